@@ -1,0 +1,38 @@
+"""What phones, PDFs and other scripts type in place of ASCII."""
+
+import re
+import unicodedata
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_LOOKALIKES = {
+    **dict.fromkeys("‐‑‒–—―−﹣➖", "-"),
+    **dict.fromkeys("×✕✖⨯∗·⋅", "*"),
+    **dict.fromkeys("÷∕⁄➗", "/"),
+    **dict.fromkeys("“”„«»", '"'),
+    **dict.fromkeys("‘’", "'"),
+    **dict.fromkeys("➕﹢", "+"),
+    **dict.fromkeys("、،", ","),
+    **{chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)},  # Full-width forms.
+}
+
+
+def visible(text: str) -> str:
+    """`text` without the zero-width and direction marks that pasting brings along."""
+    return _INVISIBLE.sub("", text)
+
+
+def plain(text: str) -> str:
+    """`text` in lower case with ASCII signs, digits and spaces, one character for one.
+
+    Positions in the result are positions in `text`, so names can be cut from what was typed.
+    NFKC would move them, and would read `1d6²` as `1d62`.
+    """
+    return text.lower() if text.isascii() else "".join(map(_plain, text))
+
+
+def _plain(character: str) -> str:
+    if character.isdecimal():
+        return str(unicodedata.decimal(character))
+    if character.isspace():
+        return " "
+    return _LOOKALIKES.get(character, character).lower()[0]

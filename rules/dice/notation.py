@@ -1,0 +1,177 @@
+"""Reading dice notation."""
+
+import re
+from itertools import accumulate
+from typing import Literal
+
+from rules.dice.errors import LimitError, NotationError
+from rules.dice.expression import (
+    MAX_DEPTH,
+    MAX_DIGITS,
+    MAX_LENGTH,
+    Chain,
+    Expression,
+    Negative,
+    Node,
+    Pool,
+)
+from rules.dice.keyboard import plain, visible
+from rules.dice.labels import read_label
+
+MAX_LABEL = 200
+_TOO_LONG = f"The limit is {MAX_LENGTH} characters of dice, written out in full."
+_TOO_DEEP = f"The limit is {MAX_DEPTH} levels of brackets."
+
+# A letter that cannot begin a dice option makes a word: `dodge` is no die, and `keep` no `k`.
+_NOT_A_WORD = r"(?=[^a-z]|$|[kdrx][hl]?(?![a-z]))"
+_REPEATS = re.compile(r"\s*(\d+)\s*#(?=\s*[-+(\dd])")
+_SPACED_COUNT = re.compile(r"\s*(\d+)\s+d(\d+|%)")
+_DICE = re.compile(rf"\s*(?:(\d+)|(?=d(?:[\d%]|f?{_NOT_A_WORD})))d(\d+|%|f{_NOT_A_WORD})?")
+_NUMBER = re.compile(r"\s*(\d+)")
+_SIGN = re.compile(r"\s*([-+])")
+_TIMES = re.compile(r"\s*(?:([*/])|x(?=\s*[-+]?\s*(?:[\d(]|d[\d%f])))")
+_OPEN = re.compile(r"\s*\(")
+_CLOSE = re.compile(r"\s*\)")
+_OPTION = re.compile(
+    rf"""
+      \s* (?P<explode>!)
+    | \s* r \s* (?P<reroll>-?\d+) {_NOT_A_WORD} (?!d\d)
+    | (?: \s* (?P<select>k[hl]?|d[hl]) | (?P<drop>d)(?=\d) )
+      (?: \s* (?P<kept>\d+) )? {_NOT_A_WORD}
+    | \s* (?P<compare>[<>]=?|[=≥≤]) \s* (?P<number>-?\d+)
+    """,
+    re.VERBOSE,
+)
+_SPELLINGS = {"k": "kh", "d": "dl", "≥": ">=", "≤": "<="}
+
+
+def parse(text: str) -> Expression:
+    """Read `text`, or raise a `NotationError` that says why not. No dice at all mean 3d6."""
+    if len(text) > MAX_LENGTH + len(" # ") + MAX_LABEL:
+        raise LimitError(_TOO_LONG)
+    text = visible(text).strip()
+    parser = _Parser(plain(text))
+    repeats, root = parser.whole()
+    expression = Expression(root, repeats, read_label(text[parser.at :]))
+    # The reading is held to the limits too, so that it can always be typed back in.
+    reading = str(expression)
+    if max(parser.at, len(reading)) > MAX_LENGTH:
+        raise LimitError(_TOO_LONG)
+    if _too_deep(reading):
+        raise LimitError(_TOO_DEEP)
+    if len(expression.label) > MAX_LABEL:
+        raise LimitError(f"The limit for a label is {MAX_LABEL} characters.")
+    return expression
+
+
+def _too_deep(text: str) -> bool:
+    if text.count("(") <= MAX_DEPTH:
+        return False
+    return max(accumulate((mark == "(") - (mark == ")") for mark in text)) > MAX_DEPTH
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.at = 0
+        self._depth = 0
+        self._sideless: Pool | None = None
+
+    def whole(self) -> tuple[int, Node]:
+        if self.text[:1] in ("", "#"):
+            return 1, Pool(3, 6)
+        repeats = self._take(_REPEATS)
+        return int(repeats[1]) if repeats else 1, self._sum()
+
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.at):
+            self.at = found.end()
+        return found
+
+    def _sum(self) -> Node:
+        first = self._product()
+        gurps = first is self._sideless
+        rest: list[tuple[str, Node]] = []
+        while sign := self._take(_SIGN):
+            op, term = sign[1], self._product()
+            if isinstance(term, Negative):
+                op, term = "+" if op == "-" else "-", term.operand
+            rest.append((op, term))
+        if not rest:
+            return first
+        bracketed = self.text[: self.at].endswith(")")
+        if gurps and not bracketed and (whole := _multiply_whole(first, rest)):
+            return whole
+        return Chain(first, tuple(rest))
+
+    def _product(self) -> Node:
+        first = self._signed()
+        rest: list[tuple[str, Node]] = []
+        while times := self._take(_TIMES):
+            rest.append((times[1] or "*", self._signed()))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def _signed(self) -> Node:
+        negative = False
+        while sign := self._take(_SIGN):
+            negative ^= sign[1] == "-"
+        node = self._operand()
+        if not negative:
+            return node
+        return node.operand if isinstance(node, Negative) else Negative(node)
+
+    def _operand(self) -> Node:
+        # `3 d6` is plain at the start. After `d20+` it could as well be a forgotten sign.
+        if dice := self._take(_DICE) or (self.at == 0 and self._take(_SPACED_COUNT)):
+            return self._pool(int(dice[1] or 1), dice[2])
+        if number := self._take(_NUMBER):
+            if len(number[1]) > MAX_DIGITS:
+                raise LimitError(f"The limit is numbers of {MAX_DIGITS} digits.")
+            return int(number[1])
+        if self._take(_OPEN):
+            self._depth += 1
+            if self._depth > MAX_DEPTH:
+                raise LimitError(_TOO_DEEP)
+            node = self._sum()
+            self._depth -= 1
+            if not self._take(_CLOSE):
+                raise NotationError("That is unfinished: a bracket is never closed.")
+            return node
+        read, rest = self.text[: self.at].strip(), self.text[self.at :].strip()
+        if read:
+            raise NotationError(f"That is unfinished: “{read}” needs dice or a number after it.")
+        raise NotationError(f"“{rest}” does not start with dice. Try 3d6, d20+5 or 2d+1.")
+
+    def _pool(self, count: int, size: str | None) -> Pool:
+        sides: int | Literal["F"] = "F" if size == "f" else 100 if size == "%" else int(size or 6)
+        reroll = select = compare = None
+        explode = False
+        while option := self._take(_OPTION):
+            if option["explode"] and not explode:
+                explode = True
+            elif option["reroll"] and reroll is None:
+                reroll = int(option["reroll"])
+            elif (how := option["select"] or option["drop"]) and select is None:
+                select = _SPELLINGS.get(how, how), int(option["kept"] or 1)
+            elif (how := option["compare"]) and compare is None:
+                compare = _SPELLINGS.get(how, how), int(option["number"])
+            else:
+                raise NotationError(f"“{option[0].strip()}” is a second option of the same kind.")
+        # Dropping is keeping the others, unless explosions leave their number open.
+        if select and select[0] in ("dl", "dh") and select[1] < count and not explode:
+            select = "kh" if select[0] == "dl" else "kl", count - select[1]
+        pool = Pool(count, sides, reroll, explode, select, compare)
+        if size is None:
+            self._sideless = pool
+        return pool
+
+
+def _multiply_whole(dice: Node, rest: list[tuple[str, Node]]) -> Chain | None:
+    """GURPS damage: `2d+1x3` means (2d+1)×3. None if the terms are not of that form."""
+    *adds, (sign, last) = rest
+    if not isinstance(last, Chain) or any(op != "*" for op, _ in last.rest):
+        return None
+    adds.append((sign, last.first))
+    if not all(isinstance(number, int) for _, number in (*adds, *last.rest)):
+        return None
+    return Chain(Chain(dice, tuple(adds)), last.rest)

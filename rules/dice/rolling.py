@@ -1,0 +1,96 @@
+"""Rolling an expression."""
+
+from dataclasses import dataclass
+
+from rules.dice.errors import LimitError
+from rules.dice.expression import (
+    ARITHMETIC,
+    COMPARISONS,
+    MAX_DICE,
+    Expression,
+    Negative,
+    Node,
+    Pool,
+)
+from rules.dice.source import Dice
+
+
+@dataclass(frozen=True, slots=True)
+class Throw:
+    """How one pool fell. The tuples of positions index `faces`."""
+
+    pool: str
+    faces: tuple[int, ...]
+    value: int
+    discarded: tuple[int, ...] = ()
+    """Dropped, or replaced by a reroll."""
+    exploded: tuple[int, ...] = ()
+    successes: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    total: int
+    throws: tuple[Throw, ...]
+
+
+def roll(expression: Expression, dice: Dice) -> tuple[Result, ...]:
+    """One result for each repeat. Raises `LimitError` if explosions pass the dice limit."""
+    roller = _Roller(dice)
+    return tuple(roller.result(expression.root) for _ in range(expression.repeats))
+
+
+class _Roller:
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self._dice_left = MAX_DICE
+
+    def result(self, root: Node) -> Result:
+        throws: list[Throw] = []
+        return Result(self._value(root, throws), tuple(throws))
+
+    def _value(self, node: Node, throws: list[Throw]) -> int:
+        match node:
+            case int():
+                return node
+            case Pool():
+                throws.append(self._throw(node))
+                return throws[-1].value
+            case Negative():
+                return -self._value(node.operand, throws)
+        total = self._value(node.first, throws)
+        for op, operand in node.rest:
+            total = ARITHMETIC[op](total, self._value(operand, throws))
+        return total
+
+    def _throw(self, pool: Pool) -> Throw:
+        low, high = pool.faces
+        faces: list[int] = []
+        live: list[int] = []
+        discarded: list[int] = []
+        exploded: list[int] = []
+        while len(live) < pool.count + len(exploded):
+            self._dice_left -= 1
+            if self._dice_left < 0:
+                raise LimitError(f"The limit is {MAX_DICE:,} dice, and the explosions passed it.")
+            face = self._dice.randint(low, high)
+            if face == pool.reroll:
+                discarded.append(len(faces))
+                faces.append(face)
+                face = self._dice.randint(low, high)
+            if pool.explode and face == high:
+                exploded.append(len(faces))
+            live.append(len(faces))
+            faces.append(face)
+        if pool.select:
+            live.sort(key=faces.__getitem__, reverse=pool.select[0] in ("kh", "dl"))
+            kept = pool.kept(len(live))
+            live, discarded = live[:kept], sorted(discarded + live[kept:])
+        successes: list[int] = []
+        if pool.compare:
+            how, number = pool.compare
+            successes = sorted(die for die in live if COMPARISONS[how](faces[die], number))
+        value = len(successes) if pool.compare else sum(faces[die] for die in live)
+        return Throw(
+            str(pool), tuple(faces), value, tuple(discarded), tuple(exploded), tuple(successes)
+        )

@@ -1,0 +1,50 @@
+"""GURPS success rolls and Simplified Forcing."""
+
+from rules.gurps.construction import Construction, Grade
+from rules.gurps.effort import Effort, EffortRoll
+from rules.gurps.fatigue import MINUTES_PER_FP, Fatigue
+from rules.gurps.forcing import CROWBAR, Approach, Attempt, Forcer, Outcome, force
+from rules.gurps.monsters import FAIRLY_SAFE, MonsterCheck, brings_monster_check, monster_check
+from rules.gurps.odds import EffortOdds, Odds, Try, best_effort, effort_odds, effort_to_reach, odds
+from rules.gurps.success import (
+    LOWEST_TARGET,
+    Contest,
+    Faces,
+    SuccessRoll,
+    quick_contest,
+    success_chance,
+    success_roll,
+)
+
+__all__ = [
+    "CROWBAR",
+    "FAIRLY_SAFE",
+    "LOWEST_TARGET",
+    "MINUTES_PER_FP",
+    "Approach",
+    "Attempt",
+    "Construction",
+    "Contest",
+    "Effort",
+    "EffortOdds",
+    "EffortRoll",
+    "Faces",
+    "Fatigue",
+    "Forcer",
+    "Grade",
+    "MonsterCheck",
+    "Odds",
+    "Outcome",
+    "SuccessRoll",
+    "Try",
+    "best_effort",
+    "brings_monster_check",
+    "effort_odds",
+    "effort_to_reach",
+    "force",
+    "monster_check",
+    "odds",
+    "quick_contest",
+    "success_chance",
+    "success_roll",
+]

@@ -1,0 +1,161 @@
+"""Simplified Forcing, by Peter V. Dell'Orto: one success roll opens the door."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.dice import Dice
+from rules.errors import RulesError
+from rules.gurps.construction import Construction
+from rules.gurps.effort import Effort, EffortRoll
+from rules.gurps.fatigue import Fatigue
+from rules.gurps.success import LOWEST_TARGET, Faces, SuccessRoll, success_roll, throw_3d6
+
+CROWBAR = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Forcer:
+    st: int
+    lifting: int = 0
+    skill: int = 0
+    """Forced Entry's level relative to DX."""
+    crowbar: bool = False
+    will: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Approach:
+    """All that a character brings to one attempt. It knows nothing of the door."""
+
+    forcer: Forcer
+    fatigue: Fatigue = Fatigue()
+    earlier: int = 0
+    """This character's earlier attempts at this door."""
+    modifier: int = 0
+
+    @property
+    def strength(self) -> int:
+        """ST + Lifting ST, halved and rounded up when very tired."""
+        strength = max(self.forcer.st + self.forcer.lifting, 0)
+        return (strength + 1) // 2 if self.fatigue.very_tired else strength
+
+    @property
+    def score(self) -> int:
+        """The target, before the door's penalty."""
+        tools = max(self.forcer.skill, 0) + CROWBAR * self.forcer.crowbar
+        return self.strength + tools - self.earlier + self.modifier
+
+    @property
+    def retry_cost(self) -> int:
+        return 1 if self.earlier and not self.fatigue.tireless else 0
+
+    def target(self, door: Construction) -> int:
+        return self.score + door.penalty
+
+
+class Outcome(StrEnum):
+    OPENS = "opens"
+    GIVES_WAY = "gives way"
+    HOLDS = "holds"
+    CANNOT = "cannot"
+    COLLAPSES = "collapses"
+
+    @property
+    def opened(self) -> bool:
+        return self in (Outcome.OPENS, Outcome.GIVES_WAY)
+
+    @property
+    def counted(self) -> bool:
+        """Whether an attempt was made, and so makes the next one harder."""
+        return self not in (Outcome.CANNOT, Outcome.COLLAPSES)
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    approach: Approach
+    door: Construction
+    outcome: Outcome
+    fatigue: Fatigue
+    """After the costs have come off."""
+    fp_cost: int = 0
+    faces: Faces | None = None
+    effort: EffortRoll | None = None
+    will_roll: SuccessRoll | None = None
+    """The roll to keep going at 0 FP or less."""
+
+    @property
+    def score(self) -> int:
+        return self.approach.score + (self.effort.gain if self.effort else 0)
+
+    @property
+    def target(self) -> int:
+        return self.score + self.door.penalty
+
+    @property
+    def roll(self) -> SuccessRoll | None:
+        """None if no dice were thrown, or they were thrown only to keep a door's secret."""
+        if self.faces is None or self.target < LOWEST_TARGET:
+            return None
+        return SuccessRoll(self.target, self.faces)
+
+
+def force(
+    approach: Approach,
+    door: Construction,
+    dice: Dice,
+    *,
+    effort: Effort | None = None,
+    secret: bool = False,
+    stuck_gives_way: bool = False,
+) -> Attempt:
+    """Make one attempt. A `RulesError` is raised before any die is thrown.
+
+    At a `secret` door a hopeless attempt is rolled and paid for like any other.
+    """
+    fatigue, will = approach.fatigue, approach.forcer.will
+    refuse_if_down(fatigue)
+    target = approach.target(door)
+    will_target = effort.will_target(approach.strength, will, fatigue) if effort else 0
+    asked = effort.gain(approach.strength) if effort else 0
+    if target + asked < LOWEST_TARGET and not secret:
+        if effort:
+            raise RulesError(
+                f"Even with {asked} more ST the target is {target + asked}, and under 3 allows "
+                f"no roll. It would take {LOWEST_TARGET - target} more ST."
+            )
+        return Attempt(approach, door, Outcome.CANNOT, fatigue)
+
+    will_roll = None
+    if fatigue.exhausted and will is not None:
+        will_roll = success_roll(will, dice) if will >= LOWEST_TARGET else None
+        if will_roll is None or not will_roll.success:
+            fatigue = fatigue.collapse()
+            return Attempt(approach, door, Outcome.COLLAPSES, fatigue, will_roll=will_roll)
+
+    cost, strain = approach.retry_cost, None
+    if effort:
+        strain = EffortRoll(asked, success_roll(will_target, dice), effort.motivated)
+        cost += strain.fp_cost
+        target += strain.gain
+    fatigue = fatigue.spend(cost)
+
+    outcome, faces = Outcome.HOLDS, None
+    if strain and strain.roll.critical_failure:
+        fatigue = fatigue.injure(cost)
+    elif target >= LOWEST_TARGET:
+        faces = throw_3d6(dice)
+        if SuccessRoll(target, faces).success:
+            outcome = Outcome.OPENS
+        elif door.stuck and stuck_gives_way:
+            outcome = Outcome.GIVES_WAY
+    elif secret:
+        faces = throw_3d6(dice)
+    return Attempt(approach, door, outcome, fatigue, cost, faces, strain, will_roll)
+
+
+def refuse_if_down(fatigue: Fatigue) -> None:
+    if fatigue.down:
+        state = "is unconscious" if fatigue.unconscious else "has collapsed"
+        raise RulesError(
+            f"This character {state} at {fatigue.current} FP, and must rest until FP are positive."
+        )
