@@ -1,0 +1,1 @@
+"""Crowbar, the Discord bot. `bot.cli` is the way in."""

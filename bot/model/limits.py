@@ -1,0 +1,12 @@
+"""Limits on what is typed and stored. Those on dice are in `rules.dice`."""
+
+ST = 10_000
+STAT = 1_000
+NAME = 80
+LABEL = 200
+NOTE = 1_000
+CHARACTERS = 100
+DOORS = 1_000
+SKILLS = 2_000
+SHEET_BYTES = 8 * 2**20
+SHEET_DEPTH = 64

@@ -1,0 +1,55 @@
+"""What a user asked for, once their options are read."""
+
+from dataclasses import dataclass
+
+from bot.errors import Refusal
+from bot.model.doors import Obstacle
+from bot.model.sheet import Sheet
+from bot.text import key
+from rules.gurps import Effort
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    text: str
+    doubt: str | None = None
+    """Why this may not be all name. Finding it stored settles the matter."""
+
+    @property
+    def key(self) -> str:
+        return key(self.text)
+
+    def refuse_if_doubtful(self) -> None:
+        if self.doubt:
+            raise Refusal(self.doubt)
+
+
+@dataclass(frozen=True, slots=True)
+class Roller:
+    """Who rolls, with what was typed over their stats."""
+
+    character: Name | None = None
+    stats: Sheet = Sheet()
+    modifier: int = 0
+    hidden: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DoorOrder:
+    """A `/force` or a `/feat`."""
+
+    roller: Roller
+    door: Name | None = None
+    obstacle: Obstacle = Obstacle()
+    new: bool = False
+    effort: Effort | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Against:
+    """What a success roll is made against: a number, or else the trait called `name`."""
+
+    typed: str
+    name: str
+    level: int | None = None
+    modifier: int = 0

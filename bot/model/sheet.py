@@ -1,0 +1,72 @@
+"""A character's numbers."""
+
+from typing import Self
+
+from msgspec import Struct, structs
+
+from rules.oldschool import Searcher
+
+ATTRIBUTES = {"st": "ST", "dx": "DX", "iq": "IQ", "ht": "HT", "will": "Will", "per": "Per"}
+FORCING = ("st", "lifting", "skill", "crowbar", "will", "fp")
+SEARCHING = ("intelligence", "wisdom", "heritage", "technical")
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    """None is "not given", so the stats typed in one line are a sheet too."""
+
+    st: int | None = None
+    dx: int | None = None
+    iq: int | None = None
+    ht: int | None = None
+    will: int | None = None
+    per: int | None = None
+    fp: int | None = None
+    """The maximum. 0 never tires."""
+    lifting: int | None = None
+    skill: int | None = None
+    """Forced Entry, relative to DX."""
+    crowbar: bool | None = None
+    skills: dict[str, int] | None = None
+    senses: dict[str, int] | None = None
+
+    strength: int | None = None
+    """An old-school bonus, as are `intelligence` and `wisdom`."""
+    intelligence: int | None = None
+    wisdom: int | None = None
+    heritage: bool | None = None
+    technical: int | None = None
+
+    def overlaid(self, other: "Sheet") -> Self:
+        given = {name: value for name, value in structs.asdict(other).items() if value is not None}
+        return structs.replace(self, **given)
+
+    def without(self, names: tuple[str, ...]) -> Self:
+        return structs.replace(self, **dict.fromkeys(names))
+
+    @property
+    def searcher(self) -> Searcher:
+        return Searcher(
+            self.intelligence or 0, self.wisdom or 0, bool(self.heritage), self.technical or 0
+        )
+
+    @property
+    def attributes(self) -> dict[str, int]:
+        levels = {name: getattr(self, field) for field, name in ATTRIBUTES.items()}
+        return {name: level for name, level in levels.items() if level is not None}
+
+    @property
+    def traits(self) -> dict[str, int]:
+        """All that a success roll can be made against, by name."""
+        traits = self.attributes | (self.senses or {}) | (self.skills or {})
+        if self.dx is not None and self.skill is not None:
+            traits["Forced Entry"] = self.dx + self.skill
+        return traits
+
+
+class Imported(Struct, frozen=True):
+    """What a character file says."""
+
+    name: str
+    sheet: Sheet
+    fp_lost: int
+    crowbar_stowed: bool

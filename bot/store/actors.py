@@ -1,0 +1,81 @@
+"""Characters as they stand at one table."""
+
+from dataclasses import dataclass
+
+from bot.model.sheet import Sheet
+from bot.store.sql import Part, dump, load
+from rules.gurps import Fatigue
+
+THEMSELF = ""  # The key of a user who plays without a character.
+
+
+@dataclass(slots=True)
+class Actor:
+    table_id: int
+    user_id: int
+    key: str
+    name: str
+    met: bool = False
+    stats: Sheet = Sheet()
+    """The last that were typed, for want of a saved character."""
+    fatigue: Fatigue = Fatigue()
+    last_door: int | None = None
+    last_hidden_door: int | None = None
+    id: int = 0
+
+
+class Actors(Part):
+    def _where(self, where: str, *values: object) -> list[Actor]:
+        return [
+            Actor(
+                table,
+                user,
+                key,
+                name,
+                bool(met),
+                load(stats, Sheet),
+                load(fatigue, Fatigue),
+                last,
+                hidden,
+                actor_id,
+            )
+            for actor_id, table, user, key, name, met, stats, fatigue, last, hidden in self._sql(
+                f"SELECT * FROM actors WHERE {where}", values
+            )
+        ]
+
+    def get(self, actor_id: int | None) -> Actor | None:
+        return next(iter(self._where("id = ?", actor_id)), None)
+
+    def find(self, table_id: int, user_id: int, key: str) -> Actor | None:
+        found = self._where("table_id = ? AND user_id = ? AND key = ?", table_id, user_id, key)
+        return next(iter(found), None)
+
+    def at(self, table_id: int, *, unmet: bool) -> list[Actor]:
+        return self._where(
+            "table_id = ? AND (met OR ?) ORDER BY name, user_id, key", table_id, unmet
+        )
+
+    def save(self, actor: Actor) -> None:
+        (actor.id,) = self._sql(
+            """INSERT INTO actors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (id) DO UPDATE SET
+            key = excluded.key, name = excluded.name, met = excluded.met, stats = excluded.stats,
+            fatigue = excluded.fatigue, last_door = excluded.last_door,
+            last_hidden_door = excluded.last_hidden_door RETURNING id""",
+            (
+                actor.id or None,
+                actor.table_id,
+                actor.user_id,
+                actor.key,
+                actor.name,
+                actor.met,
+                dump(actor.stats),
+                dump(actor.fatigue),
+                actor.last_door,
+                actor.last_hidden_door,
+            ),
+        ).fetchone()
+
+    def clear(self, table_id: int) -> None:
+        self._sql("DELETE FROM actors WHERE table_id = ?", (table_id,))

@@ -1,0 +1,75 @@
+"""Saved characters, and who plays which at each table."""
+
+from dataclasses import dataclass
+
+from bot.model.sheet import Sheet
+from bot.store.sql import Part, dump, load
+from bot.text import key
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    id: int
+    name: str
+    sheet: Sheet
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    user_id: int
+    name: str
+    is_gm: bool = False
+    character_id: int | None = None
+
+
+class Characters(Part):
+    def _one(self, where: str, *values: object) -> Character | None:
+        row = self._sql(f"SELECT id, name, sheet FROM characters WHERE {where}", values).fetchone()
+        return None if row is None else Character(row[0], row[1], load(row[2], Sheet))
+
+    def get(self, character_id: int, user_id: int) -> Character | None:
+        return self._one("id = ? AND user_id = ?", character_id, user_id)
+
+    def named(self, server_id: int, user_id: int, name: str) -> Character | None:
+        return self._one("server_id = ? AND user_id = ? AND key = ?", server_id, user_id, key(name))
+
+    def last_used(self, server_id: int, user_id: int) -> Character | None:
+        where = "server_id = ? AND user_id = ? ORDER BY used DESC LIMIT 1"
+        return self._one(where, server_id, user_id)
+
+    def names(self, server_id: int, user_id: int) -> list[str]:
+        query = "SELECT name FROM characters WHERE server_id = ? AND user_id = ? ORDER BY key"
+        return [name for (name,) in self._sql(query, (server_id, user_id))]
+
+    def save(self, server_id: int, user_id: int, name: str, sheet: Sheet) -> Character:
+        (character_id,) = self._sql(
+            """INSERT INTO characters VALUES (NULL, ?, ?, ?, ?, 0, ?)
+            ON CONFLICT (server_id, user_id, key) DO UPDATE SET sheet = excluded.sheet
+            RETURNING id""",
+            (server_id, user_id, key(name), name, dump(sheet)),
+        ).fetchone()
+        return Character(character_id, name, sheet)
+
+    def mark_used(self, character_id: int, ref: int) -> None:
+        self._sql("UPDATE characters SET used = ? WHERE id = ?", (ref, character_id))
+
+    def delete(self, character_id: int) -> None:
+        self._sql("DELETE FROM characters WHERE id = ?", (character_id,))
+
+
+class Players(Part):
+    def _where(self, where: str, *values: object) -> list[Player]:
+        query = f"SELECT user_id, name, is_gm, character_id FROM players WHERE {where}"
+        return [Player(*row) for row in self._sql(query, values)]
+
+    def get(self, table_id: int, user_id: int) -> Player | None:
+        return next(iter(self._where("table_id = ? AND user_id = ?", table_id, user_id)), None)
+
+    def at(self, table_id: int) -> list[Player]:
+        return self._where("table_id = ? ORDER BY name", table_id)
+
+    def save(self, table_id: int, player: Player) -> None:
+        self._sql(
+            "INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?, ?)",
+            (table_id, player.user_id, player.name, player.is_gm, player.character_id),
+        )

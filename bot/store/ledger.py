@@ -1,0 +1,62 @@
+"""The ledger: every roll and FP change, in order."""
+
+from typing import Any
+
+import msgspec
+
+from bot.model.records import Before, Entry, Record, Revealed, Sight
+from bot.store.sql import Part, dump, load
+
+_RECORD: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
+_FOR_GMS = "INDEXED BY ledger_for_gms WHERE"
+_FOR_PLAYERS = "INDEXED BY ledger_for_players WHERE (sight != 'unseen' OR revealed > 0) AND"
+_NEWEST = 2**63 - 1
+
+
+class Ledger(Part):
+    def _select(self, rest: str, *values: object) -> list[Entry]:
+        return [_entry(row) for row in self._sql(f"SELECT * FROM ledger {rest}", values)]
+
+    def add(self, entry: Entry) -> None:
+        (entry.id,) = self._sql(
+            "INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) RETURNING id",
+            (
+                entry.table_id,
+                entry.ref,
+                entry.at,
+                entry.user_id,
+                entry.sight,
+                dump(entry.record),
+                entry.actor_id,
+                entry.door_id,
+                dump(entry.before),
+            ),
+        ).fetchone()
+
+    def update(self, entry: Entry) -> None:
+        self._sql(
+            "UPDATE ledger SET record = ?, before = ?, revealed = ?, void = ? WHERE id = ?",
+            (dump(entry.record), dump(entry.before), entry.revealed, entry.void, entry.id),
+        )
+
+    def by_ref(self, ref: int) -> Entry | None:
+        return next(iter(self._select("WHERE ref = ? LIMIT 1", ref)), None)
+
+    def last_undoable(self, actor_id: int) -> Entry | None:
+        rest = "WHERE actor_id = ? AND before IS NOT NULL ORDER BY id DESC LIMIT 1"
+        return next(iter(self._select(rest, actor_id)), None)
+
+    def latest(
+        self, table_id: int, most: int, *, unseen: bool, skip: int = 0, below: int | None = None
+    ) -> list[Entry]:
+        """Newest first. Entries the table knows nothing of are left out unless `unseen`."""
+        source = _FOR_GMS if unseen else _FOR_PLAYERS
+        rest = f"{source} table_id = ? AND id < ? ORDER BY id DESC LIMIT ? OFFSET ?"
+        return self._select(rest, table_id, below or _NEWEST, most, skip)
+
+
+def _entry(row: tuple[Any, ...]) -> Entry:
+    entry_id, table, ref, at, user, sight, record, actor, door, before, revealed, void = row
+    record, before = _RECORD.decode(record), before and load(before, Before)
+    fixed = table, ref, at, user, Sight(sight), record, actor, door
+    return Entry(*fixed, before, Revealed(revealed), bool(void), entry_id)

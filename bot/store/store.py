@@ -1,0 +1,35 @@
+"""All that a transaction can reach."""
+
+import sqlite3
+
+from bot.store.actors import Actors
+from bot.store.characters import Characters, Players
+from bot.store.doors import Doors
+from bot.store.ledger import Ledger
+from bot.store.sql import Part
+from bot.store.tables import Tables
+
+_AN_HOUR = 3_600_000 << 22  # A Discord id starts with its time in milliseconds.
+
+
+class Store(Part):
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        super().__init__(connection)
+        self.tables = Tables(connection)
+        self.characters = Characters(connection)
+        self.players = Players(connection)
+        self.actors = Actors(connection)
+        self.doors = Doors(connection)
+        self.ledger = Ledger(connection)
+
+    def first_time(self, interaction_id: int) -> bool:
+        """Mark an interaction as applied. Its token dies in 15 minutes, so an hour's are kept."""
+        self._sql("DELETE FROM applied WHERE id < ?", (interaction_id - _AN_HOUR,))
+        return self._sql("INSERT OR IGNORE INTO applied VALUES (?)", (interaction_id,)).rowcount > 0
+
+    def recall(self, name: str) -> str | None:
+        row = self._sql("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
+        return str(row[0]) if row else None
+
+    def remember(self, name: str, value: str) -> None:
+        self._sql("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))

@@ -1,0 +1,85 @@
+"""Tables and their GM seats."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.model.settings import Feature, Seat, TableSettings
+from bot.store.sql import Part, dump, load
+
+
+@dataclass(slots=True)
+class TableState:
+    id: int
+    parent_id: int | None = None
+    settings: TableSettings | None = None
+    feature: Feature | None = None
+    current_door: int | None = None
+    hidden_door: int | None = None
+    has_secrets: bool = False
+
+
+class Tables(Part):
+    def get(self, table_id: int) -> TableState | None:
+        row = self._sql("SELECT * FROM tables WHERE id = ?", (table_id,)).fetchone()
+        if row is None:
+            return None
+        _, parent_id, settings, feature, current, hidden, has_secrets = row
+        settings = settings and load(settings, TableSettings)
+        feature = feature and load(feature, Feature)
+        return TableState(
+            table_id, parent_id, settings, feature, current, hidden, bool(has_secrets)
+        )
+
+    def save(self, table: TableState) -> None:
+        self._sql(
+            """INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+            settings = excluded.settings, feature = excluded.feature,
+            current_door = excluded.current_door, hidden_door = excluded.hidden_door,
+            has_secrets = excluded.has_secrets""",
+            (
+                table.id,
+                table.parent_id,
+                dump(table.settings),
+                dump(table.feature),
+                table.current_door,
+                table.hidden_door,
+                table.has_secrets,
+            ),
+        )
+
+    def erase(self, table_id: int) -> None:
+        self._sql("DELETE FROM tables WHERE id = ?", (table_id,))
+
+    def has_secrets(self, table_id: int) -> bool:
+        """Here, or in a thread that takes its GMs from here."""
+        found = self._sql(
+            """SELECT 1 FROM tables t
+            WHERE (id = :id OR parent_id = :id AND id NOT IN (SELECT table_id FROM seats))
+            AND (has_secrets OR feature IS NOT NULL
+                OR EXISTS (SELECT 1 FROM doors WHERE table_id = t.id AND key IS NOT NULL))""",
+            {"id": table_id},
+        )
+        return found.fetchone() is not None
+
+    def seats(self, table_id: int) -> tuple[Seat, ...]:
+        rows = self._sql("SELECT who_id, is_role FROM seats WHERE table_id = ?", (table_id,))
+        return tuple(Seat(who_id, bool(is_role)) for who_id, is_role in rows)
+
+    def set_seats(self, table_id: int, seats: Iterable[Seat]) -> None:
+        self._sql("DELETE FROM seats WHERE table_id = ?", (table_id,))
+        for seat in seats:
+            self._sql("INSERT INTO seats VALUES (?, ?, ?)", (table_id, seat.id, seat.is_role))
+
+    def mark_undelivered(self, table_id: int, user_ids: Iterable[int | None]) -> None:
+        """None stands for whichever GM comes next."""
+        query = "INSERT OR IGNORE INTO undelivered SELECT id, ? FROM tables WHERE id = ?"
+        for user_id in user_ids:
+            self._sql(query, (user_id or 0, table_id))
+
+    def has_undelivered(self, table_id: int, user_id: int) -> bool:
+        query = "SELECT 1 FROM undelivered WHERE table_id = ? AND user_id IN (0, ?)"
+        return self._sql(query, (table_id, user_id)).fetchone() is not None
+
+    def clear_undelivered(self, table_id: int, user_id: int) -> None:
+        query = "DELETE FROM undelivered WHERE table_id = ? AND user_id IN (0, ?)"
+        self._sql(query, (table_id, user_id))
