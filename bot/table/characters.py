@@ -1,0 +1,127 @@
+"""Saving and choosing characters."""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from bot.errors import Refusal
+from bot.model import limits
+from bot.model.answers import CharacterShown
+from bot.model.orders import Name
+from bot.model.records import Sight
+from bot.model.sheet import Imported, Sheet
+from bot.store.characters import Character
+from bot.table.cast import active_character, discretion, keep, part_for, player, sit_down
+from bot.table.fatigue import write_change
+from bot.table.table import Table
+from bot.text import did_you_mean, quote
+
+_NONE_YET = "You have no character here yet. Make one with `/character set` or `/character import`."
+
+
+def saved_names(table: Table) -> list[str]:
+    return table.store.characters.names(table.visit.server_id, table.visit.user_id)
+
+
+def set_stats(table: Table, name: Name | None, stats: Sheet) -> CharacterShown:
+    """With no name, change the active character, or make one named after the user."""
+    character = _named(table, name.text) if name else active_character(table, player(table))
+    if character:
+        return _activate(table, _save(table, character.name, character.sheet.overlaid(stats)))
+    if name:
+        name.refuse_if_doubtful()
+    elif stats == Sheet():
+        raise Refusal("Give a `name` and some stats.")
+    return _activate(table, _save(table, name.text if name else table.visit.name, stats))
+
+
+def import_sheet(table: Table, imported: Imported) -> CharacterShown:
+    earlier, sheet = _named(table, imported.name), imported.sheet
+    if earlier:
+        old = earlier.sheet
+        # The file says nothing of the other system, nor of a stowed crowbar since taken up.
+        crowbar = sheet.crowbar or (imported.crowbar_stowed and bool(old.crowbar))
+        sheet = structs.replace(
+            sheet,
+            crowbar=crowbar,
+            strength=old.strength,
+            intelligence=old.intelligence,
+            wisdom=old.wisdom,
+            heritage=old.heritage,
+            technical=old.technical,
+        )
+    shown = _activate(table, _save(table, earlier.name if earlier else imported.name, sheet))
+    part = part_for(table, None, discretion(table))
+    if earlier or imported.fp_lost <= part.actor.fatigue.lost:
+        return shown
+    tired = replace(part.actor.fatigue, lost=imported.fp_lost)
+    write_change(table, part, tired, discretion(table))
+    return replace(shown, fatigue=tired)
+
+
+def take_up_crowbar(table: Table, character_id: int) -> CharacterShown:
+    character = table.store.characters.get(character_id, table.visit.user_id)
+    if character is None:
+        raise Refusal("That character is gone.")
+    return _shown(
+        table, _save(table, character.name, character.sheet.overlaid(Sheet(crowbar=True)))
+    )
+
+
+def show(table: Table, name: Name | None) -> CharacterShown:
+    character = _required(table, name) if name else active_character(table, player(table))
+    if character is None:
+        raise Refusal(_NONE_YET)
+    return _shown(table, character)
+
+
+def roster(table: Table) -> tuple[list[str], str]:
+    """The user's characters, and the active one."""
+    active = active_character(table, player(table))
+    if active is None:
+        raise Refusal(_NONE_YET)
+    return saved_names(table), active.name
+
+
+def use(table: Table, name: Name) -> CharacterShown:
+    return _activate(table, _required(table, name))
+
+
+def delete(table: Table, name: Name) -> str:
+    character = _required(table, name)
+    table.store.characters.delete(character.id)
+    return character.name
+
+
+def _named(table: Table, name: str) -> Character | None:
+    return table.store.characters.named(table.visit.server_id, table.visit.user_id, name)
+
+
+def _required(table: Table, name: Name) -> Character:
+    character = _named(table, name.text)
+    if character is None:
+        hint = did_you_mean(name.text, saved_names(table))
+        raise Refusal(f"You have no character called {quote(name.text)}.{hint}")
+    return character
+
+
+def _save(table: Table, name: str, sheet: Sheet) -> Character:
+    if len(saved_names(table)) >= limits.CHARACTERS and not _named(table, name):
+        raise Refusal(
+            f"The limit is {limits.CHARACTERS} characters each. `/character delete` makes room."
+        )
+    return table.store.characters.save(table.visit.server_id, table.visit.user_id, name, sheet)
+
+
+def _activate(table: Table, character: Character) -> CharacterShown:
+    sit_down(table, character)
+    table.store.characters.mark_used(character.id, table.visit.ref)
+    if not table.is_gm:  # A GM's characters join the table only when they act.
+        keep(table, part_for(table, None), Sight.OPEN)
+    return _shown(table, character)
+
+
+def _shown(table: Table, character: Character) -> CharacterShown:
+    active = active_character(table, player(table)) == character
+    fatigue = part_for(table, Name(character.name)).actor.fatigue
+    return CharacterShown(character.id, character.name, character.sheet, active, fatigue)

@@ -1,0 +1,100 @@
+"""One secret roll for each of the players' characters."""
+
+import re
+
+from bot.errors import Refusal
+from bot.model.answers import Rolled
+from bot.model.orders import Against, Name
+from bot.model.records import SearchRecord, Sight
+from bot.model.settings import System
+from bot.model.views import PartyCheck
+from bot.table.cast import Part, active_part, is_party, parts_named, who_names
+from bot.table.rolls import check_against
+from bot.table.screen import publish
+from bot.table.searches import roll_searches
+from bot.table.table import Table
+from bot.table.traits import level_of
+from bot.text import did_you_mean, escape, key, listed, quote
+from rules import RulesError
+from rules.oldschool import Method
+
+MOST = 40  # So that every result fits on the card.
+_BETWEEN_NAMES = re.compile(r"\s*,\s*|(?<=>)\s+|\s+(?=<@)")
+
+
+def party_roll(table: Table, against: Against, modifier: int, who: Name | None) -> Rolled:
+    table.require_gm()
+    parts = _chosen(table, who) if who and not is_party(who) else _party(table)
+    if not parts:
+        raise Refusal(
+            "No player has a character at this table yet. They join with `/character set`."
+        )
+    if len(parts) > MOST:
+        raise Refusal(f"The limit is {MOST} characters in one roll. Name some with `who`.")
+    asked = key(against.name) if against.level is None else None
+    record: SearchRecord | PartyCheck
+    if asked in ("search", "wisdom"):
+        method = Method.TEST if asked == "wisdom" else table.settings.method
+        record = _search(table, parts, method, modifier + against.modifier)
+    else:
+        record = _check(table, parts, against, modifier)
+    return publish(table, table.write(record, Sight.UNSEEN))
+
+
+def roll_names(table: Table) -> list[str]:
+    if table.settings.system is System.PERCENTILE:
+        return ["search", "wisdom"]
+    traits = [name for part in _party(table) for name in part.stats.traits]
+    return list(dict.fromkeys(["Per", "Will", "search", "wisdom", *traits]))
+
+
+def _party(table: Table) -> list[Part]:
+    gms = {table.visit.user_id, *(seat.id for seat in table.seats)}
+    players = table.store.players.at(table.id)
+    return [
+        active_part(table, each) for each in players if not each.is_gm and each.user_id not in gms
+    ]
+
+
+def _chosen(table: Table, who: Name) -> list[Part]:
+    whole = any(key(name) == who.key for name in who_names(table))
+    names = [who.text] if whole else filter(None, _BETWEEN_NAMES.split(who.text))
+    parts = [part for name in names for part in parts_named(table, Name(name))]
+    return list({(part.actor.user_id, part.actor.key): part for part in parts}.values())
+
+
+def _search(table: Table, parts: list[Part], method: Method, modifier: int) -> SearchRecord:
+    needs = ["wisdom"] if method is Method.TEST else ["intelligence", "wisdom"]
+    able, skipped = [], []
+    for part in parts:
+        stats = part.actor.stats.overlaid(part.stats)
+        if any(getattr(stats, stat) is not None for stat in needs):
+            able.append((part.actor, stats))
+        else:
+            skipped.append(part.actor.name)
+    if not able:
+        raise _nobody(skipped, listed(map(quote, needs), "or"))
+    return roll_searches(table, able, method, modifier, skipped=tuple(skipped))
+
+
+def _check(table: Table, parts: list[Part], against: Against, modifier: int) -> PartyCheck:
+    checks, skipped = [], []
+    for part in parts:
+        name = part.actor.name
+        try:
+            checks.append(check_against(table, name, level_of(part, against), modifier))
+        except Refusal:
+            skipped.append(name)
+        except RulesError:
+            skipped.append(f"{name} (target under 3)")
+    if not checks:
+        hint = did_you_mean(against.name, set(roll_names(table)) - {against.name})
+        raise _nobody(skipped, quote(against.typed), hint)
+    names = {check.trait for check in checks}
+    return PartyCheck(
+        names.pop() if len(names) == 1 else against.name, tuple(checks), tuple(skipped)
+    )
+
+
+def _nobody(skipped: list[str], wanted: str, hint: str = "") -> Refusal:
+    return Refusal(f"Nobody can roll {wanted}. Skipped: {escape(listed(skipped), 1000)}.{hint}")

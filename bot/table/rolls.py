@@ -1,0 +1,70 @@
+"""Everyday rolls: dice, success rolls and Quick Contests."""
+
+from bot.errors import Refusal
+from bot.model.answers import Rolled
+from bot.model.orders import Against, Roller
+from bot.model.records import Sight
+from bot.model.views import Check, DiceRoll, QuickContest
+from bot.table.cast import Part, keep, part_for, sit_down
+from bot.table.screen import publish
+from bot.table.table import STALE, Table
+from bot.table.traits import Level, level_of
+from bot.text import signed
+from rules import dice, gurps
+
+
+def roll(table: Table, expression: dice.Expression, label: str, hidden: bool | None) -> Rolled:
+    sight = table.sight(hidden)
+    record = DiceRoll(sit_down(table), label, str(expression), dice.roll(expression, table.dice))
+    return publish(table, table.write(record, sight))
+
+
+def roll_again(table: Table, ref: int) -> Rolled:
+    entry = table.card(ref)
+    if not isinstance(entry.record, DiceRoll):
+        raise Refusal(STALE)
+    hidden = None if entry.sight is Sight.OPEN else True
+    return roll(table, dice.parse(entry.record.reading), entry.record.label, hidden)
+
+
+def check(table: Table, roller: Roller, against: Against, label: str, *, defence: bool) -> Rolled:
+    sight = table.sight(roller.hidden)
+    part = part_for(table, roller.character, sight)
+    level = level_of(part, against)
+    in_character = roller.character is not None or against.level is None
+    who = _name(table, part, sight, in_character=in_character)
+    record = check_against(table, who, level, roller.modifier, label, defence=defence)
+    return publish(
+        table, table.write(record, sight, actor_id=part.actor.id if in_character else None)
+    )
+
+
+def check_against(
+    table: Table, who: str, level: Level, modifier: int, label: str = "", *, defence: bool = False
+) -> Check:
+    modifier += level.modifier
+    rolled = gurps.success_roll(level.level + modifier, table.dice, defence=defence)
+    return Check(who, label, level.name, modifier, rolled, level.halved, defence)
+
+
+def contest(
+    table: Table, first: Against, second: Against, label: str, hidden: bool | None
+) -> Rolled:
+    sight = table.sight(hidden)
+    part = part_for(table, None, sight)
+    one, two = level_of(part, first), level_of(part, second)
+    who = _name(table, part, sight, in_character=None in (first.level, second.level))
+    rolled = gurps.quick_contest(one.level + one.modifier, two.level + two.modifier, table.dice)
+    record = QuickContest(who, label, (_side(one, "First"), _side(two, "Second")), rolled)
+    return publish(table, table.write(record, sight))
+
+
+def _side(level: Level, unnamed: str) -> str:
+    return (level.name or unnamed) + (f" {signed(level.modifier)}" if level.modifier else "")
+
+
+def _name(table: Table, part: Part, sight: Sight, *, in_character: bool) -> str:
+    if not in_character:
+        return sit_down(table)
+    keep(table, part, sight)
+    return part.actor.name

@@ -1,0 +1,127 @@
+"""One user's visit to one table."""
+
+from dataclasses import dataclass, replace
+
+from msgspec import structs
+
+from bot.errors import Refusal
+from bot.model.records import Before, Entry, Record, Sight
+from bot.model.settings import Delivery, Seat, TableSettings
+from bot.store import Store
+from bot.store.tables import TableState
+from rules.dice import Dice
+
+STALE = "That card is out of date: what it refers to was reset, removed or erased."
+_DEFAULTS = TableSettings()
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    ref: int
+    """The interaction's id."""
+    at: int
+    table_id: int
+    user_id: int
+    name: str
+    guild_id: int | None = None
+    parent_id: int | None = None
+    roles: frozenset[int] = frozenset()
+    manages_server: bool = False
+
+    @property
+    def server_id(self) -> int:
+        """Where this user's characters live."""
+        return self.guild_id or self.table_id
+
+
+class Table:
+    def __init__(self, store: Store, visit: Visit, dice: Dice) -> None:
+        self.store, self.visit, self.dice = store, visit, dice
+        self.id = visit.table_id
+        stored = store.tables.get(self.id)
+        self.state = stored or TableState(self.id, visit.parent_id)
+        self._saved = stored and replace(stored)
+        self.own_seats = store.tables.seats(self.id)
+        parent_id = self.state.parent_id
+        self.seats = self.own_seats or (store.tables.seats(parent_id) if parent_id else ())
+        self.is_gm = any(self._holds(seat) for seat in self.seats)
+
+    def _holds(self, seat: Seat) -> bool:
+        return seat.id in self.visit.roles if seat.is_role else seat.id == self.visit.user_id
+
+    @property
+    def settings(self) -> TableSettings:
+        if self.state.settings is not None:
+            return self.state.settings
+        parent = self.store.tables.get(self.state.parent_id) if self.state.parent_id else None
+        inherited = (parent and parent.settings) or _DEFAULTS
+        if self.own_seats:  # The parent's GMs are not this thread's, so nothing goes to them.
+            return structs.replace(inherited, delivery=Delivery.BUTTON, channel=None)
+        return inherited
+
+    def save(self) -> None:
+        """Write `state` if it has changed. Rows that belong to the table need this first."""
+        if self.state != self._saved:
+            self.store.tables.save(self.state)
+            self._saved = replace(self.state)
+
+    def require_gm(self) -> None:
+        if not self.is_gm:
+            way = "" if self.seats else " Nobody is yet: `/gm claim` takes the seat."
+            raise Refusal(f"Only this table's GM can do that.{way}")
+
+    def sight(self, hidden: bool | None, *, by_default: bool = False) -> Sight:
+        """How much the table will see of this user's roll."""
+        if hidden is None:
+            hidden = by_default or (self.is_gm and self.settings.screen)
+        if not hidden:
+            return Sight.OPEN
+        if self.is_gm:
+            return Sight.UNSEEN
+        self.require_audience()
+        return Sight.SCREENED
+
+    def require_audience(self) -> None:
+        if not self.seats:
+            raise Refusal(
+                "A hidden roll goes to the GM, and this table has none. "
+                "Have the GM type `/gm claim`, or roll openly with `hidden:no`."
+            )
+
+    def write(
+        self,
+        record: Record,
+        sight: Sight = Sight.OPEN,
+        *,
+        actor_id: int | None = None,
+        door_id: int | None = None,
+        before: Before | None = None,
+    ) -> Entry:
+        visit = self.visit
+        entry = Entry(
+            self.id, visit.ref, visit.at, visit.user_id, sight, record, actor_id, door_id, before
+        )
+        self.state.has_secrets |= sight is not Sight.OPEN
+        self.save()
+        self.store.ledger.add(entry)
+        return entry
+
+    def card(self, ref: int) -> Entry:
+        """The entry behind a button pressed at this table."""
+        entry = self.store.ledger.by_ref(ref)
+        if entry is None or entry.table_id != self.id:
+            raise Refusal(STALE)
+        if entry.sight is Sight.UNSEEN:
+            self.require_gm()
+        return entry
+
+    def gm_card(self, ref: int) -> "tuple[Table, Entry]":
+        """The entry behind a GM's button, with its table: the card may have been delivered."""
+        entry = self.store.ledger.by_ref(ref)
+        if entry is None:
+            raise Refusal(STALE)
+        home = self
+        if entry.table_id != self.id:
+            home = Table(self.store, replace(self.visit, table_id=entry.table_id), self.dice)
+        home.require_gm()
+        return home, entry

@@ -1,0 +1,61 @@
+"""Looking up an attribute or skill by what someone typed."""
+
+from dataclasses import dataclass
+
+from bot.errors import Refusal
+from bot.model.orders import Against
+from bot.model.sheet import ATTRIBUTES
+from bot.table.cast import Part, part_for
+from bot.table.table import Table
+from bot.text import did_you_mean, escape, key, listed, quote
+
+_SPELLED_OUT = {
+    "strength": "st",
+    "dexterity": "dx",
+    "intelligence": "iq",
+    "health": "ht",
+    "perception": "per",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    name: str
+    level: int
+    modifier: int
+    halved: bool = False
+
+
+def trait_names(table: Table) -> list[str]:
+    return list(part_for(table, None).stats.traits)
+
+
+def level_of(part: Part, against: Against) -> Level:
+    traits = part.stats.traits
+    # A skill's own name may end in what looks like a modifier or a level.
+    if exact := next((name for name in traits if key(name) == key(against.typed)), None):
+        name, modifier = exact, 0
+    elif against.level is not None:
+        return Level(against.name, against.level, against.modifier)
+    else:
+        name, modifier = _closest(part, against.name), against.modifier
+    if name == "ST" and part.actor.fatigue.very_tired:
+        return Level(name, (traits[name] + 1) // 2, modifier, halved=True)
+    return Level(name, traits[name], modifier)
+
+
+def _closest(part: Part, typed: str) -> str:
+    traits = part.stats.traits
+    wanted = _SPELLED_OUT.get(key(typed), key(typed))
+    matches = [name for name in traits if key(name) == wanted]
+    # `st` must not find Stealth on a sheet that has no ST.
+    if not matches and wanted not in ATTRIBUTES:
+        matches = [name for name in traits if key(name).startswith(wanted)]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise Refusal(f"{quote(typed)} could be {listed(map(quote, matches[:6]), 'or')}.")
+    hint = did_you_mean(typed, traits) or " Give a number, or save it with `/character`."
+    raise Refusal(
+        f"{escape(part.actor.name)} has no attribute or skill called {quote(typed)}.{hint}"
+    )
