@@ -1,0 +1,78 @@
+"""Buttons and forms. An id is `version:action:number`, and those once posted must always work."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from discord import ButtonStyle
+
+_ID = re.compile(r"1:([a-z-]+):(\d{1,19})")
+
+
+class Action(StrEnum):
+    RETRY = "retry"
+    EFFORT = "effort"
+    TURN = "turn"
+    LEAVE = "leave"
+    ROLL_AGAIN = "again"
+    GM_VIEW = "view"
+    REVEAL = "reveal"
+    REVEAL_DOOR = "reveal-door"
+    TELL = "tell"
+    NOTE = "note"
+    NOT_HERE = "not-here"
+    WORKS = "works"
+    MY_RESULT = "result"
+    LOG_PAGE = "log"
+    DOOR_PAGE = "doors"
+    TAKE_CROWBAR = "crowbar"
+    RESET = "reset"
+    ERASE = "erase"
+    CANCEL = "cancel"
+
+    EFFORT_FORM = "effort-form"
+    STATS_FORM = "stats-form"
+    STRENGTH_FORM = "strength-form"
+    TELL_FORM = "tell-form"
+    NOTE_FORM = "note-form"
+
+
+class Button(NamedTuple):
+    label: str
+    action: Action
+    number: int
+    style: ButtonStyle = ButtonStyle.secondary
+
+
+class Blank(NamedTuple):
+    """One input of a form. `name` is the option that reads it."""
+
+    name: str
+    label: str
+    example: str
+    required: bool = False
+    default: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    title: str
+    action: Action
+    number: int
+    blanks: Sequence[Blank]
+
+
+def custom_id(action: Action, number: int) -> str:
+    return f"1:{action}:{number}"
+
+
+def read_id(text: str) -> tuple[str, int] | None:
+    found = _ID.fullmatch(text)
+    return (found[1], int(found[2])) if found and int(found[2]) < 2**63 else None
+
+
+def pager(action: Action, number: int, *, more: bool, back: str, forward: str) -> list[Button]:
+    earlier = [Button(back, action, number - 1)] if number else []
+    return earlier + ([Button(forward, action, number + 1)] if more else [])

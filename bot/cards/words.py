@@ -1,0 +1,84 @@
+"""Phrases that several cards share."""
+
+from collections.abc import Iterable, Mapping
+
+from bot.cards.card import Field
+from bot.text import escape, signed
+from rules.gurps import Faces, Fatigue, MonsterCheck, SuccessRoll
+
+_NAME_IN_A_TITLE = 110  # Two names and a verdict must fit 256.
+
+
+def name(text: str) -> str:
+    return escape(text, _NAME_IN_A_TITLE)
+
+
+def verdict(who: str, door: str, result: str) -> str:
+    return f"{name(who)}: {name(door)} {result}"
+
+
+def working(first: str, terms: Mapping[str, int]) -> str:
+    """`ST 20 · crowbar +2`, leaving out the terms that add nothing."""
+    return " · ".join([first, *(f"{term} {signed(n)}" for term, n in terms.items() if n)])
+
+
+def faces(rolled: Faces) -> str:
+    return f"{sum(rolled)} ({' + '.join(map(str, rolled))})"
+
+
+def margin(roll: SuccessRoll) -> str:
+    if roll.automatic:
+        text = f"automatic {'success' if roll.success else 'failure'}"
+    elif roll.margin == 0:
+        text = "made it exactly"
+    else:
+        text = f"made it by {roll.margin}" if roll.success else f"missed by {-roll.margin}"
+    if roll.critical_success or roll.critical_failure:
+        how = "automatic" if roll.automatic else text
+        return f"critical {'success' if roll.success else 'failure'} ({how})"
+    return text
+
+
+def earlier(dice: Iterable[int]) -> str:
+    shown = ", ".join(map(str, dice))
+    return f"Earlier: {shown}." if shown else ""
+
+
+def fp_left(fatigue: Fatigue) -> str:
+    if fatigue.tireless:
+        return "never tires"
+    if fatigue.current is None:
+        return f"{fatigue.lost} FP spent"
+    return f"{fatigue.current}/{fatigue.maximum} FP"
+
+
+def condition(fatigue: Fatigue) -> list[str]:
+    """What being this tired means, and what it has cost."""
+    states = []
+    if fatigue.down:
+        states.append(
+            f"{'unconscious' if fatigue.unconscious else 'collapsed'} until FP are positive"
+        )
+    elif fatigue.exhausted:
+        states.append("exhausted (strength halved, and a Will roll before each attempt)")
+    elif fatigue.very_tired:
+        states.append("very tired (strength halved)")
+    return states + ([f"{fatigue.hp_lost} HP lost"] if fatigue.hp_lost else [])
+
+
+def standing(fatigue: Fatigue) -> str:
+    return ", ".join([fp_left(fatigue), *condition(fatigue)])
+
+
+def monsters(check: MonsterCheck) -> str:
+    result = "monsters come" if check.monsters else "all quiet"
+    return f"{faces(check.faces)} against {check.rating}: {result}"
+
+
+def skipped(names: Iterable[str]) -> Field:
+    return Field("Skipped for want of a stat", escape(", ".join(names), 1024), inline=False)
+
+
+def fp_change(before: Fatigue, after: Fatigue) -> str:
+    gained = before.lost - after.lost
+    return f"regains {gained} FP" if gained > 0 else f"spends {-gained} FP"

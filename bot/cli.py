@@ -1,0 +1,140 @@
+"""The `crowbar` program: the one place that wires settings, store and client together."""
+
+import argparse
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from random import SystemRandom
+
+import aiohttp
+import discord
+
+from bot.client import Crowbar
+from bot.config import Config
+from bot.dispatch.desk import Desk
+from bot.dispatch.rate import RateLimit
+from bot.errors import SetupError
+from bot.first_run import ask_for_token
+from bot.store import Database, StorageError, upkeep
+
+log = logging.getLogger(__name__)
+
+UNREACHABLE, MISCONFIGURED = 1, 2  # Only the first is worth a restart.
+_AUTHENTICATION_FAILED = 4004
+_BAD_TOKEN = "Discord refused DISCORD_TOKEN: reset it on the Bot page, and set the new one."
+_NO_TOKEN = (
+    "No token: set DISCORD_TOKEN in the environment or in .env, "
+    "or try `crowbar demo`, which needs none."
+)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    try:
+        match arguments.command:
+            case "demo":
+                _demo(arguments)
+            case "backup":
+                upkeep.backup(Config.load().database, arguments.file)
+                print(f"Backed up to {arguments.file}.")
+            case "check":
+                _check(Config.load())
+            case _:
+                _run(Config.load())
+    except SetupError as error:
+        return _fail(MISCONFIGURED, str(error))
+    except discord.LoginFailure:
+        return _fail(MISCONFIGURED, _BAD_TOKEN)
+    except discord.ConnectionClosed as closed:
+        if closed.code == _AUTHENTICATION_FAILED:
+            return _fail(MISCONFIGURED, _BAD_TOKEN)
+        return _fail(UNREACHABLE, f"Discord closed the connection (code {closed.code}).")
+    except discord.HTTPException as error:
+        return _fail(UNREACHABLE, f"Discord answered with HTTP {error.status}, code {error.code}.")
+    except (aiohttp.ClientError, discord.GatewayNotFound, ConnectionError, TimeoutError):
+        return _fail(UNREACHABLE, "Cannot reach Discord: check this machine's network connection.")
+    except StorageError as error:
+        return _fail(UNREACHABLE, f"The database is {error}.")
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="crowbar",
+        description="A Discord dice bot for forcing doors. With no command, runs the bot.",
+    )
+    parser.add_argument("--version", action="version", version=f"crowbar {version('crowbar-bot')}")
+    commands = parser.add_subparsers(dest="command")
+    demo = commands.add_parser("demo", help="play on a simulated Discord, with no token")
+    demo.add_argument(
+        "--web", action="store_true", help="also serve the table as a page on loopback"
+    )
+    demo.add_argument("--port", type=int, help="the page's port (default: any that is free)")
+    demo.add_argument("--seed", type=int, help="roll the same dice every time")
+    commands.add_parser("backup", help="copy the database, even while the bot runs").add_argument(
+        "file", type=Path
+    )
+    commands.add_parser("check", help="check the settings and the database, without connecting")
+    return parser
+
+
+def _fail(status: int, sentence: str) -> int:
+    print(sentence, file=sys.stderr)
+    return status
+
+
+def _demo(arguments: argparse.Namespace) -> None:
+    try:
+        from bot.demo.terminal import play
+    except ModuleNotFoundError:
+        raise SetupError(
+            'The demo needs its extra: in a clone, run pip install ".[demo]".'
+        ) from None
+    asyncio.run(play(web=arguments.web, port=arguments.port, seed=arguments.seed))
+
+
+def _check(config: Config) -> None:
+    print(f"Database: {config.database} ({upkeep.check(config.database)})")
+    print(f"Commands: for {f'server {config.guild_id}' if config.guild_id else 'every server'}")
+    if not config.token:
+        raise SetupError(_NO_TOKEN)
+    print("Token: set (not tried, since this check does not connect)")
+
+
+def _run(config: Config) -> None:
+    if not config.token:
+        if not (sys.stdin and sys.stdin.isatty()):
+            raise SetupError(_NO_TOKEN)
+        config = replace(config, token=ask_for_token())
+    logging.basicConfig(level=config.log_level, format="%(asctime)s %(levelname)s %(message)s")
+    # At DEBUG discord.py logs whole payloads, with secrets and tokens in them.
+    logging.getLogger("discord").setLevel(max(config.log_level, logging.INFO))
+    with closing(Database(config.database)) as database:
+        log.info("Using the database at %s", config.database)
+        asyncio.run(_serve(config, Desk(database, SystemRandom(), RateLimit())))
+    log.info("Stopped.")
+
+
+async def _serve(config: Config, desk: Desk) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with Crowbar(desk, guild_id=config.guild_id) as client:
+        running, stopping = (
+            asyncio.create_task(client.start(config.token)),
+            asyncio.create_task(stop.wait()),
+        )
+        await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
+        await desk.close()
+        stopping.cancel()
+        running.cancel()
+        with suppress(asyncio.CancelledError):
+            await running

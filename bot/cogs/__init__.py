@@ -1,0 +1,1 @@
+"""One cog for each capability. A handler reads options, calls one use case, and replies."""

@@ -1,0 +1,70 @@
+"""Everyday dice: `/roll`, `/check` and `/contest`."""
+
+from bot.cards.buttons import Action
+from bot.dispatch.cog import Cog, button, slash
+from bot.dispatch.request import Request
+from bot.options import shared
+from bot.options.kinds import Flag, Notation, Target
+from bot.options.reader import Options
+from bot.table import rolls, traits
+from rules.dice import parse
+
+
+class RollOptions(Options):
+    dice = Notation(
+        "Such as 2d+1, d20+5 or 4d6kh3; 3d6 if not given",
+        ["3d6", "1d6", "2d6", "d20", "d%", "4d6kh3", "2d20kh1"],
+    )
+    label = shared.LABEL
+    hidden = shared.HIDDEN
+
+
+class CheckOptions(Options):
+    target = Target("A number, or your attribute or skill", traits.trait_names, required=True)
+    modifier = shared.MODIFIER
+    label = shared.LABEL
+    character = shared.CHARACTER
+    defence = Flag("An active defence, which may be rolled under 3", aliases=["defense"])
+    hidden = shared.HIDDEN
+
+
+class ContestOptions(Options):
+    first = Target(
+        "A number, a name and a number, or your attribute or skill",
+        traits.trait_names,
+        required=True,
+    )
+    second = Target("The other side, such as Ogre 14", traits.trait_names)
+    label = shared.LABEL
+    hidden = shared.HIDDEN
+
+
+class Rolls(Cog):
+    @slash("roll", RollOptions)
+    async def roll(self, request: Request, options: RollOptions) -> None:
+        """Roll any dice."""
+        expression = options.dice or parse("")
+        await request.post(
+            await request.play(rolls.roll, expression, options.label or "", options.hidden)
+        )
+
+    @button(Action.ROLL_AGAIN)
+    async def roll_again(self, request: Request, ref: int) -> None:
+        await request.post(await request.play(rolls.roll_again, ref))
+
+    @slash("check", CheckOptions)
+    async def check(self, request: Request, options: CheckOptions) -> None:
+        """Make a GURPS success roll."""
+        target, label = options.need(CheckOptions.target), options.label or ""
+        rolled = await request.play(
+            rolls.check, shared.roller(options), target, label, defence=bool(options.defence)
+        )
+        await request.post(rolled)
+
+    @slash("contest", ContestOptions)
+    async def contest(self, request: Request, options: ContestOptions) -> None:
+        """Roll a GURPS Quick Contest."""
+        sides = options.need(ContestOptions.first), options.need(ContestOptions.second)
+        await request.post(
+            await request.play(rolls.contest, *sides, options.label or "", options.hidden)
+        )

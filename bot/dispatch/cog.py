@@ -1,0 +1,143 @@
+"""Declaring commands, buttons and forms, so that each passes through the desk and the reader."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cards.buttons import Action
+from bot.dispatch.desk import Desk, log_fault
+from bot.dispatch.request import Request
+from bot.options.completion import being_typed, completions
+from bot.options.reader import Options
+from bot.table.table import Table
+
+C = TypeVar("C", bound="Cog")
+Reading = TypeVar("Reading", bound=Options)
+Command: TypeAlias = app_commands.Command[Any, ..., None]
+Press: TypeAlias = Callable[[Request, int], Awaitable[None]]
+Invoked: TypeAlias = Callable[[C, Request, Reading], Awaitable[None]]
+Pressed: TypeAlias = Callable[[C, Request, int], Awaitable[None]]
+Submitted: TypeAlias = Callable[[C, Request, int, Reading], Awaitable[None]]
+
+
+class Cog(commands.Cog):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    def presses(self) -> dict[str, Press]:
+        """This cog's handlers of buttons and forms, by action."""
+        return {
+            method.action: partial(method, self)
+            for method in vars(type(self)).values()
+            if hasattr(method, "action")
+        }
+
+
+def slash(
+    name: str,
+    options: type[Reading],
+    group: app_commands.Group | None = None,
+    *,
+    gm_only: bool = False,
+) -> Callable[[Invoked[C, Reading]], Command]:
+    """Make a slash command of a handler. Its docstring is the description.
+
+    Use cases check the seat themselves. `gm_only` silences autocomplete for everyone else.
+    """
+
+    def decorate(handler: Invoked[C, Reading]) -> Command:
+        async def callback(self: C, interaction: discord.Interaction, /, **values: object) -> None:
+            await self.desk.serve(
+                interaction,
+                f"/{command.qualified_name}",
+                lambda request: handler(self, request, options(values)),
+            )
+
+        # discord.py reads options from the signature, and knows a method by its qualified name.
+        callback.__qualname__ = handler.__qualname__
+        callback.__signature__ = _signature(options)  # type: ignore[attr-defined]
+        described = app_commands.describe(
+            **{key: each.description for key, each in options.declared.items()}
+        )
+        declare = group.command if group else app_commands.command
+        command: Command = declare(name=name, description=(handler.__doc__ or name).rstrip("."))(
+            described(callback)
+        )
+        for key, option in options.declared.items():
+            if option.suggestions:
+                command.autocomplete(key)(_completer(options, key, gm_only))
+        return command
+
+    return decorate
+
+
+def button(action: Action) -> Callable[[Pressed[C]], Pressed[C]]:
+    def decorate(handler: Pressed[C]) -> Pressed[C]:
+        handler.action = action  # type: ignore[attr-defined]
+        return handler
+
+    return decorate
+
+
+def form(action: Action, options: type[Reading]) -> Callable[[Submitted[C, Reading]], Pressed[C]]:
+    """A form's blanks are read as options are."""
+
+    def decorate(handler: Submitted[C, Reading]) -> Pressed[C]:
+        async def submitted(self: C, request: Request, number: int) -> None:
+            data: Any = request.interaction.data
+            boxes = [
+                box
+                for row in data["components"]
+                for box in row.get("components") or [row["component"]]
+            ]
+            await handler(
+                self,
+                request,
+                number,
+                options({box["custom_id"]: box.get("value") for box in boxes}),
+            )
+
+        return button(action)(submitted)
+
+    return decorate
+
+
+def _signature(options: type[Options]) -> inspect.Signature:
+    parameter = partial(inspect.Parameter, kind=inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    declared = [
+        parameter(name, annotation=each.kind)
+        if each.required
+        else parameter(name, annotation=each.kind, default=None)
+        for name, each in options.declared.items()
+    ]
+    return inspect.Signature([parameter("self"), parameter("interaction"), *declared])
+
+
+def _completer(options: type[Options], focused: str, gm_only: bool) -> Any:
+    async def complete(
+        cog: Cog, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        known = being_typed(options, focused, typed)[0].suggestions
+
+        def offers(table: Table) -> list[str]:
+            if gm_only and not table.is_gm:
+                return []
+            return completions(options, focused, typed, known(table) if callable(known) else known)
+
+        try:
+            if gm_only or callable(known):
+                values = await cog.desk.request(interaction).look(offers)
+            else:
+                values = completions(options, focused, typed, known)
+        except Exception as fault:  # noqa: BLE001
+            log_fault("autocomplete", fault)
+            return []
+        return [app_commands.Choice(name=value, value=value) for value in values]
+
+    complete.__qualname__ = "Cog.complete"  # So that discord.py passes the cog.
+    return complete

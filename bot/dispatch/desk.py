@@ -1,0 +1,92 @@
+"""The one gate that every interaction passes: rate limit, refusals, faults and shutdown."""
+
+import asyncio
+import logging
+import traceback
+from collections.abc import Awaitable, Callable
+
+import discord
+
+from bot.cards.card import PrivateCard
+from bot.cards.screen import UNDELIVERED
+from bot.dispatch.rate import RateLimit
+from bot.dispatch.request import AlreadyApplied, Request
+from bot.errors import Refusal
+from bot.replies import Undelivered
+from bot.store import Database, StorageError
+from bot.text import escape
+from rules import RulesError
+from rules.dice import Dice
+
+log = logging.getLogger(__name__)
+
+_FAULT = "Something went wrong in Crowbar. If a roll was made, it stands, and `/status` shows it."
+
+
+class Desk:
+    def __init__(self, database: Database, dice: Dice, rate_limit: RateLimit) -> None:
+        self.database, self._dice, self._rate_limit = database, dice, rate_limit
+        self._serving: set[asyncio.Task[object]] = set()
+        self._closing = False
+
+    def request(self, interaction: discord.Interaction) -> Request:
+        return Request(interaction, self.database, self._dice)
+
+    async def serve(
+        self,
+        interaction: discord.Interaction,
+        what: str,
+        handler: Callable[[Request], Awaitable[None]],
+    ) -> None:
+        """Run `handler`, and see that the user is answered whatever it does."""
+        if task := asyncio.current_task():
+            self._serving.add(task)
+            task.add_done_callback(self._serving.discard)
+        request = self.request(interaction)
+        try:
+            if complaint := await self._complaint(request, what, handler):
+                await request.reply.private(PrivateCard(complaint))
+            if request.owed_notice:
+                await request.reply.private(UNDELIVERED)
+                await request.notice_given()
+        except AlreadyApplied:
+            log.info("Ignored a second delivery of %s.", what)
+        except Undelivered as failure:
+            log.warning("The reply to %s was not delivered: %s.", what, failure)
+
+    async def close(self, seconds: float = 10) -> None:
+        """Take nothing new, and let what has been committed be sent."""
+        self._closing = True
+        if self._serving:
+            await asyncio.wait(self._serving, timeout=seconds)
+
+    async def _complaint(
+        self, request: Request, what: str, handler: Callable[[Request], Awaitable[None]]
+    ) -> str | None:
+        try:
+            if self._closing:
+                raise Refusal("Crowbar is restarting. Nothing was rolled: try again in a moment.")
+            self._rate_limit.admit(request.visit.user_id)
+            await handler(request)
+        except Refusal as refusal:
+            return str(refusal)
+        except RulesError as refusal:
+            return escape(str(refusal), 1900)
+        except StorageError as failure:
+            log.error("The database is %s.", failure)
+            return (
+                f"Nothing was rolled or changed, because the database is {failure}. "
+                "Try again, or tell the host."
+            )
+        except (AlreadyApplied, Undelivered):
+            raise
+        except Exception as fault:  # noqa: BLE001
+            log_fault(what, fault)
+            return _FAULT
+        return None
+
+
+def log_fault(what: str, fault: BaseException) -> None:
+    """Where it happened but not what it said, since an exception's text may hold a secret."""
+    frames = "".join(traceback.format_tb(fault.__traceback__))
+    log.error("%s in %s:\n%s", type(fault).__name__, what, frames)

@@ -1,0 +1,30 @@
+"""The limit on how fast one user may act."""
+
+import time
+from collections import OrderedDict, deque
+from collections.abc import Callable
+
+from bot.errors import Refusal
+
+
+class RateLimit:
+    def __init__(
+        self, most: int = 30, seconds: float = 10, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._most, self._seconds, self._clock = most, seconds, clock
+        self._recent: OrderedDict[int, deque[float]] = OrderedDict()
+
+    def admit(self, user_id: int) -> None:
+        now = self._clock()
+        expired = now - self._seconds
+        # Users are in order of their last action, so the idle ones are at the front.
+        while self._recent and next(iter(self._recent.values()))[-1] <= expired:
+            self._recent.popitem(last=False)
+        times = self._recent.setdefault(user_id, deque(maxlen=self._most))
+        if len(times) == self._most and times[0] > expired:
+            raise Refusal(
+                f"Slow down: the limit is {self._most} commands or clicks "
+                f"in {self._seconds:g} seconds. Nothing was rolled."
+            )
+        times.append(now)
+        self._recent.move_to_end(user_id)

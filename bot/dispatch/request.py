@@ -1,0 +1,142 @@
+"""One interaction, as a handler sees it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Concatenate, ParamSpec, TypeVar
+
+import discord
+
+from bot import replies
+from bot.cards import entries, searches
+from bot.cards.card import PrivateCard, PublicCard
+from bot.model.answers import Push, Rolled
+from bot.store import Database, StorageError, Store
+from bot.table.table import Table, Visit
+from bot.text import tidy
+from rules.dice import Dice
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+PATIENCE = 1.5  # Seconds. Discord allows 3, and some have gone on the way here.
+
+
+class AlreadyApplied(Exception):
+    """Discord delivered this interaction before."""
+
+
+class Request:
+    def __init__(self, interaction: discord.Interaction, database: Database, dice: Dice) -> None:
+        self.interaction, self._database, self._dice = interaction, database, dice
+        self.reply = replies.Replies(interaction)
+        self.visit = _visit(interaction)
+        self.owed_notice = False
+        """The user is a GM to whom a card could not be delivered."""
+
+    async def play(
+        self, use_case: Callable[Concatenate[Table, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a use case and commit it. An interaction is played at most once."""
+
+        def work(store: Store) -> T:
+            if not store.first_time(self.visit.ref):
+                raise AlreadyApplied
+            return use_case(self._table(store), *args, **kwargs)
+
+        return await self.patiently(self._database.write(work))
+
+    async def look(
+        self, use_case: Callable[Concatenate[Table, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a use case that changes nothing."""
+        return await self.patiently(
+            self._database.read(lambda store: use_case(self._table(store), *args, **kwargs))
+        )
+
+    async def patiently(self, work: Awaitable[T]) -> T:
+        """Wait for `work`, deferring if it is slow."""
+        future = asyncio.ensure_future(work)
+        if self.interaction.type is not discord.InteractionType.autocomplete:
+            await asyncio.wait([future], timeout=PATIENCE)
+            if not future.done():
+                with suppress(replies.Undelivered):  # The work goes on, and may yet be pushed.
+                    await self.reply.defer()
+        return await future
+
+    async def post(
+        self, rolled: Rolled, *, continued: bool = False, in_place: bool = False
+    ) -> None:
+        """Send a roll's cards, the private one first: a public first reply shows the options."""
+        try:
+            if rolled.private:
+                send = self.reply.replace if in_place else self.reply.private
+                await send(entries.private(rolled.private, continued=continued))
+            if rolled.private and rolled.note_waits:
+                await self._to_table(rolled.table_id, searches.note_waits(rolled.private.ref))
+            if rolled.public:
+                await self._to_table(
+                    rolled.table_id, entries.public(rolled.public, continued=continued)
+                )
+        finally:
+            if rolled.push:
+                await self._push(rolled.push)
+
+    async def notice_given(self) -> None:
+        visit = self.visit
+        await self._note(
+            lambda store: store.tables.clear_undelivered(visit.table_id, visit.user_id)
+        )
+
+    async def _to_table(self, table_id: int, card: PublicCard) -> None:
+        if table_id == self.visit.table_id:
+            await self.reply.public(card)
+            return
+        await self.reply.defer()
+        posted = await replies.post(self.interaction.client, table_id, card)
+        failed = (
+            f"Crowbar could not post in <#{table_id}>. What was made public is in `/log` there."
+        )
+        await self.reply.private(PrivateCard(f"Posted in <#{table_id}>." if posted else failed))
+
+    async def _push(self, push: Push) -> None:
+        client, card = self.interaction.client, entries.private(push.card, delivered=True)
+        missed: list[int | None] = [
+            user for user in push.users if not await replies.deliver_by_dm(client, user, card)
+        ]
+        if not push.users and not await replies.deliver_to_channel(client, push.channel, card):
+            missed.append(None)
+        if missed:
+            await self._note(
+                lambda store: store.tables.mark_undelivered(push.card.table_id, missed)
+            )
+
+    async def _note(self, work: Callable[[Store], None]) -> None:
+        # Telling the roller that "nothing was rolled" would be false, and betray the push.
+        with suppress(StorageError):
+            await self._database.write(work)
+
+    def _table(self, store: Store) -> Table:
+        table = Table(store, self.visit, self._dice)
+        self.owed_notice = table.is_gm and store.tables.has_undelivered(
+            table.id, self.visit.user_id
+        )
+        return table
+
+
+def _visit(interaction: discord.Interaction) -> Visit:
+    """From the payload alone: under a user install nothing is cached."""
+    user, channel = interaction.user, interaction.channel
+    return Visit(
+        ref=interaction.id,
+        at=int(interaction.created_at.timestamp()),
+        table_id=interaction.channel_id or user.id,
+        user_id=user.id,
+        name=tidy(user.display_name) or user.name,
+        guild_id=interaction.guild_id,
+        parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
+        # `Member.roles` drops any role that is not cached.
+        roles=frozenset(user._roles) if isinstance(user, discord.Member) else frozenset(),
+        manages_server=interaction.permissions.manage_guild
+        or interaction.permissions.administrator,
+    )

@@ -1,0 +1,1 @@
+"""Reading options however they were typed, and completing them."""

@@ -1,0 +1,95 @@
+"""The options of `/gm`."""
+
+import re
+from typing import Any
+
+import discord
+
+from bot.errors import Refusal
+from bot.model import limits
+from bot.model.settings import Delivery, Seat, System
+from bot.options import shared, values
+from bot.options.kinds import Flag, Named, Note, Picked, Target
+from bot.options.reader import Option, Options, Unreadable
+from bot.table import cast, party
+
+
+class Channel(Option[int]):
+    """Picked, or as a mention in a pasted line."""
+
+    kind = discord.app_commands.AppCommandChannel
+
+    def __init__(self, description: str) -> None:
+        super().__init__(description, self._mentioned)
+
+    def take_picked(self, picked: Any, options: Options) -> None:
+        options.put(self, picked.id)
+
+    @staticmethod
+    def _mentioned(text: str) -> int:
+        if not (found := re.fullmatch(r"<#(\d{1,19})>", text)):
+            raise Unreadable("a channel, picked from Discord's list")
+        return int(found[1])
+
+
+class SeatOptions(Options):
+    who = Picked[discord.User | discord.Member | discord.Role](
+        "A user or a role", discord.User | discord.Role
+    )
+
+    def seat(self) -> Seat:
+        who = self.need(SeatOptions.who)
+        if not isinstance(who, discord.Role) and who.bot:
+            raise Refusal("A bot cannot be a GM.")
+        return Seat(who.id, isinstance(who, discord.Role))
+
+
+class SettingsOptions(Options):
+    system = Option(
+        "The rules that door buttons, status and help use",
+        values.one_of(
+            {each.value: each for each in System},
+            oldschool=System.PERCENTILE,
+            d100=System.PERCENTILE,
+        ),
+        list(System),
+    )
+    method = shared.METHOD
+    test = Option("The number a Test must reach", values.stat, ["10", "12", "15", "18", "20"])
+    monsters = Option(
+        "The area's rating: 6 is fairly safe, 15 infested", values.stat, ["6", "9", "12", "15"]
+    )
+    noise = Flag("House rule: each failed attempt brings a monster check")
+    stuck = Flag("House rule: a stuck door gives way to a failed roll, noisily")
+    delivery = Option(
+        "How hidden results reach you",
+        values.one_of({each.value: each for each in Delivery}),
+        list(Delivery),
+    )
+    channel = Channel("A private channel for hidden results")
+    screen = Flag("Hide your own rolls unless you say otherwise")
+
+
+class PartyOptions(Options):
+    roll = Target("An attribute, a skill, search or wisdom", party.roll_names, required=True)
+    modifier = shared.MODIFIER
+    who = Named("Some of the party, separated by commas", cast.who_names, most=limits.NOTE)
+
+
+class SecretOptions(Options):
+    feature = Note("What there is to find here; none clears it", ["none"])
+    target = shared.TARGET
+    bonus = Option(
+        "Secretly added to every search here", values.percentage, shared.CHANCE_MODIFIER.suggestions
+    )
+    works = Note("How it works, which a find does not tell")
+
+    @property
+    def clears(self) -> bool:
+        return (self.feature or "").lower() == "none"
+
+    def changes(self) -> dict[str, object]:
+        changes = dict(self.given)
+        if changes.pop("feature", None) and not self.clears:
+            changes["what"] = self.feature
+        return changes
