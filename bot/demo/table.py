@@ -93,7 +93,13 @@ def new_bot(database: Database, dice: Dice, rate_limit: RateLimit | None = None)
 @asynccontextmanager
 async def simulated_table(path: Path, dice: Dice) -> AsyncIterator[SimulatedTable]:
     with closing(Database(path)) as database:
-        async with simcord.run(new_bot(database, dice), settle_timeout=60) as env:
+        # Not `simcord.run`, which must be left by the task that entered it. A fixture is not.
+        env = simcord.Env(new_bot(database, dice), settle_timeout=60)
+        await env.start()
+        try:
             table = SimulatedTable(env)
             await env.settle()
             yield table
+        finally:
+            await env.shutdown()
+        env.raise_errors()

@@ -43,6 +43,8 @@ class DoorOrder:
     obstacle: Obstacle = Obstacle()
     new: bool = False
     effort: Effort | None = None
+    percentages_only: bool = False
+    """`base` came with no `kind`, so it may be meant for the prepared door at hand."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,14 +59,11 @@ class ForceOptions(Options):
             raise Refusal(
                 "`motivated` helps only with Extra Effort. Add `effort`, as in `effort:+2`."
             )
-        return self._order(Obstacle(construction(self)), self._effort)
+        return _order(self, Obstacle(construction(self)), self._effort)
 
     @property
     def _effort(self) -> Effort | None:
         return self.effort and replace(self.effort, motivated=bool(self.motivated))
-
-    def _order(self, obstacle: Obstacle, effort: Effort | None = None) -> DoorOrder:
-        return DoorOrder(shared.roller(self), self.door, obstacle, bool(self.new), effort)
 
 
 class FeatOptions(Options):
@@ -84,7 +81,7 @@ class FeatOptions(Options):
 
     def order(self) -> DoorOrder:
         obstacle = Obstacle(None, _feat(self), self.target, self.method)
-        return DoorOrder(shared.roller(self), self.door, obstacle, bool(self.new))
+        return _order(self, obstacle)
 
 
 class OddsOptions(ForceOptions):
@@ -114,12 +111,21 @@ class OddsOptions(ForceOptions):
         if door and feat and feat_at(door) != feat:
             raise Refusal("That describes the door twice, and differently. Give one description.")
         if system is System.PERCENTILE:
-            return self._order(
-                Obstacle(None, feat_at(door) if door else feat, self.target, self.method)
+            return _order(
+                self, Obstacle(None, feat_at(door) if door else feat, self.target, self.method)
             )
-        return self._order(
-            Obstacle(door or (CONSTRUCTIONS[feat.task] if feat else None)), self._effort
+        return _order(
+            self, Obstacle(door or (CONSTRUCTIONS[feat.task] if feat else None)), self._effort
         )
+
+
+def _order(
+    options: ForceOptions | FeatOptions, obstacle: Obstacle, effort: Effort | None = None
+) -> DoorOrder:
+    percentages_only = "base" in options.given and "kind" not in options.given
+    return DoorOrder(
+        shared.roller(options), options.door, obstacle, bool(options.new), effort, percentages_only
+    )
 
 
 def parts(options: Options) -> dict[str, Grade | None]:

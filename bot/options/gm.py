@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 import discord
+from discord import app_commands
 
 from bot.errors import Refusal
 from bot.model import limits
@@ -14,10 +15,20 @@ from bot.options.reader import Option, Options, Unreadable
 from bot.table import cast, party
 
 
+class _TextChannel(app_commands.Transformer[discord.Client]):
+    """Unlike `discord.TextChannel`, it does not need the channel to be cached."""
+
+    type = discord.AppCommandOptionType.channel
+    channel_types = [discord.ChannelType.text]  # noqa: RUF012
+
+    async def transform(self, _: discord.Interaction, value: Any, /) -> Any:
+        return value
+
+
 class Channel(Option[int]):
     """Picked, or as a mention in a pasted line."""
 
-    kind = discord.app_commands.AppCommandChannel
+    kind = app_commands.Transform[Any, _TextChannel]
 
     def __init__(self, description: str) -> None:
         super().__init__(description, self._mentioned)

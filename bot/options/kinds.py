@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 _LAST_WORD = re.compile(r"(?:^|[\s,;(\[])[(\[]?([a-z]+)[.,;!)\]]*$")
 _STRAY_KEY = re.compile(r"\b([a-z]+)\s*:")
+_STARTS_WITH_NUMBER = re.compile(r"^\d+\b")
+_HOLDS_NUMBER = re.compile(r"(?<![\w-])[-+]?\d+(?!\w)|\+\s*\d")
 _MODIFIER = re.compile(r"\s*([-+])\s*(\d{1,9})\b")
 _LEVEL = re.compile(
     rf"(?:(.*?[^-+\s,:])[\s,:]+)??(-?\d{{1,9}})((?:{_MODIFIER.pattern})*)(?:\s+(\D+))?"
@@ -157,7 +159,7 @@ def _against(text: str) -> Against:
         )
     if level is None and not name:
         raise Refusal(f"{quote(text)} is a modifier. Give the number or skill that it changes.")
-    if level is not None and re.search(r"(?<![\w-])[-+]?\d+(?!\w)|\+\s*\d", plain(name)):
+    if (_STARTS_WITH_NUMBER if level is None else _HOLDS_NUMBER).search(plain(name)):
         raise Refusal(
             f"There is a stray number in {quote(text)}. Give one target, as in `12` or `12+2`."
         )

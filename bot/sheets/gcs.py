@@ -89,7 +89,7 @@ def read_gcs(data: bytes, filename: str) -> Imported:
     values = {
         name: _whole(calc.value, name.upper())
         for name, calc in attributes.items()
-        if isinstance(calc.value, float) and (name in ATTRIBUTES or name in _SENSES or name == "fp")
+        if calc.value is not None and (name in ATTRIBUTES or name in _SENSES or name == "fp")
     }
     if not values:
         raise Refusal("That sheet has no saved attributes. Save it again in a current GCS.")
@@ -141,7 +141,9 @@ def _decode(text: str) -> _Character:
         ) from None
 
 
-def _whole(number: float, what: str) -> int:
+def _whole(number: float | str, what: str) -> int:
+    if isinstance(number, str):
+        raise Refusal(f"That file is damaged: its {what} is not a number.")
     low, high = (0, limits.ST) if what == "ST" else (-limits.STAT, limits.STAT)
     if not low <= number <= high:
         raise Refusal(f"That sheet's {escape(what, 100)} is past the limit of {low:,} to {high:,}.")

@@ -78,9 +78,10 @@ def _which_door(table: Table, system: System, part: Part, order: DoorOrder, sigh
                 "Give either `door` or what a new one is like, not both."
             )
         return door
-    if described:
+    asks_current = not order.new and (order.percentages_only or not described)
+    current = current_door(table, sight) if asks_current else None
+    if described and not (current and current.name and current.state is DoorState.SHUT):
         return (not order.new and _continued(table, part, typed, sight)) or Door(table.id, typed)
-    current = None if order.new else current_door(table, sight)
     if current is None or not (current.name or system_of(current) is system):
         raise Refusal(f"Which door? {_WHICH_DOOR[system]}")
     return current

@@ -1,0 +1,27 @@
+"""python -m tests.bench [PART ...]"""
+
+import asyncio
+import os
+import platform
+import sqlite3
+import sys
+
+from tests.bench import dice, wire
+
+PARTS = {
+    "dice": dice.run,
+    "round-trip": wire.round_trip,
+    "burst": wire.burst,
+    "scale": wire.scale,
+    "memory": wire.memory,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - PARTS.keys():
+        sys.exit(f"No such part: {', '.join(unknown)}. Choose from {', '.join(PARTS)}.")
+    print(
+        f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} {platform.machine()} cores"
+    )
+    for name in sys.argv[1:] or PARTS:
+        if work := PARTS[name]():
+            asyncio.run(work)

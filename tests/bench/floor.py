@@ -1,0 +1,41 @@
+"""The least a bot could do: commit one row as durably, and send a fixed card with four buttons."""
+
+import asyncio
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+
+import discord
+
+FIELDS = {"Target": "7 (16.2%)", "Roll": "11 (4 + 5 + 2)", "Attempt": "2", "FP spent": "1"}
+BUTTONS = ["Try again (−2, 1 FP)", "Extra Effort…", "My turn", "Leave it"]
+
+
+def main():
+    database = sqlite3.connect(
+        os.environ["CROWBAR_DATABASE"], isolation_level=None, check_same_thread=False
+    )
+    database.executescript(
+        "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE rolls (ref INTEGER, st TEXT)"
+    )
+    thread = ThreadPoolExecutor(1)
+    client = discord.Client(intents=discord.Intents(guilds=True), max_messages=None)
+    tree = discord.app_commands.CommandTree(client)
+
+    @tree.command()
+    async def force(interaction: discord.Interaction, st: str, skill: str, lock: str):
+        row = "INSERT INTO rolls VALUES (?, ?)", (interaction.id, st)
+        await asyncio.get_running_loop().run_in_executor(thread, database.execute, *row)
+        embed = discord.Embed(
+            title="Vryce: the heavy lock holds",
+            description="ST 20 · Forced Entry +1 · crowbar +2 · heavy lock −15",
+        )
+        for name, value in FIELDS.items():
+            embed.add_field(name=name, value=value)
+        view = discord.ui.View(timeout=None)
+        for number, label in enumerate(BUTTONS):
+            view.add_item(discord.ui.Button(label=label, custom_id=f"{number}:{interaction.id}"))
+        view.stop()
+        await interaction.response.send_message(embed=embed, view=view)
+
+    client.run(os.environ["DISCORD_TOKEN"], log_handler=None)

@@ -1,0 +1,130 @@
+"""The real process on loopback, timed from the gateway frame to the reply's arrival. Linux only."""
+
+import asyncio
+import os
+import re
+from contextlib import asynccontextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from tests.bench.history import grow
+from tests.wire.payloads import command, press
+from tests.wire.stand_in import running, stand_in
+
+FLOOR, CROWBAR, UNHURRIED = "tests.bench.floor", "bot.cli", "tests.bench.unhurried"
+LINE = {"st": "20", "skill": "+1 crowbar", "lock": "heavy"}
+
+
+@asynccontextmanager
+async def bot(module, folder=None):
+    with TemporaryDirectory() as scratch:
+        async with (
+            stand_in(record=False) as discord,
+            running(discord, folder or Path(scratch), module) as process,
+        ):
+            discord.pid = process.child.pid
+            yield discord
+
+
+def megabytes(discord):
+    return (
+        int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{discord.pid}/status").read_text())[1]) / 1024
+    )
+
+
+def force(number, *, new=False, tables=200):
+    """Six players at each table. A new door now and then keeps every attempt a real roll."""
+    player = number % (6 * tables)
+    options = LINE | ({"lock": "heavy new"} if new else {})
+    return command("force", options, who=100 + player, at=500 + player // 6)
+
+
+async def timed(discord, interaction):
+    start = perf_counter()
+    answer = await discord.ask(interaction)
+    elapsed = perf_counter() - start
+    assert answer.get("embeds") or answer.get("choices"), answer
+    return elapsed * 1000
+
+
+async def in_turns(bots, interaction, rounds, each=50):
+    """Median milliseconds for each bot. They take turns, so that drift affects them alike."""
+    times = [[] for _ in bots]
+    for start in range(0, (rounds + 2) * each, each):
+        for discord, own in zip(bots, times, strict=True):
+            own.extend([await timed(discord, interaction(start + n)) for n in range(each)])
+    return [median(own[2 * each :]) for own in times]
+
+
+async def round_trip():
+    async with bot(FLOOR) as floor, bot(CROWBAR) as crowbar:
+        least, ours = await in_turns([floor, crowbar], force, rounds=60)
+        print(f"/force median: {ours:.2f} ms, floor {least:.2f} ms: {ours / least:.2f}×")
+        least, ours = megabytes(floor), megabytes(crowbar)
+        print(f"resident memory: {ours:.1f} MiB, floor {least:.1f} MiB: {ours / least:.2f}×")
+
+
+async def burst():
+    for name, module in (("Crowbar", CROWBAR), ("floor", FLOOR)):
+        async with bot(module) as discord:
+            slowest = []
+            for _ in range(5):
+                start = perf_counter()
+                await asyncio.gather(*(timed(discord, force(n)) for n in range(500)))
+                slowest.append(perf_counter() - start)
+            print(
+                f"500 at once, {name}: all answered in {max(slowest):.2f} s (the worst of 5 bursts)"
+            )
+
+
+async def scale():
+    def at_the_table(number):
+        return force(number, new=number % 12 == 0, tables=1)
+
+    with TemporaryDirectory() as one, TemporaryDirectory() as other:
+        small, large = Path(one), Path(other)
+        async with bot(UNHURRIED, small) as discord:
+            await discord.ask(command("gm claim", who=1))
+            for number in range(20):
+                await discord.ask(command("door add", {"name": f"Door {number} lock:heavy"}, who=1))
+                await discord.ask(command("door show", {"name": f"Door {number}"}, who=1))
+            for number in range(980):
+                await discord.ask(at_the_table(number))
+        stored, here = grow(small / "crowbar.sqlite3", large / "crowbar.sqlite3")
+        os.sync()
+        size = (large / "crowbar.sqlite3").stat().st_size / 2**20
+        print(f"with {stored:,} entries ({here:,} in the channel, {size:.0f} MiB) against 1,000:")
+        async with bot(UNHURRIED, small) as few, bot(UNHURRIED, large) as many:
+            for name, interaction in (
+                ("/status", lambda _: command("status")),
+                ("/log", lambda _: command("log")),
+                ("autocomplete", lambda _: command("force", {"door": "do"}, focused="door")),
+                ("/force", at_the_table),
+            ):
+                before, after = await in_turns([few, many], interaction, rounds=20)
+                print(f"  {name}: {after:.2f} ms against {before:.2f} ms: {after / before:.2f}×")
+
+
+async def memory():
+    async def visit(discord, number):
+        """Five interactions: a public card, a form, a press, and two private cards."""
+        roll = force(number, new=True, tables=400)
+        where = {"who": int(roll["member"]["user"]["id"]), "at": int(roll["channel_id"])}
+        card = await discord.ask(roll)
+        assert card.get("embeds"), card
+        for label in ("Extra Effort", "Try again"):
+            await discord.ask(
+                press(card, label, **where) if card.get("components") else command("roll", **where)
+            )
+        for name in ("log", "status"):
+            await discord.ask(command(name, **where))
+
+    async with bot(CROWBAR) as discord:
+        readings = []
+        for start in range(0, 20_000, 20):
+            await asyncio.gather(*(visit(discord, (start + n) * 7) for n in range(20)))
+            if (start + 20) % 4000 == 0:
+                readings.append(f"{megabytes(discord):.1f}")
+        print(f"resident MiB after each 20,000 of 100,000 interactions: {', '.join(readings)}")

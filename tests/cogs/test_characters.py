@@ -1,0 +1,158 @@
+import json
+import re
+
+import pytest
+
+from tests.game import HEAVY, faces
+from tests.sheets.samples import sheet
+
+BOOKS = "Target", "Attempt", "FP spent"
+
+
+async def upload(game, document, name="hero.gcs", who=None):
+    data = document if isinstance(document, bytes) else json.dumps(document).encode()
+    return await game.send(who or game.alice, "character import", {"file": (name, data)})
+
+
+async def test_a_saved_character_feeds_everything_and_typing_overrides_once(game):
+    saved = await game.type(
+        game.alice, "/character set name:Vryce st:20 skill:+1 crowbar fp:12 will:12"
+    )
+    assert saved.private
+    card = await game.type(game.alice, "/force lock:heavy crowbar:no st:21")
+    assert (card.title, card.numbers("Target")) == ("Vryce: the heavy lock holds", (7,))
+    assert "Opens **16.2%**" in (await game.type(game.alice, "/odds")).text
+    asked = await game.press(game.alice, card, "Extra Effort")
+    assert asked.result.modal["components"][1]["component"]["value"] == "12"
+    turn = await game.press(game.alice, card, "My turn")
+    assert (turn.numbers("Target"), turn.fields["FP spent"]) == ((7,), "1 (11/12 left)")
+
+
+async def test_saving_mid_scene_sheds_nothing_at_any_table(game):
+    elsewhere = game.guild.create_text_channel("elsewhere")
+    for at in (game.channel, elsewhere):
+        await game.type(game.alice, HEAVY, at=at)
+        card = await game.type(game.alice, HEAVY, at=at)
+    await game.type(game.alice, "/character set name:Vryce st:23 fp:12")
+    assert "Vryce: 2 attempts, 1 FP" in (await game.type(game.bob, "/status")).text
+    for at in (game.channel, elsewhere):
+        card = await game.type(game.alice, "/force", at=at)
+        assert (card.numbers(*BOOKS), card.fields["FP spent"]) == ((6, 3, 2), "2 (10/12 left)")
+
+
+async def test_each_table_has_its_own_active_character(game):
+    second, third = (game.guild.create_text_channel(name) for name in ("second", "third"))
+
+    async def active(at):
+        return (await game.type(game.alice, "/character show", at=at)).title
+
+    await game.type(game.alice, "/character set name:Vryce st:20")
+    await game.type(game.alice, "/character set name:Dryst st:9", at=second)
+    assert [await active(at) for at in (game.channel, second, third)] == ["Vryce", "Dryst", "Dryst"]
+    await game.type(game.alice, "/character use vryce", at=second)
+    assert (
+        await game.type(game.alice, "/character list")
+    ).description == "**Vryce** (active here)\nDryst"
+    await game.refused(game.type(game.bob, "/character use Vryce"), "no character")
+    await game.refused(game.type(game.alice, "/character delete Vryse"), "Did you mean `Vryce`")
+    await game.type(game.alice, "/character delete Vryce")
+    assert await active(game.channel) == "Dryst"
+    assert "no character" in (await game.alice.user.slash("character show")).response.content
+
+
+async def test_the_limits_on_characters(game):
+    await game.refused(game.type(game.alice, f"/character set name:{'x' * 81}"), "80")
+    for number in range(100):
+        await game.type(game.alice, f"/character set name:Clone {number}")
+    await game.refused(game.type(game.alice, "/character set name:One more"), "100")
+    assert "ST 9" in (await game.type(game.alice, "/character set name:Clone 7 st:9")).text
+
+
+async def test_import_and_import_again(game):
+    document = sheet(fp_current=9, other_equipment=[{"description": "Crowbar, 3'"}])
+    shown = await upload(game, document)
+    assert (shown.public, shown.title, shown.fields["Fatigue"]) == ([], "Hero", "9/12 FP")
+    assert "stowed" in shown.text
+    await game.press(game.alice, shown, "Use the crowbar")
+    await game.type(game.alice, "/character set wisdom:+1")
+    assert (await game.type(game.alice, "/force lock:average")).numbers(*BOOKS) == (10, 1, 0)
+    assert (
+        "Wisdom +1"
+        in (await upload(game, sheet(st=16, other_equipment=document["other_equipment"]))).text
+    )
+    card = await game.type(game.alice, "/force")
+    assert (card.numbers(*BOOKS), card.fields["FP spent"]) == ((11, 2, 1), "1 (8/12 left)")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'{"version": 5, "profile"', "damaged"),
+        (b" " * (8 * 2**20 + 1), "8 MiB"),
+        (b"[" * 65, "64 levels"),
+        (b"%PDF", "not a GCS"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+async def test_a_bad_file_leaves_the_character_alone(game, data, cause):
+    await upload(game, sheet())
+    await game.refused(upload(game, data), cause)
+
+
+async def test_checks(game):
+    await upload(game, sheet())
+    assert await game.offers(game.alice, "check", "target", "st") == ["ST", "Stealth"]
+    assert await game.offers(game.alice, "check", "target", "dem") == ["Hidden Lore (Demons)"]
+    for typed, target in {
+        "12": 12,
+        "12 + 2": 14,
+        "12 climb": 12,
+        "dx−2": 10,
+        "Stealth modifier:-1": 12,
+        "perception": 11,
+        "Hidden Lore (Demons)": 9,
+        "forced": 14,
+        "1 defense": 1,
+        "vision": 13,
+    }.items():
+        card = await game.send(game.alice, "check", {"target": typed})
+        assert (card.private, card.numbers("Target")) == (False, (target,))
+    for typed, cause in {
+        "2": "no roll",
+        "Stelth": "`Stealth`",
+        "12 14": "stray",
+        "12 climb +2": "stray",
+        "s": "could be",
+        "+2": "modifier",
+    }.items():
+        await game.refused(game.send(game.alice, "check", {"target": typed}), cause)
+    assert (await game.type(game.alice, "/check 20", dice=faces(17))).footer == "Automatic failure."
+    await game.type(game.alice, "/fp -9")
+    assert (await game.type(game.alice, "/check st")).numbers("Target") == (7,)
+
+
+async def test_contests(game):
+    await upload(game, sheet())
+    card = await game.type(game.alice, "/contest first:Stealth second:Guard 12", dice=faces(10, 11))
+    assert card.title == "Quick Contest: Stealth wins by 2"
+    assert "tie" in (await game.type(game.alice, "/contest first:12 second:12")).title
+    await game.refused(game.type(game.alice, "/contest first:12"), "`second`")
+
+
+async def test_the_party_rolls_in_secret(seated):
+    game = seated
+    await game.refused(game.type(game.gm, "/gm party per"), "No player")
+    await upload(game, sheet())
+    await game.type(game.bob, "/character set name:Orm per:14")
+    await game.type(game.gm, "/character set name:Ogre per:8")
+    card = await game.type(game.gm, "/gm party roll:per modifier:-2", dice=faces(10, 10))
+    assert (
+        card.description == "Hero: 10 against 9, missed by 1\nOrm: 10 against 12, **made it by 2**"
+    )
+    assert not card.public
+    assert (await game.type(game.gm, "/gm party stealth")).fields == {
+        "Skipped for want of a stat": "Orm"
+    }
+    chosen = await game.type(game.gm, "/gm party roll:per who:@bob, Hero")
+    assert re.findall(r"^\w+", chosen.description, re.MULTILINE) == ["Orm", "Hero"]
+    await game.refused(game.type(game.gm, "/gm party Stelth"), "Did you mean `Stealth`")

@@ -1,0 +1,249 @@
+import pytest
+
+from bot.dispatch.rate import RateLimit
+from tests.game import HEAVY, faces
+from tests.reference import cases
+
+CAUSES = {
+    "asks for the level relative to DX": "relative to DX",
+    "suggests heavy": "Did you mean `lock:heavy`",
+    "suggests crowbar": "Did you mean `crowbar`",
+    "two locks": "two values for `lock`",
+    "names st": "`st` takes",
+    "names the limit": "limit of 0 to 10,000",
+    "asks for will": "Add your will",
+    "stuck or locked, not both": "not both",
+}
+BOOKS = "Target", "Attempt", "FP spent"
+
+
+@pytest.mark.parametrize("arrival", ["split", "in st", "pasted whole"])
+@pytest.mark.parametrize(("line", "expected"), cases("force"))
+async def test_the_case_table(game, line, expected, arrival):
+    whole = line.removeprefix("/force st:") if arrival == "in st" else line
+    action = (
+        game.type(game.alice, line)
+        if arrival == "split"
+        else game.send(game.alice, "force", {"st": whole})
+    )
+    if expected.startswith("refused: "):
+        await game.refused(action, CAUSES[expected.removeprefix("refused: ")])
+        return
+    card = await action
+    assert not card.private
+    assert card.numbers("Target") == (int(expected.split()[-1]),)
+    assert ("cannot" in card.title) == ("Roll" not in card.fields) == expected.startswith("cannot")
+
+
+async def test_the_card_and_its_retries(game):
+    first = await game.type(game.alice, f"{HEAVY} fp:12", dice=faces(10))
+    assert first.numbers(*BOOKS) == (8, 1, 0)
+    second = await game.press(game.alice, first, "Try again (−1, 1 FP)", dice=[4, 5, 2])
+    assert second.title == "Alice: the heavy lock holds"
+    assert second.description == "ST 20 · Forced Entry +1 · crowbar +2 · heavy lock −15 · retry −1"
+    assert second.fields == {
+        "Target": "7 (16.2%)",
+        "Roll": "11 (4 + 5 + 2)",
+        "Attempt": "2",
+        "FP spent": "1 (11/12 left)",
+    }
+    assert second.footer == "Missed by 4. Earlier: 10."
+    assert list(second.buttons) == ["Try again (−2, 1 FP)", "Extra Effort…", "My turn", "Leave it"]
+    third = await game.type(game.alice, HEAVY, dice=faces(4))
+    assert (third.title, third.numbers(*BOOKS)) == ("Alice: the heavy lock opens", (6, 3, 2))
+    assert "Critical success" in third.footer
+    assert "/undo" in third.footer
+    assert not third.buttons
+    assert (await game.type(game.alice, HEAVY)).numbers(*BOOKS) == (8, 1, 0)
+
+
+async def test_six_tries_and_then_it_cannot_be_tried(game):
+    card = await game.type(game.alice, HEAVY)
+    for _ in range(6):
+        card = await game.press(game.alice, card, "Try again")
+    assert ("cannot" in card.title, card.fields) == (True, {"Target": "2 (0.0%)"})
+    assert "score of **18**" in card.description
+    assert "Extra Effort of +1 could reach 3" in card.description
+    assert "6 attempts, 5 FP" in (await game.type(game.alice, "/status")).text
+
+
+async def test_players_doors_and_channels_keep_separate_counts(game):
+    elsewhere = game.guild.create_text_channel("elsewhere")
+    await game.type(game.alice, HEAVY)
+    assert (await game.type(game.bob, HEAVY)).numbers(*BOOKS) == (8, 1, 0)
+    assert (await game.type(game.alice, HEAVY, at=elsewhere)).numbers(*BOOKS) == (8, 1, 0)
+    assert (await game.type(game.bob, "/force lock:average")).numbers(*BOOKS) == (13, 1, 0)
+    assert (await game.type(game.alice, HEAVY)).numbers(*BOOKS) == (7, 2, 1)
+    assert (await game.type(game.alice, f"{HEAVY} new")).numbers(*BOOKS) == (8, 1, 0)
+    assert (await game.type(game.alice, "/force")).numbers(*BOOKS) == (7, 2, 1)
+
+
+async def test_a_line_with_st_stands_alone_and_a_new_name_inherits_nothing(game):
+    await game.refused(game.type(game.alice, "/force stuck:yes"), "`st`")
+    await game.refused(game.type(game.alice, "/force st:12"), "Which door")
+    await game.type(game.alice, HEAVY)
+    assert (await game.type(game.alice, "/force st:20")).numbers("Target") == (4,)
+    await game.refused(game.type(game.alice, "/force character:Ogre"), "needs `st`")
+    ogre = await game.type(game.alice, "/force st:25 character:Ogre")
+    assert (ogre.title, ogre.numbers(*BOOKS)) == ("Ogre: the heavy lock holds", (10, 1, 0))
+    assert (await game.type(game.alice, "/force character:OGRE")).numbers(*BOOKS) == (9, 2, 1)
+    await game.refused(game.type(game.alice, "/force character:Orge"), "Did you mean `Ogre`")
+
+
+async def test_buttons_and_forms_outlive_a_restart(game):
+    card = await game.type(game.alice, HEAVY)
+    asked = await game.press(game.bob, card, "My turn")
+    await game.restart()
+    assert (await game.press(game.alice, card, "Try again")).numbers(*BOOKS) == (7, 2, 1)
+    bobs = await game.submit(game.bob, asked, st="18", crowbar="yes")
+    assert (bobs.title, bobs.numbers(*BOOKS)) == ("Bob: the heavy lock holds", (5, 1, 0))
+
+
+@pytest.mark.parametrize("label", ["Try again", "My turn", "Leave it"])
+async def test_a_double_click_counts_once(game, label):
+    card = await game.type(game.alice, HEAVY)
+    assert (await game.press(game.alice, card, label)).public
+    await game.refused(game.press(game.alice, card, label))
+
+
+async def test_only_the_roller_or_a_gm_tries_again(seated):
+    card = await seated.type(seated.alice, f"{HEAVY} modifier:+2")
+    for label in ("Try again", "Extra Effort"):
+        await seated.refused(seated.press(seated.bob, card, label), "My turn")
+    again = await seated.press(seated.gm, card, "Try again")
+    assert (again.title, again.numbers(*BOOKS)) == ("Alice: the heavy lock holds", (9, 2, 1))
+
+
+async def test_leaving_finishes_an_unnamed_door(game):
+    card = await game.type(game.alice, HEAVY)
+    await game.press(game.bob, card, "Leave it")
+    await game.refused(game.press(game.alice, card, "Try again"), "left behind")
+    await game.refused(game.type(game.alice, "/force"), "Which door")
+    assert (await game.type(game.alice, HEAVY)).numbers(*BOOKS) == (8, 1, 0)
+
+
+async def test_extra_effort_by_its_form_is_not_repeated_by_try_again(game):
+    card = await game.type(game.alice, HEAVY)
+    asked = await game.press(game.alice, card, "Extra Effort")
+    strained = await game.submit(
+        game.alice, asked, effort="10%", will="12", motivated="y", dice=faces(15, 12)
+    )
+    assert strained.numbers(*BOOKS) == (9, 2, 2)
+    assert "Will target 15 (motivated +5), rolled 15: gained" in strained.description
+    assert (await game.press(game.alice, strained, "Try again")).numbers(*BOOKS) == (6, 3, 3)
+
+
+async def test_a_natural_18_on_extra_effort_is_announced(game):
+    card = await game.type(game.alice, f"{HEAVY} will:12 effort:+2", dice=faces(18))
+    assert "Roll" not in card.fields
+    assert "1 HP lost" in card.description
+    assert "Roll HT" in card.description
+
+
+async def test_tiring_collapsing_and_resting(game):
+    await game.type(game.alice, "/force st:14 stuck fp:9 will:10")
+    assert "very tired" in (await game.type(game.alice, "/fp change:-7")).text
+    assert (await game.type(game.alice, "/force")).numbers("Target") == (6,)
+    await game.type(game.alice, "/fp -1")
+    collapse = await game.type(game.alice, "/force", dice=faces(11))
+    assert ("collapses" in collapse.title, collapse.numbers("Attempt")) == (True, (2,))
+    await game.refused(game.type(game.alice, "/force st:14 stuck"), "collapsed")
+    await game.refused(game.type(game.alice, "/rest 9"), "10 minutes")
+    assert "regains 6 FP: 6/9" in (await game.type(game.alice, "/rest 1h")).text
+    assert (await game.type(game.alice, "/force")).numbers(*BOOKS) == (12, 3, 2)
+    assert "9/9" in (await game.type(game.alice, "/fp full")).text
+
+
+async def test_an_unknown_will_is_said_to_be_due(game):
+    await game.type(game.alice, "/force st:14 stuck fp:2")
+    await game.type(game.alice, "/fp -2")
+    assert "A Will roll is due" in (await game.type(game.alice, "/force")).description
+
+
+async def test_a_golem_pays_nothing(game):
+    card = await game.type(game.alice, f"{HEAVY} fp:0")
+    assert list(card.buttons) == ["Try again (−1)", "My turn", "Leave it"]
+    assert (await game.press(game.alice, card, "Try again")).numbers(*BOOKS) == (7, 2, 0)
+    await game.refused(game.type(game.alice, "/fp -1"), "never tires")
+
+
+async def test_only_a_gm_names_others(seated):
+    for player in (seated.alice, seated.bob):
+        await seated.type(player, "/fp -3")
+    for line in ("/rest who:Bob", "/rest who:party", "/fp change:+1 who:@bob", "/undo who:Bob"):
+        await seated.refused(seated.type(seated.alice, line), "Only a GM")
+    assert "Bob** spends 1 FP: 4" in (await seated.type(seated.gm, "/fp change:-1 who:@bob")).text
+    rested = await seated.type(seated.gm, "/rest minutes:20 who:party")
+    assert (
+        rested.description == "**Alice** regains 2 FP: 1 FP spent\n**Bob** regains 2 FP: 2 FP spent"
+    )
+    await seated.refused(seated.type(seated.gm, "/fp change:3"), "`-3` or `+3`")
+
+
+async def test_odds_are_private_exact_and_change_nothing(game):
+    before = game.dump()
+    card = await game.type(game.alice, HEAVY.replace("force", "odds") + " will:12")
+    assert card.private
+    assert "(56 in 216), and **48.25%** within its 6 possible tries" in card.description
+    assert " 6   3   1.9% ████░░░░  48.3%  5" in card.description
+    assert card.fields["Best Extra Effort"].startswith("+")
+    assert (game.dump(), game.dice.thrown) == (before, 0)
+    await game.type(game.alice, HEAVY)
+    assert "5 possible tries" in (await game.type(game.alice, "/odds")).text
+    assert "over 99.99%" in (await game.type(game.alice, "/odds st:10000")).text
+    assert "cannot be tried" in (await game.type(game.alice, "/odds lock:vault")).text
+
+
+async def test_undo_puts_everything_back_in_order(game):
+    first = await game.type(game.alice, HEAVY)
+    before = (await game.type(game.alice, "/status")).description
+    second = await game.type(game.alice, HEAVY, dice=faces(5))
+    await game.type(game.alice, "/fp -2")
+    assert "1 FP spent" in (await game.type(game.alice, "/undo")).public[0].text
+    assert "opens" in (await game.type(game.alice, "/undo")).text
+    assert (await game.type(game.alice, "/status")).description == before
+    again = await game.press(game.alice, first, "Try again")
+    assert again.numbers(*BOOKS) == second.numbers(*BOOKS) == (7, 2, 1)
+    await game.type(game.alice, "/undo")
+    await game.refused(game.press(game.alice, again, "Try again"), "undone")
+    await game.type(game.alice, "/undo")
+    assert "No doors yet" in (await game.type(game.alice, "/status")).text
+    await game.refused(game.type(game.alice, "/undo"), "nothing to undo")
+
+
+async def test_undo_is_refused_when_later_play_rests_on_it(game):
+    await game.type(game.alice, HEAVY)
+    await game.type(game.bob, HEAVY, dice=faces(5))
+    await game.refused(game.type(game.alice, "/undo"), "has been opened")
+    card = await game.type(game.alice, "/force lock:average")
+    await game.refused(game.type(game.bob, "/undo"), "another door")
+    await game.press(game.bob, card, "Leave it")
+    await game.refused(game.type(game.alice, "/undo"), "has left")
+
+
+async def test_a_failed_send_loses_nothing(game):
+    game.env.inject_error("POST", "/interactions/*", status=404, code=10062)
+    assert not (await game.alice.slash(game.channel, "force", st="20 lock:heavy")).acknowledged
+    assert "rolled 15 against 5, holds" in (await game.type(game.alice, "/status")).text
+
+
+async def test_a_dm_is_a_table(game):
+    result = await game.alice.user.slash("force", st="12 stuck")
+    assert result.response.embeds[0].title == "Alice: the stuck door holds"
+
+
+async def test_a_button_from_a_later_version_is_answered(game):
+    for custom_id in ("2:retry:1", "1:juggle:1", "1:retry:9999999999999999999"):
+        await game.refused(game.forge(game.alice, custom_id), "does not know")
+
+
+async def test_the_rate_limit(game):
+    now = [0]
+    await game.restart(RateLimit(clock=lambda: now[0]))
+    for _ in range(30):
+        card = await game.type(game.alice, "/roll")
+    now[0] = 9.9
+    await game.refused(game.press(game.alice, card, "Roll again"), "30 commands or clicks in 10")
+    assert (await game.type(game.bob, "/roll")).public
+    now[0] = 10
+    assert (await game.press(game.alice, card, "Roll again")).public

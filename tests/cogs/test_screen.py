@@ -1,0 +1,373 @@
+import csv
+import io
+import sqlite3
+from contextlib import closing
+
+import discord
+import pytest
+
+from tests.game import HEAVY, faces
+
+
+async def test_seats(game):
+    await game.refused(game.type(game.alice, "/force st:12 stuck hidden"), "/gm claim")
+    assert (await game.type(game.gm, "/gm claim")).public
+    await game.refused(game.type(game.alice, "/gm claim"), "already has a GM")
+    await game.refused(game.type(game.gm, "/gm add who:@everyone"), "everyone")
+    carol = game.table.join("Carol", game.guild.create_role("Referees"))
+    assert (await game.type(game.gm, "/gm add who:Referees")).public
+    assert "Prepared" in (await game.type(carol, "/door add name:Crypt lock:heavy")).title
+    for who in ("GM", "Referees"):
+        assert (await game.type(carol, f"/gm remove who:{who}")).public
+    await game.refused(game.type(game.alice, "/gm claim"), "secrets")
+    assert (await game.type(game.admin(), "/gm add who:Alice")).public
+    assert "Crypt" in (await game.type(game.alice, "/door list")).text
+
+
+async def test_a_thread_follows_its_channel_until_it_has_its_own(seated):
+    game, thread = seated, await seated.thread()
+    await game.type(game.gm, "/gm settings screen:yes")
+    await game.refused(game.type(game.alice, "/gm claim", at=thread), "already has a GM")
+    assert (await game.type(game.gm, "/roll", at=thread)).private
+    await game.refused(game.type(game.gm, "/gm remove who:GM", at=thread), "thread's channel")
+    await game.type(game.gm, "/gm settings screen:no", at=thread)
+    await game.type(game.gm, "/gm add who:Bob", at=thread)
+    assert (await game.type(game.gm, "/roll", at=thread)).public
+    assert (await game.type(game.gm, "/roll")).private
+    assert (await game.type(game.gm, "/gm monsters", at=thread)).title
+    await game.refused(game.type(game.bob, "/gm monsters"), "Only this table's GM")
+
+
+async def test_claiming_a_channel_is_no_way_into_a_threads_secrets(seated):
+    game, thread = seated, await seated.thread()
+    await game.type(game.gm, "/roll hidden:yes", at=thread)
+    await game.type(game.gm, "/gm remove who:GM")
+    await game.refused(game.type(game.alice, "/gm claim"), "secrets")
+
+
+async def test_a_thread_with_its_own_gm_delivers_nothing_to_its_channels(game):
+    thread = await game.thread()
+    await game.type(game.bob, "/gm claim", at=thread)
+    await game.type(game.gm, "/gm claim")
+    await game.type(game.gm, "/gm settings channel:gm-only")
+    await game.type(game.alice, "/roll hidden:yes", at=thread)
+    assert not game.seen_by(game.gm, game.table.gm_channel)
+
+
+async def test_a_secret_door_from_preparing_to_the_reveal(seated):
+    game = seated
+    assert not (await game.type(game.gm, "/door add name:Hidden Vault lock:vault note:Gas")).public
+    await game.refused(game.type(game.alice, "/force st:12 door:Hidden Vault"), "no door called")
+    shown = await game.type(game.gm, "/door show hidden vault")
+    card = await game.submit(
+        game.alice, await game.press(game.alice, shown, "Force it"), st="12", dice=faces(3)
+    )
+    assert (card.title, card.footer) == ("Alice: Hidden Vault holds", None)
+    assert list(card.fields) == ["Score", "Roll", "Attempt", "FP spent"]
+    await game.refused(game.press(game.alice, shown, "Force it"), "overtaken")
+    await game.refused(game.type(game.alice, "/force door:Hidden Vault lock:vault"), "not both")
+    assert (await game.type(game.alice, "/force")).numbers("Score", "FP spent") == (11, 1)
+    assert list((await game.type(game.alice, "/odds")).fields) == ["Score"]
+    behind = await game.press(game.gm, card, "GM view")
+    assert (behind.private, behind.numbers("Target"), behind.fields["Your note"]) == (
+        True,
+        (-48,),
+        "Gas",
+    )
+    (revealed,) = (await game.press(game.gm, behind, "Reveal")).public
+    assert revealed.numbers("Target", "Roll") == (-48, 3)
+    assert "Gas" not in revealed.raw
+
+
+async def test_door_upkeep(seated):
+    game = seated
+    await game.refused(game.type(game.gm, "/door add name:Gate"), "What holds it shut")
+    await game.type(game.gm, "/door add name:Gate lock:heavy bar:vault secret:no")
+    await game.refused(game.type(game.gm, "/door add name:GATE stuck:yes"), "already")
+    await game.type(game.gm, "/door edit name:Gate bar:none rename:Postern")
+    shown = await game.type(game.gm, "/door show Postern")
+    assert shown.description == "Heavy lock (−15)."
+    card = await game.type(game.alice, "/force st:25")
+    await game.press(game.alice, card, "Leave it")
+    await game.refused(game.press(game.alice, card, "Leave it"), "already left")
+    await game.type(game.alice, "/force door:postern", dice=faces(9))
+    await game.refused(game.type(game.gm, "/door show Postern"), "already open")
+    await game.type(game.gm, "/door reset Postern")
+    await game.refused(game.type(game.alice, "/undo"), "reset")
+    await game.refused(game.press(game.alice, card, "Try again"), "out of date")
+    assert (await game.press(game.alice, shown, "Force it")).numbers("Target", "Attempt") == (10, 1)
+    await game.type(game.gm, "/door remove Postern")
+    await game.refused(game.press(game.bob, shown, "Force it"), "gone")
+
+
+async def test_the_door_list_pages_and_has_a_limit(seated):
+    await seated.type(seated.gm, "/door add name:0000 stuck:yes")
+    with closing(sqlite3.connect(seated.path)) as connection, connection:
+        for name in (f"{n:04}" for n in range(1, 1000)):
+            connection.execute(
+                "INSERT INTO doors SELECT NULL, table_id, obstacle, ?, 1, NULL, state, NULL, ? "
+                "FROM doors LIMIT 1",
+                (name, name),
+            )
+    await seated.refused(seated.type(seated.gm, "/door add name:More stuck:yes"), "1,000")
+    second = await seated.press(seated.gm, await seated.type(seated.gm, "/door list"), "More")
+    assert second.description.startswith("**0015**")
+
+
+@pytest.mark.parametrize(
+    ("line", "field", "value"),
+    [
+        (HEAVY, "Roll", 15),
+        ("/feat kind:bars strength:+1", "Roll", 5),
+        ("/search wisdom:+1", "Roll", 5),
+        ("/roll dice:3d", "Total", 15),
+        ("/check target:12", "Roll", 15),
+        ("/contest first:12 second:13", "First", 15),
+    ],
+)
+@pytest.mark.parametrize("roller", ["gm", "alice"])
+async def test_every_roll_can_be_hidden_then_viewed_and_revealed_after_a_restart(
+    seated, roller, line, field, value
+):
+    game = seated
+    card = await game.type(getattr(game, roller), f"{line} hidden")
+    if roller == "gm":
+        assert len(game.seen_by(game.alice)) == 1
+    else:
+        assert set(card.fields) <= {"Attempt", "FP spent"}
+        assert len(card.cards) == len(card.public) == 1
+    await game.restart()
+    thrown = game.dice.thrown
+    behind = await game.press(game.gm, await game.type(game.gm, "/log"), "View 1")
+    assert (behind.private, behind.numbers(field)) == (True, (value,))
+    (revealed,) = (await game.press(game.gm, behind, "Reveal")).public
+    assert (revealed.numbers(field), game.dice.thrown) == ((value,), thrown)
+    await game.refused(game.press(game.gm, behind, "Reveal"), "already revealed")
+    assert str(value) in (await game.type(game.bob, "/log")).description.partition(">")[2]
+
+
+async def test_revealing_a_hidden_roll_keeps_a_secret_door_secret(seated):
+    await seated.type(seated.gm, "/door add name:Crypt lock:heavy")
+    behind = await seated.type(seated.gm, "/force st:22 door:Crypt character:Ogre hidden:yes")
+    revealed = await seated.press(seated.gm, behind, "Reveal")
+    assert (revealed.numbers("Score", "Roll"), "heavy" in revealed.raw) == ((22, 15), False)
+    assert "Ogre: 1 attempt" in (await seated.type(seated.alice, "/status")).text
+
+
+async def test_hidden_dice_stay_out_of_earlier_rolls_and_only_a_gm_undoes_them(seated):
+    game = seated
+    await game.type(game.alice, HEAVY, dice=faces(12))
+    hidden = await game.type(game.alice, f"{HEAVY} hidden", dice=faces(13))
+    assert "Roll" not in (await game.press(game.alice, hidden, "Try again")).fields
+    await game.refused(game.type(game.alice, "/undo"), "only the GM")
+    assert not (await game.type(game.gm, "/undo who:Alice")).public
+    card = await game.type(game.alice, HEAVY)
+    assert (card.numbers("Attempt"), "Earlier: 12." in card.footer) == ((3,), True)
+    await game.refused(game.type(game.alice, "/force lock:vault hidden"), "cannot be tried")
+
+
+async def test_a_gms_hidden_game_has_its_own_current_door(seated):
+    game = seated
+    await game.type(game.alice, HEAVY)
+    await game.type(game.gm, "/force st:30 metal:heavy hidden character:Ogre")
+    again = await game.type(game.gm, "/force character:Ogre hidden:yes")
+    assert (again.title, again.numbers("Attempt")) == ("Ogre: the heavy metalwork holds", (2,))
+    assert not (await game.type(game.gm, "/rest who:Ogre")).public
+    assert not (await game.press(game.gm, again, "Leave it")).public
+    assert "Ogre" in (await game.type(game.gm, "/status")).text
+    assert (await game.type(game.alice, "/force")).title == "Alice: the heavy lock holds"
+
+
+async def test_a_gms_saved_character_is_not_named_until_it_acts(seated):
+    game = seated
+    await game.type(game.gm, HEAVY)
+    await game.type(game.gm, "/character set name:Dragon st:50 fp:33")
+    for line in ("/roll", "/check 12", "/fp -1", "/force lock:vault hidden", "/fp -1"):
+        await game.type(game.gm, line)
+    await game.type(game.alice, "/status")
+    assert not [
+        card for card in game.seen_by(game.alice) if "Dragon" in card.text or "33" in card.text
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("force", {"st": "20 lock:heavy character:Ogre hidden"}),
+        ("force", {"st": "20 stuck", "character": "Ogre, Hidden."}),
+        ("force", {"st": "20 stuck", "character": "Ogre hiden:yes"}),
+        ("force", {"st": "20 stuck", "character": "hidden"}),
+        ("roll", {"dice": "3d ambush hidden"}),
+        ("roll", {"dice": "3d hiden"}),
+        ("roll", {"dice": "3d", "label": "ambush (hidden)"}),
+        ("check", {"target": "12", "label": "ambush hidden"}),
+    ],
+)
+async def test_what_may_mean_hidden_is_never_posted(seated, command, options):
+    await seated.refused(seated.send(seated.gm, command, options), "`hidden`", "quotes")
+
+
+@pytest.mark.parametrize(
+    "dice", ["3d hidden", "hidden", "hidden 3d", "3d hidden # axe", "3d # HIDDEN"]
+)
+async def test_a_label_that_is_nothing_else_is_the_bare_word(seated, dice):
+    assert not (await seated.send(seated.gm, "roll", {"dice": dice})).public
+
+
+async def test_a_quoted_or_stored_name_may_end_in_a_bare_word(seated):
+    card = await seated.type(seated.gm, "/force st:12 stuck character:“The Hidden”")
+    again = await seated.type(seated.gm, "/force character:The Hidden")
+    assert card.public[0].title == again.public[0].title == "The Hidden: the stuck door holds"
+
+
+async def test_noise_draws_monsters_for_the_gms_eyes(seated):
+    game = seated
+    await game.type(game.gm, "/gm settings noise:yes monsters:9")
+    failed = await game.type(game.alice, HEAVY, dice=faces(12, 9))
+    opened = await game.type(game.alice, HEAVY, dice=faces(5))
+    assert "monster" not in failed.text.lower()
+    assert "monsters come" in (await game.press(game.gm, failed, "GM view")).fields["Monster check"]
+    assert "Monster check" not in (await game.press(game.gm, opened, "GM view")).fields
+    check = await game.type(game.gm, "/gm monsters", dice=faces(10))
+    assert (check.public, check.buttons, "all quiet" in check.text) == ([], {}, True)
+
+
+async def test_stuck_doors_give_way(seated):
+    game = seated
+    await game.type(game.gm, "/gm settings stuck:yes")
+    card = await game.type(game.alice, "/force st:10 stuck", dice=faces(15, 6))
+    assert ("opens" in card.title, "noisily" in card.text) == (True, True)
+    assert "Monster check" in (await game.press(game.gm, card, "GM view")).fields
+    assert "holds" in (await game.type(game.alice, "/force lock:light")).title
+    await game.type(game.gm, "/door add name:Crypt stuck:yes")
+    await game.type(game.gm, "/door show Crypt")
+    secret = await game.type(game.alice, "/force")
+    assert ("opens" in secret.title, "noisily" in secret.text) == (True, False)
+
+
+@pytest.mark.parametrize("setting", ["delivery:dm", "channel:gm-only"])
+async def test_delivery_and_revealing_from_there(seated, setting):
+    game = seated
+    await game.type(game.gm, f"/gm settings {setting}")
+    await game.type(game.alice, "/roll 3d hidden")
+    gm, place = (
+        (game.gm.user, game.gm.user.dm_channel)
+        if "dm" in setting
+        else (game.gm, game.table.gm_channel)
+    )
+    (card,) = game.seen_by(gm, place)
+    assert card.numbers("Total") == (15,)
+    assert "Posted in" in (await game.press(gm, card, "Reveal")).text
+    assert game.seen_by(game.bob)[-1].numbers("Total") == (15,)
+
+
+@pytest.mark.parametrize("failure", [50007, 50278, "deleted", "opened to everyone"])
+async def test_a_failed_delivery_loses_nothing_and_never_reaches_the_table(seated, failure):
+    game = seated
+    if isinstance(failure, int):
+        await game.type(game.gm, "/gm settings delivery:dm")
+        game.env.inject_error("POST", "/channels/*/messages", status=403, code=failure)
+    else:
+        await game.type(game.gm, "/gm settings channel:gm-only")
+        channel = game.env.bot.get_channel(game.table.gm_channel.id)
+        if failure == "deleted":
+            await channel.delete()
+        else:
+            await channel.set_permissions(
+                channel.guild.default_role, overwrite=discord.PermissionOverwrite()
+            )
+    card = await game.type(game.alice, "/roll 3d hidden")
+    assert [each.title for each in game.seen_by(game.alice)[1:]] == ["Alice makes a hidden roll"]
+    await game.restart()
+    _, notice = (await game.type(game.gm, "/roll")).cards
+    assert (notice.private, "could not be delivered" in notice.text) == (True, True)
+    (behind,) = (await game.press(game.gm, card, "GM view")).cards
+    assert behind.numbers("Total") == (15,)
+
+
+async def test_secrets_are_not_delivered_where_players_can_read(seated):
+    seated.guild.create_text_channel("lobby")
+    for channel in ("dungeon", "lobby"):
+        await seated.refused(
+            seated.type(seated.gm, f"/gm settings channel:{channel}"), "everyone cannot"
+        )
+    await seated.refused(seated.type(seated.gm, "/gm settings delivery:channel"), "Which channel")
+
+
+async def test_reset_keeps_prepared_doors_and_the_log(seated):
+    game = seated
+    await game.type(game.gm, "/door add name:Crypt stuck:yes")
+    await game.type(game.gm, "/force st:20 door:Crypt")
+    card = await game.press(game.alice, await game.type(game.alice, HEAVY), "Try again")
+    stale = await game.type(game.gm, "/gm reset")
+    await game.env.advance_time(16 * 60)
+    await game.refused(game.forge(game.gm, stale.buttons["Yes, reset"]), "expired")
+    question = await game.type(game.gm, "/gm reset")
+    assert (await game.press(game.gm, question, "Yes")).public
+    await game.refused(game.forge(game.gm, question.buttons["Yes, reset"]), "has been used")
+    await game.refused(game.press(game.alice, card, "Try again"), "out of date")
+    assert "Fatigue" not in (await game.type(game.alice, "/status")).fields
+    assert "shut, secret strength, not shown" in (await game.type(game.gm, "/door list")).text
+    assert "attempt 2" in (await game.type(game.alice, "/log")).text
+
+
+async def test_erase_deletes_this_tables_data_and_no_other(game):
+    elsewhere = game.guild.create_text_channel("elsewhere")
+    await game.type(game.bob, HEAVY, at=elsewhere)
+
+    def rows():
+        return [row for row in game.dump() if "applied" not in row and "sqlite_sequence" not in row]
+
+    before = rows()
+    for line in ("/gm claim", "/door add name:Crypt stuck:yes", "/gm secret feature:Pit", HEAVY):
+        await game.type(game.gm, line)
+    await game.press(game.gm, await game.type(game.gm, "/gm erase"), "Cancel")
+    assert rows() != before
+    await game.press(game.gm, await game.type(game.gm, "/gm erase"), "Yes")
+    assert rows() == before
+
+
+async def test_the_log_pages(game):
+    await game.refused(game.type(game.alice, "/log"), "Nothing")
+    for number in range(12):
+        await game.type(game.alice, f"/roll d6 label:number {number}")
+    first = await game.type(game.bob, "/log")
+    second = await game.press(game.bob, first, "Older")
+    assert (first.private, first.description.count("number"), list(first.buttons)) == (
+        True,
+        10,
+        ["Older"],
+    )
+    assert (second.description.count("number"), list(second.buttons)) == (2, ["Newer"])
+
+
+async def test_the_export_is_whole_and_no_cell_can_run(game):
+    names = ["=cmd()", "+1", "-1", "@SUM(A1)", 'a;=1+1,"b"', "＝1"]
+    for name in names:
+        await game.send(game.alice, "check", {"target": "12", "character": name})
+    for _ in range(100):
+        await game.type(game.bob, "/roll d6-9")
+    export = await game.type(game.alice, "/log export")
+    text = (await export.message.attachments[0].read()).decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert (export.private, len(rows)) == (True, 106)
+    assert [row["who"].replace("'", "") for row in rows[:6]] == names
+    for separator in ",;":
+        cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
+        assert not [cell for cell in cells if cell.startswith(tuple("=+-@＝"))]
+
+
+@pytest.mark.logs_an_error
+@pytest.mark.parametrize("how", ["command", "button"])
+async def test_a_fault_is_answered_privately_and_logged_without_its_secret(seated, caplog, how):
+    game = seated
+    await game.type(game.gm, "/door add name:Crypt lock:heavy")
+    card = await game.type(game.gm, "/force st:20 door:Crypt")
+    with closing(sqlite3.connect(game.path)) as connection, connection:
+        connection.execute("UPDATE doors SET obstacle = replace(obstacle, 'heavy', 'adamantine')")
+    action = (
+        game.type(game.gm, "/force") if how == "command" else game.press(game.gm, card, "Try again")
+    )
+    answer = await game.refused(action, "Something went wrong")
+    assert "ValidationError" in caplog.text
+    assert "adamantine" not in caplog.text + answer.text

@@ -1,0 +1,159 @@
+"""A game played through the real cogs, on a simulated Discord and a real database file."""
+
+import json
+import sqlite3
+from collections import deque
+from contextlib import ExitStack, asynccontextmanager, closing
+
+import discord
+
+from bot.demo.table import new_bot, simulated_table
+from bot.store import Database
+
+HEAVY = "/force st:20 skill:+1 crowbar lock:heavy"
+
+
+class LoadedDice:
+    """Scripted faces, then fives: 15 on 3d6, and a failure in nearly every game."""
+
+    def __init__(self):
+        self.faces = deque()
+        self.thrown = 0
+        self.fallback = 5
+
+    def randint(self, a, b):
+        self.thrown += 1
+        face = self.faces.popleft() if self.faces else min(b, self.fallback)
+        assert a <= face <= b
+        return face
+
+
+def faces(*totals):
+    return [(total + die) // 3 for total in totals for die in range(3)]
+
+
+class Card:
+    def __init__(self, message):
+        self.message = message
+        self.private = message.flags.ephemeral
+        embed = message.embeds[0] if message.embeds else discord.Embed()
+        self.title, self.description, self.footer = (
+            embed.title,
+            embed.description,
+            embed.footer.text,
+        )
+        self.fields = {field.name: field.value for field in embed.fields}
+        self.buttons = {b.label: b.custom_id for row in message.components for b in row.children}
+        parts = [message.content, self.title, self.description, self.footer, *self.buttons]
+        self.text = "\n".join(filter(None, parts + [f"{k}: {v}" for k, v in self.fields.items()]))
+        self.raw = json.dumps([message.content, embed.to_dict(), self.buttons], ensure_ascii=False)
+
+    def numbers(self, *names):
+        return tuple(int(self.fields[name].split()[0]) for name in names)
+
+    def __repr__(self):
+        return f"<{'private' if self.private else 'public'} {self.text!r}>"
+
+
+class Answer:
+    """All the messages that answer one interaction. It stands for the first."""
+
+    def __init__(self, result):
+        assert result.acknowledged
+        self.result = result
+        self.cards = [Card(each.message) for each in (result.response, *result.followups) if each]
+
+    def __getattr__(self, name):
+        return getattr(self.cards[0], name)
+
+    @property
+    def public(self):
+        return [card for card in self.cards if not card.private]
+
+    def __repr__(self):
+        return repr(self.cards)
+
+
+class Game:
+    def __init__(self, table, path, dice, stack):
+        self.table, self.path, self.dice, self._stack = table, path, dice, stack
+        self.env, self.guild, self.channel = table.env, table.guild, table.channel
+        self.gm, self.alice, self.bob = table.gm, table.alice, table.bob
+
+    async def type(self, who, line, *, dice=(), at=None, spare=False):
+        name, options, lost = self.table.read(line)
+        assert not lost
+        return await self._act(who.slash(at or self.channel, name, **options), dice, spare=spare)
+
+    async def send(self, who, name, options, *, dice=(), at=None):
+        return await self._act(who.slash(at or self.channel, name, **options), dice)
+
+    async def press(self, who, card, label, *, dice=()):
+        custom_id = card.buttons.get(label) or next(
+            each for text, each in card.buttons.items() if text.startswith(label)
+        )
+        return await self._act(who.click(card.message, custom_id=custom_id), dice)
+
+    async def submit(self, who, asked, *, dice=(), **blanks):
+        return await self._act(who.submit_modal(asked.result, blanks), dice)
+
+    async def forge(self, who, custom_id, blanks=None, *, at=None):
+        """A press or a form that the client would not offer this user."""
+        data = {"custom_id": custom_id, "component_type": 2}
+        if blanks is not None:
+            boxes = [{"type": 4, "custom_id": key, "value": text} for key, text in blanks.items()]
+            data = {"custom_id": custom_id, "components": [{"type": 1, "components": boxes}]}
+        return await self._act(
+            who._dispatch_interaction(3 if blanks is None else 5, at or self.channel, data), ()
+        )
+
+    async def _act(self, action, dice, *, spare=False):
+        self.dice.faces = deque(dice)
+        answer = Answer(await action)
+        assert spare or not self.dice.faces, "some scripted dice were never thrown"
+        return answer
+
+    async def offers(self, who, command, option, typed="", *, at=None):
+        choices = await who.autocomplete(at or self.channel, command, option, typed)
+        return [choice["value"] for choice in choices]
+
+    async def refused(self, action, *causes):
+        """The answer must be private and name the causes, with nothing rolled or changed."""
+        before = self.dump(), self.dice.thrown
+        answer = await action
+        assert [card.private for card in answer.cards] == [True]
+        assert answer.title is None, answer
+        for cause in causes:
+            assert cause in answer.text.replace("\\", "")
+        assert (self.dump(), self.dice.thrown) == before
+        return answer
+
+    async def restart(self, rate_limit=None):
+        self.env.bot.desk.database.close()
+        database = self._stack.enter_context(closing(Database(self.path)))
+        await self.env.restart_bot(new_bot(database, self.dice, rate_limit))
+
+    async def thread(self):
+        parent = self.env.bot.get_channel(self.channel.id)
+        await parent.create_thread(name="side passage", type=discord.ChannelType.public_thread)
+        await self.env.settle()
+        return self.channel.threads[-1]
+
+    def admin(self):
+        role = self.guild.create_role("admins", permissions=discord.Permissions(administrator=True))
+        return self.table.join("Admin", role)
+
+    def seen_by(self, who, at=None):
+        return [Card(message) for message in (at or self.channel).history(viewer=who)]
+
+    def dump(self):
+        with closing(sqlite3.connect(self.path)) as connection:
+            return list(connection.iterdump())
+
+
+@asynccontextmanager
+async def new_game(path):
+    dice = LoadedDice()
+    with ExitStack() as stack:
+        async with simulated_table(path, dice) as table:
+            yield Game(table, path, dice, stack)

@@ -1,0 +1,76 @@
+import pytest
+
+from bot.errors import Refusal
+from bot.model.orders import Name
+from bot.options.attempts import ForceOptions
+from rules.gurps import Effort, Grade
+
+
+@pytest.mark.parametrize(
+    ("values", "given"),
+    [
+        (
+            {"st": "２０　crowbar，lock：Ｘ‑Heavy"},
+            {"st": 20, "crowbar": True, "lock": Grade.X_HEAVY},
+        ),
+        (
+            {"st": "crowbar st=1,000 wedge : xheavy."},
+            {"st": 1000, "crowbar": True, "bar": Grade.X_HEAVY},
+        ),
+        ({"crowbar": "FALSE hidden new"}, {"crowbar": False, "hidden": True, "new": True}),
+        ({"crowbar": "crowbar", "st": "9 crowbar"}, {"st": 9, "crowbar": True}),
+        ({"effort": "10 % motivated"}, {"effort": Effort(10, percent=True), "motivated": True}),
+        ({"skill": "+9"}, {"skill": 9}),
+        ({"door": "Hidden Vault, hidden:yes"}, {"door": Name("Hidden Vault"), "hidden": True}),
+        ({"door": '"The lock: stuck" st:9'}, {"door": Name("The lock: stuck"), "st": 9}),
+        ({"door": "Room 3: İstanbul"}, {"door": Name("Room 3: İstanbul")}),
+    ],
+)
+def test_readings(values, given):
+    assert ForceOptions(values).given == given
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ({"st": "20 heavy"}, "`lock:heavy`, `metal:heavy` or `bar:heavy`"),
+        ({"st": "20 lock heavy"}, "`lock:heavy`"),
+        ({"st": "20 lok:heavy"}, "`lock:heavy`"),
+        ({"st": "20 21"}, "`21`"),
+        ({"st": "20 no crowbar"}, "`no`"),
+        ({"st": "20 lock:"}, "`lock` needs a value"),
+        ({"lock": "crowbar"}, "`lock` needs a value"),
+        ({"st": "20 crowbar", "crowbar": "no"}, "two values"),
+        ({"st": "12.5"}, "whole number"),
+        ({"modifier": "-1001"}, "limit"),
+        ({"hidden": "maybe"}, "`yes` or `no`"),
+    ],
+)
+def test_nothing_is_dropped_in_silence(values, cause):
+    with pytest.raises(Refusal, match=cause):
+        ForceOptions(values)
+
+
+@pytest.mark.parametrize(
+    ("option", "typed", "offers"),
+    [
+        ("lock", "", ["light", "average", "heavy", "x-heavy", "vault"]),
+        ("lock", "H", ["heavy"]),
+        ("skill", "+1 cro", ["+1 crowbar"]),
+        ("skill", "+1 crowbar lock:hea", ["+1 crowbar lock:heavy"]),
+        ("st", "20 hinge: ", [f"20 hinge: {grade}" for grade in Grade]),
+        ("st", "20 lo", ["20 lock:"]),
+        ("st", "2", ["2", "20"]),
+        ("lock", "heavy whatever", ["heavy whatever"]),
+        ("lock", "heavy " + "x" * 100, []),
+    ],
+)
+async def test_autocomplete_keeps_what_was_typed(game, option, typed, offers):
+    assert await game.offers(game.alice, "force", option, typed) == offers
+
+
+async def test_an_offered_name_reads_back(seated):
+    await seated.send(seated.gm, "door add", {"name": '"The bar: east"', "stuck": "yes"})
+    (offer,) = await seated.offers(seated.gm, "force", "door", "east")
+    card = await seated.send(seated.gm, "force", {"st": "9", "door": offer})
+    assert card.title == "GM: The bar: east holds"

@@ -1,0 +1,99 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.errors import SetupError
+from bot.store import Database, StorageError, upkeep
+from bot.store.schema import connect, migrations
+from tests.game import HEAVY
+
+
+def version(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute("PRAGMA user_version").fetchone()[0]
+
+
+def test_the_file_is_made_on_first_run_and_commits_durably(tmp_path):
+    with closing(connect(tmp_path / "new" / "folder" / "db")) as connection:
+        pragmas = ("journal_mode", "synchronous", "foreign_keys", "user_version")
+        found = [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas]
+    assert found == ["wal", 2, 1, len(migrations())]
+
+
+def test_each_migration_is_all_or_nothing(tmp_path):
+    path, good = tmp_path / "db", [*migrations(), "CREATE TABLE good (x)"]
+    with pytest.raises(SetupError, match="no such table"):
+        connect(path, [*good, "CREATE TABLE half (x); DELETE FROM missing"])
+    assert version(path) == len(good)
+    connect(path, [*good, "CREATE TABLE half (x)"]).close()
+    assert version(path) == len(good) + 1
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [("PRAGMA user_version=999", "newer"), ("CREATE TABLE recipes (x)", "another program")],
+)
+def test_a_database_that_is_not_for_this_version_is_left_untouched(tmp_path, statement, cause):
+    path = tmp_path / "db"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute(statement)
+    before = path.read_bytes()
+    with pytest.raises(SetupError, match=cause):
+        Database(path)
+    assert path.read_bytes() == before
+
+
+def test_check_finds_damage(tmp_path):
+    path = tmp_path / "db"
+    connect(path).close()
+    data = path.read_bytes()
+    path.write_bytes(data[:8192] + b"\xff" * (len(data) - 8192))
+    with pytest.raises(SetupError, match=r"damaged|malformed"):
+        upkeep.check(path)
+
+
+async def test_simultaneous_writes_are_all_recorded_and_a_full_database_records_none(tmp_path):
+    def count(store):
+        store.remember("count", str(int(store.recall("count") or 0) + 1))
+
+    def overflow(store):
+        count(store)
+        store._sql("PRAGMA max_page_count=1")
+        store.remember("large", "x" * 10**6)
+
+    with closing(Database(tmp_path / "db")) as database:
+        await asyncio.gather(*(database.write(count) for _ in range(100)))
+        with pytest.raises(StorageError, match="out of disk space"):
+            await database.write(overflow)
+        assert await database.read(lambda store: store.recall("count")) == "100"
+
+
+async def test_no_command_scans_history(seated):
+    """Counted in SQLite's own instructions, so that the clock has no say."""
+    game, steps = seated, []
+    connection = game.env.bot.desk.database._connection
+
+    async def cost():
+        steps.clear()
+        connection.set_progress_handler(lambda: steps.append(1), 10)
+        for line in (f"{HEAVY} new", "/status", "/log", "/undo"):
+            await game.type(game.alice, line)
+        await game.offers(game.alice, "force", "door")
+        connection.set_progress_handler(None, 0)
+        return len(steps)
+
+    for _ in range(12):
+        await game.type(game.alice, f"{HEAVY} new")
+    small = await cost()
+    for _ in range(8):
+        connection.execute(
+            "INSERT INTO doors SELECT NULL, table_id, obstacle, name, secret, "
+            "note, state, met, key FROM doors"
+        )
+        connection.execute(
+            "INSERT INTO ledger SELECT NULL, table_id, ref, at, user_id, 'unseen', "
+            "record, NULL, NULL, NULL, 0, 0 FROM ledger"
+        )
+    assert await cost() < 1.2 * small

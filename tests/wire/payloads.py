@@ -1,0 +1,128 @@
+"""What Discord sends, cut down to what discord.py reads."""
+
+import itertools
+import time
+
+APPLICATION = 900
+GUILD = 1 << 23  # On the first of two shards.
+OTHER_GUILD = 3 << 22  # On the second.
+CHANNEL = 500
+_SEQUENCE = itertools.count()
+
+
+def snowflake():
+    return int(time.time() * 1000 - 1420070400000) << 22 | next(_SEQUENCE) % 2**22
+
+
+def user(user_id):
+    return {"id": str(user_id), "username": f"user{user_id}", "discriminator": "0", "avatar": None}
+
+
+def application():
+    return {
+        "id": str(APPLICATION),
+        "name": "Crowbar",
+        "description": "",
+        "icon": None,
+        "bot_public": True,
+        "bot_require_code_grant": False,
+        "owner": user(1),
+        "verify_key": "",
+        "flags": 0,
+    }
+
+
+def channel(channel_id, parent_id=None):
+    payload = {
+        "id": str(channel_id),
+        "type": 0,
+        "name": "dungeon",
+        "position": 0,
+        "permission_overwrites": [],
+    }
+    if parent_id:
+        metadata = {
+            "archived": False,
+            "auto_archive_duration": 60,
+            "archive_timestamp": "2026-01-01T00:00:00+00:00",
+        }
+        payload |= {
+            "type": 11,
+            "parent_id": str(parent_id),
+            "owner_id": "1",
+            "thread_metadata": metadata,
+            "message_count": 0,
+            "member_count": 0,
+        }
+    return payload
+
+
+def guild(guild_id):
+    everyone = {"id": str(guild_id), "name": "@everyone", "permissions": "0"}
+    return {
+        "id": str(guild_id),
+        "name": "Dungeon",
+        "member_count": 2,
+        "roles": [everyone],
+        "channels": [channel(CHANNEL)],
+    }
+
+
+def message(body, channel_id=CHANNEL):
+    return {
+        "id": str(snowflake()),
+        "channel_id": str(channel_id),
+        "author": user(APPLICATION),
+        "type": 0,
+        "content": "",
+        "embeds": [],
+        "attachments": [],
+        "mentions": [],
+        "mention_roles": [],
+        "mention_everyone": False,
+        "pinned": False,
+        "tts": False,
+        "timestamp": "2026-01-01T00:00:00+00:00",
+        "edited_timestamp": None,
+    } | {key: body[key] for key in ("content", "embeds", "components", "flags") if body.get(key)}
+
+
+def interaction(
+    kind, data, *, who=10, at=CHANNEL, guild_id=GUILD, parent_id=None, roles=(), **extra
+):
+    interaction_id = snowflake()
+    member = {"user": user(who), "roles": list(map(str, roles)), "flags": 0, "permissions": "0"}
+    return {
+        "id": str(interaction_id),
+        "token": f"token-{interaction_id}",
+        "application_id": str(APPLICATION),
+        "version": 1,
+        "type": kind,
+        "data": data,
+        "guild_id": str(guild_id),
+        "channel_id": str(at),
+        "channel": channel(at, parent_id),
+        "member": member,
+        "context": 0,
+        "attachment_size_limit": 10 * 2**20,
+    } | extra
+
+
+def command(name, options=None, *, focused=None, resolved=None, **where):
+    root, *nested = name.split()
+    leaves = [
+        {"name": key, "type": 9 if resolved else 3, "value": value}
+        | ({"focused": True} if key == focused else {})
+        for key, value in (options or {}).items()
+    ]
+    leaves = [{"name": nested[0], "type": 1, "options": leaves}] if nested else leaves
+    data = {"id": "1", "name": root, "type": 1, "options": leaves, "resolved": resolved or {}}
+    return interaction(4 if focused else 2, data, **where)
+
+
+def press(card, label, **where):
+    buttons = (button for row in card["components"] for button in row["components"])
+    custom_id = next(button["custom_id"] for button in buttons if button["label"].startswith(label))
+    return interaction(
+        3, {"custom_id": custom_id, "component_type": 2}, message=message(card), **where
+    )

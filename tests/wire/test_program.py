@@ -1,0 +1,144 @@
+"""Starting, failing to start, and the host's commands."""
+
+import asyncio
+import os
+import shutil
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from tests.wire.payloads import APPLICATION, GUILD, command
+from tests.wire.stand_in import TOKEN, environment, launcher, running, until
+
+
+async def run(port, folder, *arguments, **settings):
+    return await asyncio.to_thread(
+        subprocess.run,
+        [*launcher(port), *arguments],
+        cwd=folder,
+        env=environment(folder, **settings),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+
+
+def complaint(done):
+    (sentence,) = [line for line in done.stderr.splitlines() if " INFO " not in line]
+    return sentence
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"DISCORD_TOKEN": ""}, "crowbar demo"),
+        ({"DISCORD_TOKEN": "wrong"}, "refused DISCORD_TOKEN"),
+        ({"DISCORD_TOKEN": "two\nlines"}, "stray characters"),
+        ({"CROWBAR_DATABASE": "a-file/crowbar.sqlite3"}, "Cannot use the database"),
+        ({"CROWBAR_DATABASE": "a-file"}, "not a database"),
+        ({"CROWBAR_GUILD_ID": "my server"}, "CROWBAR_GUILD_ID"),
+        ({"CROWBAR_LOG_LEVEL": "loud"}, "CROWBAR_LOG_LEVEL"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+async def test_a_bad_setting_is_one_sentence(discord, tmp_path, settings, cause):
+    (tmp_path / "a-file").write_text("A shopping list, long enough to be no database. " * 9)
+    done = await run(discord.port, tmp_path, **settings)
+    assert (done.returncode, cause in complaint(done)) == (2, True)
+
+
+async def test_no_network_is_one_sentence(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        done = await run(deaf.getsockname()[1], tmp_path)
+    assert (done.returncode, "Cannot reach Discord" in complaint(done)) == (1, True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+async def test_settings_come_from_the_environment_then_the_file(discord, tmp_path, encoding):
+    text = f'DISCORD_TOKEN="{TOKEN}"\r\nCROWBAR_DATABASE=ignored\r\nCROWBAR_LOG_LEVEL=debug\r\n'
+    (tmp_path / ".env").write_bytes(text.encode(encoding))
+    async with running(discord, tmp_path, DISCORD_TOKEN="") as process:
+        await discord.ask(command("gm claim"))
+        await discord.ask(command("door add", {"name": "Oubliette lock:vault"}))
+    assert f"authorize?client_id={APPLICATION}" in process.log
+    assert not [secret for secret in (TOKEN, "token-", "Oubliette") if secret in process.log]
+    assert not (tmp_path / "ignored").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+async def test_a_first_run_asks_for_the_token_and_keeps_it_private(discord, tmp_path):
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=\nCROWBAR_LOG_LEVEL=INFO\n")
+    ours, theirs = os.openpty()
+    child = subprocess.Popen(
+        launcher(discord.port),
+        cwd=tmp_path,
+        env=environment(tmp_path, DISCORD_TOKEN=""),
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        start_new_session=True,
+    )
+    os.close(theirs)
+    try:
+        screen = b""
+        while b"Token: " not in screen:
+            screen += await asyncio.to_thread(os.read, ours, 4096)
+        os.write(ours, f"{TOKEN}\n".encode())
+        await until(lambda: discord.logins)
+        assert TOKEN.encode() not in os.read(ours, 4096)
+    finally:
+        child.kill()
+        child.wait()
+        os.close(ours)
+    assert (tmp_path / ".env").read_text() == f"DISCORD_TOKEN={TOKEN}\nCROWBAR_LOG_LEVEL=INFO\n"
+    assert (tmp_path / ".env").stat().st_mode & 0o777 == 0o600
+
+
+async def test_commands_are_synced_only_when_they_differ(discord, tmp_path):
+    async def syncs(**settings):
+        start = len(discord.requests)
+        async with running(discord, tmp_path, **settings):
+            return sum(method == "PUT" for method, _, _ in discord.requests[start:])
+
+    assert await syncs(CROWBAR_GUILD_ID=str(GUILD)) == 1
+    assert list(discord.commands) == [str(GUILD)]
+    assert await syncs() == 2
+    assert (discord.commands[str(GUILD)], len(discord.commands[None]) > 10) == ([], True)
+    assert await syncs() == 0
+    discord.commands[None].pop()
+    assert await syncs() == 1
+
+
+async def test_a_backup_taken_while_running_restores(discord, tmp_path):
+    restored = tmp_path / "restored"
+    restored.mkdir()
+    async with running(discord, tmp_path):
+        await discord.ask(command("fp", {"change": "-3"}))
+        assert (await run(discord.port, tmp_path, "backup", "copy.sqlite3")).returncode == 0
+        await discord.ask(command("fp", {"change": "-4"}))
+        assert "exists" in complaint(await run(discord.port, tmp_path, "backup", "copy.sqlite3"))
+    shutil.copy(tmp_path / "copy.sqlite3", restored / "crowbar.sqlite3")
+    assert "sound, format" in (await run(discord.port, restored, "check")).stdout
+    async with running(discord, restored):
+        card = await discord.ask(command("fp", {"change": "-1"}))
+    assert "4 FP spent" in card["embeds"][0]["description"]
+
+
+async def test_check_connects_to_nothing_and_makes_nothing(discord, tmp_path):
+    done = await run(discord.port, tmp_path, "check", DISCORD_TOKEN="wrong")
+    assert (done.returncode, "not made yet" in done.stdout, list(tmp_path.iterdir())) == (
+        0,
+        True,
+        [],
+    )
+    assert (await run(discord.port, tmp_path, "check", DISCORD_TOKEN="")).returncode == 2
+    assert "no database" in complaint(await run(discord.port, tmp_path, "backup", "copy"))
+    with closing(sqlite3.connect(tmp_path / "crowbar.sqlite3")) as connection:
+        connection.execute("PRAGMA user_version=999")
+    assert "newer" in complaint(await run(discord.port, tmp_path, "check"))
