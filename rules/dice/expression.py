@@ -59,9 +59,10 @@ class Pool:
             raise NotationError(f"{self} never stops exploding.")
         if self.reroll is not None and not low <= self.reroll <= high:
             raise NotationError(f"A d{self.sides} has no {self.reroll} to reroll.")
-        if self.kept(self.count) > self.count:
+        kept = self.kept(self.count)
+        if kept > self.count:
             raise NotationError(f"{self} keeps more dice than it rolls.")
-        if self.kept(self.count) < 1:
+        if kept < 1:
             raise NotationError(f"{self} keeps no dice.")
         if self.compare and not low <= self.compare[1] <= high:
             raise NotationError(
@@ -85,9 +86,10 @@ class Pool:
             text += f"r{self.reroll}"
         if self.explode:
             text += "!"
-        for suffix in (self.select, self.compare):
-            if suffix:
-                text += f"{suffix[0]}{suffix[1]}"
+        if self.select:
+            text += f"{self.select[0]}{self.select[1]}"
+        if self.compare:
+            text += f"{self.compare[0]}{self.compare[1]}"
         return text
 
 
@@ -129,7 +131,8 @@ class Expression:
             raise NotationError("There are no dice in that. Try 3d6, d20+5 or 2d+1.")
         if dice > MAX_DICE:
             raise LimitError(f"The limit is {MAX_DICE:,} dice, and that is {dice:,}.")
-        _bounds(self.root)
+        if not isinstance(self.root, Pool):  # Only arithmetic can overflow, or divide by zero.
+            _bounds(self.root)
 
     @property
     def bounds(self) -> tuple[int, int]:

@@ -52,7 +52,8 @@ def parse(text: str) -> Expression:
     text = visible(text).strip()
     parser = _Parser(plain(text))
     repeats, root = parser.whole()
-    expression = Expression(root, repeats, read_label(text[parser.at :]))
+    rest = text[parser.at :]
+    expression = Expression(root, repeats, rest and read_label(rest))
     # The reading is held to the limits too, so that it can always be typed back in.
     reading = str(expression)
     if max(parser.at, len(reading)) > MAX_LENGTH:

@@ -37,7 +37,7 @@ class Result:
 def roll(expression: Expression, dice: Dice) -> tuple[Result, ...]:
     """One result for each repeat. Raises `LimitError` if explosions pass the dice limit."""
     roller = _Roller(dice)
-    return tuple(roller.result(expression.root) for _ in range(expression.repeats))
+    return tuple([roller.result(expression.root) for _ in range(expression.repeats)])
 
 
 class _Roller:
@@ -65,20 +65,23 @@ class _Roller:
 
     def _throw(self, pool: Pool) -> Throw:
         low, high = pool.faces
-        faces: list[int] = []
+        randint = self._dice.randint
+        self._spend(pool.count)
+        if pool.reroll is None and not (pool.explode or pool.select or pool.compare):
+            faces = [randint(low, high) for _ in range(pool.count)]
+            return Throw(str(pool), tuple(faces), sum(faces))
+        faces = []
         live: list[int] = []
         discarded: list[int] = []
         exploded: list[int] = []
         while len(live) < pool.count + len(exploded):
-            self._dice_left -= 1
-            if self._dice_left < 0:
-                raise LimitError(f"The limit is {MAX_DICE:,} dice, and the explosions passed it.")
-            face = self._dice.randint(low, high)
+            face = randint(low, high)
             if face == pool.reroll:
                 discarded.append(len(faces))
                 faces.append(face)
-                face = self._dice.randint(low, high)
+                face = randint(low, high)
             if pool.explode and face == high:
+                self._spend(1)
                 exploded.append(len(faces))
             live.append(len(faces))
             faces.append(face)
@@ -90,7 +93,12 @@ class _Roller:
         if pool.compare:
             how, number = pool.compare
             successes = sorted(die for die in live if COMPARISONS[how](faces[die], number))
-        value = len(successes) if pool.compare else sum(faces[die] for die in live)
+        value = len(successes) if pool.compare else sum(map(faces.__getitem__, live))
         return Throw(
             str(pool), tuple(faces), value, tuple(discarded), tuple(exploded), tuple(successes)
         )
+
+    def _spend(self, dice: int) -> None:
+        self._dice_left -= dice
+        if self._dice_left < 0:
+            raise LimitError(f"The limit is {MAX_DICE:,} dice, and the explosions passed it.")

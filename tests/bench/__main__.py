@@ -20,7 +20,8 @@ if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():
         sys.exit(f"No such part: {', '.join(unknown)}. Choose from {', '.join(PARTS)}.")
     print(
-        f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} {platform.machine()} cores"
+        f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, "
+        f"{os.cpu_count()} {platform.machine()} cores"
     )
     for name in sys.argv[1:] or PARTS:
         if work := PARTS[name]():

@@ -4,7 +4,7 @@ import timeit
 from random import SystemRandom
 
 import d20
-from d20.dice import parser
+from d20.diceast import parser
 
 from rules.dice import parse, roll
 
@@ -30,9 +30,7 @@ def run():
         crowbar = seconds(lambda text=text: roll(parse(text), ours), 2000)
         # Through its parser, since `Roller.parse` keeps a cache.
         other = seconds(lambda text=text: theirs.roll(parser.parse(text, start="expr")).total, 2000)
-        print(
-            f"{text}: {crowbar * 1e6:.1f} µs, d20 {other * 1e6:.1f} µs: {other / crowbar:.1f}× as fast"
-        )
+        print(f"{text}: {crowbar * 1e6:.1f} µs, d20 {other * 1e6:.1f} µs: {other / crowbar:.1f}×")
     worst, text = max(
         (seconds(lambda text=text: roll(parse(text), ours), 10), text) for text in COSTLY
     )

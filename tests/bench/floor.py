@@ -16,7 +16,8 @@ def main():
         os.environ["CROWBAR_DATABASE"], isolation_level=None, check_same_thread=False
     )
     database.executescript(
-        "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE rolls (ref INTEGER, st TEXT)"
+        "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+        "CREATE TABLE rolls (ref INTEGER, st TEXT)"
     )
     thread = ThreadPoolExecutor(1)
     client = discord.Client(intents=discord.Intents(guilds=True), max_messages=None)

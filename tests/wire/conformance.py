@@ -15,6 +15,8 @@ def description():
 
 
 def validate(method, route, body):
+    if route == "/users/@me/channels":  # discord.py writes this one id as a number.
+        body = body | {"recipient_id": str(body["recipient_id"])}
     operation = description()["paths"][route][method.lower()]
     schema = operation["requestBody"]["content"]["application/json"]["schema"]
     Draft202012Validator(schema | {"components": description()["components"]}).validate(body)
