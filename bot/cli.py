@@ -10,13 +10,13 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from random import SystemRandom
 
 import aiohttp
 import discord
 
 from bot.client import Crowbar
 from bot.config import Config
+from bot.dice import SystemDice
 from bot.dispatch.desk import Desk
 from bot.dispatch.rate import RateLimit
 from bot.errors import SetupError
@@ -119,7 +119,7 @@ def _run(config: Config) -> None:
     logging.getLogger("discord").setLevel(max(config.log_level, logging.INFO))
     with closing(Database(config.database)) as database:
         log.info("Using the database at %s", config.database)
-        asyncio.run(_serve(config, Desk(database, SystemRandom(), RateLimit())))
+        asyncio.run(_serve(config, Desk(database, SystemDice(), RateLimit())))
     log.info("Stopped.")
 
 

@@ -52,7 +52,9 @@ def _throws(result: Result, room: int) -> str:
 
 def _face(throw: Throw, position: int) -> str:
     face = throw.faces[position]
-    text = (_FUDGE[face] if "F" in throw.pool else str(face)) + "!" * (position in throw.exploded)
+    text = (_FUDGE[face] if throw.pool.sides == "F" else str(face)) + "!" * (
+        position in throw.exploded
+    )
     if position in throw.discarded:
         return f"~~{text}~~"
     return f"**{text}**" if position in throw.successes else text

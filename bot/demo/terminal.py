@@ -6,7 +6,7 @@ import threading
 from collections import defaultdict
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
-from random import Random, SystemRandom
+from random import Random
 from tempfile import TemporaryDirectory
 
 import discord
@@ -16,6 +16,7 @@ from rich.console import Console
 from bot.demo import drawing
 from bot.demo.lines import Mistyped
 from bot.demo.table import SimulatedTable, simulated_table
+from bot.dice import SystemDice
 from bot.errors import SetupError
 
 _WELCOME = """\
@@ -151,7 +152,7 @@ def _buttons_of(message: discord.Message) -> list[discord.Button]:
 async def play(*, web: bool, port: int | None, seed: int | None) -> None:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="crowbar-demo-")))
-        dice = SystemRandom() if seed is None else Random(seed)
+        dice = SystemDice() if seed is None else Random(seed)
         table = await stack.enter_async_context(simulated_table(folder / "demo.sqlite3", dice))
         await table.gm.slash(table.channel, "gm claim")
         page = None

@@ -1,7 +1,7 @@
 """Dice notation: `roll(parse("4d6kh3+2"), random.SystemRandom())`."""
 
 from rules.dice.errors import LimitError, NotationError
-from rules.dice.expression import Expression
+from rules.dice.expression import Expression, Pool
 from rules.dice.notation import parse
 from rules.dice.rolling import Result, Throw, roll
 from rules.dice.source import Dice, ScriptedDice
@@ -11,6 +11,7 @@ __all__ = [
     "Expression",
     "LimitError",
     "NotationError",
+    "Pool",
     "Result",
     "ScriptedDice",
     "Throw",

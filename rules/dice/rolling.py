@@ -1,6 +1,6 @@
 """Rolling an expression."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.dice.errors import LimitError
 from rules.dice.expression import (
@@ -15,11 +15,10 @@ from rules.dice.expression import (
 from rules.dice.source import Dice
 
 
-@dataclass(frozen=True, slots=True)
-class Throw:
+class Throw(NamedTuple):
     """How one pool fell. The tuples of positions index `faces`."""
 
-    pool: str
+    pool: Pool
     faces: tuple[int, ...]
     value: int
     discarded: tuple[int, ...] = ()
@@ -28,8 +27,7 @@ class Throw:
     successes: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(NamedTuple):
     total: int
     throws: tuple[Throw, ...]
 
@@ -50,14 +48,13 @@ class _Roller:
         return Result(self._value(root, throws), tuple(throws))
 
     def _value(self, node: Node, throws: list[Throw]) -> int:
-        match node:
-            case int():
-                return node
-            case Pool():
-                throws.append(self._throw(node))
-                return throws[-1].value
-            case Negative():
-                return -self._value(node.operand, throws)
+        if isinstance(node, int):
+            return node
+        if isinstance(node, Pool):
+            throws.append(throw := self._throw(node))
+            return throw.value
+        if isinstance(node, Negative):
+            return -self._value(node.operand, throws)
         total = self._value(node.first, throws)
         for op, operand in node.rest:
             total = ARITHMETIC[op](total, self._value(operand, throws))
@@ -69,7 +66,7 @@ class _Roller:
         self._spend(pool.count)
         if pool.reroll is None and not (pool.explode or pool.select or pool.compare):
             faces = [randint(low, high) for _ in range(pool.count)]
-            return Throw(str(pool), tuple(faces), sum(faces))
+            return Throw(pool, tuple(faces), sum(faces))
         faces = []
         live: list[int] = []
         discarded: list[int] = []
@@ -94,9 +91,7 @@ class _Roller:
             how, number = pool.compare
             successes = sorted(die for die in live if COMPARISONS[how](faces[die], number))
         value = len(successes) if pool.compare else sum(map(faces.__getitem__, live))
-        return Throw(
-            str(pool), tuple(faces), value, tuple(discarded), tuple(exploded), tuple(successes)
-        )
+        return Throw(pool, tuple(faces), value, tuple(discarded), tuple(exploded), tuple(successes))
 
     def _spend(self, dice: int) -> None:
         self._dice_left -= dice

@@ -1,11 +1,13 @@
 """Dice notation, beside the d20 package."""
 
-import timeit
-from random import SystemRandom
+from functools import partial
+from statistics import median
+from timeit import timeit
 
 import d20
 from d20.diceast import parser
 
+from bot.dice import SystemDice
 from rules.dice import parse, roll
 
 # The most dice, rerolls, sorting, pools, repeats and arithmetic that the limits allow.
@@ -17,21 +19,30 @@ COSTLY = [
     "20#50d1r1" + "+1" * 245,
     "20#" + "+".join(["1d1r1"] * 50) + "+1" * 99,
     "+".join(["8d1"] * 125),
+    "20#" + "+".join(["1d1r1=1"] * 50) + "+1" * 49,
+    "20#" + "+".join(["1d1r1kh1=1"] * 45),
 ]
 
 
-def seconds(work, number):
-    return min(timeit.repeat(work, number=number, repeat=7)) / number
+def in_turns(works, number):
+    """Each one's median seconds. They take turns, so that drift affects them alike."""
+    rounds = [[timeit(work, number=number) / number for work in works] for _ in range(41)]
+    return [median(times) for times in zip(*rounds, strict=True)]
+
+
+def ours(text, dice=SystemDice()):  # noqa: B008
+    return roll(parse(text), dice)
+
+
+def theirs(text, roller=d20.Roller()):  # noqa: B008
+    """Through its parser, since `Roller.parse` keeps a cache."""
+    return roller.roll(parser.parse(text, start="expr")).total
 
 
 def run():
-    ours, theirs = SystemRandom(), d20.Roller()
     for text in ("3d6", "4d6kh3+2"):
-        crowbar = seconds(lambda text=text: roll(parse(text), ours), 2000)
-        # Through its parser, since `Roller.parse` keeps a cache.
-        other = seconds(lambda text=text: theirs.roll(parser.parse(text, start="expr")).total, 2000)
+        crowbar, other = in_turns([partial(ours, text), partial(theirs, text)], 500)
         print(f"{text}: {crowbar * 1e6:.1f} µs, d20 {other * 1e6:.1f} µs: {other / crowbar:.1f}×")
-    worst, text = max(
-        (seconds(lambda text=text: roll(parse(text), ours), 10), text) for text in COSTLY
-    )
+    times = in_turns([partial(ours, text) for text in COSTLY], 3)
+    worst, text = max(zip(times, COSTLY, strict=True))
     print(f"costliest of {len(COSTLY)} at the limits: {worst * 1e3:.1f} ms ({text[:24]}…)")
