@@ -25,7 +25,7 @@ def hidden(verdict: ForceVerdict) -> Drawing:
 
 def at_secret_door(view: SecretDoorForce) -> Drawing:
     gain = view.effort.gain if view.effort else 0
-    fields = [Field("Score", f"{view.approach.score + gain} (before the door)")]
+    fields = [Field("Score", str(view.approach.score + gain))]
     if view.faces:
         fields.append(Field("Roll", words.faces(view.faces)))
     lines = [
@@ -71,7 +71,7 @@ def working(approach: Approach, door: Construction | None = None, gain: int = 0)
     }
     text = words.working(text, terms)
     if door:
-        text += f" · {describe(door)} {signed(door.penalty) if door.penalty else '0'}"
+        text += f" · {describe(door)} {signed(door.penalty) if door.penalty else '(no penalty)'}"
     return words.working(text, {"retry": -approach.earlier, "modifier": approach.modifier})
 
 

@@ -5,10 +5,9 @@ from fractions import Fraction
 from bot.cards import feats, forcing, words
 from bot.cards.card import Drawing, Field, PrivateCard, percent
 from bot.model.answers import FeatOdds, ForceOdds, SecretDoorOdds
-from bot.text import plural
-from rules.gurps import EffortOdds
+from rules.gurps import Approach, EffortOdds, Odds
 
-_BAR = 8
+_BAR = 6
 _ROWS = 10
 _FEAT_TRIES = (1, 2, 3, 5, 10)
 
@@ -27,51 +26,43 @@ def odds(view: ForceOdds | FeatOdds | SecretDoorOdds) -> PrivateCard:
             )
         case SecretDoorOdds(approach=approach) if approach:
             lines = [forcing.working(approach), "Only the GM knows this door's penalty."]
-            fields = [Field("Score", f"{approach.score} (before the door)")]
+            fields = [Field("Score", str(approach.score))]
     return PrivateCard(drawing=Drawing(title, lines, fields))
 
 
 def _force(view: ForceOdds) -> tuple[list[str], list[Field]]:
-    lines, tries = [forcing.working(view.approach, view.construction)], view.odds.tries
-    if tries:
-        first = tries[0].chance
-        ways = f" ({first * 216} in 216)" if (first * 216).denominator == 1 else ""
-        within = (
-            f"its {plural(len(tries), 'possible try', 'possible tries')}"
-            if view.odds.complete
-            else f"{len(tries)} tries"
-        )
-        lines.append(
-            f"Opens **{percent(first)}** at once{ways}, "
-            f"and **{percent(view.odds.total, 2)}** within {within}."
-        )
-        rows = [
-            f"{each.number:>2} {each.target:>3} {_cell(each.chance)} "
-            f"{_bar(each.total)} {_cell(each.total)} {each.fp:>2}"
-            for each in tries[:_ROWS]
-        ]
-        lines.append(_chart(f" # Tgt   Each {'In total':>{_BAR + 7}} FP", rows))
-        lines.append(
-            f"Trying to the end costs {float(view.odds.expected_fp):.1f} FP on average, "
-            f"and {tries[-1].fp} at most."
-        )
-        if (
-            view.approach.forcer.will is None
-            and view.approach.fatigue.spend(tries[-1].fp).exhausted
-        ):
-            lines.append("Give `will` to count the chance of collapsing at 0 FP.")
+    approach, door = view.approach, view.construction
+    lines = [forcing.working(approach, door)]
+    if view.odds.tries:
+        lines += _tries(view.odds, approach)
     else:
-        lines.append(
-            f"It cannot be tried: the target is {view.approach.target(view.construction)}."
-        )
-        lines += forcing.out_of_reach(view.approach, view.construction)
-    efforts = {"With that Extra Effort": view.asked, "Best Extra Effort": view.best}
-    fields = [
-        Field(name, _effort(effort), inline=False) for name, effort in efforts.items() if effort
-    ]
-    if view.best is None and view.approach.forcer.will is not None:
-        fields.append(Field("Best Extra Effort", "None would improve this attempt.", inline=False))
+        lines.append(f"It cannot be tried: the target is {approach.target(door)}.")
+        lines += forcing.out_of_reach(approach, door)
+    fields = (
+        [Field("With that Extra Effort", _effort(view.asked), inline=False)] if view.asked else []
+    )
+    if approach.forcer.will is not None:
+        best = _effort(view.best) if view.best else "None would improve this attempt."
+        fields.append(Field("Best Extra Effort", best, inline=False))
     return lines, fields
+
+
+def _tries(odds: Odds, approach: Approach) -> list[str]:
+    first, last, count = odds.tries[0], odds.tries[-1], len(odds.tries)
+    ways = first.chance * 216
+    headline = f"Opens **{percent(first.chance)}** at once" + f" ({ways} in 216)" * (
+        ways.denominator == 1
+    )
+    within = f"its {count} possible tries" if odds.complete else f"{count} tries"
+    headline += f", and **{percent(odds.total, 2)}** within {within}." if count > 1 else "."
+    rows = [
+        (each.number, each.target, _cell(each.chance), _bar(each.total), _cell(each.total), each.fp)
+        for each in odds.tries[:_ROWS]
+    ]
+    chart = _chart([("#", "vs", "Each", "", "Total", "FP"), *rows])
+    cost = f"It costs {float(odds.expected_fp):.1f} FP on average, and {last.fp} at most."
+    uncounted = approach.forcer.will is None and approach.fatigue.spend(last.fp).exhausted
+    return [headline, chart, cost, "Give `will` to count the risk of collapsing." * uncounted]
 
 
 def _effort(effort: EffortOdds) -> str:
@@ -83,17 +74,19 @@ def _effort(effort: EffortOdds) -> str:
 
 def _feat(view: FeatOdds) -> tuple[list[str], list[Field]]:
     totals = {tries: 1 - (1 - view.chance.odds) ** tries for tries in _FEAT_TRIES}
-    rows = [f"{tries:>5} {_bar(total)} {_cell(total)}" for tries, total in totals.items()]
+    rows = [(tries, _bar(total), _cell(total)) for tries, total in totals.items()]
     lines = [
         feats.working(view.feat, view.strength, view.modifier, view.chance),
-        _chart(f"Tries {'In total':>{_BAR + 7}}", rows),
+        _chart([("Tries", "", "Total"), *rows]),
         "Trying again costs nothing.",
     ]
     return lines, [feats.chance_field(view.chance), Field("Target", feats.target(view.chance))]
 
 
-def _chart(header: str, rows: list[str]) -> str:
-    return "\n".join(["```", header, *rows, "```"])
+def _chart(rows: list[tuple[object, ...]]) -> str:
+    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    lines = (" ".join(map(str.rjust, map(str, row), widths)) for row in rows)
+    return "\n".join(["```", *lines, "```"])
 
 
 def _bar(chance: Fraction) -> str:
@@ -101,4 +94,4 @@ def _bar(chance: Fraction) -> str:
 
 
 def _cell(chance: Fraction) -> str:
-    return percent(chance).replace("over ", ">").replace("under ", "<").rjust(6)
+    return percent(chance).replace("over ", ">").replace("under ", "<")

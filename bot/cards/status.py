@@ -33,10 +33,14 @@ def seats(seated: Sequence[Seat]) -> str:
     return ", ".join(seat.mention for seat in seated) or "Nobody yet: `/gm claim` takes the seat."
 
 
-def undone(what: Undone) -> Drawing:
-    was = summary(what.view)
-    now = f"{escape(was.who)}: {words.standing(what.fatigue)}." if what.fatigue else ""
-    return Drawing("Undone", [f"~~{was.markdown()}~~", now])
+def undone(entries: Sequence[Undone]) -> Drawing:
+    lines = []
+    for entry in entries:
+        was = summary(entry.view)
+        lines.append(f"~~{was.markdown()}~~")
+        if entry.fatigue:
+            lines.append(f"{escape(was.who)}: {words.standing(entry.fatigue)}.")
+    return Drawing("Undone", lines)
 
 
 def _door(door: DoorStatus, *, gurps: bool) -> list[str]:
@@ -44,7 +48,7 @@ def _door(door: DoorStatus, *, gurps: bool) -> list[str]:
     lines = [f"{_lock(door.unseen)}**{escape(sentence(door.door))}**: {facts}"]
     for tally in door.tallies:
         spent = f", {tally.fp_spent} FP" if gurps else ""
-        lines.append(f"- {escape(tally.who)}: {plural(tally.attempts, 'attempt')}{spent}")
+        lines.append(f"↳ {escape(tally.who)}: {plural(tally.attempts, 'attempt')}{spent}")
     return lines
 
 

@@ -67,7 +67,7 @@ class Bookkeeping(Cog):
     async def undo(self, request: Request, options: UndoOptions) -> None:
         """Take back your last attempt or change."""
         undone = await request.play(undo.undo, options.who)
-        await _announce(request, status_cards.undone(undone), undone.hidden)
+        await _announce(request, status_cards.undone(undone), any(each.hidden for each in undone))
 
     @slash("log", LogOptions)
     async def log(self, request: Request, options: LogOptions) -> None:

@@ -11,8 +11,9 @@ from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
 from bot.errors import Refusal
 from bot.options import shared
-from bot.options.kinds import Named, Picked
+from bot.options.kinds import Picked
 from bot.options.reader import Options
+from bot.options.text import Named
 from bot.sheets.decoding import refuse_if_oversized
 from bot.sheets.worker import read_sheet
 from bot.table import characters

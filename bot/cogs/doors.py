@@ -10,8 +10,9 @@ from bot.dispatch.request import Request
 from bot.errors import Refusal
 from bot.model.doors import CONSTRUCTIONS
 from bot.options import attempts, shared, values
-from bot.options.kinds import Flag, Named, Note
+from bot.options.kinds import Flag
 from bot.options.reader import Option, Options
+from bot.options.text import Named, Note
 from bot.table import prepared
 from bot.table.attempts import door_names
 from bot.text import escape

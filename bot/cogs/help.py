@@ -5,8 +5,8 @@ from discord import app_commands
 from bot.cards.help import Usage, help_card, topic_names
 from bot.dispatch.cog import Cog, slash
 from bot.dispatch.request import Request
-from bot.options.kinds import Note
 from bot.options.reader import Options
+from bot.options.text import Note
 from bot.table.odds import usual_system
 from bot.table.table import Table
 

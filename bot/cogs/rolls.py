@@ -4,8 +4,9 @@ from bot.cards.buttons import Action
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
 from bot.options import shared
-from bot.options.kinds import Flag, Notation, Target
+from bot.options.kinds import Flag
 from bot.options.reader import Options
+from bot.options.rolls import Notation, Target
 from bot.table import rolls, traits
 from rules.dice import parse
 

@@ -9,8 +9,9 @@ from bot.dispatch.request import Request
 from bot.model.answers import Rolled
 from bot.model.views import Telling
 from bot.options import shared
-from bot.options.kinds import Flag, Note
+from bot.options.kinds import Flag
 from bot.options.reader import Options
+from bot.options.text import Note
 from bot.table import finds, searches
 from bot.table.table import Table
 

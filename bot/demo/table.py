@@ -95,6 +95,7 @@ async def simulated_table(path: Path, dice: Dice) -> AsyncIterator[SimulatedTabl
     with closing(Database(path)) as database:
         # Not `simcord.run`, which must be left by the task that entered it. A fixture is not.
         env = simcord.Env(new_bot(database, dice), settle_timeout=60)
+        env.backend.bot_user.name = "Crowbar"
         await env.start()
         try:
             table = SimulatedTable(env)

@@ -41,7 +41,10 @@ class Terminal:
     async def play(self, page: "simcord.Preview | None") -> None:
         self._console.print(_WELCOME)
         if page:
-            self._console.print(f"The same table in a browser: {page.url}\n", soft_wrap=True)
+            self._console.print(f"The same table in a browser: {page.url}", soft_wrap=True)
+            self._console.print(
+                "There, type / and pick a command: a pasted line is sent as chat.\n"
+            )
             self._console.file.flush()
         self._show_news(quietly=True)
         while (line := await self._ask(f"{self._person.name}> ")) is not None:

@@ -55,3 +55,7 @@ class Against:
     name: str
     level: int | None = None
     modifier: int = 0
+    words: str = ""
+    """Any that came after."""
+    hyphened: bool = False
+    """The level was written as in Broadsword-14, which could also be a penalty."""

@@ -28,6 +28,8 @@ class TableSettings(Struct, frozen=True):
     stuck: bool = False
     delivery: Delivery = Delivery.BUTTON
     channel: int | None = None
+    channel_for: tuple[int, ...] = ()
+    """The seats when the channel was chosen. They can read it, so it lapses if one of them goes."""
     screen: bool = False
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bot.options.kinds import Label, Named, Notation, Note
 from bot.options.reader import Option, Options
+from bot.options.rolls import Notation
+from bot.options.text import FreeText
 from bot.text import key, length
 
 _MOST = 25
@@ -31,7 +32,7 @@ def completions(
     offers = [head + _safe(options, option, each) for each in values[:_MOST]]
 
     before, space, word = typed.rpartition(" ")
-    if word and len(before) > start and not isinstance(option, Named | Note | Label | Notation):
+    if word and len(before) > start and not isinstance(option, FreeText):
         words = [
             *options.bare_words,
             *(f"{name}:" for name in options.declared if name not in options.bare_words),

@@ -10,9 +10,12 @@ from bot.errors import Refusal
 from bot.model import limits
 from bot.model.settings import Delivery, Seat, System
 from bot.options import shared, values
-from bot.options.kinds import Flag, Named, Note, Picked, Target
+from bot.options.kinds import Flag, Picked
 from bot.options.reader import Option, Options, Unreadable
-from bot.table import cast, party
+from bot.options.rolls import Target
+from bot.options.text import Named, Note
+from bot.table import party
+from bot.table.who import who_names
 
 
 class _TextChannel(app_commands.Transformer[discord.Client]):
@@ -84,7 +87,7 @@ class SettingsOptions(Options):
 class PartyOptions(Options):
     roll = Target("An attribute, a skill, search or wisdom", party.roll_names, required=True)
     modifier = shared.MODIFIER
-    who = Named("Some of the party, separated by commas", cast.who_names, most=limits.NOTE)
+    who = Named("Some of the party, separated by commas", who_names, most=limits.NOTE)
 
 
 class SecretOptions(Options):

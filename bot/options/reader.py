@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast, overload
 
 from bot.errors import Refusal
@@ -102,7 +103,11 @@ class Option(Generic[T]):
         for count in range(min(len(words) - 1, 4), 0, -1):
             if self.reads(" ".join(words[:count])):
                 raise options.unknown(words[count:])
-        if _KEY.match(typed) or nearest(typed, options.bare_words.keys() - self.bare, 0.8):
+        if (
+            _KEY.match(typed)
+            or words[0] in options.keys
+            or nearest(typed, options.bare_words.keys() - self.bare, 0.8)
+        ):
             raise options.unknown(words)
         examples = () if callable(self.suggestions) else self.suggestions
         match = nearest(typed, [each for each in examples if each[0].isalpha()])
@@ -171,13 +176,21 @@ class Options:
 
     def unknown(self, words: list[str]) -> Refusal:
         """Name the first of `words`, and the nearest right form."""
-        word, _, value = words[0].replace("=", ":").partition(":")
-        value = value or " ".join(words[1:2])
-        hint = ""
-        takers = [each.name for each in self.declared.values() if each.offers(word)]
-        if takers:
-            hint = f" Did you mean {listed([quote(f'{name}:{word}') for name in takers], 'or')}?"
-        elif match := nearest(word, [*self.bare_words, *self.keys]):
-            form = match if match in self.bare_words else f"{match}:{value or '…'}"
-            hint = f" Did you mean {quote(form)}?"
-        return Refusal(f"{quote(words[0])} is not something this command knows.{hint}")
+        forms = [quote(form) for form in self._right_forms(words)]
+        hint = f" Did you mean {listed(forms, 'or')}?" if forms else ""
+        return Refusal(f"{quote(words[0])} is not understood there.{hint}")
+
+    def _right_forms(self, words: list[str]) -> list[str]:
+        parts = re.split("[ :=]+", " ".join(words))
+        word = parts[0]
+        for key, value in pairwise([*parts[:2], *(parts[2:3] or ["…"])]):
+            if key in self.keys and key not in self.bare_words:
+                return [f"{key}:{value}"]
+        if re.fullmatch(r"[-+]?\d+", word):
+            likely = ["strength", "modifier"] if word[0] in "+-" else ["strength"]
+            return [f"{name}:{word}" for name in likely if name in self.declared]
+        if takers := [each.name for each in self.declared.values() if each.offers(word)]:
+            return [f"{name}:{word}" for name in takers]
+        if match := nearest(word, [*self.bare_words, *self.keys], 0.7):
+            return [match if match in self.bare_words else f"{match}:{[*parts, '…'][1]}"]
+        return [f"who:{word}"] if "who" in self.declared else []

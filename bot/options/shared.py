@@ -4,9 +4,10 @@ from bot.model import limits
 from bot.model.orders import Roller
 from bot.model.sheet import Sheet
 from bot.options import values
-from bot.options.kinds import Flag, Label, Named
+from bot.options.kinds import Flag
 from bot.options.reader import Option, Options
-from bot.table import attempts, cast
+from bot.options.text import Label, Named
+from bot.table import attempts, cast, who
 from rules.gurps import Grade
 from rules.oldschool import Method
 
@@ -75,7 +76,7 @@ CHANCE_MODIFIER = Option(
 CHARACTER = Named("Another of your characters, or a new name", cast.own_names)
 HIDDEN = Flag("For the GM's eyes")
 LABEL = Label("What the roll is for")
-WHO = Named("Whose, if not yours. A GM may name anyone", cast.who_names)
+WHO = Named("Whose, if not yours. A GM may name anyone", who.who_names)
 
 
 def typed_stats(options: Options) -> Sheet:

@@ -30,6 +30,10 @@ class Tables(Part):
             table_id, parent_id, settings, feature, current, hidden, bool(has_secrets)
         )
 
+    def threads(self, table_id: int) -> list[TableState]:
+        rows = self._sql("SELECT id FROM tables WHERE parent_id = ?", (table_id,)).fetchall()
+        return [thread for (thread_id,) in rows if (thread := self.get(thread_id))]
+
     def save(self, table: TableState) -> None:
         self._sql(
             """INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET

@@ -93,14 +93,8 @@ def system_of(unnamed: Door) -> System:
 
 def _continued(table: Table, part: Part, typed: Obstacle, sight: Sight) -> Door | None:
     actor, state, unseen = part.actor, table.state, sight is Sight.UNSEEN
-    candidates = [actor.last_door, state.current_door]
-    if unseen:
-        candidates = [
-            actor.last_hidden_door,
-            actor.last_door,
-            state.hidden_door,
-            state.current_door,
-        ]
+    hidden_door = state.hidden_door if unseen else None
+    candidates = actor.last_hidden_door, actor.last_door, hidden_door, state.current_door
     for door in map(table.store.doors.get, candidates):
         if door and not door.name and door.state is DoorState.SHUT and (door.met or unseen):
             same = door.obstacle.construction, door.obstacle.feat

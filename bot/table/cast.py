@@ -1,9 +1,7 @@
 """Who is acting: a saved character, an unsaved name, or the user themself."""
 
-import re
 from dataclasses import dataclass, replace
 
-from bot.errors import Refusal
 from bot.model.orders import Name
 from bot.model.records import Sight
 from bot.model.sheet import Sheet
@@ -11,9 +9,6 @@ from bot.store.actors import THEMSELF, Actor
 from bot.store.characters import Character, Player
 from bot.table.table import Table
 from bot.text import did_you_mean, key, quote
-
-_MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
-_EVERYONE = {"party", "the party", "all", "everyone"}
 
 
 @dataclass(slots=True)
@@ -24,6 +19,9 @@ class Part:
     character: Character | None = None
 
     def __post_init__(self) -> None:
+        self.take_saved_maximum()
+
+    def take_saved_maximum(self) -> None:
         if self.character and self.character.sheet.fp is not None:
             self.actor.fatigue = self.actor.fatigue.with_maximum(self.character.sheet.fp)
 
@@ -47,7 +45,7 @@ class Part:
             return saved.overlaid(typed)
         last = self.actor.stats.without(group) if led(typed) else self.actor.stats
         self.actor.stats = last.overlaid(typed)
-        return saved.overlaid(self.actor.stats) if self.character else self.actor.stats
+        return last.overlaid(saved).overlaid(typed) if self.character else self.actor.stats
 
 
 def player(table: Table) -> Player:
@@ -124,16 +122,25 @@ def keep(table: Table, part: Part, sight: Sight) -> None:
             table.store.characters.mark_used(part.character.id, table.visit.ref)
 
 
-def sit_down(table: Table, character: Character | None = None) -> str:
-    """Note that the visitor plays here, and give the name their everyday rolls go by."""
+def sit_down(table: Table, character: Character | None = None) -> Character | None:
+    """Note that the visitor plays here, with `character` or else their active one."""
     me = player(table)
     character = character or active_character(table, me)
     me = replace(me, character_id=character.id if character else None)
     if me != table.store.players.get(table.id, me.user_id):
         table.save()
         table.store.players.save(table.id, me)
-    # A GM's active character may be one that the table has yet to meet.
-    return character.name if character and not table.is_gm else me.name
+    return character
+
+
+def speaker(table: Table) -> str:
+    """The name on the visitor's everyday rolls: never a character that this table has not met."""
+    character, visit = sit_down(table), table.visit
+    if character and not table.is_gm:
+        actor = table.store.actors.find(table.id, visit.user_id, key(character.name))
+        if actor and actor.met:
+            return character.name
+    return visit.name
 
 
 def own_names(table: Table) -> list[str]:
@@ -145,42 +152,6 @@ def own_names(table: Table) -> list[str]:
     )
 
 
-def who_names(table: Table) -> list[str]:
-    if not table.is_gm:
-        return own_names(table)
-    here = [actor.name for actor in table.store.actors.at(table.id, unmet=True)]
-    return list(dict.fromkeys(["party", *here]))
-
-
-def is_party(who: Name) -> bool:
-    return who.key in _EVERYONE
-
-
-def mentioned(who: Name) -> int | None:
-    found = _MENTION.fullmatch(who.text)
-    return int(found[1]) if found else None
-
-
-def parts_named(table: Table, who: Name) -> list[Part]:
-    """Those a `who` option means: a name, a mention or the party. Players name only their own."""
-    me, user_id = table.visit.user_id, mentioned(who)
-    here = table.store.actors.at(table.id, unmet=table.is_gm)
-    named = [actor for actor in here if key(actor.name) == who.key]
-    saved = table.store.characters.named(table.visit.server_id, me, who.text)
-    if mine := [actor for actor in named if actor.user_id == me]:
-        return [part_of(table, mine[0])]
-    if user_id == me or who.key in ("me", key(table.visit.name)):
-        return [own_part(table)]
-    if saved and not (named and table.is_gm):
-        return [own_part(table, who)]
-    if not table.is_gm and (named or user_id or is_party(who)):
-        raise Refusal("Only a GM can name someone else. Leave `who` out to mean yourself.")
-    if len(named) > 1:
-        raise Refusal(f"Several here are called {quote(who.text)}. Mention the player instead.")
-    if named or is_party(who):
-        return [part_of(table, actor) for actor in named or here if actor.met or named]
-    for other in table.store.players.at(table.id) if table.is_gm else ():
-        if other.user_id == user_id or key(other.name) == who.key:
-            return [active_part(table, other, Sight.UNSEEN if other.is_gm else Sight.OPEN)]
-    hint = did_you_mean(who.text, who_names(table))
-    raise Refusal(f"Nobody at this table is called {quote(who.text)}.{hint}")
+def stranger_refusal(table: Table, part: Part, stat: str) -> str:
+    name = part.actor.name
+    return f"{quote(name)} is new here, and needs {stat}.{did_you_mean(name, own_names(table))}"

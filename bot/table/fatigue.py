@@ -6,8 +6,9 @@ from bot.errors import Refusal
 from bot.model.orders import Name
 from bot.model.records import Before, Sight
 from bot.model.views import FatigueChange
-from bot.table.cast import Part, keep, own_part, parts_named
+from bot.table.cast import Part, keep, own_part
 from bot.table.table import Table
+from bot.table.who import gm_ids, parts_named
 from bot.text import escape
 from rules.gurps import MINUTES_PER_FP, Fatigue
 
@@ -47,7 +48,7 @@ def _change_all(
 ) -> tuple[list[FatigueChange], bool]:
     """The changes, and whether they are for the GM alone."""
     parts = parts_named(table, who) if who else [own_part(table)]
-    hidden = table.is_gm and any(_unmet(part) for part in parts)
+    hidden = table.is_gm and any(_unmet(table, part) for part in parts)
     sight = Sight.UNSEEN if hidden else Sight.OPEN
     changes = [
         write_change(table, part, after, sight, minutes)
@@ -63,5 +64,6 @@ def _change_all(
     raise Refusal(f"{escape(actor.name)} {why}.")
 
 
-def _unmet(part: Part) -> bool:
-    return not part.actor.met and bool(part.actor.id or part.character)
+def _unmet(table: Table, part: Part) -> bool:
+    actor = part.actor
+    return not actor.met and bool(actor.id or (part.character and actor.user_id in gm_ids(table)))

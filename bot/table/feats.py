@@ -9,10 +9,9 @@ from bot.model.orders import DoorOrder, Roller
 from bot.model.records import FeatRecord, Sight
 from bot.model.settings import System
 from bot.table.attempts import Scene, count_attempt, set_scene
-from bot.table.cast import own_names
+from bot.table.cast import stranger_refusal
 from bot.table.screen import publish
 from bot.table.table import Table
-from bot.text import did_you_mean, quote
 from rules.gurps import Construction
 from rules.oldschool import Chance, Feat, Method, Task
 
@@ -35,9 +34,7 @@ def set_feat_scene(table: Table, order: DoorOrder, sight: Sight) -> Scene:
 def strength_of(table: Table, scene: Scene, roller: Roller) -> int | None:
     strength = scene.part.stats_for(roller.stats, ("strength",), ("strength",)).strength
     if strength is None and scene.part.stranger:
-        name = scene.part.actor.name
-        hint = did_you_mean(name, own_names(table))
-        raise Refusal(f"{quote(name)} is new here, and needs `strength`.{hint}")
+        raise Refusal(stranger_refusal(table, scene.part, "`strength`"))
     return strength
 
 

@@ -7,10 +7,9 @@ from bot.model.records import ForceRecord, Sight
 from bot.model.settings import System
 from bot.model.sheet import FORCING
 from bot.table.attempts import Scene, count_attempt, set_scene
-from bot.table.cast import own_names
+from bot.table.cast import stranger_refusal
 from bot.table.screen import publish
 from bot.table.table import Table
-from bot.text import did_you_mean, quote
 from rules import gurps
 from rules.gurps import Approach, Construction, Effort, Forcer, Outcome
 
@@ -36,10 +35,7 @@ def approach_of(table: Table, scene: Scene, roller: Roller) -> Approach:
             "How strong are you? Add your `st`, as in `st:12`, or save it with `/character set`."
         )
         if part.stranger:
-            name = part.actor.name
-            message = (
-                f"{quote(name)} is new here, and needs `st`.{did_you_mean(name, own_names(table))}"
-            )
+            message = stranger_refusal(table, part, "`st`")
         raise StatsNeeded(System.GURPS, message)
     forcer = Forcer(stats.st, stats.lifting or 0, stats.skill or 0, bool(stats.crowbar), stats.will)
     fatigue = part.actor.fatigue.with_maximum(stats.fp)

@@ -7,13 +7,15 @@ from bot.model.answers import Rolled
 from bot.model.orders import Against, Name
 from bot.model.records import SearchRecord, Sight
 from bot.model.settings import System
+from bot.model.sheet import Sheet
 from bot.model.views import PartyCheck
-from bot.table.cast import Part, active_part, is_party, parts_named, who_names
+from bot.table.cast import Part
 from bot.table.rolls import check_against
 from bot.table.screen import publish
-from bot.table.searches import roll_searches
+from bot.table.searches import roll_searches, searching_stats
 from bot.table.table import Table
 from bot.table.traits import level_of
+from bot.table.who import active_party, is_party, parts_named, who_names
 from bot.text import did_you_mean, escape, key, listed, quote
 from rules import RulesError
 from rules.oldschool import Method
@@ -24,7 +26,11 @@ _BETWEEN_NAMES = re.compile(r"\s*,\s*|(?<=>)\s+|\s+(?=<@)")
 
 def party_roll(table: Table, against: Against, modifier: int, who: Name | None) -> Rolled:
     table.require_gm()
-    parts = _chosen(table, who) if who and not is_party(who) else _party(table)
+    if against.words:
+        raise Refusal(
+            f"{quote(against.words)} is not understood there. Name characters with `who`."
+        )
+    parts = _chosen(table, who) if who and not is_party(who) else active_party(table)
     if not parts:
         raise Refusal(
             "No player has a character at this table yet. They join with `/character set`."
@@ -44,16 +50,8 @@ def party_roll(table: Table, against: Against, modifier: int, who: Name | None) 
 def roll_names(table: Table) -> list[str]:
     if table.settings.system is System.PERCENTILE:
         return ["search", "wisdom"]
-    traits = [name for part in _party(table) for name in part.stats.traits]
+    traits = [name for part in active_party(table) for name in part.stats.traits]
     return list(dict.fromkeys(["Per", "Will", "search", "wisdom", *traits]))
-
-
-def _party(table: Table) -> list[Part]:
-    gms = {table.visit.user_id, *(seat.id for seat in table.seats)}
-    players = table.store.players.at(table.id)
-    return [
-        active_part(table, each) for each in players if not each.is_gm and each.user_id not in gms
-    ]
 
 
 def _chosen(table: Table, who: Name) -> list[Part]:
@@ -67,7 +65,7 @@ def _search(table: Table, parts: list[Part], method: Method, modifier: int) -> S
     needs = ["wisdom"] if method is Method.TEST else ["intelligence", "wisdom"]
     able, skipped = [], []
     for part in parts:
-        stats = part.actor.stats.overlaid(part.stats)
+        stats = searching_stats(part, Sheet())
         if any(getattr(stats, stat) is not None for stat in needs):
             able.append((part.actor, stats))
         else:

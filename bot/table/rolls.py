@@ -5,17 +5,17 @@ from bot.model.answers import Rolled
 from bot.model.orders import Against, Roller
 from bot.model.records import Sight
 from bot.model.views import Check, DiceRoll, QuickContest
-from bot.table.cast import Part, keep, part_for, sit_down
+from bot.table.cast import Part, keep, part_for, speaker
 from bot.table.screen import publish
 from bot.table.table import STALE, Table
 from bot.table.traits import Level, level_of
 from bot.text import signed
-from rules import dice, gurps
+from rules import RulesError, dice, gurps
 
 
 def roll(table: Table, expression: dice.Expression, label: str, hidden: bool | None) -> Rolled:
     sight = table.sight(hidden)
-    record = DiceRoll(sit_down(table), label, str(expression), dice.roll(expression, table.dice))
+    record = DiceRoll(speaker(table), label, str(expression), dice.roll(expression, table.dice))
     return publish(table, table.write(record, sight))
 
 
@@ -33,7 +33,11 @@ def check(table: Table, roller: Roller, against: Against, label: str, *, defence
     level = level_of(part, against)
     in_character = roller.character is not None or against.level is None
     who = _name(table, part, sight, in_character=in_character)
-    record = check_against(table, who, level, roller.modifier, label, defence=defence)
+    label = f"{against.words} {label}".strip()
+    try:
+        record = check_against(table, who, level, roller.modifier, label, defence=defence)
+    except RulesError as under_three:
+        raise Refusal(f"{under_three} For an active defence, add `defence`.") from None
     return publish(
         table, table.write(record, sight, actor_id=part.actor.id if in_character else None)
     )
@@ -55,16 +59,19 @@ def contest(
     one, two = level_of(part, first), level_of(part, second)
     who = _name(table, part, sight, in_character=None in (first.level, second.level))
     rolled = gurps.quick_contest(one.level + one.modifier, two.level + two.modifier, table.dice)
-    record = QuickContest(who, label, (_side(one, "First"), _side(two, "Second")), rolled)
+    record = QuickContest(
+        who, label, (_side(one, first, "First"), _side(two, second, "Second")), rolled
+    )
     return publish(table, table.write(record, sight))
 
 
-def _side(level: Level, unnamed: str) -> str:
-    return (level.name or unnamed) + (f" {signed(level.modifier)}" if level.modifier else "")
+def _side(level: Level, against: Against, unnamed: str) -> str:
+    name = f"{level.name} {against.words}".strip() or unnamed
+    return name + (f" {signed(level.modifier)}" if level.modifier else "")
 
 
 def _name(table: Table, part: Part, sight: Sight, *, in_character: bool) -> str:
     if not in_character:
-        return sit_down(table)
+        return speaker(table)
     keep(table, part, sight)
     return part.actor.name

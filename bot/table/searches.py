@@ -12,7 +12,7 @@ from bot.model.settings import Feature
 from bot.model.sheet import SEARCHING, Sheet
 from bot.model.views import JudgedSearch, OpenSearch, SearchReport, Telling
 from bot.store.actors import Actor
-from bot.table.cast import keep, part_for
+from bot.table.cast import Part, keep, part_for, stranger_refusal
 from bot.table.screen import publish
 from bot.table.table import Table
 from rules.oldschool import Method
@@ -24,11 +24,17 @@ def search(table: Table, roller: Roller, method: Method | None, target: int | No
         raise Refusal("With a Referee seated, a search's `target` and `method` are theirs to set.")
     sight = table.sight(roller.hidden, by_default=True)
     part = part_for(table, roller.character, sight)
-    stats = part.stats_for(roller.stats, ("intelligence", "wisdom"), SEARCHING)
+    stats = searching_stats(part, roller.stats)
+    if part.stranger and stats.intelligence is None and stats.wisdom is None:
+        raise Refusal(stranger_refusal(table, part, "`intelligence` or `wisdom`"))
     keep(table, part, sight)
     record = roll_searches(table, [(part.actor, stats)], method, roller.modifier, target)
     entry = table.write(record, sight, actor_id=part.actor.id)
     return publish(table, entry, discreet=circumstances)
+
+
+def searching_stats(part: Part, typed: Sheet) -> Sheet:
+    return part.stats_for(typed, ("intelligence", "wisdom"), SEARCHING)
 
 
 def roll_searches(

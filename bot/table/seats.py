@@ -35,15 +35,21 @@ def remove(table: Table, seat: Seat) -> None:
     if seat not in table.seats:
         raise Refusal(f"{seat.mention} has no seat here. `/status` lists the GMs.")
     others = tuple(other for other in table.seats if other != seat)
-    parent_id = table.state.parent_id
-    if not others and parent_id and seat in table.store.tables.seats(parent_id):
-        raise Refusal(
-            f"{seat.mention} is a GM of this thread's channel, and a thread without GMs of its "
-            "own uses those. Add another GM here first, or remove them in the channel."
-        )
-    if not others and table.visit.guild_id is None and table.store.tables.has_secrets(table.id):
-        raise Refusal("Outside a server nobody could take the seat again. Use `/gm erase` instead.")
+    if not others:
+        _refuse_to_abandon(table, seat)
     _seat(table, others)
+
+
+def _refuse_to_abandon(table: Table, last: Seat) -> None:
+    parent_id, tables = table.state.parent_id, table.store.tables
+    heirs = tables.seats(parent_id) if parent_id else ()
+    if last in heirs or (heirs and tables.has_secrets(table.id)):
+        raise Refusal(
+            "With no GM of its own, this thread and its secrets would go to the GMs of the "
+            "thread's channel. Add another GM here first."
+        )
+    if table.visit.guild_id is None and tables.has_secrets(table.id):
+        raise Refusal("Outside a server nobody could take the seat again. Use `/gm erase` instead.")
 
 
 def _may_change_seats(table: Table) -> bool:

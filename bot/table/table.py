@@ -51,13 +51,13 @@ class Table:
 
     @property
     def settings(self) -> TableSettings:
-        if self.state.settings is not None:
-            return self.state.settings
-        parent = self.store.tables.get(self.state.parent_id) if self.state.parent_id else None
-        inherited = (parent and parent.settings) or _DEFAULTS
-        if self.own_seats:  # The parent's GMs are not this thread's, so nothing goes to them.
-            return structs.replace(inherited, delivery=Delivery.BUTTON, channel=None)
-        return inherited
+        settings, parent_id = self.state.settings, self.state.parent_id
+        if settings is None and parent_id and (parent := self.store.tables.get(parent_id)):
+            settings = parent.settings
+        if settings and not {seat.id for seat in self.seats}.issuperset(settings.channel_for):
+            delivery = Delivery.DM if settings.delivery is Delivery.DM else Delivery.BUTTON
+            return structs.replace(settings, delivery=delivery, channel=None, channel_for=())
+        return settings or _DEFAULTS
 
     def save(self) -> None:
         """Write `state` if it has changed. Rows that belong to the table need this first."""

@@ -10,9 +10,9 @@ from bot.table.table import Table
 from bot.text import did_you_mean, escape, key, listed, quote
 
 _SPELLED_OUT = {
-    "strength": "st",
-    "dexterity": "dx",
-    "intelligence": "iq",
+    **dict.fromkeys(("strength", "str"), "st"),
+    **dict.fromkeys(("dexterity", "dex"), "dx"),
+    **dict.fromkeys(("intelligence", "int"), "iq"),
     "health": "ht",
     "perception": "per",
 }
@@ -36,6 +36,12 @@ def level_of(part: Part, against: Against) -> Level:
     if exact := next((name for name in traits if key(name) == key(against.typed)), None):
         name, modifier = exact, 0
     elif against.level is not None:
+        own = {key(name): level for name, level in traits.items()}.get(key(against.name))
+        if against.hyphened and own not in (None, against.level):
+            raise Refusal(
+                f"Your level is {own}, so {quote(against.typed)} is ambiguous. Put a space before "
+                "the minus for a penalty, or in place of it for a level."
+            )
         return Level(against.name, against.level, against.modifier)
     else:
         name, modifier = _closest(part, against.name), against.modifier
@@ -55,7 +61,7 @@ def _closest(part: Part, typed: str) -> str:
         return matches[0]
     if matches:
         raise Refusal(f"{quote(typed)} could be {listed(map(quote, matches[:6]), 'or')}.")
-    hint = did_you_mean(typed, traits) or " Give a number, or save it with `/character`."
+    hint = did_you_mean(typed, traits) or " Give its level too, as in `Stealth 12`."
     raise Refusal(
         f"{escape(part.actor.name)} has no attribute or skill called {quote(typed)}.{hint}"
     )

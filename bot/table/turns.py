@@ -13,7 +13,7 @@ from bot.model.views import DoorLeft
 from bot.store.doors import Door
 from bot.table import feats, forcing
 from bot.table.attempts import Scene, current_door, refuse_unless_shut, scene_at
-from bot.table.cast import Part, part_for, sit_down
+from bot.table.cast import part_for, part_of, speaker
 from bot.table.screen import publish
 from bot.table.table import STALE, Table
 from bot.text import escape
@@ -84,7 +84,7 @@ def leave(table: Table, ref: int) -> Rolled:
         if not door.name:
             door.state = DoorState.LEFT
             table.store.doors.save(door)
-    return publish(table, table.write(DoorLeft(sit_down(table), door.title), sight))
+    return publish(table, table.write(DoorLeft(speaker(table), door.title), sight))
 
 
 def _system_of(entry: Entry) -> System | None:
@@ -109,7 +109,7 @@ def _same_scene(table: Table, ref: int) -> tuple[Scene, ForceRecord | FeatRecord
         raise Refusal("That attempt was undone, so nothing was rolled or spent.")
     if entry.sight is Sight.SCREENED:
         table.require_audience()
-    scene = scene_at(table, system, Part(actor), _door_of(table, entry), entry.sight)
+    scene = scene_at(table, system, part_of(table, actor), _door_of(table, entry), entry.sight)
     if scene.tries.last_entry != entry.id:
         raise Refusal(_OVERTAKEN if scene.tries.last_entry else STALE)
     return scene, record

@@ -7,41 +7,47 @@ from bot.model.orders import Name
 from bot.model.records import BeforeDoor, Entry, FeatRecord, Sight
 from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.table.attempts import current_door
-from bot.table.cast import parts_named
+from bot.table.cast import Part, part_of
 from bot.table.sight import for_gms, for_players
 from bot.table.table import Table
+from bot.table.who import parts_named
+
+_LOOK_BACK = 20  # Doors.
 
 
-def undo(table: Table, who: Name | None) -> Undone:
-    entry, actor = _last_of(table, who)
+def undo(table: Table, who: Name | None) -> list[Undone]:
+    """One entry, or for `party` all that one command made."""
+    if who is None:
+        here = table.store.actors.at(table.id, unmet=table.is_gm)
+        parts = [part_of(table, actor) for actor in here if actor.user_id == table.visit.user_id]
+    else:
+        parts = parts_named(table, who)
+    found = [
+        (entry, part)
+        for part in parts
+        if (entry := table.store.ledger.last_undoable(part.actor.id))
+    ]
+    if not found:
+        hint = " To undo a player's, name them with `who`." if table.is_gm and not who else ""
+        raise Refusal(f"There is nothing to undo.{hint}")
+    last = max((entry for entry, _ in found), key=lambda entry: entry.id)
+    return [_void(table, entry, part) for entry, part in found if entry.ref == last.ref]
+
+
+def _void(table: Table, entry: Entry, part: Part) -> Undone:
     assert entry.before is not None, "only entries with a `before` are found"
-    hidden = entry.sight is not Sight.OPEN
+    hidden, actor = entry.sight is not Sight.OPEN and not entry.revealed, part.actor
     if hidden and not table.is_gm:
         raise Refusal("Your last roll was hidden, so only the GM can undo it.")
     if entry.before.door:
         _restore_door(table, entry, actor, entry.before.door)
     actor.fatigue = entry.before.fatigue
+    part.take_saved_maximum()
     table.store.actors.save(actor)
     entry.before, entry.void = None, True
     table.store.ledger.update(entry)
     view = (not hidden and for_players(entry)) or for_gms(entry.record)
     return Undone(view, hidden, None if isinstance(entry.record, FeatRecord) else actor.fatigue)
-
-
-def _last_of(table: Table, who: Name | None) -> tuple[Entry, Actor]:
-    if who is None:
-        here = table.store.actors.at(table.id, unmet=table.is_gm)
-        actors = [actor for actor in here if actor.user_id == table.visit.user_id]
-    else:
-        actors = [part.actor for part in parts_named(table, who)]
-    found = [
-        (entry, actor) for actor in actors if (entry := table.store.ledger.last_undoable(actor.id))
-    ]
-    if not found:
-        hint = " To undo a player's, name them with `who`." if table.is_gm and not who else ""
-        raise Refusal(f"There is nothing to undo.{hint}")
-    return max(found, key=lambda pair: pair[0].id)
 
 
 def _restore_door(table: Table, entry: Entry, actor: Actor, before: BeforeDoor) -> None:
@@ -72,11 +78,14 @@ def _restore_door(table: Table, entry: Entry, actor: Actor, before: BeforeDoor) 
 
 def _moved_on(table: Table, entry: Entry, door: Door) -> bool:
     """A door that could not even be tried is not later play."""
-    current = current_door(table, entry.sight)
-    if current is None or current == door:
-        return False
-    return bool(current.name) or any(
-        tries.attempts for _, tries in table.store.doors.all_tries(current.id)
+    doors = table.store.doors
+    later = [each for each in doors.last_met(table.id, _LOOK_BACK) if (each.met or 0) > entry.id]
+    if entry.sight is Sight.UNSEEN and (hidden := doors.get(table.state.hidden_door)):
+        later.append(hidden)
+    return any(
+        each.name or any(tries.attempts for _, tries in doors.all_tries(each.id))
+        for each in later
+        if each.id != door.id
     )
 
 

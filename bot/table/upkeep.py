@@ -15,7 +15,8 @@ _CONFIRM_WITHIN = 15 * 60_000 << 22  # A Discord id starts with its time in mill
 def configure(table: Table, changes: Mapping[str, object]) -> SettingsShown:
     table.require_gm()
     if "channel" in changes:
-        changes = {"delivery": Delivery.CHANNEL, **changes}
+        readers = tuple(seat.id for seat in table.seats)
+        changes = {"delivery": Delivery.CHANNEL, "channel_for": readers, **changes}
     if changes:
         settings = structs.replace(table.settings, **changes)
         if settings.channel in (table.id, table.state.parent_id or table.id):
@@ -43,7 +44,13 @@ def reset(table: Table, asked: int) -> None:
 
 def erase(table: Table, asked: int) -> None:
     _confirm(table, asked)
-    table.store.tables.erase(table.id)
+    tables = table.store.tables
+    # Its threads are other tables. They keep the GMs and settings that they had from here.
+    for thread in tables.threads(table.id):
+        thread.settings = thread.settings or table.state.settings
+        tables.save(thread)
+        tables.set_seats(thread.id, tables.seats(thread.id) or table.seats)
+    tables.erase(table.id)
 
 
 def _confirm(table: Table, asked: int) -> None:

@@ -10,13 +10,20 @@ _HINT = "If it is only a label, put # before it."
 _DAMAGE_TYPE = re.compile(r"(?:burn|cor|cr|cut|fat|imp|pi|tox)\b")
 _ANOTHER_ROLL = re.compile(r"(?<![\w'-])(?:\d+d(?:\d+|%|f)?|d(?:\d+|%|f))(?![a-ce-jl-qs-wyz'\d])")
 _STRAY_NUMBER = re.compile(r"[(\[]?\s*[.,]?\d+(?!\d|(?:st|nd|rd|th)\b)")
-_ADVANTAGE = re.compile(r"(?:adv|dis|advantage|disadvantage)\b|.*\b(?:adv|dis)$")
+_ADVANTAGE = re.compile(
+    r"(?:with )?(?:adv|dis|disadv|advantage|disadvantage)\b|.*\b(?:adv|dis|disadv)$"
+)
+_IN_WORDS = re.compile(
+    r"\b(?:(?:keep|drop|take) (?:the )?(?:highest|lowest|high|low|best|worst)"
+    r"|re-?roll(?:ing)? (?:ones|\d+s?)|(?:plus|minus|times) (?:one|two|three|four|five))\b"
+    r"|^explod(?:e|es|ing)$"
+)
 _ARITHMETIC = re.compile(
     r"""
       [+*/^<>=≥≤] \s* [-(]? \s* d?\d+                # +2, *3, >=8
     | (?: (?<!\w) - \s* | -\s+ ) \(? d?\d+           # -2, but not the hyphen in MG-42
     | \b (?:st|dx|iq|ht|will|per|str|dex|con|int|wis|cha) -\d+
-    | \b (?:x|plus|minus|times|keep|drop|k[hl]|d[hl]) \s* \d+ \b
+    | \b (?:x|plus|minus|times|keep|drop|k[hl]|d[hl]|mod(?:ifier)?:?) \s* \d+ \b
     | \b (?:k|r[ro]?|e|min?|max?) \d+ \b             # dice options, ours and other bots'
     """,
     re.VERBOSE,
@@ -27,13 +34,13 @@ def read_label(rest: str) -> str:
     """The label in `rest`, the text that follows a complete expression."""
     loose, _, marked = plain(rest).partition("#")
     _refuse_more_dice(loose)
-    words = rest[: len(loose)].lstrip(",:; ").split()
+    words = rest[: len(loose)].lstrip(",:;. ").split()
     return " ".join(words + rest[len(rest) - len(marked) :].split())
 
 
 def _refuse_more_dice(loose: str) -> None:
     text = loose.lstrip(",:;").strip()
-    if not text:
+    if text in ("", "."):
         return
     if found := _ANOTHER_ROLL.match(text):
         raise NotationError(f"There is nothing between two rolls. Put + or - before {found[0]}.")
@@ -50,6 +57,10 @@ def _refuse_more_dice(loose: str) -> None:
         raise NotationError(f"“{text}” is not dice notation. {_HINT}")
     if _ADVANTAGE.match(text):
         raise NotationError(f"Advantage is 2d20kh1 and disadvantage is 2d20kl1. {_HINT}")
+    if found := _IN_WORDS.search(text):
+        raise NotationError(
+            f"“{found[0]}” needs notation: 4d6dl1, 2d20kh1, 2d6r1, 3d6! or d20-2. {_HINT}"
+        )
     if found := _ARITHMETIC.search(text) or _ANOTHER_ROLL.search(text):
         raise NotationError(
             f"“{found[0]}” would not be counted, because it comes after words. "

@@ -40,6 +40,34 @@ async def test_saving_mid_scene_sheds_nothing_at_any_table(game):
         assert (card.numbers(*BOOKS), card.fields["FP spent"]) == ((6, 3, 2), "2 (10/12 left)")
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/character set name:Vryce stealth:14",
+        "/character set Vryce st 14",
+        "/force st:20 stuck character:Ogre -2",
+        "/contest first:12 second:14 character:Ogre",
+    ],
+)
+async def test_a_name_swallows_no_stat(game, line):
+    await game.refused(game.type(game.alice, line), "part of a name")
+
+
+async def test_what_was_typed_before_saving_does_not_outrank_the_sheet(seated):
+    await seated.type(seated.alice, "/search int:14 vrun technical:20%")
+    await seated.type(seated.alice, "/character set name:Tyb int:14")
+    assert "Tyb: 5 (+48" in (await seated.type(seated.gm, "/gm party search")).text
+
+
+async def test_buttons_and_undo_follow_a_changed_maximum(game):
+    await game.type(game.alice, "/character set name:Vryce st:14 fp:6")
+    card = await game.type(game.alice, "/force stuck:yes")
+    await game.type(game.alice, "/force")
+    await game.type(game.alice, "/character set fp:20")
+    assert "20/20" in (await game.type(game.alice, "/undo")).text
+    assert "19/20" in (await game.press(game.alice, card, "Try again")).text
+
+
 async def test_each_table_has_its_own_active_character(game):
     second, third = (game.guild.create_text_channel(name) for name in ("second", "third"))
 
@@ -114,16 +142,27 @@ async def test_checks(game):
         "forced": 14,
         "1 defense": 1,
         "vision": 13,
+        "stealth -2": 11,
+        "stealth plus 3": 16,
+        "dx -2 defence": 10,
+        "str": 14,
+        "Per+2 alert": 13,
+        "DX.": 12,
+        "12.": 12,
+        "Broadsword-14": 14,
+        "Stealth-13": 13,
+        "parry 8 -2": 6,
     }.items():
         card = await game.send(game.alice, "check", {"target": typed})
         assert (card.private, card.numbers("Target")) == (False, (target,))
     for typed, cause in {
-        "2": "no roll",
+        "2": "`defence`",
+        "Stealth-10": "ambiguous",
         "Stelth": "`Stealth`",
         "12 14": "stray",
         "12 climb +2": "stray",
         "s": "could be",
-        "+2": "modifier",
+        "+2": "no target",
     }.items():
         await game.refused(game.send(game.alice, "check", {"target": typed}), cause)
     assert (await game.type(game.alice, "/check 20", dice=faces(17))).footer == "Automatic failure."
@@ -135,7 +174,7 @@ async def test_contests(game):
     await upload(game, sheet())
     card = await game.type(game.alice, "/contest first:Stealth second:Guard 12", dice=faces(10, 11))
     assert card.title == "Quick Contest: Stealth wins by 2"
-    assert "tie" in (await game.type(game.alice, "/contest first:12 second:12")).title
+    assert "tie" in (await game.type(game.alice, "/contest 12 vs 12")).title
     await game.refused(game.type(game.alice, "/contest first:12"), "`second`")
 
 

@@ -185,7 +185,7 @@ async def test_odds_are_private_exact_and_change_nothing(game):
     card = await game.type(game.alice, HEAVY.replace("force", "odds") + " will:12")
     assert card.private
     assert "(56 in 216), and **48.25%** within its 6 possible tries" in card.description
-    assert " 6   3   1.9% ████░░░░  48.3%  5" in card.description
+    assert "6  3  1.9% ███░░░ 48.3%  5" in card.description
     assert card.fields["Best Extra Effort"].startswith("+")
     assert (game.dump(), game.dice.thrown) == (before, 0)
     await game.type(game.alice, HEAVY)
@@ -219,6 +219,7 @@ async def test_undo_is_refused_when_later_play_rests_on_it(game):
     await game.refused(game.type(game.bob, "/undo"), "another door")
     await game.press(game.bob, card, "Leave it")
     await game.refused(game.type(game.alice, "/undo"), "has left")
+    await game.refused(game.type(game.bob, "/undo"), "another door")
 
 
 async def test_a_failed_send_loses_nothing(game):

@@ -96,6 +96,7 @@ async def test_a_referees_secret_argument_is_answered_privately(seated, line):
 async def test_an_open_search_is_judged_only_with_no_referee(game):
     line = "/search intelligence:13 wisdom:+2 heritage technical:10% hidden:no"
     await game.refused(game.type(game.alice, "/search"), "/gm claim", "hidden:no")
+    await game.refused(game.type(game.alice, "/search character:Vrice hidden:no"), "new here")
     card = await game.type(game.alice, line, dice=[12])
     assert (card.title, card.numbers("Chance", "Roll")) == ("Alice's search succeeds", (88, 12))
     await game.type(game.gm, "/gm claim")

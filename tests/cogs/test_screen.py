@@ -1,5 +1,3 @@
-import csv
-import io
 import sqlite3
 from contextlib import closing
 
@@ -7,51 +5,6 @@ import discord
 import pytest
 
 from tests.game import HEAVY, faces
-
-
-async def test_seats(game):
-    await game.refused(game.type(game.alice, "/force st:12 stuck hidden"), "/gm claim")
-    assert (await game.type(game.gm, "/gm claim")).public
-    await game.refused(game.type(game.alice, "/gm claim"), "already has a GM")
-    await game.refused(game.type(game.gm, "/gm add who:@everyone"), "everyone")
-    carol = game.table.join("Carol", game.guild.create_role("Referees"))
-    assert (await game.type(game.gm, "/gm add who:Referees")).public
-    assert "Prepared" in (await game.type(carol, "/door add name:Crypt lock:heavy")).title
-    for who in ("GM", "Referees"):
-        assert (await game.type(carol, f"/gm remove who:{who}")).public
-    await game.refused(game.type(game.alice, "/gm claim"), "secrets")
-    assert (await game.type(game.admin(), "/gm add who:Alice")).public
-    assert "Crypt" in (await game.type(game.alice, "/door list")).text
-
-
-async def test_a_thread_follows_its_channel_until_it_has_its_own(seated):
-    game, thread = seated, await seated.thread()
-    await game.type(game.gm, "/gm settings screen:yes")
-    await game.refused(game.type(game.alice, "/gm claim", at=thread), "already has a GM")
-    assert (await game.type(game.gm, "/roll", at=thread)).private
-    await game.refused(game.type(game.gm, "/gm remove who:GM", at=thread), "thread's channel")
-    await game.type(game.gm, "/gm settings screen:no", at=thread)
-    await game.type(game.gm, "/gm add who:Bob", at=thread)
-    assert (await game.type(game.gm, "/roll", at=thread)).public
-    assert (await game.type(game.gm, "/roll")).private
-    assert (await game.type(game.gm, "/gm monsters", at=thread)).title
-    await game.refused(game.type(game.bob, "/gm monsters"), "Only this table's GM")
-
-
-async def test_claiming_a_channel_is_no_way_into_a_threads_secrets(seated):
-    game, thread = seated, await seated.thread()
-    await game.type(game.gm, "/roll hidden:yes", at=thread)
-    await game.type(game.gm, "/gm remove who:GM")
-    await game.refused(game.type(game.alice, "/gm claim"), "secrets")
-
-
-async def test_a_thread_with_its_own_gm_delivers_nothing_to_its_channels(game):
-    thread = await game.thread()
-    await game.type(game.bob, "/gm claim", at=thread)
-    await game.type(game.gm, "/gm claim")
-    await game.type(game.gm, "/gm settings channel:gm-only")
-    await game.type(game.alice, "/roll hidden:yes", at=thread)
-    assert not game.seen_by(game.gm, game.table.gm_channel)
 
 
 async def test_a_secret_door_from_preparing_to_the_reveal(seated):
@@ -199,6 +152,11 @@ async def test_a_gms_saved_character_is_not_named_until_it_acts(seated):
         ("force", {"st": "20 stuck", "character": "hidden"}),
         ("roll", {"dice": "3d ambush hidden"}),
         ("roll", {"dice": "3d hiden"}),
+        ("roll", {"dice": "1d6 hidden wandering monsters"}),
+        ("roll", {"dice": "3d secret"}),
+        ("roll", {"dice": "3d hide:yes"}),
+        ("check", {"target": "12 hidden ambush"}),
+        ("contest", {"first": "12", "second": "14 hidden ambush"}),
         ("roll", {"dice": "3d", "label": "ambush (hidden)"}),
         ("check", {"target": "12", "label": "ambush hidden"}),
     ],
@@ -212,6 +170,13 @@ async def test_what_may_mean_hidden_is_never_posted(seated, command, options):
 )
 async def test_a_label_that_is_nothing_else_is_the_bare_word(seated, dice):
     assert not (await seated.send(seated.gm, "roll", {"dice": dice})).public
+
+
+@pytest.mark.parametrize(
+    "line", ["/roll 3d Hidden Vault", "/roll 3d # hidden door", "/roll label:hidden door"]
+)
+async def test_a_label_may_start_with_a_bare_word(seated, line):
+    assert (await seated.type(seated.gm, line)).public
 
 
 async def test_a_quoted_or_stored_name_may_end_in_a_bare_word(seated):
@@ -327,34 +292,32 @@ async def test_erase_deletes_this_tables_data_and_no_other(game):
     assert rows() == before
 
 
-async def test_the_log_pages(game):
-    await game.refused(game.type(game.alice, "/log"), "Nothing")
-    for number in range(12):
-        await game.type(game.alice, f"/roll d6 label:number {number}")
-    first = await game.type(game.bob, "/log")
-    second = await game.press(game.bob, first, "Older")
-    assert (first.private, first.description.count("number"), list(first.buttons)) == (
-        True,
-        10,
-        ["Older"],
-    )
-    assert (second.description.count("number"), list(second.buttons)) == (2, ["Newer"])
+async def test_a_gms_character_is_not_named_in_another_channel(seated):
+    await seated.type(seated.gm, "/character set name:Traitor st:14")
+    card = await seated.type(seated.gm, "/roll", at=seated.guild.create_text_channel("general"))
+    assert card.title == "GM rolls"
 
 
-async def test_the_export_is_whole_and_no_cell_can_run(game):
-    names = ["=cmd()", "+1", "-1", "@SUM(A1)", 'a;=1+1,"b"', "＝1"]
-    for name in names:
-        await game.send(game.alice, "check", {"target": "12", "character": name})
-    for _ in range(100):
-        await game.type(game.bob, "/roll d6-9")
-    export = await game.type(game.alice, "/log export")
-    text = (await export.message.attachments[0].read()).decode("utf-8-sig")
-    rows = list(csv.DictReader(io.StringIO(text)))
-    assert (export.private, len(rows)) == (True, 106)
-    assert [row["who"].replace("'", "") for row in rows[:6]] == names
-    for separator in ",;":
-        cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
-        assert not [cell for cell in cells if cell.startswith(tuple("=+-@＝"))]
+async def test_a_revealed_attempt_is_an_open_one(seated):
+    game = seated
+    behind = await game.type(game.gm, f"{HEAVY} character:Ogre hidden:yes")
+    await game.press(game.gm, behind, "Reveal")
+    assert (await game.type(game.gm, "/force character:Ogre lock:heavy")).numbers("Attempt") == (2,)
+    for _ in range(2):
+        assert (await game.type(game.gm, "/undo")).public
+
+
+async def test_the_party_is_the_players_whether_or_not_they_have_acted(seated):
+    game = seated
+    await game.type(game.alice, "/character set name:Vryce fp:12")
+    await game.type(game.bob, "/roll")
+    await game.press(game.gm, await game.type(game.gm, "/gm reset"), "Yes")
+    await game.type(game.gm, f"{HEAVY} character:Ogre")
+    assert "11/12" in (await game.type(game.gm, "/fp change:-1 who:Vryce")).public[0].text
+    (spent,) = (await game.type(game.gm, "/fp change:-3 who:party")).public
+    assert spent.description == "**Vryce** spends 3 FP: 8/12 FP\n**Bob** spends 3 FP: 3 FP spent"
+    undone = await game.type(game.gm, "/undo who:party")
+    assert ("Vryce: 11/12 FP" in undone.text, "Bob: 0 FP" in undone.text) == (True, True)
 
 
 @pytest.mark.logs_an_error

@@ -46,6 +46,7 @@ def test_the_case_table(typed, reading, lowest, highest, label):
         ("# axe", "3d6", "axe"),
         ("３Ｄ６＋２", "3d6+2", ""),
         ("٣d٦\u00a0—\u200b١", "3d6-1", ""),
+        ("3d6.", "3d6", ""),
         ("3 d6", "3d6", ""),
         ("4d6 KH 3", "4d6kh3", ""),
         ("2d20kl", "2d20kl1", ""),
@@ -87,6 +88,7 @@ def test_readings(typed, reading, label):
         *("d20 fire x2", "d20 plus 2", "4d6 keep 3", "4d6 stats kh3", "d20 ro1", "d20ro1"),
         *("d20 adv", "d20 + dex", "d20+3 d6", "d20, d6", "d20+5>=15", "3d6<=12", "1d6²", "1d6 ½"),
         *("1d6*1.5", "1d6+1,000", "2(1d6)", "2d(2)", "(1d6", "1d6)", "3d6!!", "3d x", "1d6^2"),
+        *("4d6 drop lowest", "3d6 reroll 1s", "3d6 exploding", "3d6 mod:2", "3d6 minus two"),
         *("0d6", "4d6k0", "4d6dl4", "1d6r7", "1d6/(1d2-1)", "20", "dodge", "0#d6", "d20 (+2)"),
     ],
 )

@@ -1,0 +1,45 @@
+import csv
+import io
+import zipfile
+
+from bot.cards.log import Export
+from bot.model.answers import Logged
+from bot.model.views import HiddenRoll
+
+
+async def test_the_log_pages(game):
+    await game.refused(game.type(game.alice, "/log"), "Nothing")
+    for number in range(12):
+        await game.type(game.alice, f"/roll d6 label:number {number}")
+    first = await game.type(game.bob, "/log")
+    second = await game.press(game.bob, first, "Older")
+    assert (first.private, first.description.count("number"), list(first.buttons)) == (
+        True,
+        10,
+        ["Older"],
+    )
+    assert (second.description.count("number"), list(second.buttons)) == (2, ["Newer"])
+
+
+async def test_the_export_is_whole_and_no_cell_can_run(game):
+    names = ["=cmd()", "+1", "-1", "@SUM(A1)", 'a;=1+1,"b"', "＝1"]
+    for name in names:
+        await game.send(game.alice, "check", {"target": "12", "character": name})
+    for _ in range(100):
+        await game.type(game.bob, "/roll d6-9")
+    export = await game.type(game.alice, "/log export")
+    text = (await export.message.attachments[0].read()).decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert (export.private, len(rows)) == (True, 106)
+    assert [row["who"].replace("'", "") for row in rows[:6]] == names
+    for separator in ",;":
+        cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
+        assert not [cell for cell in cells if cell.startswith(tuple("=+-@＝"))]
+
+
+def test_an_export_too_large_to_attach_is_zipped():
+    export = Export()
+    export.add((Logged(1, 0, HiddenRoll("Alice", "listen"), void=False),) * 1000)
+    name, data = export.card(most_bytes=5000).file
+    assert name.endswith(".zip")
+    assert zipfile.ZipFile(io.BytesIO(data)).read("crowbar-log.csv") == export.card(10**6).file[1]
