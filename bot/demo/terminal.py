@@ -1,6 +1,7 @@
 """`crowbar demo`: playing the simulated table from a terminal or a pipe."""
 
 import asyncio
+import io
 import sys
 import threading
 from collections import defaultdict
@@ -153,6 +154,9 @@ def _buttons_of(message: discord.Message) -> list[discord.Button]:
 
 
 async def play(*, web: bool, port: int | None, seed: int | None) -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):  # Not every terminal has a minus sign.
+            stream.reconfigure(errors="replace")
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="crowbar-demo-")))
         dice = SystemDice() if seed is None else Random(seed)

@@ -110,7 +110,8 @@ def _doubt(text: str, options: Options) -> str | None:
     if flags := trailing_flags(text, options)[1]:
         word = flags[0].name
         return _question(
-            f"{quote(text)} ends in `{word}`, which is ambiguous. For the option, type `{word}:yes`."
+            f"{quote(text)} ends in `{word}`, which is ambiguous. "
+            f"For the option, type `{word}:yes`."
         )
     suspects: list[tuple[str, Iterable[str]]] = [
         (word, options.keys) for word in _KEY.findall(plain(text))

@@ -127,11 +127,12 @@ def _decode(text: str) -> _Character:
         header = msgspec.json.decode(text, type=_Header)
         if header.rows:
             raise Refusal("That is a GCS library, not a character. Upload a character's sheet.")
-        if header.type != "character" or not header.profile or not isinstance(header.version, int):
+        version = re.fullmatch(r"(\d{1,9})(?:\.0)?", str(header.version))
+        if header.type != "character" or not header.profile or not version:
             raise Refusal(FOREIGN)
-        if header.version < _FORMATS.start:
+        if int(version[1]) < _FORMATS.start:
             raise Refusal(TOO_OLD)
-        if header.version not in _FORMATS:
+        if int(version[1]) not in _FORMATS:
             raise Refusal("That sheet is in a GCS format newer than 5. Use `/character set`.")
         # Not strict, since format 2 writes numbers as strings.
         return msgspec.json.decode(text, type=_Character, strict=False)

@@ -1,0 +1,70 @@
+"""The manual is held to the product."""
+
+import doctest
+import re
+
+import pytest
+
+from bot.demo.lines import split
+from tests.reference import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+STEP = re.compile(r"^(GM|Alice|Bob)> (.+)$", re.MULTILINE)
+
+
+def read(page):
+    return page.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if STEP.search(read(page))], ids=lambda page: page.name
+)
+async def test_a_pages_examples_play_as_one_game(game, page):
+    game.dice.randint = lambda low, high: 60 if high == 100 else min(high, 5)
+    for name, step in STEP.findall(read(page)):
+        who = game.table.people[name.lower()]
+        if step.startswith("["):
+            label = step.strip("[]")
+            cards = (card for card in reversed(game.seen_by(who)))
+            card = next(
+                card for card in cards if any(each.startswith(label) for each in card.buttons)
+            )
+            answer = await game.press(who, card, label)
+        else:
+            answer = await game.type(who, step)
+        assert answer.title or answer.public, f"{step}: {answer.text}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+async def test_every_command_option_and_file_named_exists(game, page):
+    text, commands = read(page), game.table.commands
+    for line in re.findall(r"`(/[a-z]+(?: [^`]+)?)`", text):
+        if line not in ("/gm", "/door", "/character"):
+            name, _, _ = split(line, commands)
+            assert set(re.findall(r" ([a-z]+):", line)) <= commands[name].keys(), line
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / target).exists()
+
+
+async def test_the_command_reference_is_the_real_tree(game):
+    rows = re.findall(
+        r"^\| `/([a-z ]+)` \|([^|]*)\|", read(ROOT / "docs" / "commands.md"), re.MULTILINE
+    )
+    documented = {name: re.findall(r"`(\w+)`", options) for name, options in rows}
+    assert documented == {name: list(options) for name, options in game.table.commands.items()}
+
+
+def test_the_library_examples():
+    failed, attempted = doctest.testfile(
+        str(ROOT / "docs" / "rules.md"), module_relative=False, encoding="utf-8"
+    )
+    assert (failed, attempted > 0) == (0, True)
+
+
+def test_every_setting_is_documented():
+    settings = set(re.findall(r'setting\("(\w+)"\)', read(ROOT / "bot" / "config.py")))
+    assert set(re.findall(r"^#?(\w+)=", read(ROOT / ".env.example"), re.MULTILINE)) == settings
+    assert (
+        set(re.findall(r"^\| `([A-Z_]+)`", read(ROOT / "docs" / "hosting.md"), re.MULTILINE))
+        == settings
+    )
