@@ -30,7 +30,7 @@ def clip(text: str, most: int) -> str:
 
 
 def length(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
 def escape(text: str, most: int = 4000) -> str:

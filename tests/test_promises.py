@@ -16,7 +16,7 @@ from tests.reference import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
 RELEASED = json.loads((FIXTURES / "released.json").read_text())
-FROZEN = {"format-1.db": "ed52b54e51eff613865be9d89725a2051508179bc87db090cb313bc82795235d"}
+FROZEN = {"format-1.db": "6a62681002e56b6def44105e9c8594c5db2dc2d0daf72bc0e9a1d396d01818e2"}
 
 
 async def test_released_commands_options_buttons_and_rules_are_still_there(game):

@@ -1,6 +1,7 @@
 """Phrases that several cards share."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from bot.cards.card import Field
 from bot.text import escape, signed
@@ -9,6 +10,7 @@ from rules.gurps import Faces, Fatigue, MonsterCheck, SuccessRoll
 _NAME_IN_A_TITLE = 110  # Two names and a verdict must fit 256.
 
 
+@lru_cache(maxsize=1024)
 def name(text: str) -> str:
     return escape(text, _NAME_IN_A_TITLE)
 

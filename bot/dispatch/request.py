@@ -44,25 +44,32 @@ class Request:
                 raise AlreadyApplied
             return use_case(self._table(store), *args, **kwargs)
 
-        return await self.patiently(self._database.write(work))
+        return await self._patiently(self._database.write(work))
 
     async def look(
         self, use_case: Callable[Concatenate[Table, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run a use case that changes nothing."""
-        return await self.patiently(
+        return await self._patiently(
             self._database.read(lambda store: use_case(self._table(store), *args, **kwargs))
         )
 
-    async def patiently(self, work: Awaitable[T]) -> T:
+    async def _patiently(self, work: Awaitable[T]) -> T:
         """Wait for `work`, deferring if it is slow."""
-        future = asyncio.ensure_future(work)
-        if self.interaction.type is not discord.InteractionType.autocomplete:
-            await asyncio.wait([future], timeout=PATIENCE)
-            if not future.done():
-                with suppress(replies.Undelivered):  # The work goes on, and may yet be pushed.
-                    await self.reply.defer()
-        return await future
+        if self.interaction.type is discord.InteractionType.autocomplete:
+            return await work
+        loop = asyncio.get_running_loop()
+        deferrals: list[asyncio.Task[None]] = []
+        timer = loop.call_later(
+            PATIENCE, lambda: deferrals.append(loop.create_task(self.reply.defer()))
+        )
+        try:
+            return await work
+        finally:
+            timer.cancel()
+            with suppress(replies.Undelivered):  # A roll was still made, and may yet be pushed.
+                for deferral in deferrals:
+                    await deferral
 
     async def post(
         self, rolled: Rolled, *, continued: bool = False, in_place: bool = False

@@ -57,25 +57,18 @@ class Actors(Part):
         )
 
     def save(self, actor: Actor) -> None:
-        (actor.id,) = self._sql(
-            """INSERT INTO actors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT (id) DO UPDATE SET
-            key = excluded.key, name = excluded.name, met = excluded.met, stats = excluded.stats,
-            fatigue = excluded.fatigue, last_door = excluded.last_door,
-            last_hidden_door = excluded.last_hidden_door RETURNING id""",
-            (
-                actor.id or None,
-                actor.table_id,
-                actor.user_id,
-                actor.key,
-                actor.name,
-                actor.met,
-                dump(actor.stats),
-                dump(actor.fatigue),
-                actor.last_door,
-                actor.last_hidden_door,
-            ),
-        ).fetchone()
+        actor.id = self._save(
+            "actors",
+            actor.id,
+            {"table_id": actor.table_id, "user_id": actor.user_id},
+            key=actor.key,
+            name=actor.name,
+            met=actor.met,
+            stats=dump(actor.stats),
+            fatigue=dump(actor.fatigue),
+            last_door=actor.last_door,
+            last_hidden_door=actor.last_hidden_door,
+        )
 
     def clear(self, table_id: int) -> None:
         self._sql("DELETE FROM actors WHERE table_id = ?", (table_id,))

@@ -70,23 +70,18 @@ class Doors(Part):
         return self._from(source, table_id, most)
 
     def save(self, door: Door) -> None:
-        (door.id,) = self._sql(
-            """INSERT INTO doors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-            obstacle = excluded.obstacle, name = excluded.name, secret = excluded.secret,
-            note = excluded.note, state = excluded.state, met = excluded.met, key = excluded.key
-            RETURNING id""",
-            (
-                door.id or None,
-                door.table_id,
-                dump(door.obstacle),
-                door.name,
-                door.secret,
-                door.note,
-                door.state,
-                door.met,
-                door.name and key(door.name),
-            ),
-        ).fetchone()
+        door.id = self._save(
+            "doors",
+            door.id,
+            {"table_id": door.table_id},
+            obstacle=dump(door.obstacle),
+            name=door.name,
+            key=door.name and key(door.name),
+            secret=door.secret,
+            note=door.note,
+            state=door.state,
+            met=door.met,
+        )
 
     def delete(self, door_id: int) -> None:
         self._sql("DELETE FROM doors WHERE id = ?", (door_id,))

@@ -17,26 +17,24 @@ class Ledger(Part):
     def _select(self, rest: str, *values: object) -> list[Entry]:
         return [_entry(row) for row in self._sql(f"SELECT * FROM ledger {rest}", values)]
 
-    def add(self, entry: Entry) -> None:
-        (entry.id,) = self._sql(
-            "INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) RETURNING id",
-            (
-                entry.table_id,
-                entry.ref,
-                entry.at,
-                entry.user_id,
-                entry.sight,
-                dump(entry.record),
-                entry.actor_id,
-                entry.door_id,
-                dump(entry.before),
-            ),
-        ).fetchone()
-
-    def update(self, entry: Entry) -> None:
-        self._sql(
-            "UPDATE ledger SET record = ?, before = ?, revealed = ?, void = ? WHERE id = ?",
-            (dump(entry.record), dump(entry.before), entry.revealed, entry.void, entry.id),
+    def save(self, entry: Entry) -> None:
+        fixed = {
+            "table_id": entry.table_id,
+            "ref": entry.ref,
+            "at": entry.at,
+            "user_id": entry.user_id,
+            "sight": entry.sight,
+            "actor_id": entry.actor_id,
+            "door_id": entry.door_id,
+        }
+        entry.id = self._save(
+            "ledger",
+            entry.id,
+            fixed,
+            record=dump(entry.record),
+            before=dump(entry.before),
+            revealed=entry.revealed,
+            void=entry.void,
         )
 
     def by_ref(self, ref: int) -> Entry | None:

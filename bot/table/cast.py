@@ -1,6 +1,6 @@
 """Who is acting: a saved character, an unsaved name, or the user themself."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.model.orders import Name
 from bot.model.records import Sight
@@ -49,8 +49,7 @@ class Part:
 
 
 def player(table: Table) -> Player:
-    visit = table.visit
-    known = table.store.players.get(table.id, visit.user_id)
+    visit, known = table.visit, table.player
     return Player(visit.user_id, visit.name, table.is_gm, known.character_id if known else None)
 
 
@@ -126,10 +125,11 @@ def sit_down(table: Table, character: Character | None = None) -> Character | No
     """Note that the visitor plays here, with `character` or else their active one."""
     me = player(table)
     character = character or active_character(table, me)
-    me = replace(me, character_id=character.id if character else None)
-    if me != table.store.players.get(table.id, me.user_id):
+    me = Player(me.user_id, me.name, me.is_gm, character.id if character else None)
+    if me != table.player:
         table.save()
         table.store.players.save(table.id, me)
+        table.player = me
     return character
 
 

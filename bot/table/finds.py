@@ -99,7 +99,7 @@ def _amend(
 ) -> Telling:
     telling = structs.replace(telling, **changes)
     entry.record = structs.replace(record, report=structs.replace(record.report, telling=telling))
-    table.store.ledger.update(entry)
+    table.store.ledger.save(entry)
     return telling
 
 

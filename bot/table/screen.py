@@ -70,7 +70,7 @@ def reveal(table: Table, ref: int, how_much: Revealed) -> Rolled:
     if not (card.hides_door if how_much is Revealed.DOOR else card.hides_roll):
         raise Refusal("That roll is already revealed. It is in `/log` for everyone.")
     entry.revealed = how_much
-    table.store.ledger.update(entry)
+    table.store.ledger.save(entry)
     if actor := table.store.actors.get(entry.actor_id):
         actor.met = True
         table.store.actors.save(actor)

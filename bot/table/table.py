@@ -44,6 +44,8 @@ class Table:
         self.own_seats = store.tables.seats(self.id)
         parent_id = self.state.parent_id
         self.seats = self.own_seats or (store.tables.seats(parent_id) if parent_id else ())
+        self.player = store.players.get(self.id, visit.user_id)
+        """As last stored. `bot.table.cast` keeps it current."""
         self.is_gm = any(self._holds(seat) for seat in self.seats)
 
     def _holds(self, seat: Seat) -> bool:
@@ -103,7 +105,7 @@ class Table:
         )
         self.state.has_secrets |= sight is not Sight.OPEN
         self.save()
-        self.store.ledger.add(entry)
+        self.store.ledger.save(entry)
         return entry
 
     def card(self, ref: int) -> Entry:

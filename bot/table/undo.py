@@ -45,7 +45,7 @@ def _void(table: Table, entry: Entry, part: Part) -> Undone:
     part.take_saved_maximum()
     table.store.actors.save(actor)
     entry.before, entry.void = None, True
-    table.store.ledger.update(entry)
+    table.store.ledger.save(entry)
     view = (not hidden and for_players(entry)) or for_gms(entry.record)
     return Undone(view, hidden, None if isinstance(entry.record, FeatRecord) else actor.fatigue)
 

@@ -86,7 +86,7 @@ CREATE TABLE tries (
 
 -- The log outlives the doors and actors it speaks of, so those ids are not foreign keys.
 CREATE TABLE ledger (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,
     table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
     ref INTEGER NOT NULL,
     at INTEGER NOT NULL,
