@@ -51,6 +51,8 @@ def roll_names(table: Table) -> list[str]:
     if table.settings.system is System.PERCENTILE:
         return ["search", "wisdom"]
     traits = [name for part in active_party(table) for name in part.stats.traits]
+    # Plain `search` is the old-school roll.
+    traits = ["Search skill" if key(name) == "search" else name for name in traits]
     return list(dict.fromkeys(["Per", "Will", "search", "wisdom", *traits]))
 
 

@@ -52,7 +52,7 @@ def level_of(part: Part, against: Against) -> Level:
 
 def _closest(part: Part, typed: str) -> str:
     traits = part.stats.traits
-    wanted = _SPELLED_OUT.get(key(typed), key(typed))
+    wanted = _SPELLED_OUT.get(key(typed), key(typed)).removesuffix(" skill")
     matches = [name for name in traits if key(name) == wanted]
     # `st` must not find Stealth on a sheet that has no ST.
     if not matches and wanted not in ATTRIBUTES:

@@ -6,10 +6,11 @@ import platform
 import sqlite3
 import sys
 
-from tests.bench import dice, wire
+from tests.bench import dice, sheets, wire
 
 PARTS = {
     "dice": dice.run,
+    "sheets": sheets.run,
     "round-trip": wire.round_trip,
     "burst": wire.burst,
     "scale": wire.scale,

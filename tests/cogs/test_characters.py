@@ -178,6 +178,12 @@ async def test_contests(game):
     await game.refused(game.type(game.alice, "/contest first:12"), "`second`")
 
 
+async def test_the_search_skill_is_not_the_old_school_search(seated):
+    await upload(seated, sheet(skills=[{"name": "Search", "calc": {"level": 12}}]))
+    assert await seated.offers(seated.gm, "gm party", "roll", "sea") == ["search", "Search skill"]
+    assert "Hero: 15 against 12" in (await seated.type(seated.gm, "/gm party Search skill")).text
+
+
 async def test_the_party_rolls_in_secret(seated):
     game = seated
     await game.refused(game.type(game.gm, "/gm party per"), "No player")
