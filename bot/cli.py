@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 UNREACHABLE, MISCONFIGURED = 1, 2  # Only the first is worth a restart.
 _AUTHENTICATION_FAILED = 4004
-_BAD_TOKEN = "Discord refused DISCORD_TOKEN: reset it on the Bot page, and set the new one."
+_BAD_TOKEN = "Discord refused DISCORD_TOKEN: reset it on the Bot page, and put the new one in .env."
 _NO_TOKEN = (
     "No token: set DISCORD_TOKEN in the environment or in .env, "
     "or try `crowbar demo`, which needs none."

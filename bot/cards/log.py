@@ -34,7 +34,7 @@ def page(log: LogPage) -> PrivateCard:
         if logged.secret:
             buttons.append(Button(f"View {len(buttons) + 1}", Action.GM_VIEW, logged.ref))
             mark = f"🔒{len(buttons)} "
-        lines.append(f"<t:{logged.at}:t> {mark}{line(logged)}")
+        lines.append(f"<t:{logged.at}:R> {mark}{line(logged)}")
     footer = "Newest first." + " A lock marks what the table saw only part of, or none." * bool(
         buttons
     )

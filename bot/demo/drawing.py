@@ -11,7 +11,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 _MARKUP = re.compile(
-    r"\\(?P<literal>.)|```\n?(?P<block>.*?)\n?```|`(?P<code>[^`]+)`|(?P<toggle>\*\*|~~)|<(?:@&?|#)(?P<id>\d+)>|<t:(?P<time>\d+):t>",
+    r"\\(?P<literal>.)|```\n?(?P<block>.*?)\n?```|`(?P<code>[^`]+)`|(?P<toggle>\*\*|~~)|<(?:@&?|#)(?P<id>\d+)>|<t:(?P<time>\d+):R>",
     re.DOTALL,
 )
 _STYLES = {"**": "bold", "~~": "strike"}

@@ -11,7 +11,7 @@ from bot.text import quote
 from rules import dice
 from rules.dice.keyboard import plain
 
-_HIDDEN_BESIDE_DICE = re.compile(r"^hidden\b[\s,]*|[\s,]+hidden\s*(?=#)")
+_HIDDEN_BESIDE_DICE = re.compile(r"^hidden\b[\s,]*|[\s,]hidden\s*(?=#)")
 _MODIFIER = re.compile(r"\s*(?:(\+|\bplus\b)|-|\bminus\b)\s*(\d{1,9})\b")
 _TARGET = re.compile(
     rf"""

@@ -8,7 +8,7 @@ from bot.table.cast import part_of
 from bot.table.prepared import description
 from bot.table.table import Table
 
-_DOORS = 6
+_DOORS = 12
 _UNSEEN_DOORS = 3
 _ROLLS = 3
 
