@@ -15,8 +15,13 @@ def description():
 
 
 def validate(method, route, body):
-    if route == "/users/@me/channels":  # discord.py writes this one id as a number.
+    # discord.py itself writes these two ids as numbers, where the description has strings.
+    if "recipient_id" in body:
         body = body | {"recipient_id": str(body["recipient_id"])}
+    if "attachments" in body:
+        body = body | {
+            "attachments": [each | {"id": str(each["id"])} for each in body["attachments"]]
+        }
     operation = description()["paths"][route][method.lower()]
     schema = operation["requestBody"]["content"]["application/json"]["schema"]
     Draft202012Validator(schema | {"components": description()["components"]}).validate(body)

@@ -26,7 +26,7 @@ def rolls(folder):
         assert connection.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         rows = connection.execute("SELECT ref, record FROM ledger").fetchall()
     assert len(rows) == len(dict(rows)), "an interaction was applied twice"
-    return {f"token-{ref}": str(json.loads(record)["results"][0]["total"]) for ref, record in rows}
+    return {f"token-{ref}": str(json.loads(record)["results"][0][0]) for ref, record in rows}
 
 
 def roll(**where):
