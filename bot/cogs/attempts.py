@@ -7,6 +7,7 @@ from bot.cards import forcing as force_cards
 from bot.cards import odds as odds_cards
 from bot.cards.buttons import Action
 from bot.dispatch.cog import Cog, button, form, slash
+from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.model.settings import System
 from bot.options import attempts, shared
@@ -40,14 +41,14 @@ class Attempts(Cog):
         """Force a door, by GURPS Simplified Forcing."""
         order = options.force_order()
         rolled = await request.play(forcing.force, order)
-        await request.post(rolled, continued=order.obstacle.construction is not None)
+        await post(request, rolled, continued=order.obstacle.construction is not None)
 
     @slash("feat", FeatOptions)
     async def feat(self, request: Request, options: FeatOptions) -> None:
         """Open a door or bend bars, by an old-school feat of strength."""
         order = options.order()
         rolled = await request.play(feats.feat, order)
-        await request.post(rolled, continued=order.obstacle.feat is not None and not order.door)
+        await post(request, rolled, continued=order.obstacle.feat is not None and not order.door)
 
     @slash("odds", OddsOptions)
     async def odds(self, request: Request, options: OddsOptions) -> None:
@@ -66,7 +67,7 @@ class Attempts(Cog):
 
     @button(Action.RETRY)
     async def try_again(self, request: Request, ref: int) -> None:
-        await request.post(await request.play(turns.try_again, ref))
+        await post(request, await request.play(turns.try_again, ref))
 
     @button(Action.EFFORT)
     async def ask_effort(self, request: Request, ref: int) -> None:
@@ -76,12 +77,12 @@ class Attempts(Cog):
     @form(Action.EFFORT_FORM, EffortBlanks)
     async def extra_effort(self, request: Request, ref: int, blanks: EffortBlanks) -> None:
         effort = replace(blanks.need(attempts.EFFORT), motivated=bool(blanks.motivated))
-        await request.post(await request.play(turns.try_again, ref, effort, blanks.will))
+        await post(request, await request.play(turns.try_again, ref, effort, blanks.will))
 
     @button(Action.TURN)
     async def my_turn(self, request: Request, ref: int) -> None:
         try:
-            await request.post(await request.play(turns.take_turn, ref))
+            await post(request, await request.play(turns.take_turn, ref))
         except forcing.StatsNeeded as needed:
             gurps = needed.system is System.GURPS
             await request.reply.ask(
@@ -91,13 +92,13 @@ class Attempts(Cog):
     @form(Action.STATS_FORM, StatsBlanks)
     async def turn_with_stats(self, request: Request, ref: int, blanks: StatsBlanks) -> None:
         stats = shared.typed_stats(blanks)
-        await request.post(await request.play(turns.take_turn, ref, stats, System.GURPS))
+        await post(request, await request.play(turns.take_turn, ref, stats, System.GURPS))
 
     @form(Action.STRENGTH_FORM, StrengthBlanks)
     async def turn_with_strength(self, request: Request, ref: int, blanks: StrengthBlanks) -> None:
         stats = shared.typed_stats(blanks)
-        await request.post(await request.play(turns.take_turn, ref, stats, System.PERCENTILE))
+        await post(request, await request.play(turns.take_turn, ref, stats, System.PERCENTILE))
 
     @button(Action.LEAVE)
     async def leave_it(self, request: Request, ref: int) -> None:
-        await request.post(await request.play(turns.leave, ref))
+        await post(request, await request.play(turns.leave, ref))

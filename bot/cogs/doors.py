@@ -6,6 +6,7 @@ from bot.cards import screen as cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
 from bot.dispatch.cog import Cog, button, slash
+from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.errors import Refusal
 from bot.model.doors import CONSTRUCTIONS
@@ -14,7 +15,7 @@ from bot.options.kinds import Flag
 from bot.options.reader import Option, Options
 from bot.options.text import Named, Note
 from bot.table import prepared
-from bot.table.attempts import door_names
+from bot.table.doors import door_names
 from bot.text import escape
 from rules.gurps import Construction
 from rules.oldschool import Task
@@ -72,7 +73,7 @@ class Doors(Cog):
     @slash("show", NameOptions, group, gm_only=True)
     async def show(self, request: Request, options: NameOptions) -> None:
         """Put a prepared door in front of the party."""
-        await request.post(await request.play(prepared.show, options.need(NameOptions.name)))
+        await post(request, await request.play(prepared.show, options.need(NameOptions.name)))
 
     @slash("list", Options, group, gm_only=True)
     async def first_page(self, request: Request, _: Options) -> None:

@@ -9,6 +9,7 @@ from bot.cards import searches as search_cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard, PublicCard
 from bot.dispatch.cog import Cog, button, slash
+from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.errors import Refusal
 from bot.model.records import Revealed
@@ -62,8 +63,9 @@ class Screen(Cog):
     async def party(self, request: Request, options: PartyOptions) -> None:
         """Make one secret roll for each player's character."""
         against = options.need(PartyOptions.roll)
-        await request.post(
-            await request.play(party.party_roll, against, options.modifier or 0, options.who)
+        await post(
+            request,
+            await request.play(party.party_roll, against, options.modifier or 0, options.who),
         )
 
     @slash("secret", SecretOptions, group, gm_only=True)
@@ -75,7 +77,7 @@ class Screen(Cog):
     @slash("monsters", Options, group, gm_only=True)
     async def monsters(self, request: Request, _: Options) -> None:
         """Make a secret check for wandering monsters."""
-        await request.post(await request.play(screen.check_for_monsters))
+        await post(request, await request.play(screen.check_for_monsters))
 
     @slash("reset", Options, group, gm_only=True)
     async def ask_reset(self, request: Request, _: Options) -> None:
@@ -113,8 +115,8 @@ class Screen(Cog):
 
     @button(Action.REVEAL)
     async def reveal(self, request: Request, ref: int) -> None:
-        await request.post(await request.play(screen.reveal, ref, Revealed.ROLL))
+        await post(request, await request.play(screen.reveal, ref, Revealed.ROLL))
 
     @button(Action.REVEAL_DOOR)
     async def reveal_door(self, request: Request, ref: int) -> None:
-        await request.post(await request.play(screen.reveal, ref, Revealed.DOOR))
+        await post(request, await request.play(screen.reveal, ref, Revealed.DOOR))

@@ -2,6 +2,7 @@
 
 from bot.cards.buttons import Action
 from bot.dispatch.cog import Cog, button, slash
+from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.options import shared
 from bot.options.kinds import Flag
@@ -45,13 +46,13 @@ class Rolls(Cog):
     async def roll(self, request: Request, options: RollOptions) -> None:
         """Roll any dice."""
         expression = options.dice or parse("")
-        await request.post(
-            await request.play(rolls.roll, expression, options.label or "", options.hidden)
+        await post(
+            request, await request.play(rolls.roll, expression, options.label or "", options.hidden)
         )
 
     @button(Action.ROLL_AGAIN)
     async def roll_again(self, request: Request, ref: int) -> None:
-        await request.post(await request.play(rolls.roll_again, ref))
+        await post(request, await request.play(rolls.roll_again, ref))
 
     @slash("check", CheckOptions)
     async def check(self, request: Request, options: CheckOptions) -> None:
@@ -60,12 +61,12 @@ class Rolls(Cog):
         rolled = await request.play(
             rolls.check, shared.roller(options), target, label, defence=bool(options.defence)
         )
-        await request.post(rolled)
+        await post(request, rolled)
 
     @slash("contest", ContestOptions)
     async def contest(self, request: Request, options: ContestOptions) -> None:
         """Roll a GURPS Quick Contest."""
         sides = options.need(ContestOptions.first), options.need(ContestOptions.second)
-        await request.post(
-            await request.play(rolls.contest, *sides, options.label or "", options.hidden)
+        await post(
+            request, await request.play(rolls.contest, *sides, options.label or "", options.hidden)
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from bot.cards import searches as cards
 from bot.cards.buttons import Action
 from bot.dispatch.cog import Cog, button, form, slash
+from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.model.answers import Rolled
 from bot.model.views import Telling
@@ -40,10 +41,11 @@ class Searches(Cog):
     @slash("search", SearchOptions)
     async def search(self, request: Request, options: SearchOptions) -> None:
         """Search for a secret door or trap, by the old-school rules."""
-        await request.post(
+        await post(
+            request,
             await request.play(
                 searches.search, shared.roller(options), options.method, options.target
-            )
+            ),
         )
 
     @button(Action.MY_RESULT)
@@ -56,7 +58,7 @@ class Searches(Cog):
 
     @form(Action.TELL_FORM, FindBlanks)
     async def tell_in_words(self, request: Request, ref: int, blanks: FindBlanks) -> None:
-        await request.post(await request.play(finds.tell, ref, blanks.words()), in_place=True)
+        await post(request, await request.play(finds.tell, ref, blanks.words()), in_place=True)
 
     @button(Action.NOTE)
     async def pass_note(self, request: Request, ref: int) -> None:
@@ -64,21 +66,21 @@ class Searches(Cog):
 
     @form(Action.NOTE_FORM, FindBlanks)
     async def pass_note_in_words(self, request: Request, ref: int, blanks: FindBlanks) -> None:
-        await request.post(await request.play(finds.pass_note, ref, blanks.words()), in_place=True)
+        await post(request, await request.play(finds.pass_note, ref, blanks.words()), in_place=True)
 
     @button(Action.NOT_HERE)
     async def not_here(self, request: Request, ref: int) -> None:
-        await request.post(await request.play(finds.dismiss, ref), in_place=True)
+        await post(request, await request.play(finds.dismiss, ref), in_place=True)
 
     @button(Action.WORKS)
     async def tell_how_it_works(self, request: Request, ref: int) -> None:
-        await request.post(await request.play(finds.tell_how_it_works, ref), in_place=True)
+        await post(request, await request.play(finds.tell_how_it_works, ref), in_place=True)
 
 
 async def _tell_or_ask(
     request: Request, telling: Callable[[Table, int], Rolled], ref: int, asking: Action
 ) -> None:
     try:
-        await request.post(await request.play(telling, ref), in_place=True)
+        await post(request, await request.play(telling, ref), in_place=True)
     except finds.WordsNeeded:
         await request.reply.ask(cards.find_form(asking, ref))

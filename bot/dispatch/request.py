@@ -8,9 +8,6 @@ from typing import Concatenate, ParamSpec, TypeVar
 import discord
 
 from bot import replies
-from bot.cards import entries, searches
-from bot.cards.card import PrivateCard, PublicCard
-from bot.model.answers import Push, Rolled
 from bot.store import Database, StorageError, Store
 from bot.table.table import Table, Visit
 from bot.text import tidy
@@ -71,55 +68,12 @@ class Request:
                 for deferral in deferrals:
                     await deferral
 
-    async def post(
-        self, rolled: Rolled, *, continued: bool = False, in_place: bool = False
-    ) -> None:
-        """Send a roll's cards, the private one first: a public first reply shows the options."""
-        try:
-            if rolled.private:
-                send = self.reply.replace if in_place else self.reply.private
-                await send(entries.private(rolled.private, continued=continued))
-            if rolled.private and rolled.note_waits:
-                await self._to_table(rolled.table_id, searches.note_waits(rolled.private.ref))
-            if rolled.public:
-                await self._to_table(
-                    rolled.table_id, entries.public(rolled.public, continued=continued)
-                )
-        finally:
-            if rolled.push:
-                await self._push(rolled.push)
-
     async def notice_given(self) -> None:
         visit = self.visit
-        await self._note(
-            lambda store: store.tables.clear_undelivered(visit.table_id, visit.user_id)
-        )
+        await self.jot(lambda store: store.tables.clear_undelivered(visit.table_id, visit.user_id))
 
-    async def _to_table(self, table_id: int, card: PublicCard) -> None:
-        if table_id == self.visit.table_id:
-            await self.reply.public(card)
-            return
-        await self.reply.defer()
-        posted = await replies.post(self.interaction.client, table_id, card)
-        failed = (
-            f"Crowbar could not post in <#{table_id}>. What was made public is in `/log` there."
-        )
-        await self.reply.private(PrivateCard(f"Posted in <#{table_id}>." if posted else failed))
-
-    async def _push(self, push: Push) -> None:
-        client, card = self.interaction.client, entries.private(push.card, delivered=True)
-        missed: list[int | None] = [
-            user for user in push.users if not await replies.deliver_by_dm(client, user, card)
-        ]
-        if not push.users and not await replies.deliver_to_channel(client, push.channel, card):
-            missed.append(None)
-        if missed:
-            await self._note(
-                lambda store: store.tables.mark_undelivered(push.card.table_id, missed)
-            )
-
-    async def _note(self, work: Callable[[Store], None]) -> None:
-        # Telling the roller that "nothing was rolled" would be false, and betray the push.
+    async def jot(self, work: Callable[[Store], None]) -> None:
+        """Store a note about delivery. Failing to is no reason to say that nothing was rolled."""
         with suppress(StorageError):
             await self._database.write(work)
 

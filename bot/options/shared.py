@@ -7,7 +7,7 @@ from bot.options import values
 from bot.options.kinds import Flag
 from bot.options.reader import Option, Options
 from bot.options.text import Label, Named
-from bot.table import attempts, cast, who
+from bot.table import cast, doors, who
 from rules.gurps import Grade
 from rules.oldschool import Method
 
@@ -55,7 +55,7 @@ METAL = Option(
 )
 BAR = Option("The bar or wedge's grade", values.grade_or_none, GRADES, aliases=["wedge"])
 STUCK = Flag("Merely stuck: no penalty")
-DOOR = Named("A door the GM has prepared", attempts.door_names)
+DOOR = Named("A door the GM has prepared", doors.door_names)
 NEW = Flag("A different door from the last one like it")
 METHOD = Option("Percentile, die size or a Test", values.method, [each.value for each in Method])
 TARGET = Option(

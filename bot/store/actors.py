@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.model.sheet import Sheet
-from bot.store.sql import Part, dump, load
+from bot.store.sql import Rows, dump, load
 from rules.gurps import Fatigue
 
 THEMSELF = ""  # The key of a user who plays without a character.
@@ -24,7 +24,7 @@ class Actor:
     id: int = 0
 
 
-class Actors(Part):
+class Actors(Rows):
     def _where(self, where: str, *values: object) -> list[Actor]:
         return [
             Actor(

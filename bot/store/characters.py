@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.model.sheet import Sheet
-from bot.store.sql import Part, dump, load
+from bot.store.sql import Rows, dump, load
 from bot.text import key
 
 
@@ -22,7 +22,7 @@ class Player:
     character_id: int | None = None
 
 
-class Characters(Part):
+class Characters(Rows):
     def _one(self, where: str, *values: object) -> Character | None:
         row = self._sql(f"SELECT id, name, sheet FROM characters WHERE {where}", values).fetchone()
         return None if row is None else Character(row[0], row[1], load(row[2], Sheet))
@@ -57,7 +57,7 @@ class Characters(Part):
         self._sql("DELETE FROM characters WHERE id = ?", (character_id,))
 
 
-class Players(Part):
+class Players(Rows):
     def _where(self, where: str, *values: object) -> list[Player]:
         query = f"SELECT user_id, name, is_gm, character_id FROM players WHERE {where}"
         return [Player(*row) for row in self._sql(query, values)]

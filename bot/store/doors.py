@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.model.doors import DoorState, Obstacle
 from bot.model.records import Tries
 from bot.model.settings import System
-from bot.store.sql import Part, dump, load
+from bot.store.sql import Rows, dump, load
 from bot.text import key
 
 _PREPARED = "doors INDEXED BY prepared_doors WHERE table_id = ? AND key IS NOT NULL"
@@ -29,7 +29,7 @@ class Door:
         return self.name or f"the {self.obstacle}"
 
 
-class Doors(Part):
+class Doors(Rows):
     def _from(self, source: str, *values: object) -> list[Door]:
         return [
             Door(

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from bot.model.records import Before, Entry, Record, Revealed, Sight
-from bot.store.sql import Part, dump, load
+from bot.store.sql import Rows, dump, load
 
 _RECORD: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 _FOR_GMS = "INDEXED BY ledger_for_gms WHERE"
@@ -13,7 +13,7 @@ _FOR_PLAYERS = "INDEXED BY ledger_for_players WHERE (sight != 'unseen' OR reveal
 _NEWEST = 2**63 - 1
 
 
-class Ledger(Part):
+class Ledger(Rows):
     def _select(self, rest: str, *values: object) -> list[Entry]:
         return [_entry(row) for row in self._sql(f"SELECT * FROM ledger {rest}", values)]
 

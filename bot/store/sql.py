@@ -9,7 +9,7 @@ import msgspec
 T = TypeVar("T")
 
 
-class Part:
+class Rows:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection.execute
 

@@ -6,13 +6,13 @@ from bot.store.actors import Actors
 from bot.store.characters import Characters, Players
 from bot.store.doors import Doors
 from bot.store.ledger import Ledger
-from bot.store.sql import Part
+from bot.store.sql import Rows
 from bot.store.tables import Tables
 
 _AN_HOUR = 3_600_000 << 22  # A Discord id starts with its time in milliseconds.
 
 
-class Store(Part):
+class Store(Rows):
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__(connection)
         self.tables = Tables(connection)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.model.settings import Feature, Seat, TableSettings
-from bot.store.sql import Part, dump, load
+from bot.store.sql import Rows, dump, load
 
 
 @dataclass(slots=True)
@@ -18,7 +18,7 @@ class TableState:
     has_secrets: bool = False
 
 
-class Tables(Part):
+class Tables(Rows):
     def get(self, table_id: int) -> TableState | None:
         row = self._sql("SELECT * FROM tables WHERE id = ?", (table_id,)).fetchone()
         if row is None:

@@ -5,7 +5,8 @@ from bot.model.orders import DoorOrder
 from bot.model.records import Sight
 from bot.model.settings import System
 from bot.table import feats, forcing
-from bot.table.attempts import current_door, set_scene, system_of
+from bot.table.attempts import set_scene
+from bot.table.doors import current_door, system_of
 from bot.table.table import Table
 from rules import gurps
 

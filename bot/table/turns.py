@@ -12,8 +12,9 @@ from bot.model.sheet import Sheet
 from bot.model.views import DoorLeft
 from bot.store.doors import Door
 from bot.table import feats, forcing
-from bot.table.attempts import Scene, current_door, refuse_unless_shut, scene_at
+from bot.table.attempts import Scene, scene_at
 from bot.table.cast import part_for, part_of, speaker
+from bot.table.doors import current_door, refuse_unless_shut
 from bot.table.screen import publish
 from bot.table.table import STALE, Table
 from bot.text import escape

@@ -1,0 +1,47 @@
+"""Getting a roll's cards to the table and to the GMs."""
+
+from bot import replies
+from bot.cards import entries, searches
+from bot.cards.card import PrivateCard, PublicCard
+from bot.dispatch.request import Request
+from bot.model.answers import Push, Rolled
+
+
+async def post(
+    request: Request, rolled: Rolled, *, continued: bool = False, in_place: bool = False
+) -> None:
+    """Send a roll's cards, the private one first: a public first reply shows the options."""
+    try:
+        if rolled.private:
+            send = request.reply.replace if in_place else request.reply.private
+            await send(entries.private(rolled.private, continued=continued))
+        if rolled.private and rolled.note_waits:
+            await _to_table(request, rolled.table_id, searches.note_waits(rolled.private.ref))
+        if rolled.public:
+            await _to_table(
+                request, rolled.table_id, entries.public(rolled.public, continued=continued)
+            )
+    finally:
+        if rolled.push:
+            await _push(request, rolled.push)
+
+
+async def _to_table(request: Request, table_id: int, card: PublicCard) -> None:
+    if table_id == request.visit.table_id:
+        await request.reply.public(card)
+        return
+    await request.reply.defer()
+    posted = await replies.post(request.interaction.client, table_id, card)
+    failed = f"Crowbar could not post in <#{table_id}>. What was made public is in `/log` there."
+    await request.reply.private(PrivateCard(f"Posted in <#{table_id}>." if posted else failed))
+
+
+async def _push(request: Request, push: Push) -> None:
+    client, card = request.interaction.client, entries.private(push.card, delivered=True)
+    missed: list[int | None] = [
+        user for user in push.users if not await replies.deliver_by_dm(client, user, card)
+    ]
+    if not push.users and not await replies.deliver_to_channel(client, push.channel, card):
+        missed.append(None)
+    if missed:
+        await request.jot(lambda store: store.tables.mark_undelivered(push.card.table_id, missed))
