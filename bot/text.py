@@ -14,6 +14,8 @@ _MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|:(?=\S)|^[#-]|(?<=\d)\.(?= )")
 
 def tidy(text: str) -> str:
     """One line, with nothing invisible in it."""
+    if text.isprintable():
+        return " ".join(text.split())
     return " ".join(_CONTROLS.sub(" ", visible(text)).split())
 
 

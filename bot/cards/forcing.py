@@ -2,7 +2,7 @@
 
 from bot.cards import words
 from bot.cards.buttons import Action, Blank, Form
-from bot.cards.card import Colour, Drawing, Field, percent, sentence, verdict_colour
+from bot.cards.card import Colour, Drawing, Field, sentence, verdict_colour
 from bot.model.doors import describe
 from bot.model.views import ForceVerdict, OpenForce, SecretDoorForce
 from bot.text import signed
@@ -15,7 +15,6 @@ from rules.gurps import (
     Outcome,
     SuccessRoll,
     effort_to_reach,
-    success_chance,
 )
 
 
@@ -39,7 +38,7 @@ def in_full(view: OpenForce) -> Drawing:
     attempt, verdict = view.attempt, view.verdict
     approach, effort = attempt.approach, attempt.effort
     lines = [working(approach, attempt.door, effort.gain if effort else 0)]
-    fields = [Field("Target", f"{attempt.target} ({percent(success_chance(attempt.target))})")]
+    fields = [words.target(attempt.target)]
     if attempt.outcome is Outcome.CANNOT:
         title = words.verdict(verdict.who, verdict.door, "cannot be tried")
         return Drawing(title, [*lines, *out_of_reach(approach, attempt.door)], fields)
@@ -49,8 +48,8 @@ def in_full(view: OpenForce) -> Drawing:
     if attempt.outcome is Outcome.GIVES_WAY:
         lines.append("The roll fails, but a stuck door gives way, noisily.")
     footer = []
-    if attempt.roll:
-        footer.append(f"{sentence(words.margin(attempt.roll))}.")
+    if roll := attempt.roll:
+        footer.append(f"{sentence(words.margin(roll))}.")
     elif attempt.target < LOWEST_TARGET and attempt.outcome is Outcome.HOLDS:
         footer.append("Under 3, no roll could open it.")
     return _drawing(verdict, lines, fields, *footer, words.earlier(view.earlier))

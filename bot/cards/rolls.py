@@ -1,11 +1,11 @@
 """Everyday rolls."""
 
 from bot.cards import words
-from bot.cards.card import Drawing, Field, percent, sentence, verdict_colour
+from bot.cards.card import Drawing, Field, sentence, verdict_colour
 from bot.model.views import Check, DiceRoll, HiddenRoll, PartyCheck, QuickContest
 from bot.text import escape, plural, signed
 from rules.dice import Result, Throw
-from rules.gurps import SuccessRoll, success_chance
+from rules.gurps import SuccessRoll
 
 _ROOM_FOR_DICE = 3000
 _FUDGE = {-1: "−", 0: "0", 1: "+"}
@@ -65,8 +65,10 @@ def check(view: Check) -> Drawing:
     title = f"{words.name(view.who)} {'succeeds' if roll.success else 'fails'}"
     level = f"{escape(view.trait) or 'Level'} {roll.target - view.modifier}"
     level += " (halved by fatigue)" * view.halved + " (active defence)" * view.defence
-    odds = percent(success_chance(roll.target, defence=True))
-    fields = [Field("Target", f"{roll.target} ({odds})"), Field("Roll", words.faces(roll.faces))]
+    fields = [
+        words.target(roll.target, defence=view.defence),
+        Field("Roll", words.faces(roll.faces)),
+    ]
     plain_number = not (view.trait or view.modifier or view.defence)
     lines = [
         escape(view.label),

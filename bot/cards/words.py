@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from bot.cards.card import Field
+from bot.cards.card import Field, percent
 from bot.text import escape, signed
-from rules.gurps import Faces, Fatigue, MonsterCheck, SuccessRoll
+from rules.gurps import Faces, Fatigue, MonsterCheck, SuccessRoll, success_chance
 
 _NAME_IN_A_TITLE = 110  # Two names and a verdict must fit 256.
 
@@ -39,6 +39,11 @@ def margin(roll: SuccessRoll) -> str:
         how = "automatic" if roll.automatic else text
         return f"critical {'success' if roll.success else 'failure'} ({how})"
     return text
+
+
+@lru_cache(maxsize=256)
+def target(number: int, *, defence: bool = False) -> Field:
+    return Field("Target", f"{number} ({percent(success_chance(number, defence=defence))})")
 
 
 def earlier(dice: Iterable[int]) -> str:

@@ -17,6 +17,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 PATIENCE = 1.5  # Seconds. Discord allows 3, and some have gone on the way here.
+_MANAGES = discord.Permissions(manage_guild=True, administrator=True)
 
 
 class AlreadyApplied(Exception):
@@ -90,7 +91,7 @@ def _visit(interaction: discord.Interaction) -> Visit:
     user, channel = interaction.user, interaction.channel
     return Visit(
         ref=interaction.id,
-        at=int(interaction.created_at.timestamp()),
+        at=((interaction.id >> 22) + discord.utils.DISCORD_EPOCH) // 1000,
         table_id=interaction.channel_id or user.id,
         user_id=user.id,
         name=tidy(user.display_name) or user.name,
@@ -98,6 +99,5 @@ def _visit(interaction: discord.Interaction) -> Visit:
         parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
         # `Member.roles` drops any role that is not cached.
         roles=frozenset(user._roles) if isinstance(user, discord.Member) else frozenset(),
-        manages_server=interaction.permissions.manage_guild
-        or interaction.permissions.administrator,
+        manages_server=bool(interaction.permissions.value & _MANAGES.value),
     )

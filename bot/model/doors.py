@@ -1,6 +1,7 @@
 """Doors, in both systems' terms."""
 
 from enum import StrEnum
+from functools import cache
 
 from msgspec import Struct
 
@@ -42,6 +43,7 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
         return _FEATS[self.feat.task if self.feat else Task.CUSTOM]
 
 
+@cache  # There are 216 constructions.
 def describe(door: Construction) -> str:
     parts = (door.lock, "lock"), (door.metal, "metalwork"), (door.bar, "bar")
     named = [f"{grade} {part}" for grade, part in parts if grade]
