@@ -19,7 +19,7 @@ from bot.text import clip
 log = logging.getLogger(__name__)
 
 _NO_MENTIONS = discord.AllowedMentions.none()
-_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 _ALREADY_ACKNOWLEDGED = 40060
 
 
@@ -84,7 +84,7 @@ class Replies:
     async def _call(self, request: Awaitable[object]) -> None:
         try:
             await request
-        except _FAILURES as failure:
+        except FAILURES as failure:
             # discord.py retries after a 5xx, and the first try may have got through after all.
             if getattr(failure, "code", None) != _ALREADY_ACKNOWLEDGED:
                 raise Undelivered(_cause(failure)) from None
@@ -99,7 +99,7 @@ async def post(client: discord.Client, channel_id: int, card: PublicCard) -> boo
 async def deliver_by_dm(client: discord.Client, user_id: int, card: PrivateCard) -> bool:
     try:
         channel = await client.create_dm(discord.Object(user_id))
-    except _FAILURES as failure:
+    except FAILURES as failure:
         log.warning("A DM could not be opened: %s.", _cause(failure))
         return False
     return await _deliver(channel, card)
@@ -123,7 +123,7 @@ def private_channel(client: discord.Client, channel_id: int | None) -> discord.T
 async def _deliver(channel: discord.abc.Messageable, card: Card) -> bool:
     try:
         await channel.send(**_parts(card))
-    except _FAILURES as failure:
+    except FAILURES as failure:
         log.warning("A card could not be delivered: %s.", _cause(failure))
         return False
     return True

@@ -32,7 +32,7 @@ def character(
     ]
     if sheet.skills:
         skills = ", ".join(f"{name} {level}" for name, level in sorted(sheet.skills.items()))
-        fields.append(Field(f"Skills ({len(sheet.skills)})", escape(skills, 1024), inline=False))
+        fields.append(words.passage(f"Skills ({len(sheet.skills)})", skills))
     lines = [
         "Active at this table." if shown.active else "Not active here: `/character use` switches."
     ]

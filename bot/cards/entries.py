@@ -34,7 +34,7 @@ def private(card: Behind, *, continued: bool = False, delivered: bool = False) -
     if card.monsters:
         fields.append(Field("Monster check", words.monsters(card.monsters), inline=False))
     if card.note:
-        fields.append(Field("Your note", escape(card.note, 1024), inline=False))
+        fields.append(words.passage("Your note", card.note))
     buttons = _play_buttons(card.view, card.ref) if card.unseen else []
     if isinstance(card.view, views.SearchReport):
         buttons += searches.find_buttons(card.view, card.ref)

@@ -27,9 +27,7 @@ _QUESTIONS = {
 
 
 def door(prepared: PreparedDoor, done: str) -> PrivateCard:
-    fields = (
-        [Field("Your note", escape(prepared.note, 1024), inline=False)] if prepared.note else []
-    )
+    fields = [words.passage("Your note", prepared.note)] if prepared.note else []
     lines = [f"{sentence(prepared.description)}.", f"{sentence(_standing(prepared))}."]
     footer = "" if prepared.shown else "Players learn of it when you /door show it."
     title = f"{done}: {words.name(prepared.name)}"

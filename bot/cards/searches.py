@@ -1,5 +1,7 @@
 """Searches, and what comes of them."""
 
+from dataclasses import replace
+
 from discord import ButtonStyle
 
 from bot.cards import feats, words
@@ -50,28 +52,19 @@ def party(view: PartySearch) -> Drawing:
 
 
 def report(view: SearchReport) -> Drawing:
-    one = None if view.party else judged(view.searches[0], view.bonus)
-    drawing = one or _party_report(view)
+    drawing = _party_report(view) if view.party else judged(view.searches[0], view.bonus)
     telling, fields = view.telling, list(drawing.fields)
     if view.skipped:
         fields.append(words.skipped(view.skipped))
     if view.other_method:
         unused = f"Not used: they were set for the {view.other_method} method."
         fields.append(Field("Secret Target and bonus", unused, inline=False))
-    if any(each.roll.success for each in view.searches):
-        fields.append(
-            Field(
-                _state(telling),
-                escape(telling.what or "Nothing is prepared here.", 1024),
-                inline=False,
-            )
-        )
+    if view.finders:
+        fields.append(words.passage(_state(telling), telling.what or "Nothing is prepared here."))
         if telling.works:
             state = "told" if telling.works_told else "still secret"
-            fields.append(
-                Field(f"How it works ({state})", escape(telling.works, 1024), inline=False)
-            )
-    return Drawing(drawing.title, drawing.lines, fields, drawing.colour, drawing.footer)
+            fields.append(words.passage(f"How it works ({state})", telling.works))
+    return replace(drawing, fields=fields)
 
 
 def _party_report(view: SearchReport) -> Drawing:
@@ -88,28 +81,29 @@ def _party_report(view: SearchReport) -> Drawing:
         )
         lines.append(f"{escape(each.search.who, 40)}: {die}, {result}")
     title = "Wisdom Test for the party" if chance.method is Method.TEST else "The party searches"
-    found = any(each.roll.success for each in view.searches)
-    unsaid = not (view.telling.told or view.telling.noted)
+    found = bool(view.finders)
     footer = (
-        "A note posts a My result button for everyone, naming nobody." if found and unsaid else ""
+        "A note posts a My result button for everyone, naming nobody."
+        if found and not view.telling.finder_knows
+        else ""
     )
     return Drawing(title, lines, colour=verdict_colour(found), footer=footer)
 
 
 def _state(telling: Telling) -> str:
-    if telling.told or telling.noted:
+    if telling.finder_knows:
         return "Told to the table" if telling.told else "Passed as a note"
     return "Not here: nothing was told" if telling.dismissed else "To find"
 
 
 def find_buttons(view: SearchReport, ref: int) -> list[Button]:
     telling = view.telling
-    if not any(each.roll.success for each in view.searches):
+    if not view.finders:
         return []
     buttons = (
         [] if telling.told else [Button("Tell the table", Action.TELL, ref, ButtonStyle.primary)]
     )
-    if not (telling.told or telling.noted):
+    if not telling.finder_knows:
         buttons.append(Button("Pass a note", Action.NOTE, ref))
         if not telling.dismissed:
             buttons.append(Button("Not here", Action.NOT_HERE, ref))
@@ -142,7 +136,7 @@ def note_waits(ref: int) -> PublicCard:
 def my_result(note: Telling | None) -> PrivateCard:
     if note is None:
         return PrivateCard("You have found nothing so far.")
-    fields = [Field("How it works", escape(note.works, 1024), inline=False)] if note.works else []
+    fields = [words.passage("How it works", note.works)] if note.works else []
     return PrivateCard(
         drawing=Drawing("You find something", [escape(note.what or "")], fields, Colour.SUCCESS)
     )
@@ -164,7 +158,7 @@ def secret(feature: Feature | None) -> PrivateCard:
     fields = [Field("Method", feature.method), Field("Bonus", signed(feature.bonus))]
     fields.append(Field("Target", "as usual" if feature.target is None else str(feature.target)))
     if feature.works:
-        fields.append(Field("How it works", escape(feature.works, 1024), inline=False))
+        fields.append(words.passage("How it works", feature.works))
     line = escape(feature.what or "No feature is named, only circumstances.")
     return PrivateCard(drawing=Drawing("To find here", [line], fields, Colour.SCREEN))
 

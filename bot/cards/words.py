@@ -82,8 +82,13 @@ def monsters(check: MonsterCheck) -> str:
     return f"{faces(check.faces)} against {check.rating}: {result}"
 
 
+def passage(title: str, text: str) -> Field:
+    """Users' text, across the card."""
+    return Field(title, escape(text, 1024), inline=False)
+
+
 def skipped(names: Iterable[str]) -> Field:
-    return Field("Skipped for want of a stat", escape(", ".join(names), 1024), inline=False)
+    return passage("Skipped for want of a stat", ", ".join(names))
 
 
 def fp_change(before: Fatigue, after: Fatigue) -> str:

@@ -1,9 +1,9 @@
 """`/character`."""
 
-import aiohttp
 import discord
 from discord import app_commands
 
+from bot import replies
 from bot.cards import characters as cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
@@ -69,7 +69,7 @@ class Characters(Cog):
         await request.reply.defer()
         try:
             data = await file.read()
-        except (discord.HTTPException, aiohttp.ClientError, OSError):
+        except replies.FAILURES:
             raise Refusal("Discord would not hand that file over. Upload it again.") from None
         imported = await read_sheet(data, file.filename)
         shown = await request.play(characters.import_sheet, imported)

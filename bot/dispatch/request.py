@@ -91,7 +91,7 @@ def _visit(interaction: discord.Interaction) -> Visit:
     user, channel = interaction.user, interaction.channel
     return Visit(
         ref=interaction.id,
-        at=((interaction.id >> 22) + discord.utils.DISCORD_EPOCH) // 1000,
+        at=int(interaction.created_at.timestamp()),
         table_id=interaction.channel_id or user.id,
         user_id=user.id,
         name=tidy(user.display_name) or user.name,

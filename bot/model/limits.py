@@ -1,9 +1,11 @@
 """Limits on what is typed and stored. Those on dice are in `rules.dice`."""
 
+from rules.dice.notation import MAX_LABEL
+
 ST = 10_000
 STAT = 1_000
 NAME = 80
-LABEL = 200
+LABEL = MAX_LABEL
 NOTE = 1_000
 CHARACTERS = 100
 DOORS = 1_000

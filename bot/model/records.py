@@ -108,3 +108,7 @@ class Entry:
     revealed: Revealed = Revealed.NO
     void: bool = False
     id: int = 0
+
+    @property
+    def monsters(self) -> MonsterCheck | None:
+        return self.record.monsters if isinstance(self.record, ForceRecord) else None

@@ -103,6 +103,10 @@ class Telling(Struct, frozen=True):
     dismissed: bool = False
     works_told: bool = False
 
+    @property
+    def finder_knows(self) -> bool:
+        return self.told or self.noted
+
 
 class SearchReport(Struct, frozen=True):
     """For the Referee."""
@@ -114,6 +118,10 @@ class SearchReport(Struct, frozen=True):
     other_method: Method | None
     """The method the secret Target and bonus were set for, if it was not this one."""
     telling: Telling
+
+    @property
+    def finders(self) -> tuple[str, ...]:
+        return tuple(each.search.who for each in self.searches if each.roll.success)
 
 
 class HiddenRoll(Struct, frozen=True):

@@ -28,7 +28,7 @@ def tell(table: Table, ref: int, words: Telling | None = None) -> Rolled:
 
 def pass_note(table: Table, ref: int, words: Telling | None = None) -> Rolled:
     table, entry, record = _find(table, ref)
-    if record.report.telling.noted or record.report.telling.told:
+    if record.report.telling.finder_knows:
         raise Refusal("The finder already knows.")
     _amend(table, entry, record, _worded(record, words), noted=True, dismissed=False)
     return Rolled(table.id, private=behind(entry), note_waits=entry.sight is Sight.UNSEEN)
@@ -36,7 +36,7 @@ def pass_note(table: Table, ref: int, words: Telling | None = None) -> Rolled:
 
 def dismiss(table: Table, ref: int) -> Rolled:
     table, entry, record = _find(table, ref)
-    if record.report.telling.noted or record.report.telling.told:
+    if record.report.telling.finder_knows:
         raise Refusal("Too late: the finder already knows.")
     _amend(table, entry, record, record.report.telling, dismissed=True)
     return Rolled(table.id, private=behind(entry))
@@ -50,7 +50,7 @@ def tell_how_it_works(table: Table, ref: int) -> Rolled:
         raise Refusal("How it works has already been told.")
     if feature and feature.what == telling.what and feature.works:
         telling = structs.replace(telling, works=feature.works)
-    if not telling.works or not (telling.told or telling.noted):
+    if not telling.works or not telling.finder_knows:
         raise Refusal(STALE)
     _amend(table, entry, record, telling, works_told=True)
     if telling.told:
@@ -60,8 +60,8 @@ def tell_how_it_works(table: Table, ref: int) -> Rolled:
 
 def my_result(table: Table, ref: int) -> Telling | None:
     """The note for this user, if one was passed. Anything else looks like no note at all."""
-    entry = table.store.ledger.by_ref(ref)
-    if entry is None or entry.table_id != table.id or not isinstance(entry.record, SearchRecord):
+    entry = table.entry(ref)
+    if not isinstance(entry.record, SearchRecord):
         raise Refusal(STALE)
     record, me = entry.record, table.visit.user_id
     if entry.sight is not Sight.UNSEEN and me not in record.users:
@@ -69,20 +69,16 @@ def my_result(table: Table, ref: int) -> Telling | None:
     telling = record.report.telling
     searches = zip(record.users, record.report.searches, strict=True)
     found = any(user == me and each.roll.success for user, each in searches)
-    if not (found and (telling.noted or telling.told)):
+    if not (found and telling.finder_knows):
         return None
     return Telling(telling.what, telling.works if telling.works_told else None)
 
 
 def _find(table: Table, ref: int) -> tuple[Table, Entry, SearchRecord]:
     table, entry = table.gm_card(ref)
-    if not isinstance(entry.record, SearchRecord) or not _finders(entry.record):
+    if not isinstance(entry.record, SearchRecord) or not entry.record.report.finders:
         raise Refusal(STALE)
     return table, entry, entry.record
-
-
-def _finders(record: SearchRecord) -> tuple[str, ...]:
-    return tuple(each.search.who for each in record.report.searches if each.roll.success)
 
 
 def _worded(record: SearchRecord, words: Telling | None) -> Telling:
@@ -106,5 +102,5 @@ def _amend(
 def _announce(
     table: Table, entry: Entry, record: SearchRecord, text: str | None, *, how_it_works: bool
 ) -> Rolled:
-    told = table.write(Told(_finders(record), text or "", how_it_works))
+    told = table.write(Told(record.report.finders, text or "", how_it_works))
     return replace(publish(table, told), private=behind(entry))

@@ -2,7 +2,7 @@
 
 from bot.errors import Refusal
 from bot.model.answers import Logged, LogPage
-from bot.model.records import Entry, ForceRecord
+from bot.model.records import Entry
 from bot.table.sight import for_gms, for_players, has_secret
 from bot.table.table import Table
 
@@ -38,6 +38,6 @@ def _lines(table: Table, entries: list[Entry]) -> tuple[Logged, ...]:
 
 
 def _for_a_gm(entry: Entry) -> Logged:
-    record = entry.record
-    monsters = record.monsters if isinstance(record, ForceRecord) else None
-    return Logged(entry.ref, entry.at, for_gms(record), entry.void, has_secret(entry), monsters)
+    return Logged(
+        entry.ref, entry.at, for_gms(entry.record), entry.void, has_secret(entry), entry.monsters
+    )

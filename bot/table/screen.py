@@ -16,8 +16,6 @@ def publish(table: Table, entry: Entry, *, discreet: bool = False) -> Rolled:
     `discreet` is for a GM who typed a secret: a public reply would show it to anyone who asked.
     """
     view, secret = for_players(entry), has_secret(entry)
-    table.state.has_secrets |= secret
-    table.save()
     if view is None:
         return Rolled(table.id, private=behind(entry))
     seen = Seen(entry.ref, view, gm_view=secret)
@@ -39,7 +37,7 @@ def behind(entry: Entry) -> Behind:
         hides_roll=hidden and entry.revealed is Revealed.NO,
         hides_door=secret_door and entry.revealed is not Revealed.DOOR,
         void=entry.void,
-        monsters=record.monsters if isinstance(record, ForceRecord) else None,
+        monsters=entry.monsters,
         note=record.note if isinstance(record, DoorRecord) else None,
     )
 

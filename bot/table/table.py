@@ -9,6 +9,7 @@ from bot.model.records import Before, Entry, Record, Sight
 from bot.model.settings import Delivery, Seat, TableSettings
 from bot.store import Store
 from bot.store.tables import TableState
+from bot.table.sight import has_secret
 from rules.dice import Dice
 
 STALE = "That card is out of date: what it refers to was reset, removed or erased."
@@ -103,16 +104,21 @@ class Table:
         entry = Entry(
             self.id, visit.ref, visit.at, visit.user_id, sight, record, actor_id, door_id, before
         )
-        self.state.has_secrets |= sight is not Sight.OPEN
+        self.state.has_secrets |= has_secret(entry)
         self.save()
         self.store.ledger.save(entry)
         return entry
 
-    def card(self, ref: int) -> Entry:
-        """The entry behind a button pressed at this table."""
+    def entry(self, ref: int) -> Entry:
+        """The entry behind a button pressed at this table, whoever may see it."""
         entry = self.store.ledger.by_ref(ref)
         if entry is None or entry.table_id != self.id:
             raise Refusal(STALE)
+        return entry
+
+    def card(self, ref: int) -> Entry:
+        """As `entry`, if the visitor could have been shown its card."""
+        entry = self.entry(ref)
         if entry.sight is Sight.UNSEEN:
             self.require_gm()
         return entry

@@ -46,7 +46,7 @@ def level_of(part: Part, against: Against) -> Level:
     else:
         name, modifier = _closest(part, against.name), against.modifier
     if name == "ST" and part.actor.fatigue.very_tired:
-        return Level(name, (traits[name] + 1) // 2, modifier, halved=True)
+        return Level(name, part.actor.fatigue.weakened(traits[name]), modifier, halved=True)
     return Level(name, traits[name], modifier)
 
 

@@ -42,6 +42,10 @@ class Fatigue:
         """Collapsed or unconscious, until FP are positive."""
         return self.collapsed or self.unconscious
 
+    def weakened(self, strength: int) -> int:
+        """`strength`, halved and rounded up when very tired."""
+        return (strength + 1) // 2 if self.very_tired else strength
+
     def spend(self, fp: int) -> Self:
         if self.tireless or not fp:
             return self

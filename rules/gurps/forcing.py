@@ -36,8 +36,7 @@ class Approach:
     @property
     def strength(self) -> int:
         """ST + Lifting ST, halved and rounded up when very tired."""
-        strength = max(self.forcer.st + self.forcer.lifting, 0)
-        return (strength + 1) // 2 if self.fatigue.very_tired else strength
+        return self.fatigue.weakened(max(self.forcer.st + self.forcer.lifting, 0))
 
     @property
     def score(self) -> int:
