@@ -23,7 +23,7 @@ def character(
             ),
             (
                 "Fatigue",
-                [words.standing(shown.fatigue)] if shown.fatigue and sheet.fp is not None else [],
+                [words.standing(shown.fatigue)] if sheet.fp is not None else [],
             ),
             ("Forcing", _forcing(sheet)),
             ("Old-school", _old_school(sheet)),

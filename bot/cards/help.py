@@ -27,7 +27,7 @@ def help_card(system: System, topic: str | None, commands: Mapping[str, Usage]) 
         footer = f"/help topic: any command, or {', '.join(TOPICS[system])}."
         return PrivateCard(drawing=Drawing("Crowbar", [FIRST_SCREENS[system]], footer=footer))
     name = key(topic).lstrip("/")
-    rules = {title: text for each in (*System, system) for title, text in TOPICS[each].items()}
+    rules = {title: text for each in System for title, text in TOPICS[each].items()}
     group = {each: usage for each, usage in commands.items() if each.startswith(f"{name} ")}
     if name in rules:
         drawing = Drawing(name.capitalize(), [rules[name]])

@@ -1,5 +1,7 @@
 """`/help`, which describes commands from the tree that Discord is given."""
 
+from functools import cache
+
 from discord import app_commands
 
 from bot.cards.help import Usage, help_card, topic_names
@@ -11,6 +13,7 @@ from bot.table.odds import usual_system
 from bot.table.table import Table
 
 
+@cache
 def _usages() -> dict[str, Usage]:
     return {
         command.qualified_name: Usage(

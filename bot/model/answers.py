@@ -143,7 +143,7 @@ class CharacterShown:
     name: str
     sheet: Sheet
     active: bool
-    fatigue: Fatigue | None = None
+    fatigue: Fatigue
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,12 +18,15 @@ class Flag(Option[bool]):
         read: Callable[[str], bool] = values.yes_or_no,
         aliases: Sequence[str] = (),
     ) -> None:
-        super().__init__(description, read, ("yes", "no"), aliases=aliases)
+        super().__init__(
+            description,
+            lambda text: text in self.bare or read(text),
+            ("yes", "no"),
+            aliases=aliases,
+        )
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name, self.bare = name, (name, *self.aliases)
-        read = self.read
-        self.read = lambda text: text in self.bare or read(text)
 
     def offers(self, word: str) -> bool:  # noqa: ARG002
         return False
@@ -32,8 +35,8 @@ class Flag(Option[bool]):
 class Picked(Option[T]):
     """Chosen in Discord's own picker."""
 
-    def __init__(self, description: str, kind: Any, *, required: bool = True) -> None:
-        super().__init__(description, self._typed, required=required)
+    def __init__(self, description: str, kind: Any) -> None:
+        super().__init__(description, self._typed, required=True)
         self.kind = kind
 
     def _typed(self, _: str) -> T:

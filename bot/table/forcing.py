@@ -17,7 +17,7 @@ from rules.gurps import Approach, Construction, Effort, Forcer, Outcome
 class StatsNeeded(Refusal):
     """A button can answer this with a form."""
 
-    def __init__(self, system: System, message: str = "") -> None:
+    def __init__(self, system: System, message: str) -> None:
         super().__init__(message)
         self.system = system
 

@@ -21,8 +21,9 @@ def publish(table: Table, entry: Entry, *, discreet: bool = False) -> Rolled:
     seen = Seen(entry.ref, view, gm_view=secret)
     if not secret:
         return Rolled(table.id, seen)
-    private = behind(entry) if discreet and table.is_gm else None
-    return Rolled(table.id, seen, private, _push(table, entry))
+    card = behind(entry)
+    private = card if discreet and table.is_gm else None
+    return Rolled(table.id, seen, private, _push(table, entry, card))
 
 
 def behind(entry: Entry) -> Behind:
@@ -42,9 +43,8 @@ def behind(entry: Entry) -> Behind:
     )
 
 
-def _push(table: Table, entry: Entry) -> Push | None:
-    settings, card = table.settings, behind(entry)
-    record = entry.record
+def _push(table: Table, entry: Entry, card: Behind) -> Push | None:
+    settings, record = table.settings, entry.record
     if isinstance(record, ForceRecord) and not (
         card.hides_roll or card.hides_door or card.monsters
     ):

@@ -1,6 +1,7 @@
 """One user's visit to one table."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from msgspec import structs
 
@@ -8,6 +9,7 @@ from bot.errors import Refusal
 from bot.model.records import Before, Entry, Record, Sight
 from bot.model.settings import Delivery, Seat, TableSettings
 from bot.store import Store
+from bot.store.characters import Player
 from bot.store.tables import TableState
 from bot.table.sight import has_secret
 from rules.dice import Dice
@@ -42,15 +44,19 @@ class Table:
         stored = store.tables.get(self.id)
         self.state = stored or TableState(self.id, visit.parent_id)
         self._saved = stored and replace(stored)
-        self.own_seats = store.tables.seats(self.id)
         parent_id = self.state.parent_id
-        self.seats = self.own_seats or (store.tables.seats(parent_id) if parent_id else ())
-        self.player = store.players.get(self.id, visit.user_id)
-        """As last stored. `bot.table.cast` keeps it current."""
+        self.seats = store.tables.seats(self.id) or (
+            store.tables.seats(parent_id) if parent_id else ()
+        )
         self.is_gm = any(self._holds(seat) for seat in self.seats)
 
     def _holds(self, seat: Seat) -> bool:
         return seat.id in self.visit.roles if seat.is_role else seat.id == self.visit.user_id
+
+    @cached_property
+    def player(self) -> Player | None:
+        """The visitor as last stored. `bot.table.cast` keeps it current."""
+        return self.store.players.get(self.id, self.visit.user_id)
 
     @property
     def settings(self) -> TableSettings:

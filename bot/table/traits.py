@@ -31,9 +31,9 @@ def trait_names(table: Table) -> list[str]:
 
 
 def level_of(part: Part, against: Against) -> Level:
-    traits = part.stats.traits
+    traits, typed = part.stats.traits, key(against.typed)
     # A skill's own name may end in what looks like a modifier or a level.
-    if exact := next((name for name in traits if key(name) == key(against.typed)), None):
+    if exact := next((name for name in traits if key(name) == typed), None):
         name, modifier = exact, 0
     elif against.level is not None:
         own = {key(name): level for name, level in traits.items()}.get(key(against.name))
@@ -44,14 +44,13 @@ def level_of(part: Part, against: Against) -> Level:
             )
         return Level(against.name, against.level, against.modifier)
     else:
-        name, modifier = _closest(part, against.name), against.modifier
+        name, modifier = _closest(part.actor.name, traits, against.name), against.modifier
     if name == "ST" and part.actor.fatigue.very_tired:
         return Level(name, part.actor.fatigue.weakened(traits[name]), modifier, halved=True)
     return Level(name, traits[name], modifier)
 
 
-def _closest(part: Part, typed: str) -> str:
-    traits = part.stats.traits
+def _closest(who: str, traits: dict[str, int], typed: str) -> str:
     wanted = _SPELLED_OUT.get(key(typed), key(typed)).removesuffix(" skill")
     matches = [name for name in traits if key(name) == wanted]
     # `st` must not find Stealth on a sheet that has no ST.
@@ -62,6 +61,4 @@ def _closest(part: Part, typed: str) -> str:
     if matches:
         raise Refusal(f"{quote(typed)} could be {listed(map(quote, matches[:6]), 'or')}.")
     hint = did_you_mean(typed, traits) or " Give its level too, as in `Stealth 12`."
-    raise Refusal(
-        f"{escape(part.actor.name)} has no attribute or skill called {quote(typed)}.{hint}"
-    )
+    raise Refusal(f"{escape(who)} has no attribute or skill called {quote(typed)}.{hint}")
