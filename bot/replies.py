@@ -12,8 +12,9 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.cards.buttons import Form, custom_id
+from bot.cards.buttons import custom_id
 from bot.cards.card import Card, PrivateCard, PublicCard
+from bot.cards.forms import Form
 from bot.text import clip
 
 log = logging.getLogger(__name__)
@@ -58,17 +59,7 @@ class Replies:
         if self._answered or self._interaction.type is discord.InteractionType.modal_submit:
             await self.private(PrivateCard("Press the button again to get its form."))
             return
-        modal = discord.ui.Modal(title=form.title, custom_id=custom_id(form.action, form.number))
-        for blank in form.blanks:
-            box: discord.ui.TextInput[Any] = discord.ui.TextInput(
-                custom_id=blank.name,
-                placeholder=blank.example,
-                required=blank.required,
-                default=blank.default,
-            )
-            modal.add_item(discord.ui.Label(text=blank.label, component=box))
-        modal.stop()
-        await self._call(self._interaction.response.send_modal(modal))
+        await self._call(self._interaction.response.send_modal(form.modal()))
 
     async def defer(self) -> None:
         if not self._answered:

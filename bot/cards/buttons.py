@@ -1,8 +1,6 @@
-"""Buttons and forms. An id is `version:action:number`, and those once posted must always work."""
+"""Buttons. An id is `version:action:number`, and those once posted must always work."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -44,24 +42,6 @@ class Button(NamedTuple):
     action: Action
     number: int
     style: ButtonStyle = ButtonStyle.secondary
-
-
-class Blank(NamedTuple):
-    """One input of a form. `name` is the option that reads it."""
-
-    name: str
-    label: str
-    example: str
-    required: bool = False
-    default: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Form:
-    title: str
-    action: Action
-    number: int
-    blanks: Sequence[Blank]
 
 
 def custom_id(action: Action, number: int) -> str:

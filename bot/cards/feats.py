@@ -1,8 +1,9 @@
 """An old-school feat of strength."""
 
 from bot.cards import words
-from bot.cards.buttons import Action, Blank, Form
+from bot.cards.buttons import Action
 from bot.cards.card import Drawing, Field, percent, verdict_colour
+from bot.cards.forms import Blank, Form
 from bot.model.views import FeatVerdict, OpenFeat, SecretDoorFeat
 from bot.text import signed
 from rules.oldschool import Chance, ChanceRoll, Feat, Method

@@ -1,8 +1,9 @@
 """An attempt to force a door."""
 
 from bot.cards import words
-from bot.cards.buttons import Action, Blank, Form
+from bot.cards.buttons import Action
 from bot.cards.card import Colour, Drawing, Field, sentence, verdict_colour
+from bot.cards.forms import Blank, Form
 from bot.model.doors import describe
 from bot.model.views import ForceVerdict, OpenForce, SecretDoorForce
 from bot.text import signed

@@ -5,8 +5,9 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from bot.cards import feats, words
-from bot.cards.buttons import Action, Blank, Button, Form
+from bot.cards.buttons import Action, Button
 from bot.cards.card import Colour, Drawing, Field, PrivateCard, PublicCard, verdict_colour
+from bot.cards.forms import Blank, Form
 from bot.model.settings import Feature
 from bot.model.views import (
     HiddenSearch,
