@@ -15,6 +15,7 @@ import discord
 from bot.cards.buttons import custom_id
 from bot.cards.card import Card, PrivateCard, PublicCard
 from bot.cards.forms import Form
+from bot.errors import Refusal
 from bot.text import clip
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,11 @@ log = logging.getLogger(__name__)
 _NO_MENTIONS = discord.AllowedMentions.none()
 FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 _ALREADY_ACKNOWLEDGED = 40060
+_TO_DELIVER = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "embed_links": "Embed Links",
+}
 
 
 class Undelivered(Exception):
@@ -109,6 +115,23 @@ def private_channel(client: discord.Client, channel_id: int | None) -> discord.T
     if not isinstance(channel, discord.TextChannel):
         return None
     return None if channel.permissions_for(channel.guild.default_role).view_channel else channel
+
+
+def require_deliverable(interaction: discord.Interaction, channel_id: int) -> None:
+    """Refuse a channel that everyone can read, or that Crowbar cannot post a card in."""
+    channel = private_channel(interaction.client, channel_id)
+    if channel is None or channel.guild.id != interaction.guild_id:
+        raise Refusal(
+            "Secrets go only to a text channel of this server "
+            "that Crowbar can see and everyone cannot."
+        )
+    # The gateway lists every channel, including those that are closed to the bot.
+    allowed = channel.permissions_for(channel.guild.me)
+    if missing := [name for flag, name in _TO_DELIVER.items() if not getattr(allowed, flag)]:
+        raise Refusal(
+            f"Crowbar cannot post in {channel.mention}. Under Edit Channel, then Permissions, "
+            f"add Crowbar and allow it: {', '.join(missing)}."
+        )
 
 
 async def _deliver(channel: discord.abc.Messageable, card: Card) -> bool:

@@ -7,6 +7,7 @@ from bot.cards import log as log_cards
 from bot.cards import status as status_cards
 from bot.cards.buttons import Action
 from bot.cards.card import Drawing, PrivateCard, PublicCard
+from bot.cards.export import Export
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
 from bot.options import shared, values
@@ -72,12 +73,11 @@ class Bookkeeping(Cog):
     @slash("log", LogOptions)
     async def log(self, request: Request, options: LogOptions) -> None:
         """Read this table's rolls, privately."""
-        card = (
-            await _export(request)
-            if options.export
-            else log_cards.page(await request.look(log.page, 0))
-        )
-        await request.reply.private(card)
+        if options.export:
+            async with request.slow_work():
+                await request.reply.private(await _export(request))
+        else:
+            await request.reply.private(log_cards.page(await request.look(log.page, 0)))
 
     @button(Action.LOG_PAGE)
     async def turn_page(self, request: Request, number: int) -> None:
@@ -92,10 +92,9 @@ async def _announce(request: Request, drawing: Drawing, hidden: bool) -> None:
 
 
 async def _export(request: Request) -> PrivateCard:
-    await request.reply.defer()
-    export, below = log_cards.Export(), None
+    export, below = Export(request.interaction.filesize_limit), None
     while True:
         lines, below = await request.look(log.batch, below)
         export.add(lines)
         if below is None:
-            return await asyncio.to_thread(export.card, request.interaction.filesize_limit)
+            return await asyncio.to_thread(export.card)

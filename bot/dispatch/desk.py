@@ -11,6 +11,7 @@ from bot.cards.card import PrivateCard
 from bot.cards.screen import UNDELIVERED
 from bot.dispatch.rate import RateLimit
 from bot.dispatch.request import AlreadyApplied, Request
+from bot.dispatch.slow import SlowWork
 from bot.errors import Refusal
 from bot.replies import Undelivered
 from bot.store import Database, StorageError
@@ -27,10 +28,11 @@ class Desk:
     def __init__(self, database: Database, dice: Dice, rate_limit: RateLimit) -> None:
         self.database, self._dice, self._rate_limit = database, dice, rate_limit
         self._serving: set[asyncio.Task[object]] = set()
+        self._slow = SlowWork()
         self._closing = False
 
     def request(self, interaction: discord.Interaction) -> Request:
-        return Request(interaction, self.database, self._dice)
+        return Request(interaction, self.database, self._dice, self._slow)
 
     async def serve(
         self,

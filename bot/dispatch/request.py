@@ -1,13 +1,15 @@
 """One interaction, as a handler sees it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 import discord
 
 from bot import replies
+from bot.dispatch.slow import SlowWork
+from bot.errors import Refusal
 from bot.store import Database, StorageError, Store
 from bot.table.table import Table, Visit
 from bot.text import tidy
@@ -17,6 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 PATIENCE = 1.5  # Seconds. Discord allows 3, and some have gone on the way here.
+_DOWNLOAD_SECONDS = 60
 _MANAGES = discord.Permissions(manage_guild=True, administrator=True)
 
 
@@ -25,7 +28,10 @@ class AlreadyApplied(Exception):
 
 
 class Request:
-    def __init__(self, interaction: discord.Interaction, database: Database, dice: Dice) -> None:
+    def __init__(
+        self, interaction: discord.Interaction, database: Database, dice: Dice, slow: SlowWork
+    ) -> None:
+        self._slow = slow
         self.interaction, self._database, self._dice = interaction, database, dice
         self.reply = replies.Replies(interaction)
         self.visit = _visit(interaction)
@@ -51,6 +57,22 @@ class Request:
         return await self._patiently(
             self._database.read(lambda store: use_case(self._table(store), *args, **kwargs))
         )
+
+    @asynccontextmanager
+    async def slow_work(self) -> AsyncIterator[None]:
+        """Defer privately and wait for a turn, or refuse as busy. Files are handled inside it."""
+        with self._slow.place_in_line(self.visit.user_id):
+            await self.reply.defer()
+            async with self._slow.turn:
+                yield
+
+    async def download(self, attachment: discord.Attachment) -> bytes:
+        """For use within `slow_work`, once the declared size has been checked."""
+        try:
+            async with asyncio.timeout(_DOWNLOAD_SECONDS):
+                return await attachment.read()
+        except replies.FAILURES:
+            raise Refusal("Discord would not hand that file over. Upload it again.") from None
 
     async def _patiently(self, work: Awaitable[T]) -> T:
         """Wait for `work`, deferring if it is slow."""

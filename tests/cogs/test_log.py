@@ -2,7 +2,10 @@ import csv
 import io
 import zipfile
 
-from bot.cards.log import Export
+import pytest
+
+from bot.cards.export import Export
+from bot.errors import Refusal
 from bot.model.answers import Logged
 from bot.model.views import HiddenRoll
 
@@ -37,9 +40,19 @@ async def test_the_export_is_whole_and_no_cell_can_run(game):
         assert not [cell for cell in cells if cell.startswith(tuple("=+-@＝"))]
 
 
+def exported(batches, most_bytes):
+    export = Export(most_bytes)
+    for _ in range(batches):
+        export.add((Logged(1, 0, HiddenRoll("Alice", "listen"), void=False),) * 1000)
+    return export.card().file
+
+
 def test_an_export_too_large_to_attach_is_zipped():
-    export = Export()
-    export.add((Logged(1, 0, HiddenRoll("Alice", "listen"), void=False),) * 1000)
-    name, data = export.card(most_bytes=5000).file
+    name, data = exported(2, most_bytes=5000)
     assert name.endswith(".zip")
-    assert zipfile.ZipFile(io.BytesIO(data)).read("crowbar-log.csv") == export.card(10**6).file[1]
+    assert zipfile.ZipFile(io.BytesIO(data)).read("crowbar-log.csv") == exported(2, 10**6)[1]
+
+
+def test_an_export_that_cannot_fit_is_given_up_early():
+    with pytest.raises(Refusal, match="Even zipped"):
+        exported(10**9, most_bytes=1000)
