@@ -1,4 +1,4 @@
-"""The one gate that every interaction passes: rate limit, refusals, faults and shutdown."""
+"""The one gate that every interaction passes: limits, refusals, faults and shutdown."""
 
 import asyncio
 import logging
@@ -9,9 +9,11 @@ import discord
 
 from bot.cards.card import PrivateCard
 from bot.cards.screen import UNDELIVERED
+from bot.clock import DiscordClock
+from bot.dispatch.deadline import TooLate
+from bot.dispatch.queues import RESTARTING, Queues
 from bot.dispatch.rate import RateLimit
 from bot.dispatch.request import AlreadyApplied, Request
-from bot.dispatch.slow import SlowWork
 from bot.errors import Refusal
 from bot.replies import Undelivered
 from bot.store import Database, StorageError
@@ -21,6 +23,7 @@ from rules.dice import Dice
 
 log = logging.getLogger(__name__)
 
+_BUSY = "Crowbar is too busy just now. Nothing was rolled: try again in a moment."
 _FAULT = "Something went wrong in Crowbar. If a roll was made, it stands, and `/status` shows it."
 
 
@@ -28,11 +31,14 @@ class Desk:
     def __init__(self, database: Database, dice: Dice, rate_limit: RateLimit) -> None:
         self.database, self._dice, self._rate_limit = database, dice, rate_limit
         self._serving: set[asyncio.Task[object]] = set()
-        self._slow = SlowWork()
-        self._closing = False
+        self._queues, self._clock = Queues(), DiscordClock()
 
     def request(self, interaction: discord.Interaction) -> Request:
-        return Request(interaction, self.database, self._dice, self._slow)
+        return Request(interaction, self.database, self._dice, self._queues, self._clock)
+
+    def has_time_to_suggest(self, user_id: int) -> bool:
+        """Autocomplete is the first thing to go: the next key press asks again."""
+        return self._queues.database.has_room(user_id)
 
     async def serve(
         self,
@@ -53,12 +59,14 @@ class Desk:
                 await request.notice_given()
         except AlreadyApplied:
             log.info("Ignored a second delivery of %s.", what)
+        except TooLate:
+            log.warning("It was too late to answer %s, so nothing was rolled.", what)
         except Undelivered as failure:
             log.warning("The reply to %s was not delivered: %s.", what, failure)
 
     async def close(self, seconds: float = 10) -> None:
         """Take nothing new, and let what has been committed be sent."""
-        self._closing = True
+        self._queues.closing = True
         if self._serving:
             await asyncio.wait(self._serving, timeout=seconds)
 
@@ -66,21 +74,25 @@ class Desk:
         self, request: Request, what: str, handler: Callable[[Request], Awaitable[None]]
     ) -> str | None:
         try:
-            if self._closing:
-                raise Refusal("Crowbar is restarting. Nothing was rolled: try again in a moment.")
-            self._rate_limit.admit(request.visit.user_id)
-            await handler(request)
+            user_id, queues = request.visit.user_id, self._queues
+            if queues.closing:
+                raise Refusal(RESTARTING)
+            self._rate_limit.admit(user_id)
+            if not queues.requests.has_room(user_id):
+                raise Refusal(_BUSY)
+            with queues.requests.place(user_id):
+                await handler(request)
         except Refusal as refusal:
             return str(refusal)
         except RulesError as refusal:
             return escape(str(refusal), 1900)
         except StorageError as failure:
-            log.error("The database is %s.", failure)
+            log.error("The database is %s. %s", failure, failure.remedy)
             return (
                 f"Nothing was rolled or changed, because the database is {failure}. "
                 "Try again, or tell the host."
             )
-        except (AlreadyApplied, Undelivered):
+        except (AlreadyApplied, TooLate, Undelivered):
             raise
         except Exception as fault:  # noqa: BLE001
             log_fault(what, fault)

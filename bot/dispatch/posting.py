@@ -1,10 +1,17 @@
 """Getting a roll's cards to the table and to the GMs."""
 
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import discord
+
 from bot import replies
 from bot.cards import entries, searches
-from bot.cards.card import PrivateCard, PublicCard
+from bot.cards.card import Card, PrivateCard, PublicCard
 from bot.dispatch.request import Request
 from bot.model.answers import Push, Rolled
+
+C = TypeVar("C", bound=Card)
 
 
 async def post(
@@ -31,17 +38,32 @@ async def _to_table(request: Request, table_id: int, card: PublicCard) -> None:
         await request.reply.public(card)
         return
     await request.reply.defer()
-    posted = await replies.post(request.interaction.client, table_id, card)
+    posted = await _deliver(request, replies.post, table_id, card)
     failed = f"Crowbar could not post in <#{table_id}>. What was made public is in `/log` there."
     await request.reply.private(PrivateCard(f"Posted in <#{table_id}>." if posted else failed))
 
 
 async def _push(request: Request, push: Push) -> None:
-    client, card = request.interaction.client, entries.private(push.card, delivered=True)
+    card = entries.private(push.card, delivered=True)
     missed: list[int | None] = [
-        user for user in push.users if not await replies.deliver_by_dm(client, user, card)
+        user
+        for user in push.users
+        if not await _deliver(request, replies.deliver_by_dm, user, card)
     ]
-    if not push.users and not await replies.deliver_to_channel(client, push.channel, card):
+    if not push.users and not (
+        push.channel and await _deliver(request, replies.deliver_to_channel, push.channel, card)
+    ):
         missed.append(None)
     if missed:
         await request.jot(lambda store: store.tables.mark_undelivered(push.card.table_id, missed))
+
+
+async def _deliver(
+    request: Request, send: Callable[[discord.Client, int, C], Awaitable[bool]], to: int, card: C
+) -> bool:
+    """A card that finds the queue full counts as undelivered. It is still in the log."""
+    deliveries = request.queues.deliveries
+    if not deliveries.has_room(to):
+        return False
+    with deliveries.place(to):
+        return await send(request.interaction.client, to, card)

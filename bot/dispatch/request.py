@@ -8,7 +8,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 import discord
 
 from bot import replies
-from bot.dispatch.slow import SlowWork
+from bot.clock import DiscordClock
+from bot.dispatch.deadline import Deadline
+from bot.dispatch.queues import RESTARTING, Queues
 from bot.errors import Refusal
 from bot.store import Database, StorageError, Store
 from bot.table.table import Table, Visit
@@ -18,7 +20,6 @@ from rules.dice import Dice
 P = ParamSpec("P")
 T = TypeVar("T")
 
-PATIENCE = 1.5  # Seconds. Discord allows 3, and some have gone on the way here.
 _DOWNLOAD_SECONDS = 60
 _MANAGES = discord.Permissions(manage_guild=True, administrator=True)
 
@@ -29,11 +30,17 @@ class AlreadyApplied(Exception):
 
 class Request:
     def __init__(
-        self, interaction: discord.Interaction, database: Database, dice: Dice, slow: SlowWork
+        self,
+        interaction: discord.Interaction,
+        database: Database,
+        dice: Dice,
+        queues: Queues,
+        clock: DiscordClock,
     ) -> None:
-        self._slow = slow
         self.interaction, self._database, self._dice = interaction, database, dice
-        self.reply = replies.Replies(interaction)
+        self.queues = queues
+        self.reply = replies.Replies(interaction, clock)
+        self._deadline = Deadline(interaction.id, self.reply, clock, queues.holds)
         self.visit = _visit(interaction)
         self.owed_notice = False
         """The user is a GM to whom a card could not be delivered."""
@@ -44,26 +51,30 @@ class Request:
         """Run a use case and commit it. An interaction is played at most once."""
 
         def work(store: Store) -> T:
+            if self.queues.closing:
+                raise Refusal(RESTARTING)
             if not store.first_time(self.visit.ref):
                 raise AlreadyApplied
             return use_case(self._table(store), *args, **kwargs)
 
-        return await self._patiently(self._database.write(work))
+        return await self._in_turn(lambda: self._database.write(work))
 
     async def look(
         self, use_case: Callable[Concatenate[Table, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run a use case that changes nothing."""
-        return await self._patiently(
-            self._database.read(lambda store: use_case(self._table(store), *args, **kwargs))
-        )
+
+        def work(store: Store) -> T:
+            return use_case(self._table(store), *args, **kwargs)
+
+        return await self._in_turn(lambda: self._database.read(work))
 
     @asynccontextmanager
     async def slow_work(self) -> AsyncIterator[None]:
         """Defer privately and wait for a turn, or refuse as busy. Files are handled inside it."""
-        with self._slow.place_in_line(self.visit.user_id):
+        with self.queues.place_for_a_file(self.visit.user_id) as turn:
             await self.reply.defer()
-            async with self._slow.turn:
+            async with turn:
                 yield
 
     async def download(self, attachment: discord.Attachment) -> bytes:
@@ -74,22 +85,17 @@ class Request:
         except replies.FAILURES:
             raise Refusal("Discord would not hand that file over. Upload it again.") from None
 
-    async def _patiently(self, work: Awaitable[T]) -> T:
-        """Wait for `work`, deferring if it is slow."""
-        if self.interaction.type is discord.InteractionType.autocomplete:
-            return await work
-        loop = asyncio.get_running_loop()
-        deferrals: list[asyncio.Task[None]] = []
-        timer = loop.call_later(
-            PATIENCE, lambda: deferrals.append(loop.create_task(self.reply.defer()))
-        )
-        try:
-            return await work
-        finally:
-            timer.cancel()
-            with suppress(replies.Undelivered):  # A roll was still made, and may yet be pushed.
-                for deferral in deferrals:
-                    await deferral
+    async def _in_turn(self, work: Callable[[], Awaitable[T]]) -> T:
+        """Wait for the database, and start `work` only if its result can still be shown."""
+        user_id = self.visit.user_id
+        if self.reply.answered or self.interaction.type is discord.InteractionType.autocomplete:
+            async with self.queues.database_turn(user_id):
+                return await work()
+        async with self._deadline.watched(), self.queues.database_turn(user_id):
+            if self._deadline.safe:
+                return await work()
+        await self._deadline.extend()  # Out of the queue, so that nobody else waits for Discord.
+        return await self._in_turn(work)
 
     async def notice_given(self) -> None:
         visit = self.visit

@@ -1,6 +1,7 @@
 """One connection on one thread, where each piece of work is one transaction."""
 
 import asyncio
+import os
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,24 +10,15 @@ from typing import TypeVar
 
 from bot.store.schema import BUSY_SECONDS, connect
 from bot.store.store import Store
+from bot.store.troubles import GONE, LOCKED, StorageError, trouble
 
 T = TypeVar("T")
-
-_CAUSES = {
-    sqlite3.SQLITE_BUSY: "locked by another program",
-    sqlite3.SQLITE_FULL: "out of disk space",
-    sqlite3.SQLITE_IOERR: "on a disk that is full or failing",
-    sqlite3.SQLITE_READONLY: "read-only",
-}
-
-
-class StorageError(Exception):
-    """The transaction was rolled back. The message ends "The database is …"."""
 
 
 class Database:
     def __init__(self, path: Path) -> None:
         self._connection = connect(path)
+        self._path, self._file = path.absolute(), path.stat()
         self._store = Store(self._connection)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="database")
         self._locked_out = False
@@ -47,6 +39,8 @@ class Database:
 
     def _transact(self, work: Callable[[Store], T], writing: bool) -> T:
         connection = self._connection
+        if not self._still_there():
+            raise StorageError(GONE)
         try:
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             if writing:
@@ -54,15 +48,21 @@ class Database:
             result = work(self._store)
             if writing:
                 connection.commit()
-        except sqlite3.OperationalError as error:
-            code = error.sqlite_errorcode & 0xFF
-            if code not in _CAUSES:
+        except sqlite3.DatabaseError as error:
+            if (found := trouble(error)) is None:
                 raise
-            self._set_locked_out(code == sqlite3.SQLITE_BUSY)
-            raise StorageError(_CAUSES[code]) from error
+            self._set_locked_out(found is LOCKED)
+            raise StorageError(found) from error
         finally:
             connection.rollback()
         return result
+
+    def _still_there(self) -> bool:
+        """SQLite goes on writing to a file that has been deleted, and all of it is lost."""
+        try:
+            return os.path.samestat(self._path.stat(), self._file)
+        except OSError:
+            return False
 
     def _set_locked_out(self, locked_out: bool) -> None:
         # Only the first in the queue waits for a lock, or each would wait behind all the others.

@@ -1,10 +1,10 @@
 """The program, made to defer at once and to outwait any lock."""
 
 from bot import cli
-from bot.dispatch import request
+from bot.dispatch import deadline
 from bot.store import schema
 
 
 def main():
-    request.PATIENCE, schema.BUSY_SECONDS = 0, 60
+    deadline.PATIENCE, schema.BUSY_SECONDS = 0, 60
     return cli.main()

@@ -7,11 +7,16 @@ APPLICATION = 900
 GUILD = 1 << 23  # On the first of two shards.
 OTHER_GUILD = 3 << 22  # On the second.
 CHANNEL = 500
+_EPOCH = 1420070400000
 _SEQUENCE = itertools.count()
 
 
-def snowflake():
-    return int(time.time() * 1000 - 1420070400000) << 22 | next(_SEQUENCE) % 2**22
+def snowflake(age=0):
+    return int((time.time() - age) * 1000 - _EPOCH) << 22 | next(_SEQUENCE) % 2**22
+
+
+def age(snowflake):
+    return time.time() - ((int(snowflake) >> 22) + _EPOCH) / 1000
 
 
 def user(user_id):
@@ -29,6 +34,7 @@ def application():
         "owner": user(1),
         "verify_key": "",
         "flags": 0,
+        "integration_types_config": {"0": {}},  # As a new application has it: servers only.
     }
 
 
@@ -88,9 +94,9 @@ def message(body, channel_id=CHANNEL):
 
 
 def interaction(
-    kind, data, *, who=10, at=CHANNEL, guild_id=GUILD, parent_id=None, roles=(), **extra
+    kind, data, *, who=10, at=CHANNEL, guild_id=GUILD, parent_id=None, roles=(), age=0, **extra
 ):
-    interaction_id = snowflake()
+    interaction_id = snowflake(age)
     member = {"user": user(who), "roles": list(map(str, roles)), "flags": 0, "permissions": "0"}
     return {
         "id": str(interaction_id),

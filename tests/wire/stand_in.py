@@ -4,16 +4,18 @@ import asyncio
 import json
 import os
 import sys
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from aiohttp import WSMsgType, web
 
+from bot.replies import HOLDING
 from tests.wire import payloads
 
 TOKEN = "the.right.token"
+PRIVATE = 64
 PATIENCE = 60  # Only so that a broken test ends. No test measures time.
 
 
@@ -50,19 +52,33 @@ class StandIn:
         self.faults = deque()
         """(status, body, whether it is taken all the same) for the next interaction callbacks."""
         self.expired = set()
-        self.acknowledged, self._waiting = set(), {}
+        self.deadline = None
+        """Seconds allowed for a first reply. With none, a slow machine fails no test."""
+        self.keeps_private = False
+        """As in a server that has Use External Apps off."""
+        self.settings = payloads.application()
+        self.rejection = None
+        """(body, status) for an attempt to register commands."""
+        self.files, self.downloads = {}, 0
+        self.calls = Counter()
+        """How many calls were made for each interaction, by its token."""
+        self.acknowledged = {}
+        """The flags of each interaction's first reply, by its token."""
+        self._waiting = {}
 
     def application(self):
         app = web.Application(client_max_size=2**26)
         app.router.add_get("/gateway", self._gateway)
+        app.router.add_get("/files/{name}", self._download)
         for method, route, handler in (
             ("GET", "/users/@me", self._me),
-            ("GET", "/oauth2/applications/@me", lambda *_: reply(payloads.application())),
+            ("GET", "/oauth2/applications/@me", lambda *_: reply(self.settings)),
             ("GET", "/gateway/bot", self._gateway_bot),
             ("*", "/applications/{application_id}/commands", self._commands),
             ("*", "/applications/{application_id}/guilds/{guild_id}/commands", self._commands),
             ("POST", "/interactions/{interaction_id}/{interaction_token}/callback", self._callback),
             ("POST", "/webhooks/{webhook_id}/{webhook_token}", self._follow_up),
+            ("PATCH", "/webhooks/{webhook_id}/{webhook_token}/messages/@original", self._edit),
             (
                 "POST",
                 "/users/@me/channels",
@@ -82,7 +98,7 @@ class StandIn:
         await self.sessions[shard].dispatch("INTERACTION_CREATE", interaction)
 
     async def ask(self, interaction):
-        """Send an interaction, and wait for the first answer that is more than a defer."""
+        """Send an interaction, and wait for the first answer that does more than buy time."""
         answer = self._waiting[interaction["token"]] = asyncio.get_running_loop().create_future()
         await self.send(interaction)
         async with asyncio.timeout(PATIENCE):
@@ -119,33 +135,56 @@ class StandIn:
     def _commands(self, request, body):
         scope = request.match_info.get("guild_id")
         if request.method == "PUT":
+            if self.rejection:
+                return reply(*self.rejection)
             self.commands[scope] = body
         ids = {"id": "1", "application_id": str(payloads.APPLICATION)}
         return reply([command | ids for command in self.commands.get(scope, [])])
 
+    async def _download(self, request):
+        self.downloads += 1
+        data = self.files.get(request.match_info["name"])
+        return web.Response(status=404) if data is None else web.Response(body=data)
+
     def _callback(self, request, body):
-        token = request.match_info["interaction_token"]
-        if token in self.expired:
-            return reply({"message": "Unknown interaction", "code": 10062}, 404)
+        interaction_id, token = request.match_info.values()
+        self.calls[token] += 1
         if token in self.acknowledged:
             return reply({"message": "Already acknowledged", "code": 40060}, 400)
+        if token in self.expired or (
+            self.deadline and payloads.age(interaction_id) > self.deadline
+        ):
+            return reply({"message": "Unknown interaction", "code": 10062}, 404)
         status, error, taken = self.faults.popleft() if self.faults else (200, None, True)
+        data = self._as_shown(body["data"])
         if taken and self.record:
-            self.acknowledged.add(token)
-        if taken and body["type"] != 5:
-            self._answer(token, body["data"])
+            self.acknowledged[token] = data.get("flags")
+        if taken and body["type"] != 5 and data.get("content") != HOLDING.content:
+            self._answer(token, data)
         if error:
             return reply(error, status)
-        answer = {"interaction": {"id": request.match_info["interaction_id"], "type": 2}}
-        if body["type"] in (4, 7):
-            sent = payloads.message(body["data"])
+        answer = {"interaction": {"id": interaction_id, "type": 2}}
+        if body["type"] in (4, 5, 7):
+            sent = payloads.message(data)
             answer["interaction"]["response_message_id"] = sent["id"]
-            answer["resource"] = {"type": body["type"], "message": sent}
+            answer["interaction"]["response_message_ephemeral"] = data.get("flags") == PRIVATE
+            if body["type"] != 5:
+                answer["resource"] = {"type": body["type"], "message": sent}
         return reply(answer)
 
     def _follow_up(self, request, body):
-        self._answer(request.match_info["webhook_token"], body)
-        return reply(payloads.message(body))
+        token, shown = request.match_info["webhook_token"], self._as_shown(body)
+        self.calls[token] += 1
+        self._answer(token, shown)
+        return reply(payloads.message(shown))
+
+    def _edit(self, request, body):
+        """An edit is seen by whoever saw the first reply."""
+        flags = self.acknowledged.get(request.match_info["webhook_token"], PRIVATE)
+        return self._follow_up(request, body | {"flags": flags})
+
+    def _as_shown(self, message):
+        return message | {"flags": PRIVATE} if self.keeps_private else message
 
     def _answer(self, token, message):
         if self.record:

@@ -13,10 +13,9 @@ from jsonschema import ValidationError
 from tests.reference import needs_reference
 from tests.wire import conformance
 from tests.wire.payloads import GUILD, OTHER_GUILD, command, interaction, press
-from tests.wire.stand_in import running, until
+from tests.wire.stand_in import PRIVATE, running, until
 
 GM = 1
-PRIVATE = 64
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
@@ -172,7 +171,7 @@ async def test_a_locked_database_refuses_and_recovers(discord, crowbar, tmp_path
 
 
 @pytest.mark.parametrize("hidden", ["yes", "no"])
-async def test_a_slow_answer_is_deferred_privately_and_keeps_its_audience(
+async def test_a_slow_answer_is_held_privately_and_keeps_its_audience_in_two_calls(
     discord, tmp_path, hidden
 ):
     slow = command("roll", {"hidden": hidden}, who=GM)
@@ -184,15 +183,8 @@ async def test_a_slow_answer_is_deferred_privately_and_keeps_its_audience(
             await until(lambda: slow["token"] in discord.acknowledged)
         answers = discord.answers[slow["token"]]
         await until(lambda: any(each.get("embeds") for each in answers))
-    defers = [
-        body["data"]
-        for _, route, body in discord.requests
-        if "callback" in route and body["type"] == 5
-    ]
-    assert {each["flags"] for each in defers} == {PRIVATE}
-    assert [each.get("flags") for each in answers] == (
-        [PRIVATE] if hidden == "yes" else [PRIVATE, None]
-    )
+    assert (discord.acknowledged[slow["token"]], discord.calls[slow["token"]]) == (PRIVATE, 2)
+    assert [each.get("flags") for each in answers] == [PRIVATE if hidden == "yes" else None]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
@@ -234,7 +226,7 @@ async def test_every_kind_of_body(discord, crowbar):
         await discord.ask(command(name))
     assert (await discord.ask(command("log", {"export": "yes"})))["attachments"]
     await discord.ask(press(await discord.ask(command("gm reset", who=GM)), "Yes", who=GM))
-    await until(lambda: len({route for _, route, _ in discord.requests}) == 5)
+    await until(lambda: len({route for _, route, _ in discord.requests}) == 6)
     assert {body["type"] for _, route, body in discord.requests if "callback" in route} == {
         4,
         5,

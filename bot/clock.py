@@ -1,0 +1,42 @@
+"""Discord's time, which sets every deadline and need not agree with this machine's."""
+
+import logging
+
+import discord
+
+log = logging.getLogger(__name__)
+
+_ROUND_TRIP = 1.0  # Seconds. An answer slower than this says little about the time.
+_WORTH_A_WARNING = 5.0
+
+
+class DiscordClock:
+    """Trusts this machine until Discord's first answer, and corrects itself by each one."""
+
+    def __init__(self) -> None:
+        self._ahead = 0.0
+
+    @staticmethod
+    def local() -> float:
+        return discord.utils.utcnow().timestamp()
+
+    def age(self, snowflake: int) -> float:
+        """How old it will be, in seconds, when a call that is made now reaches Discord."""
+        return self.local() - self._ahead - _made(snowflake)
+
+    def correct(self, called_at: float, message_id: int) -> None:
+        """A call that left at the local time `called_at` has just made this message."""
+        if self.local() - called_at > _ROUND_TRIP:
+            return
+        ahead = called_at - _made(message_id)
+        if min(abs(ahead), abs(ahead - self._ahead)) > _WORTH_A_WARNING:
+            log.warning(
+                "This machine's clock is %.0f s %s Discord's. Crowbar allows for that.",
+                abs(ahead),
+                "ahead of" if ahead > 0 else "behind",
+            )
+        self._ahead = ahead
+
+
+def _made(snowflake: int) -> float:
+    return discord.utils.snowflake_time(snowflake).timestamp()

@@ -1,0 +1,73 @@
+"""Everything that a request can wait for, and how many may wait for it."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from weakref import WeakValueDictionary
+
+from bot.errors import Refusal
+
+RESTARTING = "Crowbar is restarting. Nothing was rolled: try again in a moment."
+
+
+class Line:
+    """A count of who is waiting, with a limit for each of them and for all."""
+
+    def __init__(self, *, each: int, most: int) -> None:
+        self._each, self._most = each, most
+        self._places: Counter[int] = Counter()
+        self._taken = 0
+
+    def __contains__(self, who: int) -> bool:
+        return who in self._places
+
+    def has_room(self, who: int) -> bool:
+        return self._places[who] < self._each and self._taken < self._most
+
+    @contextmanager
+    def place(self, who: int) -> Iterator[None]:
+        self._places[who] += 1
+        self._taken += 1
+        try:
+            yield
+        finally:
+            self._taken -= 1
+            self._places[who] -= 1
+            if not self._places[who]:
+                del self._places[who]
+
+
+class Queues:
+    def __init__(self) -> None:
+        self.closing = False
+        self.requests = Line(each=60, most=2_500)
+        """Commands, buttons and forms under way, by user. Some seconds' work when it is full."""
+        self.database = Line(each=5, most=50)
+        """Only autocomplete is turned away by this one. The rest are counted in `requests`."""
+        self.deliveries = Line(each=20, most=500)
+        """By the user or channel that they go to, which Discord lets through slowly."""
+        self.holds = asyncio.Semaphore(64)
+        """Calls that ask Discord for more time. Each needs a connection of its own."""
+        self._files = Line(each=1, most=20)
+        self._files_in_memory = asyncio.Semaphore(3)
+        # Enough to keep the thread busy. What it has been handed can no longer be called off.
+        self._at_the_thread = asyncio.Semaphore(4)
+        self._users: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def database_turn(self, user_id: int) -> AsyncIterator[None]:
+        """A user's requests join the queue one by one, so that nobody waits behind them all."""
+        with self.database.place(user_id):
+            async with self._users.setdefault(user_id, asyncio.Lock()), self._at_the_thread:
+                yield
+
+    @contextmanager
+    def place_for_a_file(self, user_id: int) -> Iterator[asyncio.Semaphore]:
+        """Refuses at once if there is none. What it yields is the turn to wait for."""
+        if user_id in self._files:
+            raise Refusal("Crowbar is busy with your last file. Try again when that one is done.")
+        if not self._files.has_room(user_id):
+            raise Refusal("Crowbar is busy with other people's files. Try again in a minute.")
+        with self._files.place(user_id):
+            yield self._files_in_memory

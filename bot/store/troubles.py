@@ -1,0 +1,50 @@
+"""What can be wrong with the database, and what the host should do about each."""
+
+import sqlite3
+from typing import NamedTuple
+
+
+class Trouble(NamedTuple):
+    cause: str
+    """Ends the sentence "The database is …". Players read it, so it names no path."""
+    remedy: str
+
+
+_RESTORE = "Stop Crowbar, move it aside with its -wal and -shm files, and restore a backup."
+
+LOCKED = Trouble("locked by another program", "Close that program.")
+DAMAGED = Trouble("damaged", _RESTORE)
+EMPTY = Trouble("an empty file", "Restore a backup, or delete the file to start afresh.")
+GONE = Trouble(
+    "no longer where it was",
+    "Its file was deleted, moved or replaced while Crowbar ran. "
+    "Move the same file back, or stop Crowbar and restore a backup.",
+)
+_BY_CODE = {
+    sqlite3.SQLITE_BUSY: LOCKED,
+    sqlite3.SQLITE_CORRUPT: DAMAGED,
+    sqlite3.SQLITE_NOTADB: Trouble(
+        "damaged, or not a database at all",
+        "Check that CROWBAR_DATABASE names the right file, and if it does, restore a backup.",
+    ),
+    sqlite3.SQLITE_FULL: Trouble("out of disk space", "Free some."),
+    sqlite3.SQLITE_IOERR: Trouble(
+        "on a disk that is full or failing", "Check its free space, and the system's log."
+    ),
+    sqlite3.SQLITE_READONLY: Trouble(
+        "read-only", "Let Crowbar write to it, to its -wal and -shm files and to its folder."
+    ),
+}
+
+
+class StorageError(Exception):
+    """The transaction was rolled back. The message is the cause."""
+
+    def __init__(self, found: Trouble) -> None:
+        super().__init__(found.cause)
+        self.remedy = found.remedy
+
+
+def trouble(error: Exception) -> Trouble | None:
+    """None for what is not the file's fault, such as a mistake in our SQL."""
+    return _BY_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
