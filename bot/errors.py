@@ -1,8 +1,18 @@
-"""The two ways of saying no."""
+"""The ways of saying no."""
+
+from collections.abc import Sequence
 
 
 class Refusal(Exception):
     """An answer for one user: nothing was rolled or changed. The message is Markdown."""
+
+
+class Question(Refusal):
+    """The words `typed` likely mean one of `meanings`. Each runs the line again in their place."""
+
+    def __init__(self, message: str, typed: str, meanings: Sequence[str]) -> None:
+        super().__init__(message)
+        self.typed, self.meanings = typed, meanings
 
 
 class SetupError(Exception):

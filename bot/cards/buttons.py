@@ -1,4 +1,4 @@
-"""Buttons. An id is `version:action:number`, and those once posted must always work."""
+"""Buttons. An id is `version:action:number[:which]`, and those posted must always work."""
 
 import re
 from enum import StrEnum
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from discord import ButtonStyle
 
-_ID = re.compile(r"1:([a-z-]+):(\d{1,19})")
+_ID = re.compile(r"1:([a-z-]+):(\d{1,19})(?::(\d{1,4}))?")
 
 
 class Action(StrEnum):
@@ -29,6 +29,8 @@ class Action(StrEnum):
     RESET = "reset"
     ERASE = "erase"
     CANCEL = "cancel"
+    MEANT = "meant"
+    SAVE_SCORE = "save-score"
 
     EFFORT_FORM = "effort-form"
     STATS_FORM = "stats-form"
@@ -42,10 +44,18 @@ class Button(NamedTuple):
     action: Action
     number: int
     style: ButtonStyle = ButtonStyle.secondary
+    which: int = 0
+    """Tells apart a card's buttons that have one action."""
+    row: int | None = None
 
 
-def custom_id(action: Action, number: int) -> str:
-    return f"1:{action}:{number}"
+def custom_id(action: Action, number: int, which: int = 0) -> str:
+    return f"1:{action}:{number}:{which}" if which else f"1:{action}:{number}"
+
+
+def read_which(text: str | None) -> int:
+    found = _ID.fullmatch(text or "")
+    return int(found[3] or 0) if found else 0
 
 
 def read_id(text: str) -> tuple[str, int] | None:

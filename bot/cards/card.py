@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import discord
 
-from bot.cards.buttons import Button
+from bot.cards.buttons import Button, custom_id
 from bot.text import clip, length
 
 _WHOLE = 6000
@@ -62,6 +62,21 @@ class Card:
     drawing: Drawing | None = None
     buttons: Sequence[Button] = ()
     file: tuple[str, bytes] | None = None
+
+    def view(self) -> discord.ui.View:
+        view = discord.ui.View(timeout=None)
+        for each in self.buttons:
+            view.add_item(
+                discord.ui.Button(
+                    label=clip(each.label, 80),
+                    style=each.style,
+                    custom_id=custom_id(each.action, each.number, each.which),
+                    row=each.row,
+                )
+            )
+        # discord.py keeps every live view in memory. Presses are routed by id, so none is needed.
+        view.stop()
+        return view
 
 
 class PublicCard(Card):

@@ -8,14 +8,15 @@ from bot.cards import feats, forcing, rolls, searches, words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Colour, Drawing, Field, PrivateCard, PublicCard, sentence
 from bot.model import views
-from bot.model.answers import Behind, Seen
+from bot.model.answers import GmEntry, PublicEntry
+from bot.model.rolls import EverydayView
 from bot.text import escape
 from rules.gurps import Outcome
 
 _ANOTHER_DOOR = "A different door? /undo, then send the line again with new."
 
 
-def public(seen: Seen, *, continued: bool = False) -> PublicCard:
+def public(seen: PublicEntry, *, continued: bool = False) -> PublicCard:
     """`continued` says that a typed door may have been taken for the last one."""
     drawing = draw(seen.view)
     if seen.revealed:
@@ -28,7 +29,7 @@ def public(seen: Seen, *, continued: bool = False) -> PublicCard:
     return PublicCard(drawing=_hinted(drawing, seen.view, continued), buttons=buttons)
 
 
-def private(card: Behind, *, continued: bool = False, delivered: bool = False) -> PrivateCard:
+def private(card: GmEntry, *, continued: bool = False, delivered: bool = False) -> PrivateCard:
     drawing = _hinted(draw(card.view), card.view, continued)
     fields = list(drawing.fields)
     if card.monsters:
@@ -55,6 +56,8 @@ def private(card: Behind, *, continued: bool = False, delivered: bool = False) -
 
 
 def draw(view: views.View) -> Drawing:
+    if isinstance(view, EverydayView):
+        return rolls.draw(view)
     match view:
         case views.OpenForce():
             return forcing.in_full(view)
@@ -80,16 +83,6 @@ def draw(view: views.View) -> Drawing:
             return searches.report(view)
         case views.Told():
             return searches.told(view)
-        case views.HiddenRoll():
-            return rolls.hidden(view)
-        case views.DiceRoll():
-            return rolls.dice(view)
-        case views.Check():
-            return rolls.check(view)
-        case views.QuickContest():
-            return rolls.contest(view)
-        case views.PartyCheck():
-            return rolls.party(view)
         case views.Monsters(check=check):
             return Drawing("Monster check", [words.monsters(check)], colour=Colour.SCREEN)
         case views.FatigueChange():
@@ -147,6 +140,4 @@ def _play_buttons(view: views.View, ref: int) -> list[Button]:
             return [Button("Try again", Action.RETRY, ref, ButtonStyle.primary), *others]
         case views.DoorShown():
             return [Button("Force it", Action.TURN, ref, ButtonStyle.primary)]
-        case views.DiceRoll():
-            return [Button("Roll again", Action.ROLL_AGAIN, ref)]
-    return []
+    return rolls.buttons(view, ref) if isinstance(view, EverydayView) else []

@@ -10,9 +10,10 @@ from datetime import UTC, datetime
 
 from bot.cards import words
 from bot.cards.card import PrivateCard
-from bot.cards.summaries import Summary, summary
+from bot.cards.summaries import summary
+from bot.cards.summary import Summary
 from bot.errors import Refusal
-from bot.model.answers import Logged
+from bot.model.answers import LoggedEntry
 from bot.text import plural
 
 # A spreadsheet set to another separator starts a cell after each semicolon, too.
@@ -33,7 +34,7 @@ class Export:
         self._batches: list[bytes] = []
         self._entries = self._plain_bytes = self._packed_bytes = 0
 
-    def add(self, lines: tuple[Logged, ...]) -> None:
+    def add(self, lines: tuple[LoggedEntry, ...]) -> None:
         text = _csv(map(_row, reversed(lines)))
         self._batches.append(zlib.compress(text))
         self._entries += len(lines)
@@ -60,7 +61,7 @@ class Export:
         yield from map(zlib.decompress, reversed(self._batches))
 
 
-def _row(logged: Logged) -> Iterable[str]:
+def _row(logged: LoggedEntry) -> Iterable[str]:
     time = datetime.fromtimestamp(logged.at, UTC).isoformat()
     monsters = words.monsters(logged.monsters) if logged.monsters else ""
     cells = time, *summary(logged.view), "yes" if logged.void else "", monsters

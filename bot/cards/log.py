@@ -4,10 +4,10 @@ from bot.cards import words
 from bot.cards.buttons import Action, Button, pager
 from bot.cards.card import Drawing, PrivateCard
 from bot.cards.summaries import summary
-from bot.model.answers import Logged, LogPage
+from bot.model.answers import LoggedEntry, LogPage
 
 
-def line(logged: Logged) -> str:
+def line(logged: LoggedEntry) -> str:
     text = summary(logged.view).markdown()
     if logged.monsters:
         text += f" · monster check {words.monsters(logged.monsters)}"

@@ -1,14 +1,87 @@
 """Everyday rolls."""
 
+from typing import assert_never
+
 from bot.cards import words
+from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field, sentence, verdict_colour
-from bot.model.views import Check, DiceRoll, HiddenRoll, PartyCheck, QuickContest
-from bot.text import escape, plural, signed
+from bot.cards.summary import Summary
+from bot.model.rolls import (
+    Check,
+    CheckResult,
+    DiceRoll,
+    EverydayView,
+    HiddenRoll,
+    PartyCheck,
+    QuickContest,
+)
+from bot.text import escape, listed, plural, signed
 from rules.dice import Result, Throw
 from rules.gurps import SuccessRoll
 
 _ROOM_FOR_DICE = 3000
 _FUDGE = {-1: "−", 0: "0", 1: "+"}
+
+
+def draw(view: EverydayView) -> Drawing:
+    match view:
+        case HiddenRoll():
+            return hidden(view)
+        case DiceRoll():
+            return dice(view)
+        case Check():
+            return check(view)
+        case CheckResult():
+            return check_result(view)
+        case QuickContest():
+            return contest(view)
+        case PartyCheck():
+            return party(view)
+    assert_never(view)
+
+
+def buttons(view: EverydayView, ref: int) -> list[Button]:
+    return [Button("Roll again", Action.ROLL_AGAIN, ref)] if isinstance(view, DiceRoll) else []
+
+
+def summary(view: EverydayView) -> Summary:
+    match view:
+        case HiddenRoll():
+            return Summary(view.who, _for("makes a hidden roll", view.purpose))
+        case DiceRoll():
+            totals = ", ".join(str(result.total) for result in view.results)
+            return Summary(view.who, _for(f"rolls {view.reading}", view.label), totals)
+        case Check(roll=rolled):
+            action = _for(f"checks {view.trait}".strip(), view.label)
+            return Summary(
+                view.who, action, words.margin(rolled), str(rolled.total), str(rolled.target)
+            )
+        case QuickContest(contest=contest):
+            both = contest.first, contest.second
+            return Summary(
+                view.who,
+                _for("rolls a Quick Contest", view.label),
+                contest_result(view),
+                listed(str(side.total) for side in both),
+                listed(str(side.target) for side in both),
+            )
+        case PartyCheck():
+            each = (f"{c.who} {c.roll.total} ({words.margin(c.roll)})" for c in view.checks)
+            return Summary("The party", f"rolls {view.trait}".strip(), "; ".join(each))
+        case CheckResult():
+            result = "succeeds" if view.success else "fails"
+            return Summary(view.who, _for("checks", view.label), result, str(sum(view.faces)))
+    assert_never(view)
+
+
+def _for(action: str, label: str) -> str:
+    return f"{action} ({label})" if label else action
+
+
+def check_result(view: CheckResult) -> Drawing:
+    title = f"{words.name(view.who)} {'succeeds' if view.success else 'fails'}"
+    fields = [Field("Roll", words.faces(view.faces))]
+    return Drawing(title, [escape(view.label)], fields, verdict_colour(view.success))
 
 
 def hidden(view: HiddenRoll) -> Drawing:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.cards import log, words
 from bot.cards.card import Drawing, Field, PrivateCard, fit, sentence
 from bot.cards.summaries import summary
-from bot.model.answers import DoorStatus, Status, Undone
+from bot.model.answers import DoorStatus, Status, UndoneEntry
 from bot.model.settings import Seat, System
 from bot.text import escape, plural
 
@@ -33,7 +33,7 @@ def seats(seated: Sequence[Seat]) -> str:
     return ", ".join(seat.mention for seat in seated) or "Nobody yet: `/gm claim` takes the seat."
 
 
-def undone(entries: Sequence[Undone]) -> Drawing:
+def undone(entries: Sequence[UndoneEntry]) -> Drawing:
     lines = []
     for entry in entries:
         was = summary(entry.view)

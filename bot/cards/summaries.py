@@ -1,28 +1,16 @@
 """An entry in a few words of plain text, for the log, its export, `/status` and `/undo`."""
 
-from typing import NamedTuple
-
 from bot.cards import feats, rolls, words
+from bot.cards.summary import Summary
 from bot.model import views
-from bot.text import escape, listed
+from bot.model.rolls import EverydayView
+from bot.text import listed
 from rules.gurps import Outcome
 
 
-class Summary(NamedTuple):
-    who: str
-    action: str
-    result: str = ""
-    roll: str = ""
-    target: str = ""
-
-    def markdown(self) -> str:
-        dice = f"{self.roll} against {self.target}" if self.roll and self.target else self.roll
-        outcome = ", ".join(filter(None, (dice and f"rolled {dice}", self.result)))
-        deed = f"**{escape(self.who, 60)}** {escape(self.action, 130)}"
-        return f"{deed}: {escape(outcome, 130)}" if outcome else deed
-
-
 def summary(view: views.View) -> Summary:
+    if isinstance(view, EverydayView):
+        return rolls.summary(view)
     match view:
         case views.ForceVerdict():
             verb = {Outcome.CANNOT: "cannot try", Outcome.COLLAPSES: "collapses at"}.get(
@@ -66,28 +54,6 @@ def summary(view: views.View) -> Summary:
             return Summary("The Referee", "tells how it works", view.text)
         case views.Told():
             return Summary(listed(view.finders), "found something", view.text)
-        case views.HiddenRoll():
-            return Summary(view.who, _for("makes a hidden roll", view.purpose))
-        case views.DiceRoll():
-            totals = ", ".join(str(result.total) for result in view.results)
-            return Summary(view.who, _for(f"rolls {view.reading}", view.label), totals)
-        case views.Check(roll=rolled):
-            action = _for(f"checks {view.trait}".strip(), view.label)
-            return Summary(
-                view.who, action, words.margin(rolled), str(rolled.total), str(rolled.target)
-            )
-        case views.QuickContest(contest=contest):
-            both = contest.first, contest.second
-            return Summary(
-                view.who,
-                _for("rolls a Quick Contest", view.label),
-                rolls.contest_result(view),
-                listed(str(side.total) for side in both),
-                listed(str(side.target) for side in both),
-            )
-        case views.PartyCheck():
-            each = (f"{c.who} {c.roll.total} ({words.margin(c.roll)})" for c in view.checks)
-            return Summary("The party", f"rolls {view.trait}".strip(), "; ".join(each))
         case views.Monsters():
             return Summary("The GM", "checks for monsters", words.monsters(view.check))
         case views.FatigueChange():
@@ -101,7 +67,3 @@ def summary(view: views.View) -> Summary:
 
 def _attempt(who: str, door: str, number: int, opened: bool) -> Summary:
     return Summary(who, f"tries {door} (attempt {number})", "opens" if opened else "holds")
-
-
-def _for(action: str, label: str) -> str:
-    return f"{action} ({label})" if label else action

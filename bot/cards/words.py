@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from bot.cards.card import Field, percent
 from bot.text import escape, signed
-from rules.gurps import Faces, Fatigue, MonsterCheck, SuccessRoll, success_chance
+from rules.gurps import Fatigue, MonsterCheck, SuccessRoll, success_chance
 
 _NAME_IN_A_TITLE = 110  # Two names and a verdict must fit 256.
 
@@ -24,8 +24,8 @@ def working(first: str, terms: Mapping[str, int]) -> str:
     return " · ".join([first, *(f"{term} {signed(n)}" for term, n in terms.items() if n)])
 
 
-def faces(rolled: Faces) -> str:
-    return f"{sum(rolled)} ({' + '.join(map(str, rolled))})"
+def faces(rolled: tuple[int, ...]) -> str:
+    return f"{sum(rolled)} ({' + '.join(map(str, rolled))})" if rolled[1:] else str(rolled[0])
 
 
 def margin(roll: SuccessRoll) -> str:

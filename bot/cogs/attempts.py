@@ -13,7 +13,8 @@ from bot.model.settings import System
 from bot.options import attempts, shared
 from bot.options.attempts import FeatOptions, ForceOptions, OddsOptions
 from bot.options.reader import Options
-from bot.table import feats, forcing, odds, turns
+from bot.table.doors import odds, turns
+from bot.table.ways import feats, forcing
 
 
 class EffortBlanks(Options):

@@ -13,7 +13,7 @@ from bot.dispatch.request import Request
 from bot.options import shared, values
 from bot.options.kinds import Flag
 from bot.options.reader import Option, Options
-from bot.table import fatigue, log, status, undo
+from bot.table.books import fatigue, log, status, undo
 from rules.gurps import MINUTES_PER_FP
 
 

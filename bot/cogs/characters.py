@@ -16,7 +16,7 @@ from bot.options.reader import Options
 from bot.options.text import Named
 from bot.sheets.decoding import refuse_if_oversized
 from bot.sheets.worker import read_sheet
-from bot.table import characters
+from bot.table.people import characters
 from bot.text import escape
 
 

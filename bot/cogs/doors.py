@@ -14,8 +14,8 @@ from bot.options import attempts, shared, values
 from bot.options.kinds import Flag
 from bot.options.reader import Option, Options
 from bot.options.text import Named, Note
-from bot.table import prepared
-from bot.table.doors import door_names
+from bot.table.doors import prepared
+from bot.table.doors.finding import door_names
 from bot.text import escape
 from rules.gurps import Construction
 from rules.oldschool import Task

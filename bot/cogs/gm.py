@@ -15,7 +15,9 @@ from bot.errors import Refusal
 from bot.model.records import Revealed
 from bot.options.gm import PartyOptions, SeatOptions, SecretOptions, SettingsOptions
 from bot.options.reader import Options
-from bot.table import party, screen, searches, seats, upkeep
+from bot.table.books import upkeep
+from bot.table.people import seats
+from bot.table.secrets import party_rolls, screen, searches
 from bot.table.table import Table
 
 
@@ -65,7 +67,7 @@ class Screen(Cog):
         against = options.need(PartyOptions.roll)
         await post(
             request,
-            await request.play(party.party_roll, against, options.modifier or 0, options.who),
+            await request.play(party_rolls.party_roll, against, options.modifier or 0, options.who),
         )
 
     @slash("secret", SecretOptions, group, gm_only=True)

@@ -9,7 +9,7 @@ from bot.dispatch.cog import Cog, slash
 from bot.dispatch.request import Request
 from bot.options.reader import Options
 from bot.options.text import Note
-from bot.table.odds import usual_system
+from bot.table.doors.odds import usual_system
 from bot.table.table import Table
 
 

@@ -8,7 +8,8 @@ from bot.options import shared
 from bot.options.kinds import Flag
 from bot.options.reader import Options
 from bot.options.rolls import Notation, Target
-from bot.table import rolls, traits
+from bot.table import rolls
+from bot.table.people import traits
 from rules.dice import parse
 
 
@@ -59,7 +60,7 @@ class Rolls(Cog):
         """Make a GURPS success roll."""
         target, label = options.need(CheckOptions.target), options.label or ""
         rolled = await request.play(
-            rolls.check, shared.roller(options), target, label, defence=bool(options.defence)
+            rolls.check, shared.roll_order(options), target, label, defence=bool(options.defence)
         )
         await post(request, rolled)
 

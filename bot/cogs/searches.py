@@ -13,7 +13,7 @@ from bot.options import shared
 from bot.options.kinds import Flag
 from bot.options.reader import Options
 from bot.options.text import Note
-from bot.table import finds, searches
+from bot.table.secrets import finds, searches
 from bot.table.table import Table
 
 
@@ -44,7 +44,7 @@ class Searches(Cog):
         await post(
             request,
             await request.play(
-                searches.search, shared.roller(options), options.method, options.target
+                searches.search, shared.roll_order(options), options.method, options.target
             ),
         )
 

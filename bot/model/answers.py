@@ -11,7 +11,7 @@ from rules.oldschool import Chance, Feat
 
 
 @dataclass(frozen=True, slots=True)
-class Seen:
+class PublicEntry:
     """An entry, for the table."""
 
     ref: int
@@ -21,7 +21,7 @@ class Seen:
 
 
 @dataclass(frozen=True, slots=True)
-class Behind:
+class GmEntry:
     """An entry, for a GM."""
 
     ref: int
@@ -40,7 +40,7 @@ class Behind:
 class Push:
     """Where a GM's card is delivered."""
 
-    card: Behind
+    card: GmEntry
     users: tuple[int, ...] = ()
     channel: int | None = None
 
@@ -48,15 +48,15 @@ class Push:
 @dataclass(frozen=True, slots=True)
 class Rolled:
     table_id: int
-    public: Seen | None = None
-    private: Behind | None = None
+    public: PublicEntry | None = None
+    private: GmEntry | None = None
     push: Push | None = None
     note_waits: bool = False
     """A note was passed on a search that has no public message to read it through."""
 
 
 @dataclass(frozen=True, slots=True)
-class Logged:
+class LoggedEntry:
     ref: int
     at: int
     view: View
@@ -68,13 +68,13 @@ class Logged:
 
 @dataclass(frozen=True, slots=True)
 class LogPage:
-    lines: tuple[Logged, ...]
+    lines: tuple[LoggedEntry, ...]
     number: int
     more: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Undone:
+class UndoneEntry:
     view: View
     hidden: bool
     fatigue: Fatigue | None
@@ -110,7 +110,7 @@ class Status:
     seats: tuple[Seat, ...]
     doors: tuple[DoorStatus, ...]
     characters: tuple[CharacterStatus, ...]
-    latest: tuple[Logged, ...]
+    latest: tuple[LoggedEntry, ...]
 
 
 @dataclass(frozen=True, slots=True)

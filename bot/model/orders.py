@@ -25,7 +25,7 @@ class Name:
 
 
 @dataclass(frozen=True, slots=True)
-class Roller:
+class RollOrder:
     """Who rolls, with what was typed over their stats."""
 
     character: Name | None = None
@@ -38,7 +38,7 @@ class Roller:
 class DoorOrder:
     """A `/force` or a `/feat`."""
 
-    roller: Roller
+    roller: RollOrder
     door: Name | None = None
     obstacle: Obstacle = Obstacle()
     new: bool = False

@@ -1,4 +1,4 @@
-"""The ledger's entries, secrets and all. Cards never see these: see `bot.table.sight`."""
+"""The ledger's entries, secrets and all. Cards never see these: see `bot.table.secrets.sight`."""
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum

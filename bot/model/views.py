@@ -1,17 +1,16 @@
 """Rolls as someone may see them. A type here has no slot for what its viewer must not learn.
 
-`bot.table.sight` chooses the type, and cards draw whatever they are given.
+`bot.table.secrets.sight` chooses the type, and cards draw whatever they are given.
 """
 
 from typing import TypeAlias
 
 from msgspec import Struct
 
-from rules.dice import Result
+from bot.model.rolls import Everyday, EverydayView
 from rules.gurps import (
     Approach,
     Attempt,
-    Contest,
     EffortRoll,
     Faces,
     Fatigue,
@@ -124,42 +123,7 @@ class SearchReport(Struct, frozen=True):
         return tuple(each.search.who for each in self.searches if each.roll.success)
 
 
-class HiddenRoll(Struct, frozen=True):
-    who: str
-    purpose: str
-
-
 # The rest are all seen or not seen at all, so they are stored as they are.
-
-
-class DiceRoll(Struct, frozen=True, tag="roll"):
-    who: str
-    label: str
-    reading: str
-    results: tuple[Result, ...]
-
-
-class Check(Struct, frozen=True, tag="check"):
-    who: str
-    label: str
-    trait: str
-    modifier: int
-    roll: SuccessRoll
-    halved: bool = False
-    defence: bool = False
-
-
-class QuickContest(Struct, frozen=True, tag="contest"):
-    who: str
-    label: str
-    sides: tuple[str, str]
-    contest: Contest
-
-
-class PartyCheck(Struct, frozen=True, tag="party"):
-    trait: str
-    checks: tuple[Check, ...]
-    skipped: tuple[str, ...]
 
 
 class Monsters(Struct, frozen=True, tag="monsters"):
@@ -189,18 +153,8 @@ class Told(Struct, frozen=True, tag="told"):
     how_it_works: bool
 
 
-Plain: TypeAlias = (
-    DiceRoll
-    | Check
-    | QuickContest
-    | PartyCheck
-    | Monsters
-    | FatigueChange
-    | DoorShown
-    | DoorLeft
-    | Told
-)
+Plain: TypeAlias = Everyday | Monsters | FatigueChange | DoorShown | DoorLeft | Told
 ForceView: TypeAlias = ForceVerdict | SecretDoorForce | OpenForce
 FeatView: TypeAlias = FeatVerdict | SecretDoorFeat | OpenFeat
 SearchView: TypeAlias = HiddenSearch | OpenSearch | JudgedSearch | PartySearch | SearchReport
-View: TypeAlias = ForceView | FeatView | SearchView | HiddenRoll | Plain
+View: TypeAlias = ForceView | FeatView | SearchView | EverydayView | Plain

@@ -124,7 +124,12 @@ def _order(
 ) -> DoorOrder:
     percentages_only = "base" in options.given and "kind" not in options.given
     return DoorOrder(
-        shared.roller(options), options.door, obstacle, bool(options.new), effort, percentages_only
+        shared.roll_order(options),
+        options.door,
+        obstacle,
+        bool(options.new),
+        effort,
+        percentages_only,
     )
 
 

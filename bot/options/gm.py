@@ -14,8 +14,8 @@ from bot.options.kinds import Flag, Picked
 from bot.options.reader import Option, Options, Unreadable
 from bot.options.rolls import Target
 from bot.options.text import Named, Note
-from bot.table import party
-from bot.table.who import who_names
+from bot.table.people.who import who_names
+from bot.table.secrets import party_rolls
 
 
 class _TextChannel(app_commands.Transformer[discord.Client]):
@@ -85,7 +85,7 @@ class SettingsOptions(Options):
 
 
 class PartyOptions(Options):
-    roll = Target("An attribute, a skill, search or wisdom", party.roll_names, required=True)
+    roll = Target("An attribute, a skill, search or wisdom", party_rolls.roll_names, required=True)
     modifier = shared.MODIFIER
     who = Named("Some of the party, separated by commas", who_names, most=limits.NOTE)
 

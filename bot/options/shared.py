@@ -1,13 +1,14 @@
 """Options that several commands declare alike."""
 
 from bot.model import limits
-from bot.model.orders import Roller
+from bot.model.orders import RollOrder
 from bot.model.sheet import Sheet
 from bot.options import values
 from bot.options.kinds import Flag
 from bot.options.reader import Option, Options
 from bot.options.text import Label, Named
-from bot.table import cast, doors, who
+from bot.table.doors import finding
+from bot.table.people import actors, who
 from rules.gurps import Grade
 from rules.oldschool import Method
 
@@ -55,7 +56,7 @@ METAL = Option(
 )
 BAR = Option("The bar or wedge's grade", values.grade_or_none, GRADES, aliases=["wedge"])
 STUCK = Flag("Merely stuck: no penalty")
-DOOR = Named("A door the GM has prepared", doors.door_names)
+DOOR = Named("A door the GM has prepared", finding.door_names)
 NEW = Flag("A different door from the last one like it")
 METHOD = Option("Percentile, die size or a Test", values.method, [each.value for each in Method])
 TARGET = Option(
@@ -73,7 +74,7 @@ CHANCE_MODIFIER = Option(
     ["+5", "+10", "-5", "-10"],
     aliases=["mod"],
 )
-CHARACTER = Named("Another of your characters, or a new name", cast.own_names)
+CHARACTER = Named("Another of your characters, or a new name", actors.own_names)
 HIDDEN = Flag("For the GM's eyes")
 LABEL = Label("What the roll is for")
 WHO = Named("Whose, if not yours. A GM may name anyone", who.who_names)
@@ -85,8 +86,8 @@ def typed_stats(options: Options) -> Sheet:
     )
 
 
-def roller(options: Options) -> Roller:
+def roll_order(options: Options) -> RollOrder:
     given = options.given
-    return Roller(
+    return RollOrder(
         given.get("character"), typed_stats(options), given.get("modifier", 0), given.get("hidden")
     )

@@ -1,8 +1,10 @@
 """Characters as they stand at one table."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from bot.model.sheet import Sheet
+from bot.store.characters import Character
 from bot.store.sql import Rows, dump, load
 from rules.gurps import Fatigue
 
@@ -16,12 +18,44 @@ class Actor:
     key: str
     name: str
     met: bool = False
-    stats: Sheet = Sheet()
-    """The last that were typed, for want of a saved character."""
+    typed: Sheet = Sheet()
+    """The last stats that were typed, for want of a saved character."""
     fatigue: Fatigue = Fatigue()
     last_door: int | None = None
     last_hidden_door: int | None = None
     id: int = 0
+    character: Character | None = None
+
+    def playing(self, character: Character | None) -> Self:
+        self.character = character
+        self.take_saved_maximum()
+        return self
+
+    def take_saved_maximum(self) -> None:
+        if self.character and self.character.sheet.fp is not None:
+            self.fatigue = self.fatigue.with_maximum(self.character.sheet.fp)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.character.sheet if self.character else self.typed
+
+    @property
+    def stranger(self) -> bool:
+        """A name that has not been used here before, and so may be a slip."""
+        return not (self.id or self.character or self.key == THEMSELF)
+
+    def stats_for(self, typed: Sheet, leads: tuple[str, ...], group: tuple[str, ...]) -> Sheet:
+        """The stats to roll with. Without a saved one, typing a lead stat starts `group` afresh."""
+
+        def led(sheet: Sheet) -> bool:
+            return any(getattr(sheet, lead) is not None for lead in leads)
+
+        saved = self.character.sheet if self.character else Sheet()
+        if led(saved):
+            return saved.overlaid(typed)
+        last = self.typed.without(group) if led(typed) else self.typed
+        self.typed = last.overlaid(typed)
+        return last.overlaid(saved).overlaid(typed) if self.character else self.typed
 
 
 class Actors(Rows):
@@ -64,7 +98,7 @@ class Actors(Rows):
             key=actor.key,
             name=actor.name,
             met=actor.met,
-            stats=dump(actor.stats),
+            stats=dump(actor.typed),
             fatigue=dump(actor.fatigue),
             last_door=actor.last_door,
             last_hidden_door=actor.last_hidden_door,

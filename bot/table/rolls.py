@@ -2,45 +2,47 @@
 
 from bot.errors import Refusal
 from bot.model.answers import Rolled
-from bot.model.orders import Against, Roller
+from bot.model.orders import Against, RollOrder
 from bot.model.records import Sight
-from bot.model.views import Check, DiceRoll, QuickContest
-from bot.table.cast import Part, keep, part_for, speaker
-from bot.table.screen import publish
+from bot.model.rolls import Check, DiceRoll, QuickContest
+from bot.store.actors import Actor
+from bot.table.people.actors import actor_for, everyday_name, note_player, save_actor
+from bot.table.people.traits import Level, level_of
+from bot.table.secrets.screen import publish
 from bot.table.table import STALE, Table
-from bot.table.traits import Level, level_of
 from bot.text import signed
 from rules import RulesError, dice, gurps
 
 
 def roll(table: Table, expression: dice.Expression, label: str, hidden: bool | None) -> Rolled:
     sight = table.sight(hidden)
-    record = DiceRoll(speaker(table), label, str(expression), dice.roll(expression, table.dice))
+    note_player(table)
+    record = DiceRoll(
+        everyday_name(table), label, str(expression), dice.roll(expression, table.dice)
+    )
     return publish(table, table.write(record, sight))
 
 
 def roll_again(table: Table, ref: int) -> Rolled:
-    entry = table.card(ref)
+    entry = table.visible_entry(ref)
     if not isinstance(entry.record, DiceRoll):
         raise Refusal(STALE)
     hidden = None if entry.sight is Sight.OPEN else True
     return roll(table, dice.parse(entry.record.reading), entry.record.label, hidden)
 
 
-def check(table: Table, roller: Roller, against: Against, label: str, *, defence: bool) -> Rolled:
-    sight = table.sight(roller.hidden)
-    part = part_for(table, roller.character, sight)
-    level = level_of(part, against)
-    in_character = roller.character is not None or against.level is None
-    who = _name(table, part, sight, in_character=in_character)
+def check(table: Table, order: RollOrder, against: Against, label: str, *, defence: bool) -> Rolled:
+    sight = table.sight(order.hidden)
+    actor = actor_for(table, order.character, sight)
+    level = level_of(actor, against)
+    in_character = order.character is not None or against.level is None
+    who = _name(table, actor, sight, in_character=in_character)
     label = f"{against.words} {label}".strip()
     try:
-        record = check_against(table, who, level, roller.modifier, label, defence=defence)
+        record = check_against(table, who, level, order.modifier, label, defence=defence)
     except RulesError as under_three:
         raise Refusal(f"{under_three} For an active defence, add `defence`.") from None
-    return publish(
-        table, table.write(record, sight, actor_id=part.actor.id if in_character else None)
-    )
+    return publish(table, table.write(record, sight, actor=actor if in_character else None))
 
 
 def check_against(
@@ -55,9 +57,9 @@ def contest(
     table: Table, first: Against, second: Against, label: str, hidden: bool | None
 ) -> Rolled:
     sight = table.sight(hidden)
-    part = part_for(table, None, sight)
-    one, two = level_of(part, first), level_of(part, second)
-    who = _name(table, part, sight, in_character=None in (first.level, second.level))
+    actor = actor_for(table, None, sight)
+    one, two = level_of(actor, first), level_of(actor, second)
+    who = _name(table, actor, sight, in_character=None in (first.level, second.level))
     rolled = gurps.quick_contest(one.level + one.modifier, two.level + two.modifier, table.dice)
     record = QuickContest(
         who, label, (_side(one, first, "First"), _side(two, second, "Second")), rolled
@@ -70,8 +72,9 @@ def _side(level: Level, against: Against, unnamed: str) -> str:
     return name + (f" {signed(level.modifier)}" if level.modifier else "")
 
 
-def _name(table: Table, part: Part, sight: Sight, *, in_character: bool) -> str:
+def _name(table: Table, actor: Actor, sight: Sight, *, in_character: bool) -> str:
     if not in_character:
-        return speaker(table)
-    keep(table, part, sight)
-    return part.actor.name
+        note_player(table)
+        return everyday_name(table)
+    save_actor(table, actor, sight)
+    return actor.name

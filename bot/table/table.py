@@ -1,7 +1,10 @@
 """One user's visit to one table."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from msgspec import structs
 
@@ -9,9 +12,10 @@ from bot.errors import Refusal
 from bot.model.records import Before, Entry, Record, Sight
 from bot.model.settings import Delivery, Seat, TableSettings
 from bot.store import Store
+from bot.store.actors import Actor
 from bot.store.characters import Player
 from bot.store.tables import TableState
-from bot.table.sight import has_secret
+from bot.table.secrets.sight import has_secret
 from rules.dice import Dice
 
 STALE = "That card is out of date: what it refers to was reset, removed or erased."
@@ -55,7 +59,7 @@ class Table:
 
     @cached_property
     def player(self) -> Player | None:
-        """The visitor as last stored. `bot.table.cast` keeps it current."""
+        """The visitor as last stored. `bot.table.people.actors` keeps it current."""
         return self.store.players.get(self.id, self.visit.user_id)
 
     @property
@@ -73,6 +77,14 @@ class Table:
         if self.state != self._saved:
             self.store.tables.save(self.state)
             self._saved = replace(self.state)
+
+    @contextmanager
+    def changing(self) -> Iterator[Self]:
+        """For a use case that writes. The table's own row is saved here, and nowhere else."""
+        if self._saved is None:  # Its other rows hang from this one.
+            self.save()
+        yield self
+        self.save()
 
     def require_gm(self) -> None:
         if not self.is_gm:
@@ -102,11 +114,11 @@ class Table:
         record: Record,
         sight: Sight = Sight.OPEN,
         *,
-        actor_id: int | None = None,
+        actor: Actor | None = None,
         door_id: int | None = None,
         before: Before | None = None,
     ) -> Entry:
-        visit = self.visit
+        visit, actor_id = self.visit, actor.id if actor else None
         entry = Entry(
             self.id, visit.ref, visit.at, visit.user_id, sight, record, actor_id, door_id, before
         )
@@ -122,14 +134,14 @@ class Table:
             raise Refusal(STALE)
         return entry
 
-    def card(self, ref: int) -> Entry:
+    def visible_entry(self, ref: int) -> Entry:
         """As `entry`, if the visitor could have been shown its card."""
         entry = self.entry(ref)
         if entry.sight is Sight.UNSEEN:
             self.require_gm()
         return entry
 
-    def gm_card(self, ref: int) -> "tuple[Table, Entry]":
+    def entry_for_gm(self, ref: int) -> "tuple[Table, Entry]":
         """The entry behind a GM's button, with its table: the card may have been delivered."""
         entry = self.store.ledger.by_ref(ref)
         if entry is None:

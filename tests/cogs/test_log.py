@@ -6,8 +6,8 @@ import pytest
 
 from bot.cards.export import Export
 from bot.errors import Refusal
-from bot.model.answers import Logged
-from bot.model.views import HiddenRoll
+from bot.model.answers import LoggedEntry
+from bot.model.rolls import HiddenRoll
 
 
 async def test_the_log_pages(game):
@@ -43,7 +43,7 @@ async def test_the_export_is_whole_and_no_cell_can_run(game):
 def exported(batches, most_bytes):
     export = Export(most_bytes)
     for _ in range(batches):
-        export.add((Logged(1, 0, HiddenRoll("Alice", "listen"), void=False),) * 1000)
+        export.add((LoggedEntry(1, 0, HiddenRoll("Alice", "listen"), void=False),) * 1000)
     return export.card().file
 
 

@@ -10,7 +10,8 @@ from random import Random
 import pytest
 
 from bot.options import shared
-from bot.table import odds, sight
+from bot.table.doors import odds
+from bot.table.secrets import sight
 from tests.game import faces, new_game
 
 DOORS = ["Gate", "Crypt", "Well"]

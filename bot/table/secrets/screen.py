@@ -1,11 +1,11 @@
 """The GM's screen: sorting a roll into its two cards, GM view, and Reveal."""
 
 from bot.errors import Refusal
-from bot.model.answers import Behind, Push, Rolled, Seen
+from bot.model.answers import GmEntry, PublicEntry, Push, Rolled
 from bot.model.records import DoorRecord, Entry, ForceRecord, Revealed, Sight
 from bot.model.settings import Delivery
 from bot.model.views import Monsters
-from bot.table.sight import for_gms, for_players, has_secret
+from bot.table.secrets.sight import for_gms, for_players, has_secret
 from bot.table.table import Table
 from rules.gurps import monster_check
 
@@ -18,7 +18,7 @@ def publish(table: Table, entry: Entry, *, discreet: bool = False) -> Rolled:
     view, secret = for_players(entry), has_secret(entry)
     if view is None:
         return Rolled(table.id, private=behind(entry))
-    seen = Seen(entry.ref, view, gm_view=secret)
+    seen = PublicEntry(entry.ref, view, gm_view=secret)
     if not secret:
         return Rolled(table.id, seen)
     card = behind(entry)
@@ -26,11 +26,11 @@ def publish(table: Table, entry: Entry, *, discreet: bool = False) -> Rolled:
     return Rolled(table.id, seen, private, _push(table, entry, card))
 
 
-def behind(entry: Entry) -> Behind:
+def behind(entry: Entry) -> GmEntry:
     record = entry.record
     hidden = entry.sight is not Sight.OPEN and not isinstance(record, Monsters)
     secret_door = isinstance(record, DoorRecord) and record.secret
-    return Behind(
+    return GmEntry(
         ref=entry.ref,
         table_id=entry.table_id,
         view=for_gms(record),
@@ -43,7 +43,7 @@ def behind(entry: Entry) -> Behind:
     )
 
 
-def _push(table: Table, entry: Entry, card: Behind) -> Push | None:
+def _push(table: Table, entry: Entry, card: GmEntry) -> Push | None:
     settings, record = table.settings, entry.record
     if isinstance(record, ForceRecord) and not (
         card.hides_roll or card.hides_door or card.monsters
@@ -56,12 +56,12 @@ def _push(table: Table, entry: Entry, card: Behind) -> Push | None:
     return None
 
 
-def gm_view(table: Table, ref: int) -> Behind:
-    return behind(table.gm_card(ref)[1])
+def gm_view(table: Table, ref: int) -> GmEntry:
+    return behind(table.entry_for_gm(ref)[1])
 
 
 def reveal(table: Table, ref: int, how_much: Revealed) -> Rolled:
-    table, entry = table.gm_card(ref)
+    table, entry = table.entry_for_gm(ref)
     card = behind(entry)
     if entry.void:
         raise Refusal("That roll was undone, so there is nothing to reveal.")
@@ -76,7 +76,7 @@ def reveal(table: Table, ref: int, how_much: Revealed) -> Rolled:
         door.met = entry.id
         table.store.doors.save(door)
     view = for_players(entry)
-    return Rolled(table.id, Seen(entry.ref, view, revealed=True) if view else None)
+    return Rolled(table.id, PublicEntry(entry.ref, view, revealed=True) if view else None)
 
 
 def check_for_monsters(table: Table) -> Rolled:

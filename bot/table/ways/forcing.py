@@ -2,13 +2,13 @@
 
 from bot.errors import Refusal
 from bot.model.answers import Rolled
-from bot.model.orders import DoorOrder, Roller
+from bot.model.orders import DoorOrder, RollOrder
 from bot.model.records import ForceRecord, Sight
 from bot.model.settings import System
 from bot.model.sheet import FORCING
-from bot.table.attempts import Scene, count_attempt, set_scene
-from bot.table.cast import stranger_refusal
-from bot.table.screen import publish
+from bot.table.doors.attempts import Scene, count_attempt, set_scene
+from bot.table.people.actors import stranger_refusal
+from bot.table.secrets.screen import publish
 from bot.table.table import Table
 from rules import gurps
 from rules.gurps import Approach, Construction, Effort, Forcer, Outcome
@@ -27,18 +27,18 @@ def force(table: Table, order: DoorOrder) -> Rolled:
     return attempt(table, scene, approach_of(table, scene, order.roller), order.effort)
 
 
-def approach_of(table: Table, scene: Scene, roller: Roller) -> Approach:
-    part = scene.part
-    stats = part.stats_for(roller.stats, ("st",), FORCING)
+def approach_of(table: Table, scene: Scene, roller: RollOrder) -> Approach:
+    actor = scene.actor
+    stats = actor.stats_for(roller.stats, ("st",), FORCING)
     if stats.st is None:
         message = (
             "How strong are you? Add your `st`, as in `st:12`, or save it with `/character set`."
         )
-        if part.stranger:
-            message = stranger_refusal(table, part, "`st`")
+        if actor.stranger:
+            message = stranger_refusal(table, actor, "`st`")
         raise StatsNeeded(System.GURPS, message)
     forcer = Forcer(stats.st, stats.lifting or 0, stats.skill or 0, bool(stats.crowbar), stats.will)
-    fatigue = part.actor.fatigue.with_maximum(stats.fp)
+    fatigue = actor.fatigue.with_maximum(stats.fp)
     return Approach(forcer, fatigue, scene.tries.attempts, roller.modifier)
 
 
@@ -65,7 +65,7 @@ def attempt(table: Table, scene: Scene, approach: Approach, effort: Effort | Non
         )
     noisy = gurps.brings_monster_check(made.outcome, noise_draws_monsters=settings.noise)
     record = ForceRecord(
-        who=scene.part.actor.name,
+        who=scene.actor.name,
         door=door.title,
         secret=door.secret,
         note=door.note,

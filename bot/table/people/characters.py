@@ -11,8 +11,15 @@ from bot.model.orders import Name
 from bot.model.records import Sight
 from bot.model.sheet import Imported, Sheet
 from bot.store.characters import Character
-from bot.table.cast import active_character, discretion, keep, part_for, player, sit_down
-from bot.table.fatigue import write_change
+from bot.table.books.fatigue import write_change
+from bot.table.people.actors import (
+    active_character,
+    actor_for,
+    discretion,
+    note_player,
+    player,
+    save_actor,
+)
 from bot.table.table import Table
 from bot.text import did_you_mean, quote
 
@@ -51,11 +58,11 @@ def import_sheet(table: Table, imported: Imported) -> CharacterShown:
             technical=old.technical,
         )
     shown = _activate(table, _save(table, earlier.name if earlier else imported.name, sheet))
-    part = part_for(table, None, discretion(table))
-    if earlier or imported.fp_lost <= part.actor.fatigue.lost:
+    actor = actor_for(table, None, discretion(table))
+    if earlier or imported.fp_lost <= actor.fatigue.lost:
         return shown
-    tired = replace(part.actor.fatigue, lost=imported.fp_lost)
-    write_change(table, part, tired, discretion(table))
+    tired = replace(actor.fatigue, lost=imported.fp_lost)
+    write_change(table, actor, tired, discretion(table))
     return replace(shown, fatigue=tired)
 
 
@@ -114,14 +121,14 @@ def _save(table: Table, name: str, sheet: Sheet) -> Character:
 
 
 def _activate(table: Table, character: Character) -> CharacterShown:
-    sit_down(table, character)
+    note_player(table, character)
     table.store.characters.mark_used(character.id, table.visit.ref)
     if not table.is_gm:  # A GM's characters join the table only when they act.
-        keep(table, part_for(table, None), Sight.OPEN)
+        save_actor(table, actor_for(table, None), Sight.OPEN)
     return _shown(table, character)
 
 
 def _shown(table: Table, character: Character) -> CharacterShown:
     active = active_character(table, player(table)) == character
-    fatigue = part_for(table, Name(character.name)).actor.fatigue
+    fatigue = actor_for(table, Name(character.name)).fatigue
     return CharacterShown(character.id, character.name, character.sheet, active, fatigue)

@@ -3,18 +3,14 @@
 from msgspec import structs
 
 from bot.model.records import Entry, FeatRecord, ForceRecord, Record, Revealed, SearchRecord, Sight
+from bot.model.rolls import Check, DiceRoll, HiddenRoll, PartyCheck, QuickContest
 from bot.model.views import (
-    Check,
-    DiceRoll,
     FeatVerdict,
     ForceVerdict,
-    HiddenRoll,
     HiddenSearch,
     OpenFeat,
     OpenForce,
-    PartyCheck,
     PartySearch,
-    QuickContest,
     SecretDoorFeat,
     SecretDoorForce,
     View,

@@ -8,7 +8,7 @@ from bot.errors import Refusal
 from bot.model.answers import Rolled
 from bot.model.records import Entry, SearchRecord, Sight
 from bot.model.views import Telling, Told
-from bot.table.screen import behind, publish
+from bot.table.secrets.screen import behind, publish
 from bot.table.table import STALE, Table
 
 
@@ -75,7 +75,7 @@ def my_result(table: Table, ref: int) -> Telling | None:
 
 
 def _find(table: Table, ref: int) -> tuple[Table, Entry, SearchRecord]:
-    table, entry = table.gm_card(ref)
+    table, entry = table.entry_for_gm(ref)
     if not isinstance(entry.record, SearchRecord) or not entry.record.report.finders:
         raise Refusal(STALE)
     return table, entry, entry.record

@@ -6,9 +6,10 @@ from bot.model.doors import DoorState
 from bot.model.orders import DoorOrder
 from bot.model.records import Before, BeforeDoor, Entry, FeatRecord, ForceRecord, Sight, Tries
 from bot.model.settings import System
+from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.table.cast import Part, keep, part_for
-from bot.table.doors import make_current, refuse_unless_shut, which_door
+from bot.table.doors.finding import make_current, refuse_unless_shut, which_door
+from bot.table.people.actors import actor_for, save_actor
 from bot.table.table import Table
 from rules.gurps import Fatigue
 
@@ -20,20 +21,20 @@ class Scene:
     """One character at one door."""
 
     system: System
-    part: Part
+    actor: Actor
     door: Door
     tries: Tries
     sight: Sight
 
 
-def scene_at(table: Table, system: System, part: Part, door: Door, sight: Sight) -> Scene:
+def scene_at(table: Table, system: System, actor: Actor, door: Door, sight: Sight) -> Scene:
     refuse_unless_shut(door)
-    return Scene(system, part, door, table.store.doors.tries(door.id, part.actor.id, system), sight)
+    return Scene(system, actor, door, table.store.doors.tries(door.id, actor.id, system), sight)
 
 
 def set_scene(table: Table, system: System, order: DoorOrder, sight: Sight) -> Scene:
-    part = part_for(table, order.roller.character, sight)
-    return scene_at(table, system, part, which_door(table, system, part, order, sight), sight)
+    actor = actor_for(table, order.roller.character, sight)
+    return scene_at(table, system, actor, which_door(table, system, actor, order, sight), sight)
 
 
 def count_attempt(
@@ -47,7 +48,7 @@ def count_attempt(
     undoable: bool = True,
 ) -> Entry:
     """Write an attempt down, and all that follows from it."""
-    actor, door, state, tries = scene.part.actor, scene.door, table.state, scene.tries
+    actor, door, state, tries = scene.actor, scene.door, table.state, scene.tries
     before = Before(
         actor.fatigue,
         BeforeDoor(
@@ -69,9 +70,9 @@ def count_attempt(
         actor.last_hidden_door = door.id if unseen else None
         actor.last_door = actor.last_door if unseen else door.id
     actor.fatigue = fatigue or actor.fatigue
-    keep(table, scene.part, scene.sight)
+    save_actor(table, scene.actor, scene.sight)
     entry = table.write(
-        record, scene.sight, actor_id=actor.id, door_id=door.id, before=before if undoable else None
+        record, scene.sight, actor=actor, door_id=door.id, before=before if undoable else None
     )
     dice = tries.dice
     if die is not None and scene.sight is Sight.OPEN:

@@ -4,10 +4,10 @@ from bot.model.answers import FeatOdds, ForceOdds, SecretDoorOdds
 from bot.model.orders import DoorOrder
 from bot.model.records import Sight
 from bot.model.settings import System
-from bot.table import feats, forcing
-from bot.table.attempts import set_scene
-from bot.table.doors import current_door, system_of
+from bot.table.doors.attempts import set_scene
+from bot.table.doors.finding import current_door, system_of
 from bot.table.table import Table
+from bot.table.ways import feats, forcing
 from rules import gurps
 
 
@@ -19,7 +19,7 @@ def usual_system(table: Table, *, at_current_door: bool = False) -> System:
 def force_odds(table: Table, order: DoorOrder, *, motivated: bool) -> ForceOdds | SecretDoorOdds:
     scene = set_scene(table, System.GURPS, order, _sight(table, order.roller.hidden))
     approach = forcing.approach_of(table, scene, order.roller)
-    who, title = scene.part.actor.name, scene.door.title
+    who, title = scene.actor.name, scene.door.title
     if scene.door.secret and not table.is_gm:
         return SecretDoorOdds(who, title, approach=approach)
     door, gives_way = forcing.construction_of(scene), table.settings.stuck
@@ -34,7 +34,7 @@ def force_odds(table: Table, order: DoorOrder, *, motivated: bool) -> ForceOdds 
 def feat_odds(table: Table, order: DoorOrder) -> FeatOdds | SecretDoorOdds:
     scene = feats.set_feat_scene(table, order, _sight(table, order.roller.hidden))
     strength, modifier = feats.strength_of(table, scene, order.roller), order.roller.modifier
-    who, title = scene.part.actor.name, scene.door.title
+    who, title = scene.actor.name, scene.door.title
     if scene.door.secret and not table.is_gm:
         return SecretDoorOdds(who, title, strength=strength)
     feat, chance = feats.chance_of(table, scene, strength, modifier, order.obstacle)

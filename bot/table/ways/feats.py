@@ -5,12 +5,12 @@ from msgspec import structs
 from bot.errors import Refusal
 from bot.model.answers import Rolled
 from bot.model.doors import Obstacle, feat_at
-from bot.model.orders import DoorOrder, Roller
+from bot.model.orders import DoorOrder, RollOrder
 from bot.model.records import FeatRecord, Sight
 from bot.model.settings import System
-from bot.table.attempts import Scene, count_attempt, set_scene
-from bot.table.cast import stranger_refusal
-from bot.table.screen import publish
+from bot.table.doors.attempts import Scene, count_attempt, set_scene
+from bot.table.people.actors import stranger_refusal
+from bot.table.secrets.screen import publish
 from bot.table.table import Table
 from rules.gurps import Construction
 from rules.oldschool import Chance, Feat, Method, Task
@@ -31,10 +31,10 @@ def set_feat_scene(table: Table, order: DoorOrder, sight: Sight) -> Scene:
     return scene
 
 
-def strength_of(table: Table, scene: Scene, roller: Roller) -> int | None:
-    strength = scene.part.stats_for(roller.stats, ("strength",), ("strength",)).strength
-    if strength is None and scene.part.stranger:
-        raise Refusal(stranger_refusal(table, scene.part, "`strength`"))
+def strength_of(table: Table, scene: Scene, roller: RollOrder) -> int | None:
+    strength = scene.actor.stats_for(roller.stats, ("strength",), ("strength",)).strength
+    if strength is None and scene.actor.stranger:
+        raise Refusal(stranger_refusal(table, scene.actor, "`strength`"))
     return strength
 
 
@@ -63,7 +63,7 @@ def attempt(
         door.obstacle = structs.replace(door.obstacle, method=chance.method)
     roll = chance.roll(table.dice)
     record = FeatRecord(
-        who=scene.part.actor.name,
+        who=scene.actor.name,
         door=door.title,
         secret=door.secret,
         note=door.note,

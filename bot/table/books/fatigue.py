@@ -6,9 +6,10 @@ from bot.errors import Refusal
 from bot.model.orders import Name
 from bot.model.records import Before, Sight
 from bot.model.views import FatigueChange
-from bot.table.cast import Part, keep, own_part
+from bot.store.actors import Actor
+from bot.table.people.actors import own_actor, save_actor
+from bot.table.people.who import actors_named, gm_ids
 from bot.table.table import Table
-from bot.table.who import gm_ids, parts_named
 from bot.text import escape
 from rules.gurps import MINUTES_PER_FP, Fatigue
 
@@ -33,13 +34,12 @@ def change_fp(
 
 
 def write_change(
-    table: Table, part: Part, after: Fatigue, sight: Sight, minutes: int = 0
+    table: Table, actor: Actor, after: Fatigue, sight: Sight, minutes: int = 0
 ) -> FatigueChange:
-    actor = part.actor
     record = FatigueChange(actor.name, actor.fatigue, after, minutes)
     actor.fatigue = after
-    keep(table, part, sight)
-    table.write(record, sight, actor_id=actor.id, before=Before(record.before))
+    save_actor(table, actor, sight)
+    table.write(record, sight, actor=actor, before=Before(record.before))
     return record
 
 
@@ -47,23 +47,22 @@ def _change_all(
     table: Table, who: Name | None, change: Callable[[Fatigue], Fatigue], minutes: int = 0
 ) -> tuple[list[FatigueChange], bool]:
     """The changes, and whether they are for the GM alone."""
-    parts = parts_named(table, who) if who else [own_part(table)]
-    hidden = table.is_gm and any(_unmet(table, part) for part in parts)
+    actors = actors_named(table, who) if who else [own_actor(table)]
+    hidden = table.is_gm and any(_unmet(table, actor) for actor in actors)
     sight = Sight.UNSEEN if hidden else Sight.OPEN
     changes = [
-        write_change(table, part, after, sight, minutes)
-        for part in parts
-        if (after := change(part.actor.fatigue)) != part.actor.fatigue
+        write_change(table, actor, after, sight, minutes)
+        for actor in actors
+        if (after := change(actor.fatigue)) != actor.fatigue
     ]
     if changes:
         return changes, hidden
-    if len(parts) != 1:
+    if len(actors) != 1:
         raise Refusal("Nobody in the party has any FP to change that way.")
-    actor = parts[0].actor
+    actor = actors[0]
     why = "never tires" if actor.fatigue.tireless else "has all their FP already"
     raise Refusal(f"{escape(actor.name)} {why}.")
 
 
-def _unmet(table: Table, part: Part) -> bool:
-    actor = part.actor
-    return not actor.met and bool(actor.id or (part.character and actor.user_id in gm_ids(table)))
+def _unmet(table: Table, actor: Actor) -> bool:
+    return not actor.met and bool(actor.id or (actor.character and actor.user_id in gm_ids(table)))

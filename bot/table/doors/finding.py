@@ -5,8 +5,8 @@ from bot.model.doors import DoorState, Obstacle
 from bot.model.orders import DoorOrder, Name
 from bot.model.records import Entry, Sight
 from bot.model.settings import System
+from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.table.cast import Part
 from bot.table.table import Table
 from bot.text import did_you_mean, escape, quote
 from rules.oldschool import Task
@@ -41,7 +41,7 @@ def current_door(table: Table, sight: Sight) -> Door | None:
     return hidden or table.store.doors.get(table.state.current_door)
 
 
-def which_door(table: Table, system: System, part: Part, order: DoorOrder, sight: Sight) -> Door:
+def which_door(table: Table, system: System, actor: Actor, order: DoorOrder, sight: Sight) -> Door:
     typed = order.obstacle
     described = typed.construction is not None or typed.feat is not None
     if order.door is not None:
@@ -56,7 +56,7 @@ def which_door(table: Table, system: System, part: Part, order: DoorOrder, sight
     asks_current = not order.new and (order.percentages_only or not described)
     current = current_door(table, sight) if asks_current else None
     if described and not (current and current.name and current.state is DoorState.SHUT):
-        return (not order.new and _continued(table, part, typed, sight)) or Door(table.id, typed)
+        return (not order.new and _continued(table, actor, typed, sight)) or Door(table.id, typed)
     if current is None or not (current.name or system_of(current) is system):
         raise Refusal(f"Which door? {_WHICH_DOOR[system]}")
     return current
@@ -66,8 +66,8 @@ def system_of(unnamed: Door) -> System:
     return System.PERCENTILE if unnamed.obstacle.feat else System.GURPS
 
 
-def _continued(table: Table, part: Part, typed: Obstacle, sight: Sight) -> Door | None:
-    actor, state, unseen = part.actor, table.state, sight is Sight.UNSEEN
+def _continued(table: Table, actor: Actor, typed: Obstacle, sight: Sight) -> Door | None:
+    state, unseen = table.state, sight is Sight.UNSEEN
     hidden_door = state.hidden_door if unseen else None
     candidates = actor.last_hidden_door, actor.last_door, hidden_door, state.current_door
     for door in map(table.store.doors.get, candidates):

@@ -5,18 +5,18 @@ from dataclasses import replace
 from bot.errors import Refusal
 from bot.model.answers import Rolled
 from bot.model.doors import DoorState, Obstacle
-from bot.model.orders import Roller
+from bot.model.orders import RollOrder
 from bot.model.records import Entry, FeatRecord, ForceRecord, Sight
 from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.model.views import DoorLeft
 from bot.store.doors import Door
-from bot.table import feats, forcing
-from bot.table.attempts import Scene, scene_at
-from bot.table.cast import part_for, part_of, speaker
-from bot.table.doors import current_door, refuse_unless_shut
-from bot.table.screen import publish
+from bot.table.doors.attempts import Scene, scene_at
+from bot.table.doors.finding import current_door, refuse_unless_shut
+from bot.table.people.actors import actor_for, everyday_name, with_character
+from bot.table.secrets.screen import publish
 from bot.table.table import STALE, Table
+from bot.table.ways import feats, forcing
 from bot.text import escape
 from rules.gurps import Approach, Effort
 
@@ -32,8 +32,8 @@ def try_again(
     last = record.attempt.approach
     forcer = last.forcer if will is None else replace(last.forcer, will=will)
     if will is not None:
-        scene.part.actor.stats = scene.part.actor.stats.overlaid(Sheet(will=will))
-    fatigue = scene.part.actor.fatigue
+        scene.actor.typed = scene.actor.typed.overlaid(Sheet(will=will))
+    fatigue = scene.actor.fatigue
     if fatigue.maximum is None:
         fatigue = fatigue.with_maximum(last.fatigue.maximum)
     approach = Approach(forcer, fatigue, scene.tries.attempts, last.modifier)
@@ -46,20 +46,20 @@ def will_for_effort(table: Table, ref: int) -> int | None:
     if not isinstance(record, ForceRecord):
         raise Refusal(STALE)
     will = record.attempt.approach.forcer.will
-    return scene.part.stats.will if will is None else will
+    return scene.actor.sheet.will if will is None else will
 
 
 def take_turn(
     table: Table, ref: int, typed: Sheet | None = None, system: System | None = None
 ) -> Rolled:
     """My turn and Force it. `system` is that of the form the stats were `typed` in."""
-    entry = table.card(ref)
+    entry = table.visible_entry(ref)
     system = system or _system_of(entry) or table.settings.system
     sight = table.sight(True if entry.sight is Sight.UNSEEN else None)
-    scene = scene_at(table, system, part_for(table, None, sight), _door_of(table, entry), sight)
+    scene = scene_at(table, system, actor_for(table, None, sight), _door_of(table, entry), sight)
     if scene.tries.last_entry > entry.id:
         raise Refusal(_OVERTAKEN)
-    roller = Roller(stats=typed or Sheet())
+    roller = RollOrder(stats=typed or Sheet())
     if system is System.GURPS:
         return forcing.attempt(table, scene, forcing.approach_of(table, scene, roller))
     strength = feats.strength_of(table, scene, roller)
@@ -69,7 +69,7 @@ def take_turn(
 
 
 def leave(table: Table, ref: int) -> Rolled:
-    entry = table.card(ref)
+    entry = table.visible_entry(ref)
     door, state = _door_of(table, entry), table.state
     refuse_unless_shut(door)
     sight = Sight.UNSEEN if entry.sight is Sight.UNSEEN else Sight.OPEN
@@ -85,7 +85,7 @@ def leave(table: Table, ref: int) -> Rolled:
         if not door.name:
             door.state = DoorState.LEFT
             table.store.doors.save(door)
-    return publish(table, table.write(DoorLeft(speaker(table), door.title), sight))
+    return publish(table, table.write(DoorLeft(everyday_name(table), door.title), sight))
 
 
 def _system_of(entry: Entry) -> System | None:
@@ -100,7 +100,7 @@ def _door_of(table: Table, entry: Entry) -> Door:
 
 
 def _same_scene(table: Table, ref: int) -> tuple[Scene, ForceRecord | FeatRecord]:
-    entry = table.card(ref)
+    entry = table.visible_entry(ref)
     record, system, actor = entry.record, _system_of(entry), table.store.actors.get(entry.actor_id)
     if actor is None or system is None or not isinstance(record, ForceRecord | FeatRecord):
         raise Refusal(STALE)
@@ -110,7 +110,9 @@ def _same_scene(table: Table, ref: int) -> tuple[Scene, ForceRecord | FeatRecord
         raise Refusal("That attempt was undone, so nothing was rolled or spent.")
     if entry.sight is Sight.SCREENED:
         table.require_audience()
-    scene = scene_at(table, system, part_of(table, actor), _door_of(table, entry), entry.sight)
+    scene = scene_at(
+        table, system, with_character(table, actor), _door_of(table, entry), entry.sight
+    )
     if scene.tries.last_entry != entry.id:
         raise Refusal(_OVERTAKEN if scene.tries.last_entry else STALE)
     return scene, record

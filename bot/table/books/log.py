@@ -1,16 +1,16 @@
 """The table's history, as each viewer may see it."""
 
 from bot.errors import Refusal
-from bot.model.answers import Logged, LogPage
+from bot.model.answers import LoggedEntry, LogPage
 from bot.model.records import Entry
-from bot.table.sight import for_gms, for_players, has_secret
+from bot.table.secrets.sight import for_gms, for_players, has_secret
 from bot.table.table import Table
 
 PAGE = 10
 _BATCH = 100  # Small, since other tables wait while a batch is read.
 
 
-def latest(table: Table, most: int, skip: int = 0) -> tuple[Logged, ...]:
+def latest(table: Table, most: int, skip: int = 0) -> tuple[LoggedEntry, ...]:
     return _lines(table, table.store.ledger.latest(table.id, most, unseen=table.is_gm, skip=skip))
 
 
@@ -21,23 +21,23 @@ def page(table: Table, number: int) -> LogPage:
     return LogPage(lines[:PAGE], number, more=len(lines) > PAGE)
 
 
-def batch(table: Table, below: int | None) -> tuple[tuple[Logged, ...], int | None]:
+def batch(table: Table, below: int | None) -> tuple[tuple[LoggedEntry, ...], int | None]:
     """Some of an export, newest first, and where the next batch starts."""
     entries = table.store.ledger.latest(table.id, _BATCH, unseen=table.is_gm, below=below)
     return _lines(table, entries), entries[-1].id if len(entries) == _BATCH else None
 
 
-def _lines(table: Table, entries: list[Entry]) -> tuple[Logged, ...]:
+def _lines(table: Table, entries: list[Entry]) -> tuple[LoggedEntry, ...]:
     if table.is_gm:
         return tuple(map(_for_a_gm, entries))
     return tuple(
-        Logged(entry.ref, entry.at, view, entry.void)
+        LoggedEntry(entry.ref, entry.at, view, entry.void)
         for entry in entries
         if (view := for_players(entry))
     )
 
 
-def _for_a_gm(entry: Entry) -> Logged:
-    return Logged(
+def _for_a_gm(entry: Entry) -> LoggedEntry:
+    return LoggedEntry(
         entry.ref, entry.at, for_gms(entry.record), entry.void, has_secret(entry), entry.monsters
     )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from bot.errors import Refusal
 from bot.model.orders import Against
 from bot.model.sheet import ATTRIBUTES
-from bot.table.cast import Part, part_for
+from bot.store.actors import Actor
+from bot.table.people.actors import actor_for
 from bot.table.table import Table
 from bot.text import did_you_mean, escape, key, listed, quote
 
@@ -27,11 +28,11 @@ class Level:
 
 
 def trait_names(table: Table) -> list[str]:
-    return list(part_for(table, None).stats.traits)
+    return list(actor_for(table, None).sheet.traits)
 
 
-def level_of(part: Part, against: Against) -> Level:
-    traits, typed = part.stats.traits, key(against.typed)
+def level_of(actor: Actor, against: Against) -> Level:
+    traits, typed = actor.sheet.traits, key(against.typed)
     # A skill's own name may end in what looks like a modifier or a level.
     if exact := next((name for name in traits if key(name) == typed), None):
         name, modifier = exact, 0
@@ -44,9 +45,9 @@ def level_of(part: Part, against: Against) -> Level:
             )
         return Level(against.name, against.level, against.modifier)
     else:
-        name, modifier = _closest(part.actor.name, traits, against.name), against.modifier
-    if name == "ST" and part.actor.fatigue.very_tired:
-        return Level(name, part.actor.fatigue.weakened(traits[name]), modifier, halved=True)
+        name, modifier = _closest(actor.name, traits, against.name), against.modifier
+    if name == "ST" and actor.fatigue.very_tired:
+        return Level(name, actor.fatigue.weakened(traits[name]), modifier, halved=True)
     return Level(name, traits[name], modifier)
 
 

@@ -3,9 +3,9 @@
 from bot.model.answers import CharacterStatus, DoorStatus, Status, Tally
 from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.table import log
-from bot.table.cast import part_of
-from bot.table.prepared import description
+from bot.table.books import log
+from bot.table.doors.prepared import description
+from bot.table.people.actors import with_character
 from bot.table.table import Table
 
 _DOORS = 12
@@ -23,7 +23,7 @@ def status(table: Table) -> Status:
         seats=table.seats,
         doors=tuple(_door_status(table, door, actors) for door in doors),
         characters=tuple(
-            CharacterStatus(actor.name, part_of(table, actor).actor.fatigue, not actor.met)
+            CharacterStatus(actor.name, with_character(table, actor).fatigue, not actor.met)
             for actor in actors
         ),
         latest=log.latest(table, _ROLLS),

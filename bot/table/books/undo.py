@@ -1,53 +1,55 @@
 """Taking back an attempt or an FP change."""
 
 from bot.errors import Refusal
-from bot.model.answers import Undone
+from bot.model.answers import UndoneEntry
 from bot.model.doors import DoorState
 from bot.model.orders import Name
 from bot.model.records import BeforeDoor, Entry, FeatRecord, Sight
 from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.table.cast import Part, part_of
-from bot.table.sight import for_gms, for_players
+from bot.table.people.actors import with_character
+from bot.table.people.who import actors_named
+from bot.table.secrets.sight import for_gms, for_players
 from bot.table.table import Table
-from bot.table.who import parts_named
 
 _LOOK_BACK = 20  # Doors.
 
 
-def undo(table: Table, who: Name | None) -> list[Undone]:
+def undo(table: Table, who: Name | None) -> list[UndoneEntry]:
     """One entry, or for `party` all that one command made."""
     if who is None:
         here = table.store.actors.at(table.id, unmet=table.is_gm)
-        parts = [part_of(table, actor) for actor in here if actor.user_id == table.visit.user_id]
+        actors = [
+            with_character(table, actor) for actor in here if actor.user_id == table.visit.user_id
+        ]
     else:
-        parts = parts_named(table, who)
+        actors = actors_named(table, who)
     found = [
-        (entry, part)
-        for part in parts
-        if (entry := table.store.ledger.last_undoable(part.actor.id))
+        (entry, actor) for actor in actors if (entry := table.store.ledger.last_undoable(actor.id))
     ]
     if not found:
         hint = " To undo a player's, name them with `who`." if table.is_gm and not who else ""
         raise Refusal(f"There is nothing to undo.{hint}")
     last = max((entry for entry, _ in found), key=lambda entry: entry.id)
-    return [_void(table, entry, part) for entry, part in found if entry.ref == last.ref]
+    return [_void(table, entry, actor) for entry, actor in found if entry.ref == last.ref]
 
 
-def _void(table: Table, entry: Entry, part: Part) -> Undone:
+def _void(table: Table, entry: Entry, actor: Actor) -> UndoneEntry:
     assert entry.before is not None, "only entries with a `before` are found"
-    hidden, actor = entry.sight is not Sight.OPEN and not entry.revealed, part.actor
+    hidden = entry.sight is not Sight.OPEN and not entry.revealed
     if hidden and not table.is_gm:
         raise Refusal("Your last roll was hidden, so only the GM can undo it.")
     if entry.before.door:
         _restore_door(table, entry, actor, entry.before.door)
     actor.fatigue = entry.before.fatigue
-    part.take_saved_maximum()
+    actor.take_saved_maximum()
     table.store.actors.save(actor)
     entry.before, entry.void = None, True
     table.store.ledger.save(entry)
     view = (not hidden and for_players(entry)) or for_gms(entry.record)
-    return Undone(view, hidden, None if isinstance(entry.record, FeatRecord) else actor.fatigue)
+    return UndoneEntry(
+        view, hidden, None if isinstance(entry.record, FeatRecord) else actor.fatigue
+    )
 
 
 def _restore_door(table: Table, entry: Entry, actor: Actor, before: BeforeDoor) -> None:

@@ -6,35 +6,35 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.answers import Rolled
-from bot.model.orders import Roller
+from bot.model.orders import RollOrder
 from bot.model.records import SearchRecord
 from bot.model.settings import Feature
 from bot.model.sheet import SEARCHING, Sheet
 from bot.model.views import JudgedSearch, OpenSearch, SearchReport, Telling
 from bot.store.actors import Actor
-from bot.table.cast import Part, keep, part_for, stranger_refusal
-from bot.table.screen import publish
+from bot.table.people.actors import actor_for, save_actor, stranger_refusal
+from bot.table.secrets.screen import publish
 from bot.table.table import Table
 from rules.oldschool import Method
 
 
-def search(table: Table, roller: Roller, method: Method | None, target: int | None) -> Rolled:
+def search(table: Table, roller: RollOrder, method: Method | None, target: int | None) -> Rolled:
     circumstances = method is not None or target is not None
     if circumstances and table.seats and not table.is_gm:
         raise Refusal("With a Referee seated, a search's `target` and `method` are theirs to set.")
     sight = table.sight(roller.hidden, by_default=True)
-    part = part_for(table, roller.character, sight)
-    stats = searching_stats(part, roller.stats)
-    if part.stranger and stats.intelligence is None and stats.wisdom is None:
-        raise Refusal(stranger_refusal(table, part, "`intelligence` or `wisdom`"))
-    keep(table, part, sight)
-    record = roll_searches(table, [(part.actor, stats)], method, roller.modifier, target)
-    entry = table.write(record, sight, actor_id=part.actor.id)
+    actor = actor_for(table, roller.character, sight)
+    stats = searching_stats(actor, roller.stats)
+    if actor.stranger and stats.intelligence is None and stats.wisdom is None:
+        raise Refusal(stranger_refusal(table, actor, "`intelligence` or `wisdom`"))
+    save_actor(table, actor, sight)
+    record = roll_searches(table, [(actor, stats)], method, roller.modifier, target)
+    entry = table.write(record, sight, actor=actor)
     return publish(table, entry, discreet=circumstances)
 
 
-def searching_stats(part: Part, typed: Sheet) -> Sheet:
-    return part.stats_for(typed, ("intelligence", "wisdom"), SEARCHING)
+def searching_stats(actor: Actor, typed: Sheet) -> Sheet:
+    return actor.stats_for(typed, ("intelligence", "wisdom"), SEARCHING)
 
 
 def roll_searches(

@@ -1,51 +1,11 @@
 """Who is acting: a saved character, an unsaved name, or the user themself."""
 
-from dataclasses import dataclass
-
 from bot.model.orders import Name
 from bot.model.records import Sight
-from bot.model.sheet import Sheet
 from bot.store.actors import THEMSELF, Actor
 from bot.store.characters import Character, Player
 from bot.table.table import Table
 from bot.text import did_you_mean, key, quote
-
-
-@dataclass(slots=True)
-class Part:
-    """An actor, and the saved character they are playing, if any."""
-
-    actor: Actor
-    character: Character | None = None
-
-    def __post_init__(self) -> None:
-        self.take_saved_maximum()
-
-    def take_saved_maximum(self) -> None:
-        if self.character and self.character.sheet.fp is not None:
-            self.actor.fatigue = self.actor.fatigue.with_maximum(self.character.sheet.fp)
-
-    @property
-    def stats(self) -> Sheet:
-        return self.character.sheet if self.character else self.actor.stats
-
-    @property
-    def stranger(self) -> bool:
-        """A name that has not been used here before, and so may be a slip."""
-        return not (self.actor.id or self.character or self.actor.key == THEMSELF)
-
-    def stats_for(self, typed: Sheet, leads: tuple[str, ...], group: tuple[str, ...]) -> Sheet:
-        """The stats to roll with. Without a saved one, typing a lead stat starts `group` afresh."""
-
-        def led(sheet: Sheet) -> bool:
-            return any(getattr(sheet, lead) is not None for lead in leads)
-
-        saved = self.character.sheet if self.character else Sheet()
-        if led(saved):
-            return saved.overlaid(typed)
-        last = self.actor.stats.without(group) if led(typed) else self.actor.stats
-        self.actor.stats = last.overlaid(typed)
-        return last.overlaid(saved).overlaid(typed) if self.character else self.actor.stats
 
 
 def player(table: Table) -> Player:
@@ -59,11 +19,11 @@ def active_character(table: Table, who: Player) -> Character | None:
     return table.store.characters.last_used(table.visit.server_id, who.user_id)
 
 
-def active_part(table: Table, who: Player, sight: Sight = Sight.OPEN) -> Part:
+def active_actor(table: Table, who: Player, sight: Sight = Sight.OPEN) -> Actor:
     actors = table.store.actors
     character = active_character(table, who)
     if character and (actor := actors.find(table.id, who.user_id, key(character.name))):
-        return Part(actor, character)
+        return actor.playing(character)
     # A new character carries on with the attempts and FP their player had without one,
     # unless that would put a GM's secret name on someone the table knows.
     actor = actors.find(table.id, who.user_id, THEMSELF)
@@ -72,31 +32,31 @@ def active_part(table: Table, who: Player, sight: Sight = Sight.OPEN) -> Part:
     actor.key, actor.name = (
         (key(character.name), character.name) if character else (THEMSELF, who.name)
     )
-    return Part(actor, character)
+    return actor.playing(character)
 
 
-def part_for(table: Table, name: Name | None, sight: Sight = Sight.OPEN) -> Part:
+def actor_for(table: Table, name: Name | None, sight: Sight = Sight.OPEN) -> Actor:
     """The visitor's active character, or the one they name."""
     me, store = player(table), table.store
     if name is None:
-        return active_part(table, me, sight)
+        return active_actor(table, me, sight)
     character = store.characters.named(table.visit.server_id, me.user_id, name.text)
     if character and character == active_character(table, me):
-        return active_part(table, me, sight)
+        return active_actor(table, me, sight)
     actor = store.actors.find(table.id, me.user_id, name.key)
     if not (actor or character):
         name.refuse_if_doubtful()
     spelling = character.name if character else name.text
-    return Part(actor or Actor(table.id, me.user_id, name.key, spelling), character)
+    return (actor or Actor(table.id, me.user_id, name.key, spelling)).playing(character)
 
 
-def own_part(table: Table, name: Name | None = None) -> Part:
-    """As `part_for`, when nothing is rolled and so nothing introduces a GM's character."""
-    part = part_for(table, name, discretion(table))
-    if name is None and not part.actor.id:
+def own_actor(table: Table, name: Name | None = None) -> Actor:
+    """As `actor_for`, when nothing is rolled and so nothing introduces a GM's character."""
+    actor = actor_for(table, name, discretion(table))
+    if name is None and not actor.id:
         themself = table.store.actors.find(table.id, table.visit.user_id, THEMSELF)
-        return Part(themself) if themself else part
-    return part
+        return themself or actor
+    return actor
 
 
 def discretion(table: Table) -> Sight:
@@ -104,24 +64,24 @@ def discretion(table: Table) -> Sight:
     return Sight.UNSEEN if table.is_gm else Sight.OPEN
 
 
-def part_of(table: Table, actor: Actor) -> Part:
-    return Part(
-        actor, table.store.characters.named(table.visit.server_id, actor.user_id, actor.key)
+def with_character(table: Table, actor: Actor) -> Actor:
+    return actor.playing(
+        table.store.characters.named(table.visit.server_id, actor.user_id, actor.key)
     )
 
 
-def keep(table: Table, part: Part, sight: Sight) -> None:
+def save_actor(table: Table, actor: Actor, sight: Sight) -> None:
     """Save an actor who has just done something."""
-    part.actor.met |= sight is not Sight.UNSEEN
+    actor.met |= sight is not Sight.UNSEEN
     table.save()
-    table.store.actors.save(part.actor)
-    if part.actor.user_id == table.visit.user_id:
-        sit_down(table)
-        if part.character:
-            table.store.characters.mark_used(part.character.id, table.visit.ref)
+    table.store.actors.save(actor)
+    if actor.user_id == table.visit.user_id:
+        note_player(table)
+        if actor.character:
+            table.store.characters.mark_used(actor.character.id, table.visit.ref)
 
 
-def sit_down(table: Table, character: Character | None = None) -> Character | None:
+def note_player(table: Table, character: Character | None = None) -> Character | None:
     """Note that the visitor plays here, with `character` or else their active one."""
     me = player(table)
     character = character or active_character(table, me)
@@ -133,9 +93,9 @@ def sit_down(table: Table, character: Character | None = None) -> Character | No
     return character
 
 
-def speaker(table: Table) -> str:
+def everyday_name(table: Table) -> str:
     """The name on the visitor's everyday rolls: never a character that this table has not met."""
-    character, visit = sit_down(table), table.visit
+    character, visit = active_character(table, player(table)), table.visit
     if character and not table.is_gm:
         actor = table.store.actors.find(table.id, visit.user_id, key(character.name))
         if actor and actor.met:
@@ -152,6 +112,6 @@ def own_names(table: Table) -> list[str]:
     )
 
 
-def stranger_refusal(table: Table, part: Part, stat: str) -> str:
-    name = part.actor.name
+def stranger_refusal(table: Table, actor: Actor, stat: str) -> str:
+    name = actor.name
     return f"{quote(name)} is new here, and needs {stat}.{did_you_mean(name, own_names(table))}"

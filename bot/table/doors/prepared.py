@@ -11,8 +11,8 @@ from bot.model.doors import DoorState, Obstacle, describe_for
 from bot.model.orders import Name
 from bot.model.views import DoorShown
 from bot.store.doors import Door
-from bot.table.doors import door_names, make_current, prepared_door
-from bot.table.screen import publish
+from bot.table.doors.finding import door_names, make_current, prepared_door
+from bot.table.secrets.screen import publish
 from bot.table.table import Table
 from bot.text import escape, quote
 from rules.gurps import Construction, Grade

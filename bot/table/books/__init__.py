@@ -1,0 +1,1 @@
+"""Bookkeeping: fatigue, undo, the log, the status, and settings."""

@@ -1,0 +1,1 @@
+"""Doors: preparing them, telling which one is meant, and going at them."""

@@ -1,0 +1,1 @@
+"""Who is at the table: characters, the party and the GMs."""

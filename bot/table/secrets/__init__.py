@@ -1,0 +1,1 @@
+"""What the GM keeps behind the screen, and how it comes out."""

@@ -1,0 +1,1 @@
+"""The ways past a door."""
