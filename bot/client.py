@@ -11,14 +11,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cards.buttons import read_id
-from bot.cogs.attempts import Attempts
-from bot.cogs.bookkeeping import Bookkeeping
-from bot.cogs.characters import Characters
-from bot.cogs.doors import Doors
-from bot.cogs.gm import Screen
-from bot.cogs.help import Help
-from bot.cogs.rolls import Rolls
-from bot.cogs.searches import Searches
+from bot.cogs import COGS
 from bot.dispatch.cog import Press
 from bot.dispatch.desk import Desk, log_fault
 from bot.dispatch.request import Request
@@ -26,7 +19,6 @@ from bot.errors import Refusal
 
 log = logging.getLogger(__name__)
 
-COGS = (Attempts, Searches, Rolls, Bookkeeping, Characters, Doors, Screen, Help)
 # Replies need none of these. They are for delivering to a GM's channel, and revealing from it.
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True

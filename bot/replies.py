@@ -12,7 +12,6 @@ from typing import Any, TypeAlias, TypeVar
 import aiohttp
 import discord
 
-from bot.cards.buttons import custom_id
 from bot.cards.card import Card, PrivateCard, PublicCard
 from bot.cards.forms import Form
 from bot.clock import DiscordClock
@@ -208,11 +207,5 @@ def _parts(card: Card) -> dict[str, Any]:
     if card.file:
         parts["file"] = discord.File(io.BytesIO(card.file[1]), card.file[0])
     if card.buttons:
-        view = parts["view"] = discord.ui.View(timeout=None)
-        for label, action, number, style in card.buttons:
-            view.add_item(
-                discord.ui.Button(label=label, style=style, custom_id=custom_id(action, number))
-            )
-        # discord.py keeps every live view in memory. Presses are routed by id, so none is needed.
-        view.stop()
+        parts["view"] = card.view()
     return parts

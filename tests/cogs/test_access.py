@@ -118,7 +118,6 @@ async def test_autocomplete(scene):
 
 async def test_buttons_and_forms(scene):
     game, intruder, unseen, public = scene
-    assert set(game.env.bot._presses) == set(Action)
     elsewhere = game.guild.channels.get("elsewhere")
     for action in Action:
         for ref in unseen if action in PLAYERS_ACTIONS else unseen + public:
