@@ -7,6 +7,7 @@ from contextlib import ExitStack, asynccontextmanager, closing
 
 import discord
 
+from bot.demo.forms import Form
 from bot.demo.table import new_bot, simulated_table
 from bot.store import Database
 
@@ -30,6 +31,13 @@ class LoadedDice:
 
 def faces(*totals):
     return [(total + die) // 3 for total in totals for die in range(3)]
+
+
+def forged(name, value):
+    """A submitted blank: a list is a menu's choices, a bool a checkbox, and the rest text."""
+    if isinstance(value, list):
+        return {"type": 3, "custom_id": name, "values": value}
+    return {"type": 23 if isinstance(value, bool) else 4, "custom_id": name, "value": value}
 
 
 class Card:
@@ -67,6 +75,12 @@ class Answer:
         return getattr(self.cards[0], name)
 
     @property
+    def form(self):
+        """The form that it opened. `form.blanks` has each one's kind, choices and default."""
+        assert self.result.modal, f"no form was opened: {self}"
+        return Form.of(self.result.modal)
+
+    @property
     def public(self):
         return [card for card in self.cards if not card.private]
 
@@ -94,15 +108,16 @@ class Game:
         )
         return await self._act(who.click(card.message, custom_id=custom_id), dice)
 
-    async def submit(self, who, asked, *, dice=(), **blanks):
-        return await self._act(who.submit_modal(asked.result, blanks), dice)
+    async def submit(self, who, asked, /, *, dice=(), **blanks):
+        """Any blank takes words: `crowbar="yes"`, `lock="heavy"`. The rest keep their defaults."""
+        return await self._act(who.submit_modal(asked.result, asked.form.filled(blanks)), dice)
 
     async def forge(self, who, custom_id, blanks=None, *, at=None):
         """A press or a form that the client would not offer this user."""
         data = {"custom_id": custom_id, "component_type": 2}
         if blanks is not None:
-            boxes = [{"type": 4, "custom_id": key, "value": text} for key, text in blanks.items()]
-            data = {"custom_id": custom_id, "components": [{"type": 1, "components": boxes}]}
+            rows = [{"type": 18, "component": forged(*each)} for each in blanks.items()]
+            data = {"custom_id": custom_id, "components": rows}
         return await self._act(
             who._dispatch_interaction(3 if blanks is None else 5, at or self.channel, data), ()
         )

@@ -10,6 +10,8 @@ from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.text import Text
 
+from bot.demo.forms import Blank
+
 _MARKUP = re.compile(
     r"\\(?P<literal>.)|```\n?(?P<block>.*?)\n?```|`(?P<code>[^`]+)`|(?P<toggle>\*\*|~~)|<(?:@&?|#)(?P<id>\d+)>|<t:(?P<time>\d+):R>",
     re.DOTALL,
@@ -73,3 +75,22 @@ def message(
         border_style=colour,
         expand=False,
     )
+
+
+def question(blank: Blank) -> str:
+    """The prompt for one blank of a form."""
+    labels = {choice.value: choice.label for choice in blank.choices}
+    hints = [blank.description.rstrip("."), " / ".join(labels.values()) or blank.placeholder]
+    kept = blank.default
+    if isinstance(kept, bool):
+        hints.append("yes / no")
+        kept = "yes" if kept else "no"
+    elif isinstance(kept, list):
+        hints.append("several, with commas" if blank.most > 1 else "")
+        kept = ", ".join(labels[value] for value in kept)
+    if kept:
+        hints.append(f"Enter keeps {kept}")
+    elif not blank.required:
+        hints.append("optional")
+    hint = "; ".join(filter(None, hints))
+    return f"  {blank.label} ({hint}): " if hint else f"  {blank.label}: "

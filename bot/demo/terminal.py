@@ -15,6 +15,7 @@ import simcord
 from rich.console import Console
 
 from bot.demo import drawing
+from bot.demo.forms import Form
 from bot.demo.lines import Mistyped
 from bot.demo.table import SimulatedTable, simulated_table
 from bot.dice import SystemDice
@@ -71,7 +72,9 @@ class Terminal:
                 self._console.print(
                     f"Discord drops “{lost}” there: put it after an option.", style="yellow"
                 )
-            await self._person.slash(table.channel, name, **options)
+            await self._fill_in(
+                self._person, await self._person.slash(table.channel, name, **options)
+            )
         elif line:
             await self._press(line.lower())
 
@@ -91,18 +94,14 @@ class Terminal:
     ) -> None:
         if result.modal is None:
             return
-        self._console.print(result.modal["title"], style="bold")
-        answers = {}
-        for row in result.modal["components"]:
-            box = row["component"]
-            hint = f"Enter keeps {box['value']}" if box.get("value") else box["placeholder"]
-            answer = await self._ask(
-                f"  {row['label']} ({hint}{'' if box['required'] else '; optional'}): "
-            )
-            answers[box["custom_id"]] = answer or box.get("value") or ""
-            if box["required"] and not answers[box["custom_id"]]:
-                raise Mistyped("That one is required, so the form was not sent.")
-        await presser.submit_modal(result, answers)
+        form, answers = Form.of(result.modal), {}
+        self._console.print(form.title, style="bold")
+        for part in form.parts:
+            if isinstance(part, str):
+                self._console.print(drawing.markdown(part, {}))
+            elif answer := await self._ask(drawing.question(part)):
+                answers[part.name] = answer
+        await presser.submit_modal(result, form.filled(answers))
 
     def _show_news(self, *, quietly: bool = False) -> None:
         """Draw what is new or changed for the current person."""
