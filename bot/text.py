@@ -1,22 +1,27 @@
 """Users' text: tidying it, matching it, and keeping it text inside Markdown."""
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
 
 from rules.dice.keyboard import plain, visible
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-# A colon inside a word makes links and emoji; `#`, `-` and `1.` matter only at a line's start.
-_MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|:(?=\S)|^[#-]|(?<=\d)\.(?= )")
+# Controls, halves of surrogate pairs, and the fillers that count as letters but draw nothing.
+_BLANKS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u115f\u1160\u2800\u3164\uffa0]")
+_ONLY_JOINERS = re.compile("[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e0fff]+")
+# A colon inside a word makes links and emoji; headings and lists matter only at a line's start.
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|:(?=\S)|^[#+=-]|(?<=\d)\.(?= )")
+_LIST_NUMBER = re.compile(r"^\d+(?=\)(?: |$)|\.$)")
+MENTION = re.compile(r"<(?:@[!&]?|#|a?:\w{2,32}:)\d{1,20}>", re.ASCII)
+"""A user, role, channel or server emoji, as Discord sends it."""
 
 
 def tidy(text: str) -> str:
     """One line, with nothing invisible in it."""
-    if text.isprintable():
+    if text.isascii() and text.isprintable():
         return " ".join(text.split())
-    return " ".join(_CONTROLS.sub(" ", visible(text)).split())
+    words = _BLANKS.sub(" ", visible(text)).split()
+    return " ".join(word for word in words if not _ONLY_JOINERS.fullmatch(word))
 
 
 def key(name: str) -> str:
@@ -28,16 +33,20 @@ def clip(text: str, most: int) -> str:
     """At most `most` UTF-16 units, the strictest way Discord might count characters."""
     if len(text) * 2 <= most or length(text) <= most:
         return text
-    return text.encode("utf-16-le")[: 2 * (most - 1)].decode("utf-16-le", "ignore") + "…"
+    return _utf16(text)[: 2 * (most - 1)].decode("utf-16-le", "ignore") + "…"
 
 
 def length(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+    return len(text) if text.isascii() else len(_utf16(text)) // 2
+
+
+def _utf16(text: str) -> bytes:
+    return text.encode("utf-16-le", "surrogatepass")
 
 
 def escape(text: str, most: int = 4000) -> str:
     """`text` as Markdown that renders literally, in at most `most` characters."""
-    escaped = _MARKUP.sub(r"\\\g<0>", tidy(text))
+    escaped = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", tidy(text)))
     clipped = clip(escaped, most)
     if clipped == escaped:
         return escaped
@@ -46,15 +55,51 @@ def escape(text: str, most: int = 4000) -> str:
     return kept[: len(kept) - cut_in_two] + "…"
 
 
+def with_mentions(text: str) -> str:
+    """As `escape`, but mentions and server emoji show as such. In an embed they ping nobody."""
+    escaped = escape(text)
+    for mention in set(MENTION.findall(text)):
+        escaped = escaped.replace(escape(mention), mention)
+    return escaped
+
+
 def quote(text: str) -> str:
     """`text` as inline code, where only a backtick has any power."""
     return f"`{clip(tidy(text), 100).replace('`', 'ˋ') or ' '}`"
 
 
+def matching(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that `typed` fits best: whole, or else as first words, or else as a beginning.
+
+    One is the name that was meant, and several are a question. A leading "the" is optional.
+    """
+    wanted = key(typed)
+    keyed = {name: key(name) for name in names}
+    if whole := [name for name, each in keyed.items() if each == wanted]:
+        return whole
+    wanted = wanted.removeprefix("the ")
+    rests = {
+        name: each.removeprefix("the ").removeprefix(wanted)
+        for name, each in keyed.items()
+        if wanted and each.removeprefix("the ").startswith(wanted)
+    }
+    return (
+        [name for name, rest in rests.items() if not rest]
+        or [name for name, rest in rests.items() if not rest[0].isalnum()]
+        # Door 1 is not the beginning of Door 12.
+        or [name for name, rest in rests.items() if not (wanted[-1] + rest[0]).isdigit()]
+    )
+
+
 def nearest(typed: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    # Imported here because it costs 5 MiB, and only a slip needs it.
+    from rapidfuzz import fuzz, process
+
     by_key = {key(name): name for name in known}
-    matches = difflib.get_close_matches(key(typed), by_key, n=1, cutoff=cutoff)
-    return by_key[matches[0]] if matches else None
+    match = process.extractOne(
+        key(typed), list(by_key), scorer=fuzz.ratio, score_cutoff=100 * cutoff
+    )
+    return by_key[match[0]] if match else None
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:

@@ -1,8 +1,9 @@
 """Declaring commands, buttons and forms, so that each passes through the desk and the reader."""
 
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
+from keyword import iskeyword
 from typing import Any, TypeAlias, TypeVar
 
 import discord
@@ -52,25 +53,29 @@ def slash(
 
     def decorate(handler: Invoked[C, Reading]) -> Command:
         async def callback(self: C, interaction: discord.Interaction, /, **values: object) -> None:
+            typed = {name.removesuffix("_"): value for name, value in values.items()}
             await self.desk.serve(
                 interaction,
                 f"/{command.qualified_name}",
-                lambda request: handler(self, request, options(values)),
+                lambda request: handler(self, request, options(typed)),
             )
 
         # discord.py reads options from the signature, and knows a method by its qualified name.
         callback.__qualname__ = handler.__qualname__
         callback.__signature__ = _signature(options)  # type: ignore[attr-defined]
         described = app_commands.describe(
-            **{key: each.description for key, each in options.declared.items()}
+            **{_parameter(key): each.description for key, each in options.declared.items()}
+        )
+        renamed = app_commands.rename(
+            **{_parameter(key): key for key in options.declared if iskeyword(key)}
         )
         declare = group.command if group else app_commands.command
         command: Command = declare(name=name, description=(handler.__doc__ or name).rstrip("."))(
-            described(callback)
+            renamed(described(callback))
         )
         for key, option in options.declared.items():
             if option.suggestions:
-                command.autocomplete(key)(_completer(options, key, gm_only))
+                command.autocomplete(_parameter(key))(_completer(options, key, gm_only))
         return command
 
     return decorate
@@ -85,34 +90,41 @@ def button(action: Action) -> Callable[[Pressed[C]], Pressed[C]]:
 
 
 def form(action: Action, options: type[Reading]) -> Callable[[Submitted[C, Reading]], Pressed[C]]:
-    """A form's blanks are read as options are."""
+    """Each of a form's blanks is read by the option of its name."""
 
     def decorate(handler: Submitted[C, Reading]) -> Pressed[C]:
         async def submitted(self: C, request: Request, number: int) -> None:
             data: Any = request.interaction.data
-            boxes = [
-                box
-                for row in data["components"]
-                for box in row.get("components") or [row["component"]]
-            ]
-            await handler(
-                self,
-                request,
-                number,
-                options({box["custom_id"]: box.get("value") for box in boxes}),
-            )
+            blanks = options.from_blanks(dict(_answers(data["components"])))
+            await handler(self, request, number, blanks)
 
         return button(action)(submitted)
 
     return decorate
 
 
+def _answers(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    """A form's answers as text, whether typed, ticked or chosen. A text display has none."""
+    for each in components:
+        if "component" in each or "components" in each:
+            yield from _answers(each.get("components") or [each["component"]])
+        elif "custom_id" in each:
+            answer = each.get("value")
+            if isinstance(answer, bool):
+                answer = "yes" if answer else "no"
+            yield each["custom_id"], answer or ", ".join(each.get("values") or ())
+
+
+def _parameter(name: str) -> str:
+    return f"{name}_" if iskeyword(name) else name
+
+
 def _signature(options: type[Options]) -> inspect.Signature:
     parameter = partial(inspect.Parameter, kind=inspect.Parameter.POSITIONAL_OR_KEYWORD)
     declared = [
-        parameter(name, annotation=each.kind)
+        parameter(_parameter(name), annotation=each.kind)
         if each.required
-        else parameter(name, annotation=each.kind, default=None)
+        else parameter(_parameter(name), annotation=each.kind, default=None)
         for name, each in options.declared.items()
     ]
     return inspect.Signature([parameter("self"), parameter("interaction"), *declared])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from bot.options import values
-from bot.options.reader import Option, Unreadable
+from bot.options.reader import Option, Options, Unreadable
 
 T = TypeVar("T")
 
@@ -25,8 +25,13 @@ class Flag(Option[bool]):
             aliases=aliases,
         )
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name, self.bare = name, (name, *self.aliases)
+    def __set_name__(self, owner: type, attribute: str) -> None:
+        super().__set_name__(owner, attribute)
+        bound = vars(owner)[attribute]
+        bound.bare = (bound.name, *bound.aliases)
+
+    def take_word(self, word: str, options: Options) -> None:  # noqa: ARG002
+        options.put(self, True)
 
     def offers(self, word: str) -> bool:  # noqa: ARG002
         return False

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from itertools import pairwise
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast, overload
 
@@ -49,8 +50,12 @@ class Option(Generic[T]):
         self.aliases, self.bare, self.required = aliases, bare, required
         self.name = ""
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+    def __set_name__(self, owner: type, attribute: str) -> None:
+        """A second name gets a copy. A Python keyword is declared with an underscore: `for_`."""
+        name = attribute.removesuffix("_")
+        bound = self if self.name in ("", name) else copy(self)
+        bound.name = name
+        setattr(owner, attribute, bound)
 
     @overload
     def __get__(self, options: None, owner: type) -> Self: ...
@@ -73,6 +78,16 @@ class Option(Generic[T]):
         elif self.name not in options.given and self is not next(iter(options.declared.values())):
             # Only the first option catches words that were not meant for it.
             raise self.needs_a_value()
+
+    def read_alone(self, text: str) -> T:
+        """The value in a form's blank or a spreadsheet's cell, which holds no other option."""
+        typed = " ".join(_SEPARATOR.sub(" ", plain(tidy(text))).split())
+        if not typed:
+            raise self.needs_a_value()
+        try:
+            return self.read(typed)
+        except Unreadable as takes:
+            raise Refusal(f"`{self.name}` takes {takes}, not {quote(text)}.") from None
 
     def needs_a_value(self) -> Refusal:
         return Refusal(f"`{self.name}` needs a value. {self.description}.")
@@ -129,7 +144,7 @@ class Options:
             for base in cls.__bases__
             for name, each in getattr(base, "declared", {}).items()
         }
-        own = {name: each for name, each in vars(cls).items() if isinstance(each, Option)}
+        own = {each.name: each for each in vars(cls).values() if isinstance(each, Option)}
         cls.declared = inherited | own
         options = cls.declared.values()
         cls.keys = {key: each for each in options for key in (each.name, *each.aliases)}
@@ -143,6 +158,15 @@ class Options:
                 self._read(self.declared[name], tidy(value))
             elif value is not None:
                 self.declared[name].take_picked(value, self)
+
+    @classmethod
+    def from_blanks(cls, blanks: Mapping[str, str]) -> Self:
+        """Each text is one option's value, as in a form or a spreadsheet's row."""
+        options = cls({})
+        for name, text in blanks.items():
+            if tidy(text):
+                options.given[name] = cls.declared[name].read_alone(text)
+        return options
 
     def need(self, option: Option[T]) -> T:
         """A value the command cannot do without, in whichever option it was typed."""

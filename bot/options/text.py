@@ -13,7 +13,7 @@ from bot.model import limits
 from bot.model.orders import Name
 from bot.options.kinds import Flag
 from bot.options.reader import Option, Options, Suggestions
-from bot.text import nearest, quote
+from bot.text import nearest, quote, tidy
 from rules.dice.keyboard import plain
 
 T = TypeVar("T")
@@ -39,6 +39,9 @@ class Note(FreeText[str]):
     def __init__(self, description: str, suggestions: Suggestions = ()) -> None:
         super().__init__(description, str, suggestions)
 
+    def read_alone(self, text: str) -> str:
+        return self.within(limits.NOTE, tidy(text))
+
     def take(self, text: str, options: Options) -> None:
         options.put(self, self.within(limits.NOTE, text))
 
@@ -54,6 +57,9 @@ class Named(FreeText[Name]):
     ) -> None:
         super().__init__(description, Name, suggestions, required=required)
         self._most = most
+
+    def read_alone(self, text: str) -> Name:
+        return Name(self.within(self._most, tidy(text)))
 
     def take(self, text: str, options: Options) -> None:
         options.put(self, Name(self.within(self._most, text), doubt_of_name(text, options)))

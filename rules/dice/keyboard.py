@@ -3,7 +3,11 @@
 import re
 import unicodedata
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+# Joiners and variation selectors are not here, since emoji and some scripts are spelled with them.
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u17b4\u17b5\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff"
+    "\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a]"
+)
 _LOOKALIKES = {
     **dict.fromkeys("‐‑‒–—―−﹣➖", "-"),
     **dict.fromkeys("×✕✖⨯∗·⋅", "*"),

@@ -1,0 +1,52 @@
+"""What a command's author can count on."""
+
+import pytest
+
+from bot.dispatch.cog import _answers, slash
+from bot.errors import Refusal
+from bot.options import shared
+from bot.options.reader import Options
+from bot.options.text import Note
+from rules.gurps import Grade
+
+
+class Cellar(Options):
+    lock = shared.LOCK
+    padlock = shared.LOCK
+    crowbar = shared.CROWBAR
+    lever = shared.CROWBAR
+    for_ = Note("What for", ["traps"])
+
+
+def test_an_option_bound_under_a_second_name_keeps_its_first():
+    cellar = Cellar({"lock": "light lever padlock:heavy"})
+    assert (cellar.lock, cellar.padlock) == (Grade.LIGHT, Grade.HEAVY)
+    assert (cellar.crowbar, cellar.lever) == (None, True)
+    assert (shared.LOCK.name, shared.CROWBAR.name) == ("lock", "crowbar")
+
+
+def test_an_option_may_be_named_by_a_python_keyword():
+    async def handler(*_):
+        """Look."""
+
+    assert slash("look", Cellar)(handler).parameters[-1].display_name == "for"
+    assert Cellar({"lock": "light for:traps"}).for_ == "traps"
+
+
+def test_a_blank_holds_one_value():
+    blanks = Cellar.from_blanks({"lock": " Extra-Heavy. ", "for": "bar:heavy crowbar", "lever": ""})
+    assert blanks.given == {"lock": Grade.X_HEAVY, "for": "bar:heavy crowbar"}
+    with pytest.raises(Refusal, match="`lock` takes"):
+        Cellar.lock.read_alone("heavy crowbar")
+
+
+def test_a_form_gives_what_was_typed_ticked_or_chosen():
+    answers = [
+        {"type": 4, "custom_id": "for", "value": "traps"},
+        {"type": 23, "custom_id": "crowbar", "value": False},
+        {"type": 3, "custom_id": "lock", "values": ["heavy"]},
+        {"type": 21, "custom_id": "padlock", "value": None},
+    ]
+    form = [{"type": 10, "id": 1}, *({"type": 18, "component": each} for each in answers)]
+    given = Cellar.from_blanks(dict(_answers(form))).given
+    assert given == {"for": "traps", "crowbar": False, "lock": Grade.HEAVY}
