@@ -4,11 +4,28 @@ from typing import Self
 
 from msgspec import Struct, structs
 
-from rules.oldschool import Searcher
+from rules.oldschool import Chance, Searcher
 
 ATTRIBUTES = {"st": "ST", "dx": "DX", "iq": "IQ", "ht": "HT", "will": "Will", "per": "Per"}
 FORCING = ("st", "lifting", "skill", "crowbar", "will", "fp")
 SEARCHING = ("intelligence", "wisdom", "heritage", "technical")
+
+
+class Attack(Struct, frozen=True, omit_defaults=True):
+    """One way of using a weapon."""
+
+    weapon: str
+    usage: str = ""
+    level: int | None = None
+    damage: str = ""
+    """As the sheet prints it, which is not always something that can be rolled."""
+    melee: bool = True
+    parry: int | None = None
+    block: int | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.weapon} ({self.usage})" if self.usage else self.weapon
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -27,7 +44,16 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     """Forced Entry, relative to DX."""
     crowbar: bool | None = None
     skills: dict[str, int] | None = None
+    bases: dict[str, str] | None = None
+    """The attribute that each skill is based on, where that is known."""
     senses: dict[str, int] | None = None
+    defences: dict[str, int] | None = None
+    """Dodge, and the best Parry and Block."""
+    attacks: tuple[Attack, ...] | None = None
+    swing: str | None = None
+    thrust: str | None = None
+    damage: str | None = None
+    """What is used on doors: damage with a type, or the name of an attack."""
 
     strength: int | None = None
     """An old-school bonus, as are `intelligence` and `wisdom`."""
@@ -35,6 +61,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     wisdom: int | None = None
     heritage: bool | None = None
     technical: int | None = None
+    chances: dict[str, Chance] | None = None
+    """Old-school skills."""
 
     def overlaid(self, other: "Sheet") -> Self:
         given = {name: value for name, value in structs.asdict(other).items() if value is not None}
@@ -56,7 +84,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     @property
     def traits(self) -> dict[str, int]:
-        """All that a success roll can be made against, by name."""
+        """The attributes, senses and skills that are saved, by name."""
         traits = self.attributes | (self.senses or {}) | (self.skills or {})
         if self.dx is not None and self.skill is not None:
             traits["Forced Entry"] = self.dx + self.skill

@@ -1,11 +1,13 @@
 """GURPS success rolls and Simplified Forcing."""
 
 from rules.gurps.construction import Construction, Grade
+from rules.gurps.damage import Damage, DamageRoll, DamageType
 from rules.gurps.effort import Effort, EffortRoll
 from rules.gurps.fatigue import MINUTES_PER_FP, Fatigue
 from rules.gurps.forcing import CROWBAR, Approach, Attempt, Forcer, Outcome, force
 from rules.gurps.monsters import FAIRLY_SAFE, MonsterCheck, brings_monster_check, monster_check
 from rules.gurps.odds import EffortOdds, Odds, Try, best_effort, effort_odds, effort_to_reach, odds
+from rules.gurps.strength import swing, thrust
 from rules.gurps.success import (
     LOWEST_TARGET,
     Contest,
@@ -25,6 +27,9 @@ __all__ = [
     "Attempt",
     "Construction",
     "Contest",
+    "Damage",
+    "DamageRoll",
+    "DamageType",
     "Effort",
     "EffortOdds",
     "EffortRoll",
@@ -47,4 +52,6 @@ __all__ = [
     "quick_contest",
     "success_chance",
     "success_roll",
+    "swing",
+    "thrust",
 ]

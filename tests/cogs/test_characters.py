@@ -139,7 +139,7 @@ async def test_checks(game):
         "Stealth modifier:-1": 12,
         "perception": 11,
         "Hidden Lore (Demons)": 9,
-        "forced": 14,
+        "forced ent": 14,
         "1 defense": 1,
         "vision": 13,
         "stealth -2": 11,

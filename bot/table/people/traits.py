@@ -1,65 +1,148 @@
-"""Looking up an attribute or skill by what someone typed."""
+"""What a success roll is made against, from what someone typed."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
+from bot.model import traits
+from bot.model.matching import Names, which
 from bot.model.orders import Against
-from bot.model.sheet import ATTRIBUTES
+from bot.model.sheet import Sheet
+from bot.model.spelling import letters
+from bot.model.traits import Kind, Trait
 from bot.store.actors import Actor
 from bot.table.people.actors import actor_for
 from bot.table.table import Table
-from bot.text import did_you_mean, escape, key, listed, quote
+from bot.text import escape, quote
+from rules.dice.keyboard import plain
+from rules.oldschool import Chance
 
-_SPELLED_OUT = {
-    **dict.fromkeys(("strength", "str"), "st"),
-    **dict.fromkeys(("dexterity", "dex"), "dx"),
-    **dict.fromkeys(("intelligence", "int"), "iq"),
-    "health": "ht",
-    "perception": "per",
-}
+RULE_OF_14 = 13
+_ON_ANOTHER_ATTRIBUTE = (
+    re.compile(r"(?P<on>[a-z]+)[- ]based (?P<skill>.+)"),
+    re.compile(r"(?P<skill>.+?) ?(?:[/(]| (?:based )?on ) ?(?P<on>[a-z]+)(?:[- ]based)? ?\)?"),
+    re.compile(r"(?P<skill>.+?),? (?P<on>[a-z]+)[- ]based"),
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Level:
     name: str
     level: int
-    modifier: int
+    modifier: int = 0
     halved: bool = False
+    defence: bool = False
+    cap: int | None = None
+    """The highest target there can be, after modifiers."""
+    chance: Chance | None = None
+    """An old-school skill, which is rolled in place of 3d6 against `level`."""
+
+    def target(self, modifier: int = 0) -> int:
+        target = self.level + self.modifier + modifier
+        return target if self.cap is None else min(target, self.cap)
 
 
 def trait_names(table: Table) -> list[str]:
-    return list(actor_for(table, None).sheet.traits)
+    return names_on(actor_for(table, None).sheet)
+
+
+def names_on(sheet: Sheet) -> list[str]:
+    return list(dict.fromkeys(trait.name for trait in traits.traits_of(sheet)))
 
 
 def level_of(actor: Actor, against: Against) -> Level:
-    traits, typed = actor.sheet.traits, key(against.typed)
-    # A skill's own name may end in what looks like a modifier or a level.
-    if exact := next((name for name in traits if key(name) == typed), None):
-        name, modifier = exact, 0
-    elif against.level is not None:
-        own = {key(name): level for name, level in traits.items()}.get(key(against.name))
-        if against.hyphened and own not in (None, against.level):
-            raise Refusal(
-                f"Your level is {own}, so {quote(against.typed)} is ambiguous. Put a space before "
-                "the minus for a penalty, or in place of it for a level."
-            )
-        return Level(against.name, against.level, against.modifier)
-    else:
-        name, modifier = _closest(actor.name, traits, against.name), against.modifier
+    """Raises a `Question` if what was typed may mean several traits, or is a slip for one."""
+    if not against.name and against.level is not None:
+        return _given(against, against.level)
+    names = Names(traits.traits_of(actor.sheet))
+    # A trait's own name may end in what looks like a modifier or a level.
+    if against.typed != against.name and (whole := _spelled_so(names, against.typed)):
+        return _level(actor, _only(against.typed, whole))
+    if against.level is None:
+        return replace(_look_up(actor, names, against.name), modifier=against.modifier)
+    own = [trait.level for trait in names.called(against.name)] if against.hyphened else []
+    if own and against.level not in own:
+        name, number = against.name, against.level
+        raise Question(
+            f"{quote(against.typed)} is ambiguous, since that is not the level on the sheet. "
+            f"Is {number} the level, or a penalty?",
+            f"{name}-{number}",
+            [f"{name} {number}", f"{name} -{number}"],
+        )
+    return _given(against, against.level)
+
+
+def _given(against: Against, level: int) -> Level:
+    wanted = letters(against.name)
+    defence = wanted.title() in traits.DEFENCES
+    cap = RULE_OF_14 if wanted in ("fright", "frightcheck") else None
+    return Level(against.name, level, against.modifier, defence=defence, cap=cap)
+
+
+def _spelled_so(names: Names, typed: str) -> list[Trait]:
+    """Signs count here: `Area 5 -1` is not Area 51, nor `Guns/TL8+1` a tech level."""
+
+    def numbers(text: str) -> list[str]:
+        return re.findall(r"[-+]?\d+", plain(text))
+
+    return [trait for trait in names.called(typed) if numbers(trait.name) == numbers(typed)]
+
+
+def _look_up(actor: Actor, names: Names, typed: str) -> Level:
+    sheet = actor.sheet
+    if found := names.called(typed):
+        return _level(actor, _only(typed, found))
+    if chance := traits.chance(sheet, typed):
+        return _level(actor, Trait(typed, chance, Kind.CHANCE))
+    for form in _ON_ANOTHER_ATTRIBUTE:
+        if (based := form.fullmatch(plain(typed))) and (on := traits.attribute_called(based["on"])):
+            return _on_attribute(actor, names, typed, typed[slice(*based.span("skill"))], on)
+    if found := names.begun(typed):
+        return _level(actor, found[0])
+    raise _not_found(actor, names, typed, typed)
+
+
+def _on_attribute(actor: Actor, names: Names, typed: str, skill: str, on: str) -> Level:
+    form = f"{on}-based {{}}"
+    found = names.called(skill) or names.begun(skill)
+    if not found:
+        raise _not_found(actor, names, typed, skill, on)
+    trait = _only(typed, found, form)
+    level = traits.rebased(actor.sheet, trait, on)
+    if level is not None:
+        return replace(_level(actor, trait), name=form.format(trait.name), level=level)
+    if trait.kind not in (Kind.SKILL, Kind.SENSE):
+        raise Refusal(f"{quote(trait.name)} is not a skill, so it cannot be based on {on}.")
+    if base := traits.base_of(actor.sheet, trait):
+        raise Refusal(f"That takes both {base} and {on}. Save them with `/character set`.")
+    raise Refusal(
+        f"The attribute of {quote(trait.name)} is not saved. Import the sheet again, or name it: "
+        f"{quote(f'/character set skills:{trait.name} (DX) {trait.level}')}."
+    )
+
+
+def _only(typed: str, found: list[Trait], form: str = "{}") -> Trait:
+    if len(found) > 1:
+        raise which(typed, found, form)
+    return found[0]
+
+
+def _not_found(actor: Actor, names: Names, typed: str, name: str, on: str = "") -> Refusal:
+    lacks = f"{escape(actor.name)} has no attribute or skill called {quote(name)}."
+    base = traits.DOOR_SKILLS.get(name.title())
+    if base and traits.level(actor.sheet, name, on or base) is not None:
+        default = f"{on or base}{traits.UNTRAINED}"
+        return Question(f"{lacks} Roll its default, {default}?", typed, [default])
+    if like := names.like(name):
+        return which(typed, like, f"{on}-based {{}}" if on else "{}")
+    return Refusal(f"{lacks} Give its level too, as in {quote(f'{name} 12')}.")
+
+
+def _level(actor: Actor, trait: Trait) -> Level:
+    name = f"{trait.name} ({trait.note})" if trait.note else trait.name
+    if isinstance(trait.level, Chance):
+        return Level(name, trait.level.addend, chance=trait.level)
     if name == "ST" and actor.fatigue.very_tired:
-        return Level(name, actor.fatigue.weakened(traits[name]), modifier, halved=True)
-    return Level(name, traits[name], modifier)
-
-
-def _closest(who: str, traits: dict[str, int], typed: str) -> str:
-    wanted = _SPELLED_OUT.get(key(typed), key(typed)).removesuffix(" skill")
-    matches = [name for name in traits if key(name) == wanted]
-    # `st` must not find Stealth on a sheet that has no ST.
-    if not matches and wanted not in ATTRIBUTES:
-        matches = [name for name in traits if key(name).startswith(wanted)]
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        raise Refusal(f"{quote(typed)} could be {listed(map(quote, matches[:6]), 'or')}.")
-    hint = did_you_mean(typed, traits) or " Give its level too, as in `Stealth 12`."
-    raise Refusal(f"{escape(who)} has no attribute or skill called {quote(typed)}.{hint}")
+        return Level(name, actor.fatigue.weakened(trait.level), halved=True)
+    cap = RULE_OF_14 if name == traits.FRIGHT_CHECK else None
+    return Level(name, trait.level, defence=trait.kind is Kind.DEFENCE, cap=cap)

@@ -1,0 +1,171 @@
+"""All that a character can roll against, with the book's defaults for what the sheet leaves out."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.errors import Refusal
+from bot.model import limits
+from bot.model.sheet import ATTRIBUTES, Sheet
+from bot.model.spelling import letters
+from rules.dice.keyboard import plain
+from rules.oldschool import Chance
+
+FRIGHT_CHECK = "Fright Check"
+SENSES = ("Vision", "Hearing", "Taste and Smell", "Touch")
+DEFENCES = ("Dodge", "Parry", "Block")
+UNTRAINED = -5
+"""The default of each of `DOOR_SKILLS`, from its attribute."""
+DOOR_SKILLS = {"Lockpicking": "IQ", "Traps": "IQ", "Observation": "Per", "Search": "Per"}
+
+_DOOR_BASES = {letters(name): base for name, base in DOOR_SKILLS.items()}
+_ALSO_CALLED = {
+    "ST": ("strength", "str"),
+    "DX": ("dexterity", "dex"),
+    "IQ": ("intelligence", "int"),
+    "HT": ("health",),
+    "Will": ("willpower",),
+    "Per": ("perception",),
+    "Vision": ("sight",),
+    "Hearing": ("listen", "listening", "hear"),
+    "Taste and Smell": ("taste", "smell", "taste smell", "smell taste"),
+    FRIGHT_CHECK: ("fright",),
+}
+_OLD_SCHOOL_NAMES = (
+    ("listen", "listening", "hear", "hearing", "hearnoise", "detectnoise", "listenatdoors"),
+    ("openlocks", "openlock", "picklocks", "picklock", "lockpicking"),
+)
+_CHANCE = re.compile(r"(\d{1,9}) ?(?:%|percent|per cent|[ -]?in[ -]?d?(\d{1,9}))")
+
+
+class Kind(StrEnum):
+    ATTRIBUTE = "attribute"
+    SENSE = "sense"
+    SKILL = "skill"
+    ATTACK = "attack"
+    DEFENCE = "defence"
+    CHANCE = "chance"
+
+
+class Trait(NamedTuple):
+    name: str
+    level: int | Chance
+    kind: Kind
+    aliases: tuple[str, ...] = ()
+    weapon: str = ""
+    """The name it shares with the weapon's other usages."""
+    note: str = ""
+    """How a level that the sheet lacks was worked out, if the real one may well differ."""
+
+
+def traits_of(sheet: Sheet) -> list[Trait]:
+    skills = dict(sheet.skills or {})
+    if sheet.dx is not None and sheet.skill is not None:
+        skills["Forced Entry"] = sheet.dx + sheet.skill
+    own = attributes(sheet)
+    senses = dict.fromkeys(SENSES, own["Per"]) if "Per" in own else {}
+    senses |= {FRIGHT_CHECK: own["Will"]} if "Will" in own else {}
+    senses |= sheet.senses or {}
+    return [
+        *(Trait(name, n, Kind.ATTRIBUTE, _ALSO_CALLED[name]) for name, n in own.items()),
+        *(Trait(name, n, Kind.SENSE, _ALSO_CALLED.get(name, ())) for name, n in senses.items()),
+        *(Trait(name, n, Kind.SKILL) for name, n in skills.items()),
+        *(Trait(name, odds, Kind.CHANCE) for name, odds in (sheet.chances or {}).items()),
+        *_defences(sheet),
+        *_attacks(sheet),
+    ]
+
+
+def attributes(sheet: Sheet) -> dict[str, int]:
+    saved = sheet.attributes
+    return saved if sheet.iq is None else saved | {"Will": sheet.iq, "Per": sheet.iq} | saved
+
+
+def attribute_called(typed: str) -> str | None:
+    wanted = letters(typed)
+    names = (name for field, name in ATTRIBUTES.items() if wanted in (field, *_ALSO_CALLED[name]))
+    return next(names, None)
+
+
+def base_of(sheet: Sheet, trait: Trait) -> str | None:
+    """The attribute that a skill or sense is based on, if that is known."""
+    if trait.kind is Kind.SENSE:
+        return "Will" if trait.name == FRIGHT_CHECK else "Per"
+    if trait.kind is not Kind.SKILL:
+        return None
+    known = "DX" if trait.name == "Forced Entry" else _DOOR_BASES.get(letters(trait.name))
+    return (sheet.bases or {}).get(trait.name, known)
+
+
+def rebased(sheet: Sheet, trait: Trait, on: str) -> int | None:
+    """The level, less its own attribute, plus `on`. None if the sheet lacks either."""
+    own, base = attributes(sheet), base_of(sheet, trait)
+    if not isinstance(trait.level, int) or base is None:
+        return None
+    if base == on:
+        return trait.level
+    return trait.level - own[base] + own[on] if base in own and on in own else None
+
+
+def level(sheet: Sheet, name: str, on: str | None = None) -> int | None:
+    """For a name that the rules give: `level(sheet, "Traps", on="Per")`. It never guesses."""
+    wanted = letters(name)
+    found = [
+        trait
+        for trait in traits_of(sheet)
+        if trait.kind not in (Kind.ATTACK, Kind.CHANCE) and letters(trait.name) == wanted
+    ]
+    if found:  # At several tech levels, the best.
+        levels = (rebased(sheet, trait, on) if on else trait.level for trait in found)
+        return max((each for each in levels if isinstance(each, int)), default=None)
+    if wanted not in _DOOR_BASES:
+        return None
+    base = attributes(sheet).get(on or _DOOR_BASES[wanted])
+    return None if base is None else base + UNTRAINED
+
+
+def chance(sheet: Sheet, name: str) -> Chance | None:
+    """An old-school skill, under any edition's name for it: Hear Noise is Listen."""
+    saved = {letters(each): odds for each, odds in (sheet.chances or {}).items()}
+    wanted = letters(name)
+    others = next((names for names in _OLD_SCHOOL_NAMES if wanted in names), ())
+    return next((saved[each] for each in (wanted, *others) if each in saved), None)
+
+
+def read_chance(text: str) -> Chance | None:
+    """`25%` or `2 in 6`. None if `text` is neither."""
+    found = _CHANCE.fullmatch(" ".join(plain(text).split()))
+    if found is None:
+        return None
+    faces, sides = int(found[1]), int(found[2] or 100)
+    if not 2 <= sides <= limits.STAT:
+        raise Refusal(f"A chance is rolled on a die of 2 to {limits.STAT:,} sides, as in `2 in 6`.")
+    if faces > (sides if found[2] else limits.STAT):  # A master thief's skills pass 100%.
+        raise Refusal(f"`{found[0]}` is more than certain. Write it as in `25%` or `2 in 6`.")
+    return Chance.die(faces, sides)
+
+
+def chance_text(odds: Chance) -> str:
+    return f"{odds.addend}%" if odds.sides == 100 else f"{odds.addend} in {odds.sides}"
+
+
+def _defences(sheet: Sheet) -> Iterator[Trait]:
+    saved = sheet.defences or {}
+    yield from (Trait(name, n, Kind.DEFENCE) for name, n in saved.items())
+    if "Dodge" not in saved and sheet.dx is not None and sheet.ht is not None:
+        yield Trait("Dodge", (sheet.dx + sheet.ht) // 4 + 3, Kind.DEFENCE, note="from DX and HT")
+
+
+def _attacks(sheet: Sheet) -> Iterator[Trait]:
+    for attack in sheet.attacks or ():
+        weapon, usage = attack.weapon, attack.usage
+        names = tuple(filter(None, (weapon, usage, usage and f"{usage} {weapon}")))
+        if attack.level is not None:
+            yield Trait(attack.name, attack.level, Kind.ATTACK, names, weapon)
+        for defence, score in (("Parry", attack.parry), ("Block", attack.block)):
+            if score is not None:
+                name = f"{defence} ({weapon}, {usage})" if usage else f"{defence} ({weapon})"
+                aliases = [f"{defence} {each}" for each in names]
+                aliases += [f"{each} {defence}" for each in (attack.name, *names)]
+                yield Trait(name, score, Kind.DEFENCE, tuple(aliases), f"{defence} ({weapon})")
