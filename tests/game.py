@@ -6,12 +6,16 @@ from collections import deque
 from contextlib import ExitStack, asynccontextmanager, closing
 
 import discord
+import simcord
 
 from bot.demo.forms import Form
 from bot.demo.table import new_bot, simulated_table
 from bot.store import Database
 
 HEAVY = "/force st:20 skill:+1 crowbar lock:heavy"
+
+# simcord idles 50 ms whenever it waits, and has no setting for that. Its version is pinned.
+simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.001
 
 
 class LoadedDice:

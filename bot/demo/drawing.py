@@ -11,15 +11,18 @@ from rich.panel import Panel
 from rich.text import Text
 
 from bot.demo.forms import Blank
+from bot.demo.stage import Stage
 
 _MARKUP = re.compile(
-    r"\\(?P<literal>.)|```\n?(?P<block>.*?)\n?```|`(?P<code>[^`]+)`|(?P<toggle>\*\*|~~)|<(?:@&?|#)(?P<id>\d+)>|<t:(?P<time>\d+):R>",
-    re.DOTALL,
+    r"\\(?P<literal>\W|_)|```(?:\w*\n)?(?P<block>.*?)\n?```|`(?P<code>[^`]+)`"
+    r"|^(?P<lead>#{1,3}|-#) (?P<line>[^\n]+)|(?P<toggle>\*\*|~~|__|\*)"
+    r"|<(?:@&?|#)(?P<id>\d+)>|<(?P<command>/[\w -]+):\d+>|<t:(?P<time>\d+)(?::\w)?>",
+    re.DOTALL | re.MULTILINE,
 )
-_STYLES = {"**": "bold", "~~": "strike"}
+_STYLES = {"**": "bold", "~~": "strike", "__": "underline", "*": "italic"}
 
 
-def markdown(source: str, names: Mapping[int, str]) -> Text:
+def markdown(source: str, stage: Stage) -> Text:
     """The little of Discord's Markdown that cards use. Unlike CommonMark, it keeps line breaks."""
     text, styles, start = Text(), set[str](), 0
     for found in _MARKUP.finditer(source):
@@ -28,32 +31,36 @@ def markdown(source: str, names: Mapping[int, str]) -> Text:
         start = found.end()
         if found["toggle"]:
             styles ^= {_STYLES[found["toggle"]]}
-        elif found["id"]:
-            text.append(names.get(int(found["id"]), "@someone"), "blue")
+        elif found["lead"]:
+            line = markdown(found["line"], stage)
+            line.stylize("dim" if found["lead"] == "-#" else "bold")
+            text.append(line)
+        elif found["id"] or found["command"]:
+            text.append(found["command"] or stage.names().get(int(found["id"]), "@someone"), "blue")
         elif found["time"]:
-            text.append(f"{datetime.fromtimestamp(int(found['time']), UTC):%H:%M}", "dim")
+            at = datetime.fromtimestamp(int(found["time"]) + stage.clock_lag, UTC)
+            text.append(f"{at.astimezone():%H:%M}", "dim")
         else:
             text.append(
-                found["literal"] or found["block"] or found["code"],
+                found["literal"] or found["block"] or found["code"] or "",
                 "cyan" if found["code"] else style,
             )
     return text.append(source[start:])
 
 
-def message(
-    sent: discord.Message, buttons: Mapping[int, str], note: str, names: Mapping[int, str]
-) -> Panel:
-    parts: list[RenderableType] = [markdown(sent.content, names)] if sent.content else []
+def message(sent: discord.Message, buttons: Mapping[int, str], note: str, stage: Stage) -> Panel:
+    parts: list[RenderableType] = [markdown(sent.content, stage)] if sent.content else []
     colour = "grey50"
     for embed in sent.embeds:
-        colour = str(embed.colour)
+        colour = str(embed.colour or colour)
         if embed.author.name:
             parts.append(Text(embed.author.name, "dim"))
-        parts.append(markdown(f"**{embed.title}**", names))
+        if embed.title:
+            parts.append(markdown(f"**{embed.title}**", stage))
         if embed.description:
-            parts.append(markdown(embed.description, names))
+            parts.append(markdown(embed.description, stage))
         fields = [
-            (each.inline, markdown(f"**{each.name}**\n{each.value}", names))
+            (each.inline, markdown(f"**{each.name}**\n{each.value}", stage))
             for each in embed.fields
         ]
         if across := [text for inline, text in fields if inline]:
@@ -89,7 +96,8 @@ def question(blank: Blank) -> str:
         hints.append("several, with commas" if blank.most > 1 else "")
         kept = ", ".join(labels[value] for value in kept)
     if kept:
-        hints.append(f"Enter keeps {kept}")
+        clears = not blank.required and blank.kind != "checkbox"
+        hints.append(f"Enter keeps {kept}{', - clears it' if clears else ''}")
     elif not blank.required:
         hints.append("optional")
     hint = "; ".join(filter(None, hints))

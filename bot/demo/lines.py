@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from difflib import get_close_matches
 
 
 class Mistyped(Exception):
@@ -14,13 +15,11 @@ def split(line: str, commands: Mapping[str, Collection[str]]) -> tuple[str, dict
     A value runs until the next declared `name:` that is not yet filled.
     """
     words = line.removeprefix("/").split()
-    name = next((" ".join(words[:n]) for n in (2, 1) if " ".join(words[:n]) in commands), None)
+    starts = (" ".join(words[:n]).lower() for n in (2, 1))  # A phone capitalises.
+    name = next((start for start in starts if start in commands), None)
     if name is None:
-        group = [f"/{each}" for each in commands if each.split()[:1] == words[:1]]
-        raise Mistyped(
-            f"Try one of: {', '.join(group)}" if group else "No such command. Try /help."
-        )
-    rest = "".join(line.split(None, len(name.split()))[len(name.split()) :])
+        raise Mistyped(_unknown(line, commands))
+    rest = "".join(line.removeprefix("/").split(None, len(name.split()))[len(name.split()) :])
     unfilled = list(commands[name])
     values, option, start = {}, "", 0
     for found in re.finditer(r"(?<!\S)(\w+):", rest):
@@ -34,3 +33,13 @@ def split(line: str, commands: Mapping[str, Collection[str]]) -> tuple[str, dict
     if loose and first in unfilled and first is not None:
         values[first], loose = loose, ""
     return name, {option: value for option, value in values.items() if value}, loose
+
+
+def _unknown(line: str, commands: Collection[str]) -> str:
+    first = line.removeprefix("/").lower().split()[:1]
+    if group := [f"/{each}" for each in commands if each.split()[:1] == first]:
+        return f"Try one of: {', '.join(group)}"
+    if not line.startswith("/"):
+        return "Crowbar does not read chat, only commands. Type / to see them."
+    near = get_close_matches("".join(first), {each.split()[0] for each in commands}, 1, 0.7)
+    return f"No such command. Did you mean /{near[0]}?" if near else "No such command. Try /help."

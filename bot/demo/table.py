@@ -1,10 +1,11 @@
 """A simulated server with a GM and two players, for the demo, the tests and the pictures."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
+from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import discord
 import simcord
@@ -17,8 +18,28 @@ from bot.dispatch.rate import RateLimit
 from bot.store import Database
 from rules.dice import Dice
 
-# simcord idles 50 ms whenever it waits, and has no setting for that. Its version is pinned.
-simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.001  # type: ignore[index]
+File: TypeAlias = tuple[str, bytes]
+
+EXAMPLE = "example"
+"""Typed alone, it imports the example dungeon. As a `file:`, it is that dungeon."""
+_NO_EXAMPLE = "This version of Crowbar cannot import a dungeon, so there is no example to load."
+
+
+def from_disk(typed: str) -> File:
+    if not typed:
+        raise Mistyped("That command needs a file: add file: and its path.")
+    path = Path(typed.strip("\"'")).expanduser()
+    try:
+        return path.name, path.read_bytes()
+    except OSError as error:
+        raise Mistyped(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _example() -> File:
+    dungeon = files("bot") / "dungeons" / "example.csv"
+    if not dungeon.is_file():
+        raise Mistyped(_NO_EXAMPLE)
+    return dungeon.name, dungeon.read_bytes()
 
 
 class SimulatedTable:
@@ -42,40 +63,49 @@ class SimulatedTable:
         return member
 
     @property
-    def commands(self) -> dict[str, dict[str, app_commands.Parameter]]:
+    def listed(self) -> list[app_commands.Command[Any, ..., Any]]:
         bot = self.env.bot
         assert isinstance(bot, Crowbar)
+        return [each for each in bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
+
+    @property
+    def commands(self) -> dict[str, dict[str, app_commands.Parameter]]:
         return {
             command.qualified_name: {each.name: each for each in command.parameters}
-            for command in bot.tree.walk_commands()
-            if isinstance(command, app_commands.Command)
+            for command in self.listed
         }
 
-    def read(self, line: str) -> tuple[str, dict[str, Any], str]:
+    def read(
+        self, line: str, open_file: Callable[[str], File] = from_disk
+    ) -> tuple[str, dict[str, Any], str]:
         """As `split`, with people, channels and files picked as Discord's client would."""
         commands = self.commands
+        if line.lower() == EXAMPLE:
+            if "door import" not in commands:
+                raise Mistyped(_NO_EXAMPLE)
+            line = f"/door import file:{EXAMPLE}"
         name, values, lost = split(line, commands)
+        picked: dict[str, Any] = {}
         for option in commands[name].values():
-            if option.required and option.name not in values:
+            text = values.get(option.name, "")
+            if option.type is AppCommandOptionType.attachment and (text or option.required):
+                picked[option.name] = _example() if text.lower() == EXAMPLE else open_file(text)
+            elif text:
+                picked[option.name] = self._picked(option, text)
+            elif option.required:
                 raise Mistyped(f"/{name} needs {option.name}: {option.description}.")
-        return (
-            name,
-            {key: self._picked(commands[name][key], text) for key, text in values.items()},
-            lost,
-        )
+        return name, {key: picked[key] for key in values | picked}, lost
+
+    def pickable(self, option: app_commands.Parameter) -> dict[str, Any]:
+        """What Discord would list for an option that takes a channel, a person or a role."""
+        if option.type is AppCommandOptionType.channel:
+            return self.guild.channels
+        return {name.lower(): role for name, role in self.guild.roles.items()} | self.people
 
     def _picked(self, option: app_commands.Parameter, text: str) -> object:
         if option.type is AppCommandOptionType.string:
             return re.sub(r"(?<!\S)@(\w+)", self._mention, text)
-        if option.type is AppCommandOptionType.attachment:
-            path = Path(text.strip("\"'")).expanduser()
-            try:
-                return path.name, path.read_bytes()
-            except OSError as error:
-                raise Mistyped(f"Cannot read {path}: {error.strerror}.") from None
-        known: dict[str, Any] = self.guild.channels
-        if option.type is not AppCommandOptionType.channel:
-            known = {name.lower(): role for name, role in self.guild.roles.items()} | self.people
+        known = self.pickable(option)
         if (picked := known.get(text.lstrip("@#").lower(), known.get(text))) is None:
             raise Mistyped(f"{option.name} must be one of: {', '.join(known)}.")
         return picked
@@ -95,7 +125,6 @@ async def simulated_table(path: Path, dice: Dice) -> AsyncIterator[SimulatedTabl
     with closing(Database(path)) as database:
         # Not `simcord.run`, which must be left by the task that entered it. A fixture is not.
         env = simcord.Env(new_bot(database, dice), settle_timeout=60)
-        env.backend.bot_user.name = "Crowbar"
         await env.start()
         try:
             table = SimulatedTable(env)

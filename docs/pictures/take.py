@@ -1,58 +1,56 @@
-"""Take the README's pictures from `crowbar demo --web`. Needs the dev extra, and Chromium.
+"""Take the README's pictures from the demo's page. Needs the dev extra, and Chromium.
 
 python docs/pictures/take.py
 """
 
 import asyncio
-import re
 import shutil
-import sysconfig
 from pathlib import Path
+from random import Random
 
 from playwright.async_api import async_playwright
 
-SCENE = """\
-as gm
-/door add name:The Crypt lock:heavy note:Ghouls wait inside
-/door show The Crypt
-as alice
-/force st:20 skill:+1 crowbar
-as gm
-gm view
-"""
-STAMP = """(list, words) => {
-    const stamp = document.getElementById("stamp") ?? document.createElement("p");
-    Object.assign(stamp, {id: "stamp", textContent: words});
-    Object.assign(stamp.style, {margin: 0, padding: "10px", textAlign: "center", opacity: 0.7});
-    list.prepend(stamp);
+from bot.demo.server import serve
+from bot.demo.stage import TABLE, new_stage
+
+SEED = 5
+SCENE = [
+    "GM> /door add name:The Crypt lock:heavy note:Ghouls wait inside",
+    "GM> /door show The Crypt",
+    "Alice> /force st:20 skill:+1 crowbar",
+    "GM> [GM view]",
+]
+PICTURES = {"alice": "player.png", "gm": "gm.png"}
+
+# Only the scene is left, with no spare height, under a header that says it is not Discord.
+CROP = """(pane, shownFrom) => {
+    const messages = [...pane.querySelectorAll(".feed:not([hidden]) .message")];
+    for (const each of messages.slice(0, shownFrom)) each.remove();
+    for (const each of pane.querySelectorAll(".intro, .composer")) each.remove();
+    pane.querySelector(".places").replaceChildren("Simulated Discord");
+    Object.assign(pane.querySelector(".places").style, {fontSize: "13px", color: "var(--muted)"});
+    Object.assign(pane.style, {alignSelf: "start", borderRadius: 0});
+    pane.classList.add("active");
 }"""
 
 
-async def take(scene: str, pictures: dict[str, Path], width: int = 560, seed: int = 5) -> None:
-    """Play `scene`, then picture the channel as each viewer sees it."""
-    crowbar = Path(sysconfig.get_path("scripts")) / "crowbar"
-    pipe = asyncio.subprocess.PIPE
-    demo = await asyncio.create_subprocess_exec(
-        crowbar, "demo", "--web", f"--seed={seed}", stdin=pipe, stdout=pipe, limit=2**24
-    )
-    try:
-        demo.stdin.write(f"{scene}\nthe end\n".encode())
-        screen = await demo.stdout.readuntil(b"the end")
-        (url,) = re.findall(r"http://127\.0\.0\.1:\S+", screen.decode())
+async def take(folder):
+    async with new_stage(Random(SEED)) as stage, serve(stage) as address:
+        spots = {who: stage.spots(stage.table.people[who])[TABLE] for who in PICTURES}
+        before = {who: len(spot.messages()) for who, spot in spots.items()}
+        for step in SCENE:
+            await stage.type(spots["gm"], step)
         async with async_playwright() as playwright:
-            browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = await browser.new_page(viewport={"width": width, "height": 12_000})
-            await page.goto(url)
-            for viewer, path in pictures.items():
-                await page.locator("#viewer-picker").select_option(label=viewer, force=True)
-                await page.wait_for_timeout(2000)  # The page gives no sign of having redrawn.
-                messages = page.locator("#channel-message-list")
-                await messages.evaluate(STAMP, f"Simulated Discord, as {viewer} sees it")
-                await messages.screenshot(path=path)
-    finally:
-        await demo.communicate(b"quit\n")
+            chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+            browser = await playwright.chromium.launch(executable_path=chromium)
+            page = await browser.new_page(
+                viewport={"width": 1200, "height": 3000}, device_scale_factor=1.5, locale="en-GB"
+            )
+            await page.goto(address, wait_until="networkidle")
+            for who, name in PICTURES.items():
+                await page.locator(f"#{who}").evaluate(CROP, before[who])
+                await page.locator(f"#{who}").screenshot(path=folder / name)
 
 
 if __name__ == "__main__":
-    here = Path(__file__).parent
-    asyncio.run(take(SCENE, {"Alice": here / "player.png", "GM": here / "gm.png"}))
+    asyncio.run(take(Path(__file__).parent))

@@ -1,16 +1,18 @@
 import asyncio
+import io
 import re
-import shutil
 import subprocess
 
+import aiohttp
 import pytest
-from playwright.async_api import async_playwright
 
-from bot.demo.lines import split
+from bot.demo.lines import Mistyped, split
+from bot.demo.stage import Stage
+from bot.demo.terminal import Terminal
+from tests.demo.every_blank import add_forms
 from tests.game import HEAVY
 from tests.wire.stand_in import environment, launcher
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DEMO = [*launcher(port=0), "demo", "--seed", "5"]
 
 
@@ -29,23 +31,17 @@ def test_a_line_is_split_as_discord_splits_it():
     assert split("/door show Iron  Gate", commands) == ("door show", {"name": "Iron  Gate"}, "")
 
 
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [("/froce 12", "mean /force"), ("/door", "one of: /door show"), ("hi all", "not read chat")],
+)
+def test_a_line_that_is_no_command_gets_advice(line, advice):
+    with pytest.raises(Mistyped, match=advice):
+        split(line, {"force": [], "door show": []})
+
+
 def test_playing_from_a_pipe(tmp_path):
-    lines = [
-        HEAVY,
-        "1",
-        "/nonsense",
-        "999",
-        "as gm",
-        "/roll 2d1+40 hidden",
-        "as bob",
-        "my turn",
-        "30",
-        "",
-        "",
-        "yes",
-        "",
-        "/log",
-    ]
+    lines = [HEAVY, "1", "/nonsense", "999", "as gm", "/roll 2d1+775 hidden", "as bob", "/log"]
     done = subprocess.run(
         DEMO,
         input="\n".join(lines),
@@ -59,34 +55,46 @@ def test_playing_from_a_pipe(tmp_path):
     assert not done.stderr
     alice, gm, bob = re.split(r"> as \w+", done.stdout)
     assert re.search(r"8 \(25.9%\).*7 \(16.2%\).*No such command", alice, re.DOTALL)
-    assert ("42" in gm, "2d1+40" in bob, "17 (98.1%)" in bob) == (True, False, True)
+    assert ("777" in gm, "777" in bob, "775" in bob) == (True, False, False)
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.skipif(CHROMIUM is None, reason="no chromium on PATH")
-async def test_pressing_a_button_on_the_page(tmp_path):
+async def test_the_terminal_asks_for_each_kind_of_blank(game, monkeypatch, capsys):
+    submitted = await add_forms(game.table)
+    blanks = ["/blanks", "Crypt", "-", "huge", "heavy", "y"]
+    groups = ["GM> /groups", "", "angry"]
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([*blanks, *groups, "/blanks", ""])))
+    await Terminal(Stage(game.table)).play(None)
+    assert submitted == [
+        {"name": "Crypt", "note": "", "lock": ["heavy"], "metal": True},
+        {"tools": ["ram"], "mood": "angry"},
+    ]
+    screen = capsys.readouterr().out
+    for said in ("Say what the door", "must be one of", "Enter keeps A ram", "was not sent"):
+        assert said in screen
+
+
+async def test_the_terminal_and_the_page_share_one_table(tmp_path):
     pipe = asyncio.subprocess.PIPE
     demo = await asyncio.create_subprocess_exec(
         *DEMO,
         "--web",
         cwd=tmp_path,
-        env=environment(tmp_path, PYTHONUNBUFFERED="1"),
+        env=environment(tmp_path),
         stdin=pipe,
         stdout=pipe,
+        stderr=pipe,
     )
     try:
-        async with asyncio.timeout(120), async_playwright() as playwright:
-            demo.stdin.write(f"{HEAVY}\n".encode())
-            screen = (await demo.stdout.readuntil(b"Leave it")).decode()
-            browser = await playwright.chromium.launch(executable_path=CHROMIUM)
-            page = await browser.new_page()
-            await page.goto(re.search(r"http://127\.0\.0\.1:\S+", screen)[0])
-            await page.get_by_role("button", name="Try again").click()
-            await page.get_by_text("7 (16.2%)").first.wait_for()
-            assert await page.get_by_role("button", name="Try again (−2, 1 FP)").count() == 1
-            await browser.close()
-            demo.stdin.write(b"quit\n")
-            assert await demo.wait() == 0
+        async with asyncio.timeout(120), aiohttp.ClientSession() as client:
+            await demo.stdout.readuntil(b"browser: ")
+            address = (await demo.stdout.readline()).decode().strip()
+            async with client.ws_connect(f"{address}news") as news:
+                assert "8 (25.9%)" not in await news.receive_str()
+                demo.stdin.write(f"{HEAVY}\n".encode())
+                assert "8 (25.9%)" in await news.receive_str()
+                _, errors = await demo.communicate(b"quit\n")
+        assert (demo.returncode, errors) == (0, b"")
     finally:
         if demo.returncode is None:
             demo.kill()

@@ -1,0 +1,43 @@
+// What a newcomer reads at the top of each place.
+
+import { el, emit } from "./dom.js";
+
+export function intro(who, name, place, firstLine) {
+  const art = place === "dungeon" && el("img", { src: who === "gm" ? "screen.svg" : "door.svg", alt: "" });
+  const said = (title, ...words) => el(".intro", {}, art, el("h3", {}, title), words);
+  const p = (...words) => el("p", {}, words);
+  if (place === "dm") {
+    return said(
+      "DMs with Crowbar",
+      p("A DM is a table of its own, for trying things in private."),
+      who === "gm" && p("To be sent the table’s hidden rolls here:"),
+      who === "gm" && line("GM> /gm settings delivery:dm"),
+    );
+  }
+  if (place === "gm-only") {
+    return said(
+      "The GM’s own channel",
+      p("Players cannot see it. To be sent the table’s hidden rolls here:"),
+      line("GM> /gm settings delivery:channel channel:#gm-only"),
+    );
+  }
+  if (who === "gm") {
+    return said(
+      "Behind the screen",
+      p("Press ", el("b", {}, "GM view"), " on a card for what the players are not told."),
+      p("To load a small dungeon, type this word, or tap it:"),
+      line(firstLine),
+    );
+  }
+  return said(
+    "The party meets a door",
+    p(`You are ${name}, on a simulated Discord, and the door is locked.`),
+    p("Type this and press Enter, or tap it:"),
+    line(firstLine),
+  );
+}
+
+function line(text) {
+  const onclick = ({ target }) => emit(target, "try", text);
+  return el("button.line", { onclick }, text.replace(/^GM> /, ""));
+}

@@ -1,0 +1,103 @@
+"""What might come next in a half-typed line, and lines for a newcomer to try."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from discord import AppCommandOptionType, app_commands
+
+from bot.demo.lines import Mistyped, split
+from bot.demo.stage import Spot, Stage
+from bot.demo.table import EXAMPLE
+
+_CURSOR = "\0"
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    label: str
+    line: str
+    """The whole line, once this is taken."""
+    hint: str = ""
+
+
+FOR_PLAYERS = (
+    Suggestion("Force a door", "/force st:20 skill:+1 crowbar lock:heavy"),
+    Suggestion("See the odds", "/odds st:20 skill:+1 crowbar lock:heavy"),
+    Suggestion("Roll in secret", "/roll dice:3d6 label:Stealth hidden:yes"),
+    Suggestion(
+        "Save a character", "/character set name:Vryce st:17 dx:12 will:12 skill:+1 crowbar"
+    ),
+    Suggestion("Help", "/help"),
+)
+FOR_THE_GM = (
+    Suggestion("Load the example dungeon", EXAMPLE),
+    Suggestion("Prepare a door", "/door add name:Oak Door lock:average note:Ghouls wait inside"),
+    Suggestion("Show it", "/door show name:Oak Door"),
+    Suggestion("Get secrets by DM", "/gm settings delivery:dm"),
+    Suggestion("Help", "/help"),
+)
+
+
+async def suggest(stage: Stage, spot: Spot, line: str) -> list[Suggestion]:
+    """Commands, until one is named. Then values for the option being typed, and other options."""
+    line, commands = line.lstrip().replace(_CURSOR, ""), stage.table.commands
+    with suppress(Mistyped):
+        # Wherever the cursor lands when the line is split, that is the option being typed.
+        name, values, _ = split(line + _CURSOR, commands)
+        focused = next((key for key, text in values.items() if text.endswith(_CURSOR)), None)
+        typed = values[focused].removesuffix(_CURSOR) if focused else ""
+        head = line.removesuffix(typed)
+        named = head.rstrip().endswith(f"{focused}:")
+        unfilled = [
+            option
+            for key, option in commands[name].items()
+            if key not in values or (key == focused and not named)
+        ]
+        names = [] if named and not typed else list(_option_names(line, unfilled))
+        offers = []
+        if focused:
+            offers = await _values(stage, spot, commands[name][focused], typed)
+        choices = [
+            Suggestion(each, head + each + ("" if each[-1] == ":" else " ")) for each in offers
+        ]
+        by_line: dict[str, Suggestion] = {}
+        # After a space, one value is done and the next option is wanted.
+        for each in names + choices if line.endswith(" ") else choices + names:
+            if each.hint or each.line not in by_line:
+                by_line[each.line] = each
+        return [each for each in by_line.values() if each.line.strip() != line.strip()]
+    return _commands(stage, line)
+
+
+def _commands(stage: Stage, line: str) -> list[Suggestion]:
+    wanted = line.removeprefix("/").lower()
+    commands = [each for each in stage.table.listed if f" {wanted}" in f" {each.qualified_name}"]
+    commands.sort(key=lambda each: not each.qualified_name.startswith(wanted))
+    return [
+        Suggestion(f"/{each.qualified_name}", f"/{each.qualified_name} ", each.description)
+        for each in commands
+    ]
+
+
+def _option_names(line: str, options: list[app_commands.Parameter]) -> Iterator[Suggestion]:
+    before, _, word = line.rpartition(" ")
+    for option in options:
+        if option.name.startswith(word.lower()):
+            yield Suggestion(f"{option.name}:", f"{before} {option.name}:", option.description)
+
+
+async def _values(
+    stage: Stage, spot: Spot, option: app_commands.Parameter, typed: str
+) -> list[str]:
+    command = option.command.qualified_name
+    if option.autocomplete:
+        return await stage.complete(spot, command, option.name, typed)
+    match option.type:
+        case AppCommandOptionType.string:
+            known = []
+        case AppCommandOptionType.attachment:
+            known = [EXAMPLE] if command == "door import" else []
+        case _:
+            known = list(stage.table.pickable(option))
+    return [each for each in known if each.startswith(typed.lstrip("@#").lower())]

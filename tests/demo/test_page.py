@@ -1,0 +1,199 @@
+"""The page in Chromium, by keyboard alone."""
+
+import json
+import re
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.demo.every_blank import add_forms
+from tests.game import HEAVY
+from tests.reference import ROOT
+from tests.sheets.samples import sheet
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+WIDE, PHONE = 1280, 360
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no chromium on PATH")
+expect.set_options(timeout=20_000)
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page, self.keys = page, page.keyboard
+
+    def newest(self, who):
+        return self.page.locator(f"#{who} .feed:visible .message").last
+
+    async def say(self, line):
+        await self.keys.insert_text(line)
+        await self.keys.press("Enter")
+
+    async def reach(self, target, key="Tab"):
+        element = await target.element_handle()
+        for _ in range(40):
+            if await element.evaluate("node => node === document.activeElement"):
+                return
+            await self.keys.press(key)
+        pytest.fail(f"{key} does not reach {target}")
+
+    async def press(self, within, name, key="Tab"):
+        await self.reach(within.get_by_role("button", name=name), key)
+        await self.keys.press("Enter")
+
+    async def become(self, name):
+        await self.press(self.page.locator("#people"), name, "Shift+Tab")
+
+    async def sees(self, who, text):
+        """In the newest message, and on the screen with no scrolling."""
+        await expect(self.newest(who)).to_contain_text(text)
+        await expect(self.newest(who).get_by_text(text).first).to_be_in_viewport()
+
+
+@asynccontextmanager
+async def visit(address, width):
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
+        page = await browser.new_page(viewport={"width": width, "height": 720})
+        faults = []
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
+        page.on("request", lambda sent: sent.url.startswith(address) or faults.append(sent.url))
+        await page.goto(address)
+        await expect(page.get_by_label("Type as Alice")).to_be_focused()
+        yield Visitor(page)
+        assert await page.evaluate("document.documentElement.scrollWidth") == width
+        assert not faults
+
+
+@pytest.mark.parametrize("width", [WIDE, PHONE])
+async def test_a_newcomers_first_five_minutes(address, width, tmp_path):
+    assert f"`{HEAVY}`" in (ROOT / "README.md").read_text("utf-8")
+    async with visit(address, width) as you:
+        page, keys = you.page, you.keys
+        await expect(page.locator("#gm")).to_be_visible(visible=width == WIDE)
+
+        await keys.type(HEAVY[:-2])
+        await expect(page.get_by_role("option").first).to_contain_text("heavy")
+        await keys.type(HEAVY[-2:])
+        await keys.press("Enter")
+        await you.sees("alice", "8 (25.9%)")
+        tops = (
+            await you.newest("alice").locator("dl").evaluate_all("all => all.map(e => e.offsetTop)")
+        )
+        assert (tops[0] == tops[1]) == (width == WIDE)
+
+        await you.press(you.newest("alice"), "Try again", "Shift+Tab")
+        await you.sees("alice", "7 (16.2%)")
+
+        await you.become("Bob")
+        await you.press(you.newest("bob"), "My turn", "Shift+Tab")
+        await expect(page.get_by_role("dialog").locator("[name=st]")).to_be_focused()
+        await you.say("24")
+        await you.sees("bob", "ST 24")
+
+        (path := tmp_path / "hero.gcs").write_text(json.dumps(sheet()))
+        await keys.type("/")  # From wherever the focus is.
+        async with page.expect_file_chooser() as asked:
+            await you.say("character import")
+        await (await asked.value).set_files(path)
+        await you.sees("bob", "Hero")
+
+        await you.say("/roll 2d1+775 hidden")
+        await you.sees("bob", "GM view")
+        await you.become("GM")
+        await you.press(you.newest("gm"), "GM view", "Shift+Tab")
+        await you.sees("gm", "777")
+        await expect(you.newest("gm")).to_contain_text("Only you can see this")
+
+        await page.reload()
+        await expect(page.get_by_label("Type as GM")).to_be_focused()
+        await you.sees("gm", "777")
+        for player in ("alice", "bob"):
+            assert "777" not in await page.locator(f"#{player}").text_content()
+
+        await you.say("/log export:yes")
+        await you.reach(page.locator("#gm .file a"), "Shift+Tab")
+        async with page.expect_download() as download:
+            await keys.press("Enter")
+        assert "777" in (await (await download.value).path()).read_text("utf-8")
+
+
+@pytest.mark.xfail(strict=False, reason="needs /door import and the example dungeon")
+async def test_importing_the_example_dungeon(game, address):
+    assert "door import" in game.table.commands
+    async with visit(address, PHONE) as you:
+        before = game.dump()
+        await you.say("example")
+        await you.sees("gm", "file:example.csv")
+        await expect(you.newest("gm")).to_contain_text(re.compile(r"\d+ doors"))
+        assert game.dump() != before
+
+        await you.page.set_viewport_size({"width": WIDE, "height": 720})
+        await you.press(you.page.locator("#gm"), "Load the example dungeon", "Shift+Tab")
+        await expect(you.page.locator("#gm").get_by_text("file:example.csv")).to_have_count(2)
+        await expect(you.page.locator("#alice").get_by_text("example.csv")).to_have_count(0)
+
+
+MARKDOWN = [
+    (r"**a *b*** ~~c~~ __d__", "<strong>a <em>b</em></strong> <s>c</s> <u>d</u>"),
+    (r"\*\*a\*\* \<b\> 2*3 a_b_c \\", "**a** &lt;b&gt; 2*3 a_b_c \\"),
+    (r"**a\*\***", "<strong>a**</strong>"),
+    ("## A\n-# b\nc # d", '<div class="heading h2">A</div><small>b</small>c # d'),
+    ("`**a**`\n```text\n<i>\n```b", "<code>**a**</code>\n<pre>&lt;i&gt;</pre>b"),
+    ("> a\n- b\n- c", "<blockquote>a</blockquote><ul><li>b</li><li>c</li></ul>"),
+    ("<img src=x> [a](javascript:b)", "&lt;img src=x&gt; [a](javascript:b)"),
+]
+
+
+async def test_markdown_mentions_suggestions_and_every_kind_of_blank(game, address):
+    submitted = await add_forms(game.table)
+    async with visit(address, WIDE) as you:
+        page, keys, box = you.page, you.keys, you.page.get_by_label("Type as Alice")
+        drawn = await page.evaluate(
+            """async (sources) => {
+                const { markdown } = await import("/markdown.js");
+                const { el } = await import("/dom.js");
+                return sources.map((source) => el("p", {}, markdown(source)).innerHTML);
+            }""",
+            [source for source, _ in MARKDOWN],
+        )
+        assert drawn == [html for _, html in MARKDOWN]
+
+        now = int(game.env.now().timestamp())
+        mentions = [game.bob, game.guild.default_role, game.channel]
+        said = f"{' '.join(each.mention for each in mentions)} </door show:1> <t:{now - 7200}:R>"
+        await game.env.bot.get_channel(game.channel.id).send(said)
+        await you.say("/roll 1d6 label:<b>**bold**</b>")
+        await you.sees("alice", "<b>**bold**</b>")
+        await expect(page.locator("#alice .content").last).to_have_text(
+            "@Bob @everyone #dungeon /door show 2 hours ago"
+        )
+        await you.press(page.locator("#alice"), "/door show", "Shift+Tab")
+        await expect(box).to_have_value("/door show ")
+
+        await keys.press("ControlOrMeta+a")
+        await keys.press("Delete")
+        await expect(page.get_by_role("option")).to_have_count(len(game.table.commands))
+        await keys.press("ArrowUp")
+        await expect(box).to_have_value("/groups ")
+        await keys.press("Enter")
+        await expect(page.get_by_label("A crowbar")).to_be_focused()
+        for key in ("Space", "Tab", "Tab", "ArrowDown", "Enter"):
+            await keys.press(key)
+        await you.sees("alice", "Every group")
+
+        await keys.insert_text("/bla")
+        await expect(page.get_by_role("option")).to_have_count(1)
+        await keys.press("Tab")
+        await keys.press("Enter")
+        await expect(page.get_by_role("dialog")).to_contain_text("Say what the door is like.")
+        for key in ("C", "Tab", "Tab", "ArrowDown", "Tab", "Space", "Enter"):
+            await keys.press(key)
+        await you.sees("alice", "Every blank")
+    assert submitted == [
+        {"tools": ["crowbar", "ram"], "mood": "angry"},
+        {"name": "C", "note": "Ghouls", "lock": ["heavy"], "metal": True},
+    ]
