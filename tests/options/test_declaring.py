@@ -26,10 +26,12 @@ def test_an_option_bound_under_a_second_name_keeps_its_first():
 
 
 def test_an_option_may_be_named_by_a_python_keyword():
-    async def handler(*_):
-        """Look."""
+    class Looks:
+        @slash("look", Cellar)
+        async def look(self, request, options):
+            """Look."""
 
-    assert slash("look", Cellar)(handler).parameters[-1].display_name == "for"
+    assert Looks.look.parameters[-1].display_name == "for"
     assert Cellar({"lock": "light for:traps"}).for_ == "traps"
 
 
