@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import io
 import logging
 import signal
 import sys
@@ -14,6 +15,7 @@ from pathlib import Path
 import aiohttp
 import discord
 
+from bot import env_file, network
 from bot.client import Crowbar
 from bot.config import Config
 from bot.dice import SystemDice
@@ -36,6 +38,8 @@ _NO_TOKEN = (
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows' code pages cannot spell every path.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         match arguments.command:
             case "demo":
@@ -57,10 +61,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(UNREACHABLE, f"Discord closed the connection (code {closed.code}).")
     except discord.HTTPException as error:
         return _fail(UNREACHABLE, f"Discord answered with HTTP {error.status}, code {error.code}.")
-    except (aiohttp.ClientError, discord.GatewayNotFound, ConnectionError, TimeoutError):
-        return _fail(UNREACHABLE, "Cannot reach Discord: check this machine's network connection.")
+    except (aiohttp.ClientError, discord.GatewayNotFound, ConnectionError, TimeoutError) as error:
+        return _fail(UNREACHABLE, network.why_unreachable(error))
     except StorageError as error:
-        return _fail(UNREACHABLE, f"The database is {error}.")
+        return _fail(UNREACHABLE, f"The database is {error}. {error.remedy}")
     except KeyboardInterrupt:
         return 130
     return 0
@@ -91,6 +95,12 @@ def _fail(status: int, sentence: str) -> int:
     return status
 
 
+def _no_token() -> SetupError:
+    if misnamed := env_file.misnamed():
+        return SetupError(f"No token: {misnamed} must be plain text, and named exactly .env.")
+    return SetupError(_NO_TOKEN)
+
+
 def _demo(arguments: argparse.Namespace) -> None:
     try:
         from bot.demo.terminal import play
@@ -105,14 +115,14 @@ def _check(config: Config) -> None:
     print(f"Database: {config.database} ({upkeep.check(config.database)})")
     print(f"Commands: for {f'server {config.guild_id}' if config.guild_id else 'every server'}")
     if not config.token:
-        raise SetupError(_NO_TOKEN)
+        raise _no_token()
     print("Token: set (not tried, since this check does not connect)")
 
 
 def _run(config: Config) -> None:
     if not config.token:
         if not (sys.stdin and sys.stdin.isatty()):
-            raise SetupError(_NO_TOKEN)
+            raise _no_token()
         config = replace(config, token=ask_for_token())
     logging.basicConfig(level=config.log_level, format="%(asctime)s %(levelname)s %(message)s")
     # At DEBUG discord.py logs whole payloads, with secrets and tokens in them.
@@ -127,7 +137,7 @@ async def _serve(config: Config, desk: Desk) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    async with Crowbar(desk, guild_id=config.guild_id) as client:
+    async with Crowbar(desk, guild_id=config.guild_id, connector=network.connector()) as client:
         running, stopping = (
             asyncio.create_task(client.start(config.token)),
             asyncio.create_task(stop.wait()),

@@ -1,9 +1,6 @@
-"""The Discord client: its cogs, its buttons, and keeping Discord's command list current."""
+"""The Discord client: its cogs, its buttons, and its start."""
 
-import hashlib
-import json
 import logging
-from contextlib import suppress
 from typing import Any
 
 import discord
@@ -15,7 +12,8 @@ from bot.cogs import COGS
 from bot.dispatch.cog import Press
 from bot.dispatch.desk import Desk, log_fault
 from bot.dispatch.request import Request
-from bot.errors import Refusal
+from bot.errors import Refusal, SetupError
+from bot.registration import Registration
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +22,12 @@ PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
 )
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+class _Tree(app_commands.CommandTree["Crowbar"]):
+    async def interaction_check(self, interaction: discord.Interaction["Crowbar"], /) -> bool:
+        suggesting = interaction.type is discord.InteractionType.autocomplete
+        return not suggesting or self.client.desk.has_time_to_suggest(interaction.user.id)
 
 
 class Crowbar(commands.AutoShardedBot):
@@ -35,13 +39,11 @@ class Crowbar(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             max_messages=None,
             allowed_mentions=discord.AllowedMentions.none(),
-            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
-            allowed_contexts=app_commands.AppCommandContext(
-                guild=True, dm_channel=True, private_channel=True
-            ),
+            tree_cls=_Tree,
             **options,
         )
         self.desk, self._guild_id = desk, guild_id
+        self._registration = Registration(self.tree, desk.database, guild_id)
         self._presses: dict[str, Press] = {}
         self.tree.error(self._on_tree_error)
 
@@ -50,17 +52,21 @@ class Crowbar(commands.AutoShardedBot):
             cog = kind(self.desk)
             await self.add_cog(cog)
             self._presses |= cog.presses()
+        application = self.application or await self.application_info()
         # First, because syncing to a server fails until the bot has been invited to it.
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-        log.info("Invite Crowbar to a server: %s", invite)
-        await self._sync()
+        _introduce(application)
+        self._registration.follow(application)
+        await self._registration.sync()
 
     async def on_ready(self) -> None:
         log.info("Ready as %s.", self.user)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         if guild.id == self._guild_id:
-            await self._sync()
+            await self._registration.sync()
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self._registration.look_in(guild)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Buttons and forms are routed by their ids, so that they outlive the process."""
@@ -77,38 +83,22 @@ class Crowbar(commands.AutoShardedBot):
         if interaction.type is not discord.InteractionType.autocomplete:
             await self.desk.serve(interaction, "an unknown command", _unknown)
 
-    async def _sync(self) -> None:
-        """Only when something has changed, since Discord rations command creations."""
-        guild = discord.Object(self._guild_id) if self._guild_id else None
-        if guild:
-            self.tree.copy_global_to(guild=guild)
-        ours = self.tree.get_commands(guild=guild)
-        payload = json.dumps(
-            [self.application_id, [command.to_dict(self.tree) for command in ours]]
-        )
-        digest = f"{self._guild_id or 0}:{hashlib.sha256(payload.encode()).hexdigest()}"
-        database = self.desk.database
-        synced = await database.read(lambda store: store.recall("commands"))
-        try:
-            if synced == digest and await self._listed(guild) == {command.name for command in ours}:
-                return
-            await self.tree.sync(guild=guild)
-        except discord.Forbidden:
-            log.warning("Crowbar is not in the CROWBAR_GUILD_ID server yet: open the invite link.")
-            return
-        last_guild = int(synced.partition(":")[0]) if synced else 0
-        if last_guild not in (0, self._guild_id):  # Or that server would list every command twice.
-            with suppress(discord.Forbidden, discord.NotFound):
-                await self.tree.sync(guild=discord.Object(last_guild))
-        await database.write(lambda store: store.remember("commands", digest))
-        log.info("Synced %d commands.", len(ours))
 
-    async def _listed(self, guild: discord.Object | None) -> set[str]:
-        """Another program with the same token may have replaced the commands."""
-        try:
-            return {command.name for command in await self.tree.fetch_commands(guild=guild)}
-        except discord.HTTPException:
-            return set()
+def _introduce(application: discord.AppInfo) -> None:
+    """Log how to add Crowbar, and whatever in the developer portal stands in the way."""
+    if application.interactions_endpoint_url:
+        raise SetupError(
+            "Discord sends this application's commands to a web address, so none would reach "
+            "Crowbar: clear Interactions Endpoint URL on its General Information page."
+        )
+    invite = discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
+    log.info("Invite Crowbar to a server: %s", invite)
+    if application.user_integration_config and not application.guild_integration_config:
+        log.warning("For that link to work, tick Guild Install on the Installation page.")
+    if application.bot_require_code_grant:
+        log.warning("For that link to work, turn off Requires OAuth2 Code Grant on the Bot page.")
+    if application.bot_public:
+        log.info("Public Bot is on, so anyone with that link can add Crowbar to their server.")
 
 
 async def _unknown(*_: Request | int) -> None:

@@ -1,6 +1,7 @@
 """Discord's time, which sets every deadline and need not agree with this machine's."""
 
 import logging
+import time
 
 import discord
 
@@ -8,6 +9,7 @@ log = logging.getLogger(__name__)
 
 _ROUND_TRIP = 1.0  # Seconds. An answer slower than this says little about the time.
 _WORTH_A_WARNING = 5.0
+_FRESH = 60.0  # Too short a time for two clocks to drift apart.
 
 
 class DiscordClock:
@@ -15,6 +17,7 @@ class DiscordClock:
 
     def __init__(self) -> None:
         self._ahead = 0.0
+        self._latest_message, self._heard_at = 0, time.monotonic()
 
     @staticmethod
     def local() -> float:
@@ -24,8 +27,14 @@ class DiscordClock:
         """How old it will be, in seconds, when a call that is made now reaches Discord."""
         return self.local() - self._ahead - _made(snowflake)
 
+    def least_age(self, snowflake: int) -> float:
+        """What Discord's latest answer proves of its age, whatever this machine's date is."""
+        since = time.monotonic() - self._heard_at
+        return _made(self._latest_message) + since - _made(snowflake) if since < _FRESH else 0
+
     def correct(self, called_at: float, message_id: int) -> None:
         """A call that left at the local time `called_at` has just made this message."""
+        self._latest_message, self._heard_at = message_id, time.monotonic()
         if self.local() - called_at > _ROUND_TRIP:
             return
         ahead = called_at - _made(message_id)

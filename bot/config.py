@@ -1,6 +1,5 @@
 """The host's settings: the environment first, then `.env` in the working directory."""
 
-import io
 import logging
 import os
 import re
@@ -9,11 +8,14 @@ from pathlib import Path
 from typing import Self
 
 import platformdirs
-from dotenv import dotenv_values
 
+from bot import env_file
 from bot.errors import SetupError
 
-ENV_FILE = Path(".env")
+_SETTINGS = ("DISCORD_TOKEN", "CROWBAR_DATABASE", "CROWBAR_GUILD_ID", "CROWBAR_LOG_LEVEL")
+# Docker's --env-file and cmd's `set` keep quotes in the value, and TextEdit curls them.
+_WRAPPING = " \t\r\n\"'“”‘’"
+_CTRL_V = "\x16"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,27 +27,31 @@ class Config:
 
     @classmethod
     def load(cls) -> Self:
-        written = _written()
+        written = env_file.read(_SETTINGS)
 
         def setting(name: str) -> str:
-            return (os.environ.get(name) or written.get(name) or "").strip()
+            return (os.environ.get(name) or written.get(name) or "").strip(_WRAPPING)
 
         guild, level = setting("CROWBAR_GUILD_ID"), setting("CROWBAR_LOG_LEVEL").upper() or "INFO"
         if guild and not re.fullmatch(r"[0-9]{1,20}", guild):
             raise SetupError("CROWBAR_GUILD_ID must be a server's id, which is all digits.")
         if level not in logging.getLevelNamesMapping():
             raise SetupError("CROWBAR_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
+        if re.search(r"[\0-\x1f]", setting("CROWBAR_DATABASE")):
+            raise SetupError("CROWBAR_DATABASE has a control character in it: retype the path.")
         default = platformdirs.user_data_path("crowbar", appauthor=False) / "crowbar.sqlite3"
         return cls(
             token=clean_token(setting("DISCORD_TOKEN")),
-            database=Path(setting("CROWBAR_DATABASE") or default).expanduser(),
+            database=_expanded(Path(setting("CROWBAR_DATABASE") or default)),
             guild_id=int(guild) if guild else None,
             log_level=logging.getLevelNamesMapping()[level],
         )
 
 
 def clean_token(text: str) -> str:
-    token = text.strip(" \t\r\n\"'").removeprefix("Bot ")
+    token = text.strip(_WRAPPING).removeprefix("Bot ")
+    if _CTRL_V in token:
+        raise SetupError("Ctrl+V does not paste in this window: right-click to paste instead.")
     if not re.fullmatch(r"[!-~]*", token):
         raise SetupError(
             "DISCORD_TOKEN has spaces or stray characters in it: copy the token again."
@@ -53,11 +59,8 @@ def clean_token(text: str) -> str:
     return token
 
 
-def _written() -> dict[str, str | None]:
+def _expanded(path: Path) -> Path:
     try:
-        data = ENV_FILE.read_bytes() if ENV_FILE.is_file() else b""
-        # Notepad adds a BOM, and PowerShell's `>` writes UTF-16.
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except (OSError, UnicodeError):
-        raise SetupError("Cannot read .env: check its permissions, and save it as UTF-8.") from None
-    return dotenv_values(stream=io.StringIO(text, newline=None))
+        return path.expanduser()
+    except RuntimeError:
+        raise SetupError("CROWBAR_DATABASE starts with ~, but there is no such home.") from None

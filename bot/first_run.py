@@ -2,9 +2,8 @@
 
 from getpass import getpass
 
-from dotenv import set_key
-
-from bot.config import ENV_FILE, clean_token
+from bot import env_file
+from bot.config import clean_token
 from bot.errors import SetupError
 
 _STEPS = """\
@@ -12,25 +11,34 @@ Crowbar needs a Discord bot token. (To try it without one, run: crowbar demo)
 
   1. Open https://discord.com/developers/applications and choose New Application.
   2. On its Bot page, choose Reset Token, and copy the token. It needs no privileged intents.
-  3. Paste it here. It will not show as you type.
+     To keep the bot to yourself, turn off Public Bot there: see docs/hosting.md.
+  3. Paste it here (on Windows, with a right-click). It will not show.
 """
+_TRIES = 3
 
 
 def ask_for_token() -> str:
     print(_STEPS)
-    try:
-        token = clean_token(getpass("Token: "))
-    except EOFError:
-        token = ""
+    token = _pasted()
     if not token:
         raise SetupError("No token was given, so nothing was saved.")
     try:
-        ENV_FILE.touch(mode=0o600)
-        ENV_FILE.chmod(0o600)
-        set_key(ENV_FILE, "DISCORD_TOKEN", token, quote_mode="never")
-    except (OSError, UnicodeError):
+        env_file.save("DISCORD_TOKEN", token)
+    except OSError:
         raise SetupError(
             "Cannot write .env here: set DISCORD_TOKEN in the environment instead."
         ) from None
-    print(f"Saved in {ENV_FILE.absolute()}. Starting; open the invite link below.")
+    print(f"Saved in {env_file.ENV_FILE.absolute()}. Starting; open the invite link below.")
     return token
+
+
+def _pasted() -> str:
+    """Discord shows a token once, so a slip must not end the program."""
+    for _ in range(_TRIES):
+        try:
+            return clean_token(getpass("Token: "))
+        except SetupError as slip:
+            print(slip)
+        except EOFError:
+            break
+    return ""

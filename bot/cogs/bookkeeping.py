@@ -41,7 +41,7 @@ class UndoOptions(Options):
 
 
 class LogOptions(Options):
-    export = Flag("Attach the whole log as CSV")
+    export = Flag("Attach the whole log as CSV", aliases=["csv", "download"])
 
 
 class Bookkeeping(Cog):

@@ -65,6 +65,7 @@ class Deadline:
         if self._reply.answered:
             return
         async with self._calls:
-            if self._waited() < ALLOWED:  # Past that it has expired by any clock.
+            # No call is spent on one that has certainly expired.
+            if max(self._waited(), self._clock.least_age(self._id)) < ALLOWED:
                 with suppress(Undelivered):
                     await self._reply.hold()

@@ -11,6 +11,7 @@ from bot.cards.card import PrivateCard
 from bot.cards.screen import UNDELIVERED
 from bot.clock import DiscordClock
 from bot.dispatch.deadline import TooLate
+from bot.dispatch.questions import Questions
 from bot.dispatch.queues import RESTARTING, Queues
 from bot.dispatch.rate import RateLimit
 from bot.dispatch.request import AlreadyApplied, Request
@@ -31,6 +32,7 @@ class Desk:
     def __init__(self, database: Database, dice: Dice, rate_limit: RateLimit) -> None:
         self.database, self._dice, self._rate_limit = database, dice, rate_limit
         self._serving: set[asyncio.Task[object]] = set()
+        self.questions = Questions()
         self._queues, self._clock = Queues(), DiscordClock()
 
     def request(self, interaction: discord.Interaction) -> Request:

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from bot.store.schema import BUSY_SECONDS, connect
+from bot.store.schema import BUSY_SECONDS, beside, connect
 from bot.store.store import Store
 from bot.store.troubles import GONE, LOCKED, StorageError, trouble
 
@@ -18,7 +18,7 @@ T = TypeVar("T")
 class Database:
     def __init__(self, path: Path) -> None:
         self._connection = connect(path)
-        self._path, self._file = path.absolute(), path.stat()
+        self._files = {each: each.stat() for each in (path.absolute(), beside(path, "-wal"))}
         self._store = Store(self._connection)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="database")
         self._locked_out = False
@@ -60,7 +60,7 @@ class Database:
     def _still_there(self) -> bool:
         """SQLite goes on writing to a file that has been deleted, and all of it is lost."""
         try:
-            return os.path.samestat(self._path.stat(), self._file)
+            return all(os.path.samestat(path.stat(), ours) for path, ours in self._files.items())
         except OSError:
             return False
 

@@ -1,5 +1,7 @@
 """Opening the file, and bringing it up to the current format."""
 
+import logging
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,9 +9,19 @@ from importlib.resources import files
 from pathlib import Path
 
 from bot.errors import SetupError
+from bot.store.troubles import LOCKED, StorageError, Trouble, trouble
+
+log = logging.getLogger(__name__)
 
 APPLICATION_ID = int.from_bytes(b"CRWB")
 BUSY_SECONDS = 1.0
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "fullfsync=ON",  # On macOS a plain fsync leaves the data in the drive's cache.
+    "foreign_keys=ON",
+    "secure_delete=ON",
+)
 
 
 def migrations() -> list[str]:
@@ -18,23 +30,60 @@ def migrations() -> list[str]:
     return [each.read_text("utf-8") for each in sorted(scripts, key=lambda each: each.name)]
 
 
+def beside(path: Path, suffix: str) -> Path:
+    """One of the files that SQLite keeps with a database that is in use."""
+    return Path(f"{path.resolve()}{suffix}")
+
+
+def unusable(path: Path, found: Trouble) -> SetupError:
+    return SetupError(f"The database at {path} is {found.cause}. {found.remedy}")
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError) as error:
+        if (found := trouble(error)) is LOCKED:  # That may pass, so it is worth a restart.
+            raise StorageError(found) from None
+        if found:
+            raise unusable(path, found) from None
         cause = getattr(error, "strerror", None) or error
+        raise SetupError(f"Cannot use the database at {path} ({cause}).") from None
+
+
+def require_usable(path: Path) -> None:
+    """Before SQLite opens it, since a read-only file would pass its mode to the two beside it."""
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    if not folder.is_dir() or path.is_dir():
         raise SetupError(
-            f"Cannot use the database at {path} ({cause}): "
-            "CROWBAR_DATABASE must name a file that Crowbar may write."
-        ) from None
+            f"Cannot use the database at {path}: CROWBAR_DATABASE must name a file in a folder."
+        )
+    wal = beside(path, "-wal")
+    needed = filter(Path.exists, (folder, path, wal, beside(path, "-shm")))
+    if shut := [str(each) for each in needed if not os.access(each, os.R_OK | os.W_OK)]:
+        raise SetupError(
+            f"The database is read-only to this user. Let it read and write {' and '.join(shut)}."
+        )
+    if _size(wal) and not _size(path):
+        raise SetupError(
+            f"The database at {path} is missing or empty, yet its -wal file shows that it was in "
+            f"use. Put it back, or delete {wal} and then restore a backup or start afresh."
+        )
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
 def connect(path: Path, scripts: Sequence[str] | None = None) -> sqlite3.Connection:
     with explained(path):
+        require_usable(path)
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)  # It holds the GMs' secrets.
+        elif not _size(path):
+            log.warning("The database at %s is an empty file, so every game starts afresh.", path)
         connection = sqlite3.connect(
             path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
@@ -64,7 +113,7 @@ def _prepare(connection: sqlite3.Connection, path: Path, scripts: Sequence[str])
     if sqlite3.sqlite_version_info < (3, 37):
         raise SetupError(f"Crowbar needs SQLite 3.37 or later, not {sqlite3.sqlite_version}.")
     version = format_of(connection, path, len(scripts))
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
     for number, script in enumerate(scripts[version:], start=version + 1):
         connection.executescript(f"BEGIN IMMEDIATE; {script}; {_stamp(number)}; COMMIT")

@@ -14,19 +14,20 @@ _RESTORE = "Stop Crowbar, move it aside with its -wal and -shm files, and restor
 
 LOCKED = Trouble("locked by another program", "Close that program.")
 DAMAGED = Trouble("damaged", _RESTORE)
+UNRECOGNISED = Trouble(
+    "damaged, or not a database at all",
+    "Check that CROWBAR_DATABASE names the right file, and if it does, restore a backup.",
+)
 EMPTY = Trouble("an empty file", "Restore a backup, or delete the file to start afresh.")
 GONE = Trouble(
     "no longer where it was",
-    "Its file was deleted, moved or replaced while Crowbar ran. "
-    "Move the same file back, or stop Crowbar and restore a backup.",
+    "It, or its -wal file, was deleted, moved or replaced while Crowbar ran. "
+    "Move the same file back, or restart Crowbar, restoring a backup if the database is lost.",
 )
 _BY_CODE = {
     sqlite3.SQLITE_BUSY: LOCKED,
     sqlite3.SQLITE_CORRUPT: DAMAGED,
-    sqlite3.SQLITE_NOTADB: Trouble(
-        "damaged, or not a database at all",
-        "Check that CROWBAR_DATABASE names the right file, and if it does, restore a backup.",
-    ),
+    sqlite3.SQLITE_NOTADB: UNRECOGNISED,
     sqlite3.SQLITE_FULL: Trouble("out of disk space", "Free some."),
     sqlite3.SQLITE_IOERR: Trouble(
         "on a disk that is full or failing", "Check its free space, and the system's log."

@@ -6,13 +6,15 @@ import platform
 import sqlite3
 import sys
 
-from tests.bench import dice, sheets, wire
+from tests.bench import dice, overload, sheets, wire
 
 PARTS = {
     "dice": dice.run,
     "sheets": sheets.run,
     "round-trip": wire.round_trip,
     "burst": wire.burst,
+    "overload": overload.run,
+    "exports": overload.exports,
     "scale": wire.scale,
     "memory": wire.memory,
 }

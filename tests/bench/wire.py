@@ -28,10 +28,9 @@ async def bot(module, folder=None):
             yield discord
 
 
-def megabytes(discord):
-    return (
-        int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{discord.pid}/status").read_text())[1]) / 1024
-    )
+def megabytes(discord, kind="VmRSS"):
+    status = Path(f"/proc/{discord.pid}/status").read_text()
+    return int(re.search(rf"{kind}:\s+(\d+)", status)[1]) / 1024
 
 
 def force(number, *, new=False, tables=200):

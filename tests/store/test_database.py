@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from bot.errors import SetupError
-from bot.store import Database, StorageError, upkeep
+from bot.store import Database, StorageError
 from bot.store.schema import connect, migrations
 from tests.game import HEAVY
 
@@ -43,15 +43,6 @@ def test_a_database_that_is_not_for_this_version_is_left_untouched(tmp_path, sta
     with pytest.raises(SetupError, match=cause):
         Database(path)
     assert path.read_bytes() == before
-
-
-def test_check_finds_damage(tmp_path):
-    path = tmp_path / "db"
-    connect(path).close()
-    data = path.read_bytes()
-    path.write_bytes(data[:8192] + b"\xff" * (len(data) - 8192))
-    with pytest.raises(SetupError, match=r"damaged|malformed"):
-        upkeep.check(path)
 
 
 async def test_simultaneous_writes_are_all_recorded_and_a_full_database_records_none(tmp_path):

@@ -8,15 +8,17 @@ GUILD = 1 << 23  # On the first of two shards.
 OTHER_GUILD = 3 << 22  # On the second.
 CHANNEL = 500
 _EPOCH = 1420070400000
+AHEAD = 0
+"""Seconds by which Discord's clock is ahead of this machine's."""
 _SEQUENCE = itertools.count()
 
 
 def snowflake(age=0):
-    return int((time.time() - age) * 1000 - _EPOCH) << 22 | next(_SEQUENCE) % 2**22
+    return int((time.time() + AHEAD - age) * 1000 - _EPOCH) << 22 | next(_SEQUENCE) % 2**22
 
 
 def age(snowflake):
-    return time.time() - ((int(snowflake) >> 22) + _EPOCH) / 1000
+    return time.time() + AHEAD - ((int(snowflake) >> 22) + _EPOCH) / 1000
 
 
 def user(user_id):
@@ -124,6 +126,19 @@ def command(name, options=None, *, focused=None, resolved=None, **where):
     leaves = [{"name": nested[0], "type": 1, "options": leaves}] if nested else leaves
     data = {"id": "1", "name": root, "type": 1, "options": leaves, "resolved": resolved or {}}
     return interaction(4 if focused else 2, data, **where)
+
+
+def upload(name, option, url, size, **where):
+    file = {
+        "id": "7",
+        "filename": url.rpartition("/")[2],
+        "size": size,
+        "url": url,
+        "proxy_url": url,
+    }
+    payload = command(name, {option: "7"}, resolved={"attachments": {"7": file}}, **where)
+    payload["data"]["options"][0]["options"][0]["type"] = 11
+    return payload
 
 
 def press(card, label, **where):

@@ -3,9 +3,10 @@
 import asyncio
 import json
 import os
+import subprocess
 import sys
 from collections import Counter, defaultdict, deque
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -64,7 +65,7 @@ class StandIn:
         """How many calls were made for each interaction, by its token."""
         self.acknowledged = {}
         """The flags of each interaction's first reply, by its token."""
-        self._waiting = {}
+        self._waiting, self._stalls = {}, {}
 
     def application(self):
         app = web.Application(client_max_size=2**26)
@@ -104,6 +105,20 @@ class StandIn:
         async with asyncio.timeout(PATIENCE):
             return await answer
 
+    @contextmanager
+    def stalling(self, start):
+        """Leave unanswered, until the block ends, each call whose route starts so."""
+        released = self._stalls[start] = asyncio.Event()
+        try:
+            yield
+        finally:
+            released.set()
+
+    async def _unless_stalled(self, route):
+        for start, released in list(self._stalls.items()):
+            if route.startswith(start):
+                await released.wait()
+
     def _recording(self, route, handler):
         async def handle(request):
             body = None
@@ -113,6 +128,7 @@ class StandIn:
                 body = await request.json()
             if self.record and body is not None:
                 self.requests.append((request.method, route, body))
+            await self._unless_stalled(route)
             return handler(request, body)
 
         return handle
@@ -143,12 +159,13 @@ class StandIn:
 
     async def _download(self, request):
         self.downloads += 1
+        await self._unless_stalled("/files")
         data = self.files.get(request.match_info["name"])
         return web.Response(status=404) if data is None else web.Response(body=data)
 
     def _callback(self, request, body):
         interaction_id, token = request.match_info.values()
-        self.calls[token] += 1
+        self._count(token)
         if token in self.acknowledged:
             return reply({"message": "Already acknowledged", "code": 40060}, 400)
         if token in self.expired or (
@@ -174,7 +191,7 @@ class StandIn:
 
     def _follow_up(self, request, body):
         token, shown = request.match_info["webhook_token"], self._as_shown(body)
-        self.calls[token] += 1
+        self._count(token)
         self._answer(token, shown)
         return reply(payloads.message(shown))
 
@@ -182,6 +199,10 @@ class StandIn:
         """An edit is seen by whoever saw the first reply."""
         flags = self.acknowledged.get(request.match_info["webhook_token"], PRIVATE)
         return self._follow_up(request, body | {"flags": flags})
+
+    def _count(self, token):
+        if self.record:
+            self.calls[token] += 1
 
     def _as_shown(self, message):
         return message | {"flags": PRIVATE} if self.keeps_private else message
@@ -234,11 +255,11 @@ class StandIn:
 
 
 @asynccontextmanager
-async def stand_in(**options):
+async def stand_in(tls=None, **options):
     discord = StandIn(**options)
     runner = web.AppRunner(discord.application(), access_log=None, shutdown_timeout=0.1)
     await runner.setup()
-    await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024).start()
+    await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024, ssl_context=tls).start()
     discord.port = runner.addresses[0][1]
     try:
         yield discord
@@ -305,3 +326,21 @@ async def running(discord, folder, module="bot.cli", **settings):
         if child.returncode is None:
             child.kill()
         await process.ended()
+
+
+async def run(port, folder, *arguments, module="bot.cli", **settings):
+    return await asyncio.to_thread(
+        subprocess.run,
+        [*launcher(port, module), *arguments],
+        cwd=folder,
+        env=environment(folder, **settings),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+
+
+def complaint(done):
+    (sentence,) = [line for line in done.stderr.splitlines() if " INFO " not in line]
+    return sentence

@@ -1,48 +1,24 @@
 """The real process on real sockets. No roll that anyone saw is lost or made twice."""
 
 import asyncio
-import json
+import re
 import signal
 import sqlite3
 import sys
 from contextlib import closing
+from importlib.metadata import version
 
 import pytest
 from jsonschema import ValidationError
 
-from tests.reference import needs_reference
+from tests.reference import ROOT, needs_reference
 from tests.wire import conformance
 from tests.wire.payloads import GUILD, OTHER_GUILD, command, interaction, press
+from tests.wire.rolls import field, roll, rolls, seen
 from tests.wire.stand_in import PRIVATE, running, until
 
 GM = 1
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-
-
-def rolls(folder):
-    """Each stored `/roll`'s total, by its interaction's token."""
-    with closing(sqlite3.connect(folder / "crowbar.sqlite3")) as connection:
-        assert connection.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-        rows = connection.execute("SELECT ref, record FROM ledger").fetchall()
-    assert len(rows) == len(dict(rows)), "an interaction was applied twice"
-    return {f"token-{ref}": str(json.loads(record)["results"][0][0]) for ref, record in rows}
-
-
-def roll(**where):
-    return command("roll", {"dice": "d1000000"}, **where)
-
-
-def field(card, name):
-    return next(each["value"] for each in card["embeds"][0]["fields"] if each["name"] == name)
-
-
-def seen(discord):
-    public = {
-        token: [each for each in sent if not each.get("flags")]
-        for token, sent in discord.answers.items()
-    }
-    assert all(len(cards) <= 1 for cards in public.values())
-    return {token: field(cards[0], "Total") for token, cards in public.items() if cards}
 
 
 async def at_a_hopeless_door(discord):
@@ -245,3 +221,22 @@ def test_the_description_can_reject_a_body():
     route = "/interactions/{interaction_id}/{interaction_token}/callback"
     with pytest.raises(ValidationError):
         conformance.validate("POST", route, {"type": 4, "data": {"embeds": [{"title": "x" * 257}]}})
+
+
+@pytest.mark.parametrize("module", ["bot.cli", "tests.wire.impatient"])
+async def test_a_card_that_discord_keeps_private_is_explained(discord, tmp_path, module):
+    discord.keeps_private = True
+    public, private = roll(), command("help")
+    async with running(discord, tmp_path, module):
+        await discord.ask(private)
+        await discord.ask(public)
+        await until(lambda: len(discord.answers[public["token"]]) == 2)
+    assert "Use External Apps" in discord.answers[public["token"]][1]["content"]
+    assert len(discord.answers[private["token"]]) == 1
+
+
+def test_discord_py_is_held_to_the_series_whose_private_roles_were_tested():
+    """`Member._roles` is tested above, under a user install."""
+    major, minor, *_ = version("discord.py").split(".")
+    wanted = rf'"discord\.py>={major}\.{minor}[.\d]*,<{major}\.{int(minor) + 1}"'
+    assert re.search(wanted, (ROOT / "pyproject.toml").read_text("utf-8"))

@@ -2,35 +2,28 @@
 
 import asyncio
 import os
+import re
 import shutil
 import socket
 import sqlite3
+import ssl
 import subprocess
 import sys
 from contextlib import closing
 
 import pytest
 
-from tests.wire.payloads import APPLICATION, GUILD, command
-from tests.wire.stand_in import TOKEN, environment, launcher, running, until
-
-
-async def run(port, folder, *arguments, **settings):
-    return await asyncio.to_thread(
-        subprocess.run,
-        [*launcher(port), *arguments],
-        cwd=folder,
-        env=environment(folder, **settings),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=60,
-    )
-
-
-def complaint(done):
-    (sentence,) = [line for line in done.stderr.splitlines() if " INFO " not in line]
-    return sentence
+from tests.wire.payloads import APPLICATION, command
+from tests.wire.stand_in import (
+    TOKEN,
+    complaint,
+    environment,
+    launcher,
+    run,
+    running,
+    stand_in,
+    until,
+)
 
 
 @pytest.mark.parametrize(
@@ -71,9 +64,16 @@ async def test_settings_come_from_the_environment_then_the_file(discord, tmp_pat
     assert not (tmp_path / "ignored").exists()
 
 
+async def prompted(terminal):
+    screen = b""
+    while b"Token: " not in screen:
+        screen += await asyncio.to_thread(os.read, terminal, 4096)
+    return screen
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 async def test_a_first_run_asks_for_the_token_and_keeps_it_private(discord, tmp_path):
-    (tmp_path / ".env").write_text("DISCORD_TOKEN=\nCROWBAR_LOG_LEVEL=INFO\n")
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=\nCROWBAR_LOG_LEVEL=INFO\n", "utf-16")
     ours, theirs = os.openpty()
     child = subprocess.Popen(
         launcher(discord.port),
@@ -86,9 +86,9 @@ async def test_a_first_run_asks_for_the_token_and_keeps_it_private(discord, tmp_
     )
     os.close(theirs)
     try:
-        screen = b""
-        while b"Token: " not in screen:
-            screen += await asyncio.to_thread(os.read, ours, 4096)
+        await prompted(ours)
+        os.write(ours, b"\x16\x16\n")  # A terminal passes on one Ctrl+V for two.
+        assert b"right-click to paste instead" in await prompted(ours)
         os.write(ours, f"{TOKEN}\n".encode())
         await until(lambda: discord.logins)
         assert TOKEN.encode() not in os.read(ours, 4096)
@@ -98,21 +98,6 @@ async def test_a_first_run_asks_for_the_token_and_keeps_it_private(discord, tmp_
         os.close(ours)
     assert (tmp_path / ".env").read_text() == f"DISCORD_TOKEN={TOKEN}\nCROWBAR_LOG_LEVEL=INFO\n"
     assert (tmp_path / ".env").stat().st_mode & 0o777 == 0o600
-
-
-async def test_commands_are_synced_only_when_they_differ(discord, tmp_path):
-    async def syncs(**settings):
-        start = len(discord.requests)
-        async with running(discord, tmp_path, **settings):
-            return sum(method == "PUT" for method, _, _ in discord.requests[start:])
-
-    assert await syncs(CROWBAR_GUILD_ID=str(GUILD)) == 1
-    assert list(discord.commands) == [str(GUILD)]
-    assert await syncs() == 2
-    assert (discord.commands[str(GUILD)], len(discord.commands[None]) > 10) == ([], True)
-    assert await syncs() == 0
-    discord.commands[None].pop()
-    assert await syncs() == 1
 
 
 async def test_a_backup_taken_while_running_restores(discord, tmp_path):
@@ -142,3 +127,34 @@ async def test_check_connects_to_nothing_and_makes_nothing(discord, tmp_path):
     with closing(sqlite3.connect(tmp_path / "crowbar.sqlite3")) as connection:
         connection.execute("PRAGMA user_version=999")
     assert "newer" in complaint(await run(discord.port, tmp_path, "check"))
+
+
+async def test_a_path_that_the_console_cannot_spell_is_still_printed(discord, tmp_path):
+    done = await run(
+        discord.port, tmp_path, "check", CROWBAR_DATABASE="двери.db", PYTHONIOENCODING="cp1252"
+    )
+    assert (done.returncode, "not made yet" in done.stdout) == (0, True)
+
+
+async def test_a_settings_file_that_an_editor_renamed_is_pointed_out(discord, tmp_path):
+    (tmp_path / ".env.txt").write_text(f"DISCORD_TOKEN={TOKEN}")
+    assert ".env.txt must be" in complaint(await run(discord.port, tmp_path, DISCORD_TOKEN=""))
+
+
+@pytest.mark.skipif(not shutil.which("openssl") or sys.platform != "linux", reason="needs OpenSSL")
+@pytest.mark.parametrize("python_has_roots", [True, False])
+async def test_an_untrusted_certificate_is_named(tmp_path, python_has_roots):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=stand-in -days 1"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run([*make.split(), *names], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    settings = {"STAND_IN_SCHEME": "https", "DISCORD_TOKEN": "wrong"}
+    if not python_has_roots:  # As on macOS, so that truststore does the checking.
+        settings |= {"SSL_CERT_FILE": "missing", "SSL_CERT_DIR": "missing"}
+    async with stand_in(tls) as discord:
+        done = await run(discord.port, tmp_path, **settings)
+        assert re.search(r"does not trust the certificate .*self.signed", complaint(done))
+        done = await run(discord.port, tmp_path, **settings | {"SSL_CERT_FILE": str(certificate)})
+        assert "refused DISCORD_TOKEN" in complaint(done)

@@ -1,0 +1,78 @@
+"""`.env`, as editors and shells really write it."""
+
+import codecs
+import io
+import re
+from collections.abc import Collection
+from difflib import get_close_matches
+from pathlib import Path
+
+from dotenv import dotenv_values, set_key
+from dotenv.parser import parse_stream
+
+from bot.errors import SetupError
+
+ENV_FILE = Path(".env")
+
+_QUOTED_SETTING = re.compile(r"""^\s*(?:export\s+)?CROWBAR_\w+\s*=\s*["'].*""", re.MULTILINE)
+
+
+def read(settings: Collection[str]) -> dict[str, str | None]:
+    """A line that cannot be read is refused by its number, since it may hold the token."""
+    text = _QUOTED_SETTING.sub(_keep_backslashes, _text())
+    for binding in parse_stream(io.StringIO(text)):
+        nameless = binding.value is None and not re.fullmatch(r"[A-Z0-9_]*", binding.key or "")
+        if binding.error or nameless:
+            line, start = binding.original.string, binding.original.line
+            number = start + line[: len(line) - len(line.lstrip())].count("\n")
+            raise SetupError(
+                f"Line {number} of .env is not NAME=value: retype it in a text editor, "
+                "and save the file as UTF-8."
+            )
+    values = dotenv_values(stream=io.StringIO(text))
+    for name in values.keys() - settings:
+        for meant in get_close_matches(name.upper(), settings, n=1, cutoff=0.8):
+            if meant not in values:
+                raise SetupError(f".env sets {name}, which Crowbar does not read: write {meant}.")
+    return values
+
+
+def save(name: str, value: str) -> None:
+    """Leaves the file as UTF-8, and readable by its owner alone."""
+    text = _text()
+    ENV_FILE.touch(mode=0o600)
+    ENV_FILE.chmod(0o600)
+    ENV_FILE.write_text(text, "utf-8")
+    set_key(ENV_FILE, name, value, quote_mode="never")
+
+
+def misnamed() -> Path | None:
+    """Notepad and TextEdit add an extension, and then the desktop hides it."""
+    return next(filter(Path.is_file, map(Path, (".env.txt", ".env.rtf", "env.txt"))), None)
+
+
+def _text() -> str:
+    try:
+        text = _decoded(ENV_FILE.read_bytes() if ENV_FILE.is_file() else b"")
+    except OSError as error:
+        raise SetupError(f"Cannot read .env ({error.strerror}).") from None
+    except UnicodeError:
+        raise SetupError(
+            "Some or all of .env is not UTF-8: open it in a text editor, and save it as UTF-8."
+        ) from None
+    return re.sub(r"\r\n?", "\n", text.replace("\ufeff", ""))
+
+
+def _decoded(data: bytes) -> str:
+    """PowerShell's `>` writes UTF-16, and its `>>` adds UTF-16 to whatever was there."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16")
+    if added := re.search(rb"(\xff\xfe)?[^\0]\0", data):
+        return f"{data[: added.start()].decode()}\n{data[added.start() :].decode('utf-16-le')}"
+    return data.decode()
+
+
+def _keep_backslashes(line: re.Match[str]) -> str:
+    r"""In "C:\tom" there is no tab. A path whose backslashes are all doubled was meant so."""
+    lone = "\\" in line[0].replace("\\\\", "")
+    return line[0].replace("\\", "\\\\") if lone else line[0]

@@ -1,0 +1,88 @@
+"""The commands, as the application's own settings allow them."""
+
+import pytest
+
+from tests.wire.payloads import GUILD, OTHER_GUILD, command
+from tests.wire.stand_in import complaint, run, running, until
+
+
+def registered(discord):
+    return {scope for scope, commands in discord.commands.items() if commands}
+
+
+async def syncs(discord, folder, **settings):
+    start = len(discord.requests)
+    async with running(discord, folder, **settings):
+        assert (await discord.ask(command("roll")))["embeds"]
+        return sum(method == "PUT" for method, _, _ in discord.requests[start:])
+
+
+async def test_commands_are_synced_only_when_they_differ(discord, tmp_path):
+    assert await syncs(discord, tmp_path) == 1
+    assert await syncs(discord, tmp_path) == 0
+    discord.commands[None].pop()
+    assert await syncs(discord, tmp_path) == 1
+
+
+async def test_no_server_lists_the_commands_twice(discord, tmp_path):
+    for scope in (None, str(GUILD), str(OTHER_GUILD), None):
+        async with running(discord, tmp_path, CROWBAR_GUILD_ID=scope or ""):
+            assert registered(discord) == {scope}
+
+
+async def test_nor_when_a_new_database_has_forgotten_where_they_were(discord, tmp_path):
+    for number, scope in enumerate((None, str(GUILD), None)):
+        database = str(tmp_path / f"{number}.db")
+        async with running(
+            discord, tmp_path, CROWBAR_GUILD_ID=scope or "", CROWBAR_DATABASE=database
+        ):
+            await until(lambda scope=scope: registered(discord) == {scope})
+
+
+async def test_install_types_follow_the_application(discord, tmp_path):
+    def offered():
+        return {
+            (tuple(each["integration_types"]), tuple(each["contexts"]))
+            for each in discord.commands[None]
+        }
+
+    await syncs(discord, tmp_path)
+    assert offered() == {((0,), (0, 1))}
+    discord.settings["integration_types_config"] = {"0": {}, "1": {}}
+    await syncs(discord, tmp_path)
+    assert offered() == {((0, 1), (0, 1, 2))}
+
+
+async def test_rejected_commands_give_discords_reason(discord, tmp_path):
+    why = {"_errors": [{"code": "X", "message": "Integration type is not supported"}]}
+    errors = {"0": {"integration_types": why}}
+    discord.rejection = {"message": "Invalid Form Body", "code": 50035, "errors": errors}, 400
+    done = await run(discord.port, tmp_path)
+    assert (done.returncode, "Integration type is not supported" in complaint(done)) == (2, True)
+
+
+async def test_a_server_that_has_not_invited_crowbar_yet_is_waited_for(discord, tmp_path):
+    discord.rejection = {"message": "Missing Access", "code": 50001}, 403
+    async with running(discord, tmp_path, CROWBAR_GUILD_ID=str(GUILD)) as process:
+        await until(lambda: "open the invite link" in process.log)
+        assert (process.child.returncode, registered(discord)) == (None, set())
+
+
+async def test_an_application_that_sends_its_commands_elsewhere_is_refused(discord, tmp_path):
+    discord.settings["interactions_endpoint_url"] = "http://127.0.0.1/elsewhere"
+    done = await run(discord.port, tmp_path)
+    assert (done.returncode, "clear Interactions Endpoint URL" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("amiss", [True, False])
+async def test_the_log_names_what_is_amiss_in_the_portal(discord, tmp_path, amiss):
+    discord.settings |= {
+        "bot_public": amiss,
+        "bot_require_code_grant": amiss,
+        "integration_types_config": {"1" if amiss else "0": {}},
+    }
+    async with running(discord, tmp_path) as process:
+        await until(lambda: "Synced" in process.log)
+    assert {each in process.log for each in ("Public Bot", "Code Grant", "Guild Install")} == {
+        amiss
+    }
