@@ -14,8 +14,8 @@ from bot.demo.server import serve
 from bot.demo.stage import TABLE, new_stage
 
 SEED = 5
+PREPARATION = ["GM> /door add name:The Crypt lock:heavy note:Ghouls wait inside"]
 SCENE = [
-    "GM> /door add name:The Crypt lock:heavy note:Ghouls wait inside",
     "GM> /door show The Crypt",
     "Alice> /force st:20 skill:+1 crowbar",
     "GM> [GM view]",
@@ -37,6 +37,8 @@ CROP = """(pane, shownFrom) => {
 async def take(folder):
     async with new_stage(Random(SEED)) as stage, serve(stage) as address:
         spots = {who: stage.spots(stage.table.people[who])[TABLE] for who in PICTURES}
+        for step in PREPARATION:
+            await stage.type(spots["gm"], step)
         before = {who: len(spot.messages()) for who, spot in spots.items()}
         for step in SCENE:
             await stage.type(spots["gm"], step)

@@ -1,7 +1,6 @@
 """The page in Chromium, by keyboard alone."""
 
 import json
-import re
 import shutil
 from contextlib import asynccontextmanager
 
@@ -124,12 +123,11 @@ async def test_a_newcomers_first_five_minutes(address, width, tmp_path):
 @pytest.mark.xfail(strict=False, reason="needs /door import and the example dungeon")
 async def test_importing_the_example_dungeon(game, address):
     assert "door import" in game.table.commands
+    before = (await game.type(game.gm, "/door list")).text
     async with visit(address, PHONE) as you:
-        before = game.dump()
         await you.say("example")
         await you.sees("gm", "file:example.csv")
-        await expect(you.newest("gm")).to_contain_text(re.compile(r"\d+ doors"))
-        assert game.dump() != before
+        assert (await game.type(game.gm, "/door list")).text != before
 
         await you.page.set_viewport_size({"width": WIDE, "height": 720})
         await you.press(you.page.locator("#gm"), "Load the example dungeon", "Shift+Tab")

@@ -18,14 +18,16 @@ export function openForm(pane, { title, parts }, submit) {
   );
   const dialog = el("dialog", { ariaLabel: title, onclose: () => dialog.remove() }, form);
 
+  let sending = false;
   form.onsubmit = async (event) => {
     event.preventDefault();
+    if (sending) return;
     const data = new FormData(form);
     const blanks = parts.filter((each) => typeof each !== "string");
-    send.disabled = true;
+    sending = true;
     const answers = Object.fromEntries(blanks.map((each) => [each.name, answer(each, data)]));
     const { mistake } = await submit(answers, () => dialog.close());
-    send.disabled = false;
+    sending = false;
     notice.textContent = mistake ?? "";
   };
   pane.append(dialog);

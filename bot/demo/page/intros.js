@@ -10,14 +10,15 @@ export function intro(who, name, place, firstLine) {
     return said(
       "DMs with Crowbar",
       p("A DM is a table of its own, for trying things in private."),
-      who === "gm" && p("To be sent the table’s hidden rolls here:"),
+      who === "gm" && p("To be sent the hidden rolls from #dungeon here:"),
       who === "gm" && line("GM> /gm settings delivery:dm"),
     );
   }
   if (place === "gm-only") {
     return said(
       "The GM’s own channel",
-      p("Players cannot see it. To be sent the table’s hidden rolls here:"),
+      p("Players cannot see it, and a command typed here is at a table of its own."),
+      p("To be sent the hidden rolls from #dungeon here:"),
       line("GM> /gm settings delivery:channel channel:#gm-only"),
     );
   }

@@ -30,7 +30,9 @@ export class Pane {
     node.querySelector(".places").append(...this.#tabs.values());
     node.querySelector(".feeds").append(...[...this.#feeds.values()].map((feed) => feed.node));
 
-    this.composer = new Composer(node.querySelector(".composer"), who, tries, {
+    // The GM is seated only at the table, so the GM's lines are played there from anywhere.
+    const chips = tries.map(({ label, line }) => ({ label, line: who === "gm" ? `GM> ${line}` : line }));
+    this.composer = new Composer(node.querySelector(".composer"), who, chips, {
       send: async (line, file) => this.#follow(await this.#ask("type", { line, file })),
       suggest: async (line) => (await this.#ask("suggest", { line })).suggestions ?? [],
     });
@@ -90,9 +92,9 @@ export class Pane {
     const typing = document.activeElement.matches(".box textarea");
     const pane = this.go(who, place);
     pane.composer.warn(warning);
+    if (typing) pane.composer.box.focus();
     if (form) pane.#fillIn(form, focus);
-    else if (typing) pane.composer.box.focus();
-    else if (focus) pane.#feeds.get(place).focus(reply);
+    else if (focus && !typing) pane.#feeds.get(place).focus(reply);
     return outcome;
   }
 
