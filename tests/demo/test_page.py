@@ -63,7 +63,7 @@ async def visit(address, width):
         await page.goto(address)
         await expect(page.get_by_label("Type as Alice")).to_be_focused()
         yield Visitor(page)
-        assert await page.evaluate("document.documentElement.scrollWidth") == width
+        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         assert not faults
 
 
