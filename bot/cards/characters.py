@@ -1,52 +1,42 @@
 """Saved characters."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from discord import ButtonStyle
 
 from bot.cards import words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field, PrivateCard, percent
+from bot.errors import Refusal
+from bot.model import traits
 from bot.model.answers import CharacterShown
+from bot.model.attacks import door_damage
 from bot.model.sheet import Sheet
-from bot.text import escape, signed
+from bot.model.spelling import letters
+from bot.text import escape, quote, signed
+
+_MOST_ATTACKS = 6
+_ROOM_FOR_SKILLS = 600  # About a dozen lines on a phone.
 
 
-def character(
-    shown: CharacterShown, footer: str = "", *, crowbar_stowed: bool = False
-) -> PrivateCard:
-    sheet = shown.sheet
-    fields = [
-        Field(name, " · ".join(parts), inline=False)
-        for name, parts in (
-            (
-                "Attributes",
-                [f"{name} {level}" for name, level in sheet.attributes.items()],
-            ),
-            (
-                "Fatigue",
-                [words.standing(shown.fatigue)] if sheet.fp is not None else [],
-            ),
-            ("Forcing", _forcing(sheet)),
-            ("Old-school", _old_school(sheet)),
-        )
-        if parts
-    ]
-    if sheet.skills:
-        skills = ", ".join(f"{name} {level}" for name, level in sorted(sheet.skills.items()))
-        fields.append(words.passage(f"Skills ({len(sheet.skills)})", skills))
-    lines = [
-        "Active at this table." if shown.active else "Not active here: `/character use` switches."
-    ]
-    if not fields:
-        lines.append("No stats yet. Add them with `/character set`.")
-    buttons = []
-    if crowbar_stowed and not sheet.crowbar:
+def character(shown: CharacterShown, footer: str = "", *, typed: str = "") -> PrivateCard:
+    """Of many skills, those in `typed` are sure of a place."""
+    return PrivateCard(drawing=_drawing(shown, footer, typed))
+
+
+def imported(shown: CharacterShown, *, crowbar_stowed: bool) -> PrivateCard:
+    drawing, buttons = _drawing(shown, "Imported."), []
+    lines, fields = list(drawing.lines), list(drawing.fields)
+    if crowbar_stowed and not shown.sheet.crowbar:
         lines.append("The sheet has a crowbar, but it is stowed, so its +2 is off.")
         buttons.append(
             Button("Use the crowbar", Action.TAKE_CROWBAR, shown.id, ButtonStyle.primary)
         )
-    return PrivateCard(
-        drawing=Drawing(words.name(shown.name), lines, fields, footer=footer), buttons=buttons
-    )
+    if missing := _not_found(shown.sheet, crowbar_stowed=crowbar_stowed):
+        advice = "If the sheet has another name for one, add it with `/character set`:"
+        fields.append(Field("Looked for, and not found", "\n".join([advice, *missing]), False))
+    return PrivateCard(drawing=replace(drawing, lines=lines, fields=fields), buttons=buttons)
 
 
 def roster(names: list[str], active: str) -> PrivateCard:
@@ -55,6 +45,92 @@ def roster(names: list[str], active: str) -> PrivateCard:
         *(escape(name) for name in names if name != active),
     ]
     return PrivateCard(drawing=Drawing("Your characters", lines, footer="/character use switches."))
+
+
+def _drawing(shown: CharacterShown, footer: str, typed: str = "") -> Drawing:
+    sheet = shown.sheet
+    skills = traits.skills(sheet)
+    chances = {name: traits.chance_text(odds) for name, odds in (sheet.chances or {}).items()}
+    values = {
+        "Attributes": " · ".join(_attributes(sheet)),
+        "Fatigue": words.standing(shown.fatigue) if sheet.fp is not None else "",
+        "Defences": _listing(traits.defences(sheet) | (sheet.defences or {}), typed, " · "),
+        "Attacks": "\n".join(_attacks(sheet)),
+        "Forcing": " · ".join(_forcing(sheet)),
+        "Bashing": _bashing(sheet),
+        "Old-school": " · ".join(_old_school(sheet)),
+        "Old-school skills": _listing(dict(sorted(chances.items())), typed),
+        f"Skills ({len(skills):,})": _listing(dict(sorted(skills.items())), typed),
+    }
+    fields = [Field(name, value, inline=False) for name, value in values.items() if value]
+    lines = [
+        "Active at this table." if shown.active else "Not active here: `/character use` switches."
+    ]
+    if not fields:
+        lines.append("No stats yet. Add them with `/character set`.")
+    return Drawing(words.name(shown.name), lines, fields, footer=footer)
+
+
+def _attributes(sheet: Sheet) -> list[str]:
+    usual = traits.usual_senses(sheet)
+    unusual = {name: n for name, n in (sheet.senses or {}).items() if n != usual.get(name)}
+    return [f"{name} {level}" for name, level in (sheet.attributes | unusual).items()]
+
+
+def _listing(levels: Mapping[str, object], typed: str, joint: str = ", ") -> str:
+    """In order. When they do not all fit, the ones just typed and the ones for doors are kept."""
+    just_typed = typed.casefold()
+    wanted = sorted(
+        levels, key=lambda name: (name.casefold() not in just_typed, name not in traits.DOOR_SKILLS)
+    )
+    shown, room = {}, _ROOM_FOR_SKILLS
+    for name in wanted:
+        text = escape(f"{name} {levels[name]}")
+        room -= len(text) + len(joint)
+        if room < 0:
+            break
+        shown[name] = text
+    text = joint.join(shown[name] for name in levels if name in shown)
+    left = len(levels) - len(shown)
+    return f"{text}, and {left:,} more that `/check` suggests as you type" if left else text
+
+
+def _attacks(sheet: Sheet) -> list[str]:
+    """A line for each weapon. A sheet lists the body's first, and they are the least used."""
+    weapons: dict[str, list[str]] = {}
+    for attack in sheet.attacks or ():
+        usage = " ".join(filter(None, (attack.usage, str(attack.level or ""))))
+        weapons.setdefault(attack.weapon, []).append(
+            ", ".join(filter(None, (usage, attack.damage)))
+        )
+    lines = [
+        f"**{escape(weapon, 60)}** {escape(' · '.join(usages), 90)}"
+        for weapon, usages in reversed(weapons.items())
+    ]
+    if len(lines) > _MOST_ATTACKS:
+        lines[_MOST_ATTACKS - 1 :] = [f"… and {len(lines) - _MOST_ATTACKS + 1} more"]
+    return lines
+
+
+def _bashing(sheet: Sheet) -> str:
+    try:
+        blow = door_damage(sheet)
+    except Refusal:
+        return f"{quote(sheet.damage or '')} is no longer on the sheet. Set `damage` again."
+    return escape(", ".join(filter(None, (blow.name, str(blow.damage))))) if blow else ""
+
+
+def _not_found(sheet: Sheet, *, crowbar_stowed: bool) -> list[str]:
+    skills = {letters(name) for name in sheet.skills or ()}
+    found = {
+        "ST: `st:12`": sheet.st is not None,
+        "Forced Entry: `skill:+1`": sheet.skill is not None,
+        "A crowbar: `crowbar:yes`": sheet.crowbar or crowbar_stowed,
+        "Lockpicking: `skills:Lockpicking 12`": "lockpicking" in skills,
+        "Traps: `skills:Traps 12`": "traps" in skills,
+        "An attack that cuts or crushes: `damage:sw+1 cr`": _bashing(sheet),
+    }
+    return [what for what, there in found.items() if not there]
 
 
 def _forcing(sheet: Sheet) -> list[str]:
@@ -74,7 +150,7 @@ def _old_school(sheet: Sheet) -> list[str]:
     }
     parts = [f"{name} {signed(bonus)}" for name, bonus in bonuses.items() if bonus is not None]
     if sheet.heritage:
-        parts.append("heritage")
+        parts.append("keen-eyed heritage")
     if sheet.technical:
         parts.append(f"Technical Skill {sheet.technical}%")
     if sheet.intelligence is not None or sheet.wisdom is not None:

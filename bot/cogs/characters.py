@@ -3,19 +3,16 @@
 import discord
 from discord import app_commands
 
-from bot import replies
 from bot.cards import characters as cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
-from bot.errors import Refusal
 from bot.options import shared
 from bot.options.kinds import Picked
 from bot.options.reader import Options
 from bot.options.text import Named
-from bot.sheets.decoding import refuse_if_oversized
-from bot.sheets.worker import read_sheet
+from bot.sheets.worker import CHARACTER
 from bot.table.people import characters
 from bot.text import escape
 
@@ -47,7 +44,10 @@ class NameOptions(Options):
 
 
 class ImportOptions(Options):
-    file = Picked[discord.Attachment]("A .gcs file from GURPS Character Sheet", discord.Attachment)
+    file = Picked[discord.Attachment](
+        "A .gcs file from GURPS Character Sheet, or a .gca5 from Character Assistant",
+        discord.Attachment,
+    )
 
 
 class Characters(Cog):
@@ -63,19 +63,13 @@ class Characters(Cog):
 
     @slash("import", ImportOptions, group)
     async def import_sheet(self, request: Request, options: ImportOptions) -> None:
-        """Read a character from a GCS sheet, and make it active."""
+        """Read a character from a GCS or GCA5 file, and make it active."""
         file = options.need(ImportOptions.file)
-        refuse_if_oversized(file.size)
-        await request.reply.defer()
-        try:
-            data = await file.read()
-        except replies.FAILURES:
-            raise Refusal("Discord would not hand that file over. Upload it again.") from None
-        imported = await read_sheet(data, file.filename)
+        CHARACTER.refuse_if_oversized(file.size)
+        async with request.slow_work():
+            imported = await CHARACTER.read(await request.download(file), file.filename)
         shown = await request.play(characters.import_sheet, imported)
-        await request.reply.private(
-            cards.character(shown, "Imported.", crowbar_stowed=imported.crowbar_stowed)
-        )
+        await request.reply.private(cards.imported(shown, crowbar_stowed=imported.crowbar_stowed))
 
     @button(Action.TAKE_CROWBAR)
     async def take_up_crowbar(self, request: Request, character_id: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.errors import Question
 from bot.model.spelling import letters, stem, words
-from bot.model.traits import Trait, attribute_called
+from bot.model.traits import Kind, Trait, attribute_called
 from bot.text import listed, quote
 
 _MOST_MEANINGS = 5
@@ -37,7 +37,8 @@ class Names:
         at_level = letters(typed, tech_level=True)
         yield [trait for trait in same if letters(trait.name, tech_level=True) == at_level]
         yield same
-        yield [trait for name, trait in spelled if name + trait.kind == wanted]
+        with_kind = re.sub("spell$", Kind.SKILL, wanted)  # Spells are saved among the skills.
+        yield [trait for name, trait in spelled if name + trait.kind == with_kind]
         yield [
             trait
             for name, trait in spelled

@@ -48,7 +48,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     """The attribute that each skill is based on, where that is known."""
     senses: dict[str, int] | None = None
     defences: dict[str, int] | None = None
-    """Dodge, and the best Parry and Block."""
+    """Dodge, and any Parry or Block that is not an attack's."""
     attacks: tuple[Attack, ...] | None = None
     swing: str | None = None
     thrust: str | None = None
@@ -76,6 +76,12 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         return Searcher(
             self.intelligence or 0, self.wisdom or 0, bool(self.heritage), self.technical or 0
         )
+
+    @property
+    def old_school(self) -> bool:
+        """Whether it has any of that system's abilities or skills."""
+        abilities = self.strength, self.intelligence, self.wisdom
+        return bool(self.chances) or any(bonus is not None for bonus in abilities)
 
     @property
     def attributes(self) -> dict[str, int]:

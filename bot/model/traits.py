@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.sheet import ATTRIBUTES, Sheet
-from bot.model.spelling import letters
+from bot.model.sheet import ATTRIBUTES, Attack, Sheet
+from bot.model.spelling import letters, stem
 from rules.dice.keyboard import plain
 from rules.oldschool import Chance
 
+FORCED_ENTRY = "Forced Entry"
 FRIGHT_CHECK = "Fright Check"
 SENSES = ("Vision", "Hearing", "Taste and Smell", "Touch")
 DEFENCES = ("Dodge", "Parry", "Block")
@@ -31,6 +32,11 @@ _ALSO_CALLED = {
     "Hearing": ("listen", "listening", "hear"),
     "Taste and Smell": ("taste", "smell", "taste smell", "smell taste"),
     FRIGHT_CHECK: ("fright",),
+}
+_PROPER = {
+    letters(spelling): name
+    for name in (*SENSES, FRIGHT_CHECK, *DEFENCES, *DOOR_SKILLS, FORCED_ENTRY)
+    for spelling in (name, *_ALSO_CALLED.get(name, ()))
 }
 _OLD_SCHOOL_NAMES = (
     ("listen", "listening", "hear", "hearing", "hearnoise", "detectnoise", "listenatdoors"),
@@ -60,17 +66,12 @@ class Trait(NamedTuple):
 
 
 def traits_of(sheet: Sheet) -> list[Trait]:
-    skills = dict(sheet.skills or {})
-    if sheet.dx is not None and sheet.skill is not None:
-        skills["Forced Entry"] = sheet.dx + sheet.skill
     own = attributes(sheet)
-    senses = dict.fromkeys(SENSES, own["Per"]) if "Per" in own else {}
-    senses |= {FRIGHT_CHECK: own["Will"]} if "Will" in own else {}
-    senses |= sheet.senses or {}
+    senses = usual_senses(sheet) | (sheet.senses or {})
     return [
         *(Trait(name, n, Kind.ATTRIBUTE, _ALSO_CALLED[name]) for name, n in own.items()),
         *(Trait(name, n, Kind.SENSE, _ALSO_CALLED.get(name, ())) for name, n in senses.items()),
-        *(Trait(name, n, Kind.SKILL) for name, n in skills.items()),
+        *(Trait(name, n, Kind.SKILL) for name, n in skills(sheet).items()),
         *(Trait(name, odds, Kind.CHANCE) for name, odds in (sheet.chances or {}).items()),
         *_defences(sheet),
         *_attacks(sheet),
@@ -82,10 +83,33 @@ def attributes(sheet: Sheet) -> dict[str, int]:
     return saved if sheet.iq is None else saved | {"Will": sheet.iq, "Per": sheet.iq} | saved
 
 
+def usual_senses(sheet: Sheet) -> dict[str, int]:
+    own = attributes(sheet)
+    bases = dict.fromkeys(SENSES, "Per") | {FRIGHT_CHECK: "Will"}
+    return {name: own[base] for name, base in bases.items() if base in own}
+
+
+def skills(sheet: Sheet) -> dict[str, int]:
+    saved = sheet.skills or {}
+    if sheet.dx is None or sheet.skill is None:
+        return saved
+    return saved | {FORCED_ENTRY: sheet.dx + sheet.skill}
+
+
 def attribute_called(typed: str) -> str | None:
     wanted = letters(typed)
     names = (name for field, name in ATTRIBUTES.items() if wanted in (field, *_ALSO_CALLED[name]))
     return next(names, None)
+
+
+def proper_name(typed: str) -> str:
+    """The book's name for a trait that the rules here speak of. Any other stays as it is."""
+    return _PROPER.get(letters(typed, tech_level=True), typed)
+
+
+def is_defence(name: str) -> bool:
+    """`Dodge` and `Parry (Staff)` are, but Parry Missile Weapons is a skill."""
+    return stem(name).title() in DEFENCES
 
 
 def base_of(sheet: Sheet, trait: Trait) -> str | None:
@@ -94,7 +118,7 @@ def base_of(sheet: Sheet, trait: Trait) -> str | None:
         return "Will" if trait.name == FRIGHT_CHECK else "Per"
     if trait.kind is not Kind.SKILL:
         return None
-    known = "DX" if trait.name == "Forced Entry" else _DOOR_BASES.get(letters(trait.name))
+    known = "DX" if trait.name == FORCED_ENTRY else _DOOR_BASES.get(letters(trait.name))
     return (sheet.bases or {}).get(trait.name, known)
 
 
@@ -150,10 +174,27 @@ def chance_text(odds: Chance) -> str:
     return f"{odds.addend}%" if odds.sides == 100 else f"{odds.addend} in {odds.sides}"
 
 
+def defences(sheet: Sheet) -> dict[str, int]:
+    """Dodge, Parry and Block: as the sheet gives them, or else its best with any weapon."""
+    saved, best = sheet.defences or {}, {}
+    named = [(stem(name).title(), level) for name, level in saved.items()]
+    for attack in sheet.attacks or ():
+        named += _guards(attack)
+    for defence in DEFENCES:
+        if levels := [level for name, level in named if name == defence]:
+            best[defence] = saved.get(defence, max(levels))
+    return best
+
+
+def _guards(attack: Attack) -> list[tuple[str, int]]:
+    levels = ("Parry", attack.parry), ("Block", attack.block)
+    return [(name, level) for name, level in levels if level is not None]
+
+
 def _defences(sheet: Sheet) -> Iterator[Trait]:
-    saved = sheet.defences or {}
-    yield from (Trait(name, n, Kind.DEFENCE) for name, n in saved.items())
-    if "Dodge" not in saved and sheet.dx is not None and sheet.ht is not None:
+    levels = defences(sheet) | (sheet.defences or {})
+    yield from (Trait(name, n, Kind.DEFENCE) for name, n in levels.items())
+    if "Dodge" not in levels and sheet.dx is not None and sheet.ht is not None:
         yield Trait("Dodge", (sheet.dx + sheet.ht) // 4 + 3, Kind.DEFENCE, note="from DX and HT")
 
 
@@ -163,9 +204,8 @@ def _attacks(sheet: Sheet) -> Iterator[Trait]:
         names = tuple(filter(None, (weapon, usage, usage and f"{usage} {weapon}")))
         if attack.level is not None:
             yield Trait(attack.name, attack.level, Kind.ATTACK, names, weapon)
-        for defence, score in (("Parry", attack.parry), ("Block", attack.block)):
-            if score is not None:
-                name = f"{defence} ({weapon}, {usage})" if usage else f"{defence} ({weapon})"
-                aliases = [f"{defence} {each}" for each in names]
-                aliases += [f"{each} {defence}" for each in (attack.name, *names)]
-                yield Trait(name, score, Kind.DEFENCE, tuple(aliases), f"{defence} ({weapon})")
+        for defence, score in _guards(attack):
+            name = f"{defence} ({weapon}, {usage})" if usage else f"{defence} ({weapon})"
+            aliases = [f"{defence} {each}" for each in names]
+            aliases += [f"{each} {defence}" for each in (attack.name, *names)]
+            yield Trait(name, score, Kind.DEFENCE, tuple(aliases), f"{defence} ({weapon})")

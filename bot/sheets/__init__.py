@@ -1,1 +1,1 @@
-"""Character files."""
+"""Uploaded files."""

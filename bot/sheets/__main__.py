@@ -1,15 +1,18 @@
-"""Read the sheet on standard input, and write it or the refusal as JSON."""
+"""The child process: give standard input to the reader that is named, and write its answer."""
 
+import pkgutil
 import sys
 
 import msgspec
 
 from bot.errors import Refusal
-from bot.sheets.gcs import read_gcs
+from bot.sheets.worker import REFUSED
 
 if __name__ == "__main__":
+    read = pkgutil.resolve_name(sys.argv[1])
     filename, _, data = sys.stdin.buffer.read().partition(b"\n")
     try:
-        sys.stdout.buffer.write(msgspec.json.encode(read_gcs(data, filename.decode())))
+        sys.stdout.buffer.write(msgspec.json.encode(read(data, filename.decode())))
     except Refusal as refusal:
-        sys.stdout.buffer.write(msgspec.json.encode(str(refusal)))
+        sys.stdout.buffer.write(str(refusal).encode())
+        sys.exit(REFUSED)

@@ -1,48 +1,84 @@
-"""From a file's bytes to JSON text that is safe to parse."""
+"""From a file's bytes to text, and from text to JSON or XML that is safe to parse."""
 
 import codecs
 import json
 import re
+from contextlib import suppress
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser
 
 from bot.errors import Refusal
 from bot.model import limits
+from bot.text import escape
 
-TOO_OLD = (
-    "That sheet is in an old format or another program's XML. "
-    "Open it in a current GCS and save it again, or use `/character set`."
-)
-FOREIGN = "That is not a GCS character. Upload the `.gcs` file, or use `/character set`."
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
+_DECLARED = re.compile(rb"(?i)<\?xml[^>]{0,99}encoding=.((?:windows|iso)-[-\d]{1,9})")
+_TOO_DEEP = f"That file is too deep: the limit is {limits.SHEET_DEPTH} levels."
+_BLANK = "\ufeff \t\r\n"
 
 
-def refuse_if_oversized(size: int) -> None:
-    if size > limits.SHEET_BYTES:
-        raise Refusal(
-            f"That file is too large: the limit is {limits.SHEET_BYTES >> 20} MiB. "
-            "Removing the portrait in GCS makes it much smaller."
-        )
+def opening(data: bytes) -> str:
+    """How the file begins, which tells what it is even if the rest cannot be decoded."""
+    return data[:8192].decode(json.detect_encoding(data), "ignore").lstrip(_BLANK)
 
 
-def json_text(data: bytes) -> str:
-    refuse_if_oversized(len(data))
-    encoding = json.detect_encoding(data)
-    start = data[:4096].decode(encoding, "ignore").lstrip("\ufeff \t\r\n")
-    if not data.removeprefix(codecs.BOM_UTF8).strip():
-        raise Refusal("That file is empty.")
-    if start.startswith("<"):
-        raise Refusal(TOO_OLD)
-    if not start.startswith(("{", "[")):
-        raise Refusal(FOREIGN)
-    try:
-        text = data.decode(encoding).lstrip("\ufeff")
-    except UnicodeDecodeError:
-        raise Refusal(
-            "That file is damaged: its text is not UTF-8 or UTF-16. Save it again in GCS."
-        ) from None
+def text_of(data: bytes) -> str:
+    encodings: list[str] = [json.detect_encoding(data)]
+    if declared := _DECLARED.match(data.removeprefix(codecs.BOM_UTF8)):
+        encodings.append(declared[1].decode())
+    for encoding in encodings:
+        with suppress(UnicodeDecodeError, LookupError):
+            return data.decode(encoding).lstrip(_BLANK)
+    raise damaged("its text is not UTF-8 or UTF-16")
+
+
+def damaged(why: str) -> Refusal:
+    return Refusal(
+        f"That file is damaged: {escape(why, 300)}. Save it again from the program that made it."
+    )
+
+
+def refuse_deep_json(text: str) -> None:
     depth = 0
     for token in _STRING_OR_BRACKET.finditer(text):
         mark = text[token.start()]
         depth += (mark in "[{") - (mark in "]}")
         if depth > limits.SHEET_DEPTH:
-            raise Refusal(f"That file is too deep: the limit is {limits.SHEET_DEPTH} levels.")
-    return text
+            raise Refusal(_TOO_DEEP)
+
+
+def xml_tree(text: str) -> Element:
+    """The root, with no namespace on any tag."""
+    parser = DefusedXMLParser(target=_BoundedTree(), forbid_dtd=True)
+    try:
+        parser.feed(text)
+        root: Element = parser.close()
+    except DefusedXmlException:
+        raise Refusal(
+            "That file declares a DTD or XML entities. No character file does, so it is not read."
+        ) from None
+    except ParseError as error:
+        raise damaged(str(error)) from None
+    return root
+
+
+class _BoundedTree(TreeBuilder):
+    _depth = 0
+    _elements = 0
+
+    def start(self, tag: str, attrs: dict[str, str], /) -> Element:
+        self._depth += 1
+        self._elements += 1
+        if self._depth > limits.SHEET_DEPTH:
+            raise Refusal(_TOO_DEEP)
+        if self._elements > limits.SHEET_ELEMENTS:
+            raise Refusal(
+                f"That file is too large: the limit is {limits.SHEET_ELEMENTS:,} XML elements."
+            )
+        return super().start(tag.rpartition("}")[2], attrs)
+
+    def end(self, tag: str, /) -> Element:
+        self._depth -= 1
+        return super().end(tag.rpartition("}")[2])

@@ -1,20 +1,17 @@
-"""GURPS Character Sheet files, formats 2 to 5. The values are the ones GCS worked out and saved."""
+"""A character from GURPS Character Sheet. The values are the ones GCS worked out and saved."""
 
-import math
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import PurePath
-
-import msgspec
-from msgspec import Struct
+from collections.abc import Iterator
 
 from bot.errors import Refusal
-from bot.model import limits
-from bot.model.sheet import ATTRIBUTES, Imported, Sheet
-from bot.sheets.decoding import FOREIGN, TOO_OLD, json_text
-from bot.text import clip, escape, key, tidy
+from bot.model.sheet import ATTRIBUTES, Attack, Imported, Sheet
+from bot.sheets import rows
+from bot.sheets.decoding import damaged
+from bot.sheets.gcs_file import Calc, Character, Row, decode, enabled
+from bot.sheets.rows import Skill, whole
+from bot.text import key, tidy
+from rules import RulesError, gurps
 
-_FORMATS = range(2, 6)
 _SENSES = {
     "vision": "Vision",
     "hearing": "Hearing",
@@ -22,81 +19,30 @@ _SENSES = {
     "touch": "Touch",
     "fright_check": "Fright Check",
 }
-_CROWBAR = re.compile(r"\bcrow ?bar\b", re.IGNORECASE)
+_NUMBERS = {*ATTRIBUTES, *_SENSES, "fp", "lifting_st", "basic_speed"}
 _RELATIVE = re.compile(r"[-+]\d{1,9}$")
+_WEIGHT = re.compile(r"(\d[\d,]{0,20}(?:\.\d{1,20})?) ?([a-z#]*)")
+_POUNDS = {"": 1, "lb": 1, "#": 1, "oz": 1 / 16, "tn": 2000, "kg": 2, "g": 0.002, "t": 2000}
 
 
-class _Header(Struct):
-    version: object = None
-    type: object = "character"
-    profile: msgspec.Raw = msgspec.Raw()
-    rows: msgspec.Raw = msgspec.Raw()
-
-
-class _Calc(Struct):
-    value: float | str | None = None
-    current: float | None = None
-    level: float | None = None
-    rsl: str = ""
-    lifting_st_bonus: float = 0
-
-
-class _Feature(Struct):
-    type: str = ""
-    attribute: str = ""
-    limitation: str = ""
-    amount: float = 0
-    per_level: bool = False
-
-
-class _Row(Struct):
-    """An attribute, trait, modifier, skill, spell or piece of equipment."""
-
-    attr_id: str = ""
-    name: str = ""
-    specialization: str = ""
-    tech_level: str = ""
-    description: str = ""
-    disabled: bool = False
-    equipped: bool = False
-    levels: float | None = None
-    quantity: float | None = None
-    calc: _Calc | None = None
-    features: "list[_Feature] | None" = None
-    modifiers: "list[_Row] | None" = None
-    children: "list[_Row] | None" = None
-
-
-class _Profile(Struct):
-    name: str | None = None
-
-
-class _Character(Struct):
-    attributes: list[_Row]
-    profile: _Profile
-    calc: _Calc | None = None
-    traits: list[_Row] | None = None
-    advantages: list[_Row] | None = None
-    skills: list[_Row] | None = None
-    spells: list[_Row] | None = None
-    equipment: list[_Row] | None = None
-    other_equipment: list[_Row] | None = None
-
-
-def read_gcs(data: bytes, filename: str) -> Imported:
-    character = _decode(json_text(data))
+def read_gcs(text: str) -> Imported:
+    character = decode(text)
     attributes = {row.attr_id.lower(): row.calc for row in character.attributes if row.calc}
     values = {
-        name: _whole(calc.value, name.upper())
+        name: whole(calc.value, "ST" if name == "lifting_st" else name.upper())
         for name, calc in attributes.items()
-        if calc.value is not None and (name in ATTRIBUTES or name in _SENSES or name == "fp")
+        if calc.value is not None and name in _NUMBERS
     }
     if not values:
         raise Refusal("That sheet has no saved attributes. Save it again in a current GCS.")
     fp = max(values.get("fp", 0), 0)
     current = attributes["fp"].current if fp else None
-    lifting = character.calc.lifting_st_bonus if character.calc else sum(_lifting(character))
+    lifting = _lifting(character, values)
     carried = _has_crowbar(character.equipment)
+    skills, bases = rows.levels_and_bases(_skills(character))
+    attacks = rows.distinct_attacks(_attacks(character))
+    dodge = _dodge(character, values, lifting, halved=_is_halved(attributes))
+    swing, thrust = _basic_damage(character, values.get("st"))
     sheet = Sheet(
         st=values.get("st"),
         dx=values.get("dx"),
@@ -105,95 +51,148 @@ def read_gcs(data: bytes, filename: str) -> Imported:
         will=values.get("will"),
         per=values.get("per"),
         fp=fp,
-        lifting=_whole(lifting, "Lifting ST"),
+        lifting=lifting,
         skill=_forced_entry(character.skills),
         crowbar=carried,
-        skills=_levels([*_enabled(character.skills), *_enabled(character.spells)]),
+        skills=skills,
+        bases=bases,
         senses={label: values[name] for name, label in _SENSES.items() if name in values},
+        defences={} if dodge is None else {"Dodge": dodge},
+        attacks=attacks,
+        swing=swing,
+        thrust=thrust,
     )
-    name = tidy(character.profile.name or "") or tidy(PurePath(filename).stem.replace("_", " "))
     return Imported(
-        name=clip(name, limits.NAME) or "Unnamed",
+        name=character.profile.name or "",
         sheet=sheet,
-        fp_lost=0 if current is None else min(max(fp - _whole(current, "FP"), 0), 2 * fp),
+        fp_lost=0 if current is None else min(max(fp - whole(current, "FP"), 0), 2 * fp),
         crowbar_stowed=not carried and _has_crowbar(character.other_equipment),
     )
 
 
-def _decode(text: str) -> _Character:
-    try:
-        if text.lstrip().startswith("["):
-            raise Refusal(FOREIGN)
-        header = msgspec.json.decode(text, type=_Header)
-        if header.rows:
-            raise Refusal("That is a GCS library, not a character. Upload a character's sheet.")
-        version = re.fullmatch(r"(\d{1,9})(?:\.0)?", str(header.version))
-        if header.type != "character" or not header.profile or not version:
-            raise Refusal(FOREIGN)
-        if int(version[1]) < _FORMATS.start:
-            raise Refusal(TOO_OLD)
-        if int(version[1]) not in _FORMATS:
-            raise Refusal("That sheet is in a GCS format newer than 5. Use `/character set`.")
-        # Not strict, since format 2 writes numbers as strings.
-        return msgspec.json.decode(text, type=_Character, strict=False)
-    except msgspec.DecodeError as error:
-        raise Refusal(
-            f"That file is damaged ({escape(str(error), 300)}). Save it again in GCS."
-        ) from None
+def _has_crowbar(equipment: list[Row] | None) -> bool:
+    return any(rows.CROWBAR.search(row.filled(row.description)) for row in enabled(equipment))
 
 
-def _whole(number: float | str, what: str) -> int:
-    if isinstance(number, str):
-        raise Refusal(f"That file is damaged: its {what} is not a number.")
-    low, high = (0, limits.ST) if what == "ST" else (-limits.STAT, limits.STAT)
-    if not low <= number <= high:
-        raise Refusal(f"That sheet's {escape(what, 100)} is past the limit of {low:,} to {high:,}.")
-    return math.floor(number)
+def _bonus(character: Character, attribute: str, limitation: str = "") -> int:
+    """Summed from its sources, for the early files that have no totals."""
+    total = sum(
+        bonus.amount * ((source.levels or row.levels or 0) if bonus.per_level else 1)
+        for row in character.in_use()
+        for source in (row, *enabled(row.modifiers))
+        for bonus in source.features or ()
+        if (bonus.type, bonus.attribute.lower()) == ("attribute_bonus", attribute)
+        and bonus.limitation == limitation
+    )
+    return whole(total, f"bonus to {attribute.upper()}")
 
 
-def _enabled(rows: Iterable[_Row] | None) -> Iterator[_Row]:
-    for row in rows or ():
-        if not row.disabled and row.quantity != 0:
-            yield row
-            yield from _enabled(row.children)
+def _lifting(character: Character, values: dict[str, int]) -> int:
+    totals, st = character.calc, values.get("st", 0)
+    bonus = totals.lifting_st_bonus if totals else _bonus(character, "st", "lifting_only")
+    return whole(values.get("lifting_st", st) - st + bonus, "Lifting ST")
 
 
-def _has_crowbar(equipment: list[_Row] | None) -> bool:
-    return any(_CROWBAR.search(row.description) for row in _enabled(equipment))
+def _basic_damage(character: Character, st: int | None) -> tuple[str | None, str | None]:
+    totals = character.calc
+    if totals and totals.swing and totals.thrust:
+        try:
+            return str(gurps.Damage.parse(totals.swing)), str(gurps.Damage.parse(totals.thrust))
+        except RulesError:
+            raise damaged("its swing or thrust is not dice") from None
+    if st is None:
+        return None, None
+    striking = st + _bonus(character, "st", "striking_only")
+    return str(gurps.swing(striking)), str(gurps.thrust(striking))
 
 
-def _lifting(character: _Character) -> Iterator[float]:
-    worn = (row for row in _enabled(character.equipment) if row.equipped)
-    for row in (*_enabled(character.traits), *_enabled(character.advantages), *worn):
-        for source in (row, *_enabled(row.modifiers)):
-            levels = source.levels or row.levels or 0
-            for bonus in source.features or ():
-                what = bonus.type, bonus.attribute.lower(), bonus.limitation
-                if what == ("attribute_bonus", "st", "lifting_only"):
-                    yield bonus.amount * (levels if bonus.per_level else 1)
+def _is_halved(attributes: dict[str, Calc]) -> bool:
+    """Whether the file was saved under a third of FP or HP, where GCS halves Dodge."""
+    pools = (attributes[name] for name in ("fp", "hp") if name in attributes)
+    return any(
+        isinstance(pool.value, float)
+        and pool.current is not None
+        and pool.value > 0
+        and pool.current * 3 < pool.value
+        for pool in pools
+    )
 
 
-def _forced_entry(skills: list[_Row] | None) -> int | None:
+def _dodge(
+    character: Character, values: dict[str, int], lifting: int, *, halved: bool
+) -> int | None:
+    totals = character.calc
+    carried = sum(
+        _pounds(row.calc.extended_weight) for row in character.equipment or () if row.calc
+    )
+    basic_lift = (values.get("st", 0) + lifting) ** 2 / 5
+    load = rows.encumbrance(carried, (totals and _pounds(totals.basic_lift)) or basic_lift)
+    if totals and totals.dodge and not (halved and "basic_speed" in values):
+        return whole(totals.dodge[min(load, len(totals.dodge) - 1)], "Dodge")
+    if "basic_speed" not in values:
+        return None
+    bonus = totals.dodge_bonus if totals else _bonus(character, "dodge")
+    return max(whole(values["basic_speed"] + 3 + bonus - load, "Dodge"), 1)
+
+
+def _pounds(weight: str | float) -> float:
+    found = _WEIGHT.fullmatch(key(str(weight)))
+    if found and found[2] in _POUNDS:
+        return float(found[1].replace(",", "")) * _POUNDS[found[2]]
+    if weight and not str(weight).startswith("-"):
+        raise damaged(f"{weight} is not a weight")
+    return 0
+
+
+def _forced_entry(skills: list[Row] | None) -> int | None:
     levels = (
-        _whole(int(relative[0]), "Forced Entry")
-        for row in _enabled(skills)
-        if row.calc and key(row.name) == "forced entry"
+        whole(int(relative[0]), "Forced Entry")
+        for row in enabled(skills)
+        if row.calc and key(row.filled(row.name)) == "forced entry"
         if (relative := _RELATIVE.search(key(row.calc.rsl)))
     )
     return max(levels, default=None)
 
 
-def _levels(rows: list[_Row]) -> dict[str, int]:
-    levels: dict[str, int] = {}
-    for row in rows:
-        if row.calc is None or row.calc.level is None or row.children or not tidy(row.name):
-            continue
-        detail = f" ({row.specialization})" if row.specialization else ""
-        name = clip(tidy(row.name + detail), limits.NAME)
-        if name in levels and row.tech_level:
-            name = clip(tidy(f"{row.name}/TL{row.tech_level}{detail}"), limits.NAME)
-        level = _whole(row.calc.level, name)
-        levels[name] = max(level, levels.get(name, level))
-    if len(levels) > limits.SKILLS:
-        raise Refusal(f"That sheet has too many skills: the limit is {limits.SKILLS:,}.")
-    return levels
+def _specialty(row: Row) -> str:
+    parts = (row.filled(part) for part in (row.specialization, row.optional_specialization))
+    return ", ".join(filter(None, parts))
+
+
+def _skills(character: Character) -> list[Skill]:
+    skills = []
+    for kind, listed in (("skill", character.skills), ("spell", character.spells)):
+        for row in enabled(listed):
+            name = tidy(row.filled(row.name))
+            if row.calc is None or row.calc.level is None or row.children or not name:
+                continue
+            of = row.default
+            skills.append(
+                Skill(
+                    name,
+                    _specialty(row),
+                    whole(row.calc.level, name),
+                    ATTRIBUTES.get(row.difficulty.lower().partition("/")[0]),
+                    kind,
+                    str(row.tech_level),
+                    row.filled(rows.with_specialty(of.name, of.specialization)) if of else "",
+                )
+            )
+    return skills
+
+
+def _attacks(character: Character) -> Iterator[Attack]:
+    for row in (*character.in_use(), *enabled(character.skills), *enabled(character.spells)):
+        for weapon in row.weapons or ():
+            if (calc := weapon.calc) is None:
+                continue
+            name = rows.with_specialty(row.filled(row.name or row.description), _specialty(row))
+            yield Attack(
+                name,
+                row.filled(weapon.usage),
+                whole(calc.level, name) if calc.level else None,
+                calc.damage,
+                weapon.melee,
+                rows.defence(str(calc.parry), "Parry"),
+                rows.defence(str(calc.block), "Block"),
+            )

@@ -1,6 +1,6 @@
-"""Reading a sheet in a process of its own.
+"""Reading an uploaded file in a process of its own.
 
-A JSON parser holds the interpreter lock, so on a thread a large file would stall every table.
+A parser holds the interpreter lock, so on a thread a large file would stall every table.
 """
 
 import asyncio
@@ -8,38 +8,69 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import msgspec
 
 from bot.errors import Refusal
+from bot.model import limits
 from bot.model.sheet import Imported
 from bot.text import tidy
 
+T = TypeVar("T")
+
+REFUSED = 3
+"""The child's exit status when what it wrote is a refusal."""
 _SECONDS = 30
-_ANSWER: msgspec.json.Decoder[Imported | str] = msgspec.json.Decoder(Imported | str)
 _ONE_AT_A_TIME = ThreadPoolExecutor(1, thread_name_prefix="sheets")
 
 
-async def read_sheet(data: bytes, filename: str) -> Imported:
-    return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, _read, data, filename)
+@dataclass(frozen=True)
+class FileKind(Generic[T]):
+    reader: str
+    """`module:function`, which takes the bytes and the file's name. Only the child imports it."""
+    answer: type[T]
+    """What the reader returns, unless it raises a `Refusal`. It travels as JSON."""
+    most_bytes: int
+    how_to_shrink: str
+
+    def refuse_if_oversized(self, size: int) -> None:
+        if size > self.most_bytes:
+            raise Refusal(
+                f"That file is too large: the limit is {self.most_bytes >> 20} MiB. "
+                + self.how_to_shrink
+            )
+
+    async def read(self, data: bytes, filename: str) -> T:
+        self.refuse_if_oversized(len(data))
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(_ONE_AT_A_TIME, self._read, data, filename)
+
+    def _read(self, data: bytes, filename: str) -> T:
+        # -P and the path make sure this is our `bot`, not a bot.py in the working directory.
+        ours = {"PYTHONPATH": str(Path(__file__).parents[2]), "DISCORD_TOKEN": ""}
+        try:
+            done = subprocess.run(
+                [sys.executable, "-P", "-m", "bot.sheets", self.reader],
+                input=tidy(filename).encode() + b"\n" + data,
+                env=os.environ | ours,
+                capture_output=True,
+                timeout=_SECONDS,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            raise Refusal(f"That file took too long to read: the limit is {_SECONDS} s.") from None
+        if done.returncode == REFUSED:
+            raise Refusal(done.stdout.decode())
+        done.check_returncode()
+        return msgspec.json.decode(done.stdout, type=self.answer)
 
 
-def _read(data: bytes, filename: str) -> Imported:
-    # -P and the path make sure this is our `bot`, not a bot.py in the working directory.
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "DISCORD_TOKEN": ""}
-    try:
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", "bot.sheets"],
-            input=tidy(filename).encode() + b"\n" + data,
-            env=environment,
-            capture_output=True,
-            timeout=_SECONDS,
-            check=True,
-        )
-    except subprocess.TimeoutExpired:
-        raise Refusal(f"That file took too long to read: the limit is {_SECONDS} s.") from None
-    answer = _ANSWER.decode(done.stdout)
-    if isinstance(answer, str):
-        raise Refusal(answer)
-    return answer
+CHARACTER = FileKind(
+    "bot.sheets.formats:read_character",
+    Imported,
+    limits.SHEET_BYTES,
+    "Removing the portrait makes it much smaller.",
+)

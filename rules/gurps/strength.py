@@ -1,5 +1,6 @@
 """The damage that ST does."""
 
+from rules.dice.expression import MAX_DICE
 from rules.gurps.damage import Damage
 
 # From ST 40 the book goes by fives, and from 70 by a rule.
@@ -33,4 +34,4 @@ def _steps(steps: int) -> Damage:
 
 
 def _great(st: int, extra_dice: int) -> Damage:
-    return Damage(st // 10 + extra_dice, 2 if st < 100 and st % 10 >= 5 else 0)
+    return Damage(min(st // 10 + extra_dice, MAX_DICE), 2 if st < 100 and st % 10 >= 5 else 0)

@@ -4,14 +4,14 @@ import asyncio
 import json
 from time import perf_counter
 
-from bot.sheets.worker import read_sheet
+from bot.sheets.worker import CHARACTER
 from tests.sheets.samples import sheet
 
 
 async def run():
     data = json.dumps(sheet(traits=[{}] * 2_090_000)).encode()
     start, pauses = perf_counter(), []
-    reading = asyncio.create_task(read_sheet(data, "heavy.gcs"))
+    reading = asyncio.create_task(CHARACTER.read(data, "heavy.gcs"))
     while not reading.done():
         before = perf_counter()
         await asyncio.sleep(0.001)

@@ -117,8 +117,10 @@ async def test_import_and_import_again(game):
     [
         (b'{"version": 5, "profile"', "damaged"),
         (b" " * (8 * 2**20 + 1), "8 MiB"),
-        (b"[" * 65, "64 levels"),
-        (b"%PDF", "not a GCS"),
+        (b'{"a":' * 65, "64 levels"),
+        (b"GIF89a", "not a GCS"),
+        (b'<!DOCTYPE gca5 [<!ENTITY a "b">]><gca5>&a;</gca5>', "entities"),
+        (b"<gca5><character>", "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -8,7 +8,6 @@ from bot.model import traits
 from bot.model.matching import Names, which
 from bot.model.orders import Against
 from bot.model.sheet import Sheet
-from bot.model.spelling import letters
 from bot.model.traits import Kind, Trait
 from bot.store.actors import Actor
 from bot.table.people.actors import actor_for
@@ -18,6 +17,7 @@ from rules.dice.keyboard import plain
 from rules.oldschool import Chance
 
 RULE_OF_14 = 13
+_HALVED_BY_FATIGUE = ("ST", "Dodge")
 _ON_ANOTHER_ATTRIBUTE = (
     re.compile(r"(?P<on>[a-z]+)[- ]based (?P<skill>.+)"),
     re.compile(r"(?P<skill>.+?) ?(?:[/(]| (?:based )?on ) ?(?P<on>[a-z]+)(?:[- ]based)? ?\)?"),
@@ -73,9 +73,8 @@ def level_of(actor: Actor, against: Against) -> Level:
 
 
 def _given(against: Against, level: int) -> Level:
-    wanted = letters(against.name)
-    defence = wanted.title() in traits.DEFENCES
-    cap = RULE_OF_14 if wanted in ("fright", "frightcheck") else None
+    defence = traits.is_defence(against.name)
+    cap = RULE_OF_14 if traits.proper_name(against.name) == traits.FRIGHT_CHECK else None
     return Level(against.name, level, against.modifier, defence=defence, cap=cap)
 
 
@@ -129,20 +128,30 @@ def _only(typed: str, found: list[Trait], form: str = "{}") -> Trait:
 
 def _not_found(actor: Actor, names: Names, typed: str, name: str, on: str = "") -> Refusal:
     lacks = f"{escape(actor.name)} has no attribute or skill called {quote(name)}."
-    base = traits.DOOR_SKILLS.get(name.title())
+    base = traits.DOOR_SKILLS.get(traits.proper_name(name))
     if base and traits.level(actor.sheet, name, on or base) is not None:
         default = f"{on or base}{traits.UNTRAINED}"
         return Question(f"{lacks} Roll its default, {default}?", typed, [default])
+    if traits.proper_name(name) == "Hearing" and actor.sheet.old_school:
+        return Question(f"{lacks} Roll the usual 1 in 6?", typed, ["1 in 6"])
     if like := names.like(name):
         return which(typed, like, f"{on}-based {{}}" if on else "{}")
-    return Refusal(f"{lacks} Give its level too, as in {quote(f'{name} 12')}.")
+    if attribute := traits.attribute_called(name):
+        save = f"{attribute.lower()}:12"
+    else:
+        save = f"skills:{name} 12"
+    return Refusal(
+        f"{lacks} Give its level too, as in {quote(f'{name} 12')}, "
+        f"or save it: {quote(f'/character set {save}')}."
+    )
 
 
 def _level(actor: Actor, trait: Trait) -> Level:
     name = f"{trait.name} ({trait.note})" if trait.note else trait.name
     if isinstance(trait.level, Chance):
         return Level(name, trait.level.addend, chance=trait.level)
-    if name == "ST" and actor.fatigue.very_tired:
-        return Level(name, actor.fatigue.weakened(trait.level), halved=True)
+    defence = trait.kind is Kind.DEFENCE
+    if trait.name in _HALVED_BY_FATIGUE and actor.fatigue.very_tired:
+        return Level(name, actor.fatigue.weakened(trait.level), halved=True, defence=defence)
     cap = RULE_OF_14 if name == traits.FRIGHT_CHECK else None
-    return Level(name, trait.level, defence=trait.kind is Kind.DEFENCE, cap=cap)
+    return Level(name, trait.level, defence=defence, cap=cap)
