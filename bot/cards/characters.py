@@ -124,6 +124,7 @@ def _not_found(sheet: Sheet, *, crowbar_stowed: bool) -> list[str]:
     skills = {letters(name) for name in sheet.skills or ()}
     found = {
         "ST: `st:12`": sheet.st is not None,
+        "FP, so it never tires: `fp:10`": sheet.fp,
         "Forced Entry: `skill:+1`": sheet.skill is not None,
         "A crowbar: `crowbar:yes`": sheet.crowbar or crowbar_stowed,
         "Lockpicking: `skills:Lockpicking 12`": "lockpicking" in skills,

@@ -31,7 +31,8 @@ def read_gca(root: Element) -> Imported:
         raise Refusal(f"That file holds {len(characters):,} characters. Save each one by itself.")
     (character,) = characters
     scores = {
-        key(_text(trait, "name")): _text(trait, "score")
+        key(_text(trait, tag)): _text(trait, "score")
+        for tag in ("symbol", "name")  # A renamed attribute keeps its symbol.
         for trait in _traits(character, "attributes")
     }
 
@@ -54,7 +55,7 @@ def read_gca(root: Element) -> Imported:
         ht=score("HT"),
         will=score("Will"),
         per=score("Perception"),
-        fp=max(score("Fatigue Points") or 0, 0),
+        fp=max(score("Fatigue Points") or score("FP") or 0, 0),
         lifting=lifting,
         skill=_forced_entry(character),
         crowbar=any(crowbars),
@@ -160,7 +161,8 @@ def _basic_damage(character: Element, st: int | None) -> tuple[str | None, str |
 
 
 def _dice(row: Element, kind: str) -> str:
-    count, add = (whole(_number(_text(row, kind + part)), "damage") for part in ("base", "add"))
+    count = whole(_number(_text(row, f"{kind}base")), "damage table")
+    add = whole(_number(_text(row, f"{kind}add") or "0"), "damage table")
     try:
         return str(gurps.Damage(count, add))
     except RulesError:

@@ -19,6 +19,7 @@ FOREIGN = f"That is not a GCS or GCA5 character. {UPLOAD}"
 CROWBAR = re.compile(r"\b(?:crow|pry)[- ]?bars?\b", re.IGNORECASE)
 _ENCUMBRANCE = (1, 2, 3, 6)  # The most that each level carries, in Basic Lifts.
 _DEFENCE = re.compile(r"\s*(\d{1,9})")
+_NUMERAL = re.compile(r"-?\d+(?:\.\d+)?")
 _DETAIL = 30
 
 
@@ -37,7 +38,9 @@ class Skill(NamedTuple):
 
 def whole(number: float | str, what: str) -> int:
     if isinstance(number, str):
-        raise damaged(f"its {what} is not a number")
+        if not _NUMERAL.fullmatch(number):
+            raise damaged(f"its {what} is not a number")
+        number = float(number)
     low, high = (0, limits.ST) if what == "ST" else (-limits.STAT, limits.STAT)
     if not low <= number <= high:
         raise Refusal(f"That sheet's {escape(what, 100)} is past the limit of {low:,} to {high:,}.")

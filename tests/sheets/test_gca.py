@@ -67,7 +67,7 @@ def test_a_crowbar_is_carried_in_the_loadout_or_without_one():
 
 
 def test_the_files_own_damage_table_counts():
-    row = "<basicdamage><st>{}</st><thbase>{}</thbase><thadd>0</thadd>"
+    row = "<basicdamage><st>{}</st><thbase>{}</thbase><thadd />"
     row += "<swbase>4</swbase><swadd>1</swadd></basicdamage>"
     table = "".join(row.format(*each) for each in ((15, 3), (0, "ST/10")))
     text = HERO.replace("<traits>", f"<basicdamages>{table}</basicdamages><traits>")
@@ -79,6 +79,7 @@ def test_however_it_was_saved():
     others = [
         HERO.replace("utf-8", "windows-1252").encode("cp1252"),
         HERO.replace("51.5", "51,5").replace("0.5", "0,5").encode(),
+        HERO.replace("Fatigue Points</name>", "Ermüdung</name><symbol>FP</symbol>").encode(),
         ("\n" + HERO.replace(' xmlns="gca5"', "")).encode(),
     ]
     for saved in (*resavings(HERO), *others):
@@ -151,6 +152,6 @@ def test_our_damage_table_is_the_one_in_a_real_file():
     table = ElementTree.fromstring(real("gargoyle.gca5.gz")).findall(".//{*}basicdamage")
     assert len(table) > 50
     for row in table[:-1]:
-        st, *dice = (int(cell.text) for cell in row)
+        st, *dice = (int(cell.text or 0) for cell in row)
         assert gurps.thrust(st) == gurps.Damage(*dice[:2])
         assert gurps.swing(st) == gurps.Damage(*dice[2:])

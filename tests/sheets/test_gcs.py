@@ -226,9 +226,9 @@ def test_refusals_name_the_cause(document, cause):
         read_character(document, "a.gcs") if isinstance(document, bytes) else read(document)
 
 
-@pytest.mark.parametrize("version", ["5", 5.0])
-def test_numbers_as_other_programs_write_them(version):
-    assert read(sheet(version=version, st=14.0, calc={"lifting_st_bonus": "2"})) == read(sheet())
+@pytest.mark.parametrize(("version", "st"), [("5", "14"), (5.0, 14.0)])
+def test_numbers_as_other_programs_write_them(version, st):
+    assert read(sheet(version=version, st=st, calc={"lifting_st_bonus": "2"})) == read(sheet())
 
 
 def test_depth_counts_structure_and_not_brackets_in_text():
