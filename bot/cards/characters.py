@@ -13,7 +13,7 @@ from bot.model import traits
 from bot.model.answers import CharacterShown
 from bot.model.attacks import door_damage
 from bot.model.sheet import Sheet
-from bot.model.spelling import letters
+from bot.model.spelling import letters_of_each
 from bot.text import escape, quote, signed
 
 _MOST_ATTACKS = 6
@@ -79,7 +79,7 @@ def _attributes(sheet: Sheet) -> list[str]:
 
 def _listing(levels: Mapping[str, object], typed: str, joint: str = ", ") -> str:
     """In order. When they do not all fit, the ones just typed and the ones for doors are kept."""
-    just_typed = typed.casefold()
+    just_typed = typed.casefold()[-_ROOM_FOR_SKILLS:]
     wanted = sorted(
         levels, key=lambda name: (name.casefold() not in just_typed, name not in traits.DOOR_SKILLS)
     )
@@ -121,7 +121,7 @@ def _bashing(sheet: Sheet) -> str:
 
 
 def _not_found(sheet: Sheet, *, crowbar_stowed: bool) -> list[str]:
-    skills = {letters(name) for name in sheet.skills or ()}
+    skills = letters_of_each(sheet.skills or ())
     found = {
         "ST: `st:12`": sheet.st is not None,
         "FP, so it never tires: `fp:10`": sheet.fp,

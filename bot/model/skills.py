@@ -10,7 +10,7 @@ from bot.errors import Question, Refusal
 from bot.model import limits, traits
 from bot.model.matching import Names, which
 from bot.model.sheet import Sheet
-from bot.model.spelling import letters
+from bot.model.spelling import letters, letters_of_each
 from bot.model.traits import Kind, Trait
 from bot.text import quote, tidy
 from rules.dice.keyboard import plain
@@ -75,8 +75,8 @@ class _Lesson:
         self._chances = dict(sheet.chances or {})
         self._known: defaultdict[str, list[str]] = defaultdict(list)
         for saved in self._lists():
-            for name in saved:
-                self._known[letters(name)].append(name)
+            for spelling, name in zip(letters_of_each(saved), saved, strict=True):
+                self._known[spelling].append(name)
 
     def take(self, item: str) -> None:
         found = _ITEM.fullmatch(plain(item)) if len(item) <= _LONGEST_ITEM else None

@@ -2,24 +2,30 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
-_TECH_LEVEL = re.compile(r"\btl(?: ?\d+(?:\+\d+)?|\b)\^?")
+_TECH_LEVEL = re.compile(r"tl(?<!\wtl)(?: ?\d+(?:\+\d+)?|\b)\^?")
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "\n")
+_OTHER_MARKS = re.compile(r"[^\w\n]+")
 
 
 def words(name: str) -> list[str]:
     """Without case, accents, punctuation or tech level."""
-    return _WORD.findall(_without_tech_level(_folded(name)))
+    return _WORD.findall(_TECH_LEVEL.sub("", _ACCENTS.sub("", _folded(name))))
 
 
 def letters(name: str, *, tech_level: bool = False) -> str:
     """`words` run together, so that `Fast-Talk`, `fast talk` and `fasttalk` are one."""
-    folded = _folded(name) if tech_level else _without_tech_level(_folded(name))
-    if folded.isascii():  # A sheet may have thousands of names, and this way is the quickest.
-        return folded.encode().translate(None, _MARKS).decode()
-    return "".join(_WORD.findall(folded))
+    folded = _folded(name) if tech_level else _TECH_LEVEL.sub("", _folded(name))
+    bare = folded.encode(errors="ignore").translate(None, _ASCII_MARKS).decode()
+    return bare if bare.isascii() else _OTHER_MARKS.sub("", bare)
+
+
+def letters_of_each(names: Collection[str], *, tech_level: bool = False) -> list[str]:
+    """In one pass, since a sheet may have thousands. No name has a line break in it."""
+    return letters("\n".join(names), tech_level=tech_level).split("\n") if names else []
 
 
 def stem(name: str) -> str:
@@ -28,10 +34,4 @@ def stem(name: str) -> str:
 
 
 def _folded(name: str) -> str:
-    if name.isascii():
-        return name.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).casefold()
-
-
-def _without_tech_level(folded: str) -> str:
-    return _TECH_LEVEL.sub("", folded) if "tl" in folded else folded
+    return name.lower() if name.isascii() else unicodedata.normalize("NFD", name.casefold())

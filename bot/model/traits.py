@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.sheet import ATTRIBUTES, Attack, Sheet
-from bot.model.spelling import letters, stem
+from bot.model.spelling import letters, letters_of_each, stem
 from rules.dice.keyboard import plain
 from rules.oldschool import Chance
 
@@ -135,11 +135,9 @@ def rebased(sheet: Sheet, trait: Trait, on: str) -> int | None:
 def level(sheet: Sheet, name: str, on: str | None = None) -> int | None:
     """For a name that the rules give: `level(sheet, "Traps", on="Per")`. It never guesses."""
     wanted = letters(name)
-    found = [
-        trait
-        for trait in traits_of(sheet)
-        if trait.kind not in (Kind.ATTACK, Kind.CHANCE) and letters(trait.name) == wanted
-    ]
+    known = [trait for trait in traits_of(sheet) if trait.kind not in (Kind.ATTACK, Kind.CHANCE)]
+    spellings = letters_of_each([trait.name for trait in known])
+    found = [trait for each, trait in zip(spellings, known, strict=True) if each == wanted]
     if found:  # At several tech levels, the best.
         levels = (rebased(sheet, trait, on) if on else trait.level for trait in found)
         return max((each for each in levels if isinstance(each, int)), default=None)
@@ -151,7 +149,8 @@ def level(sheet: Sheet, name: str, on: str | None = None) -> int | None:
 
 def chance(sheet: Sheet, name: str) -> Chance | None:
     """An old-school skill, under any edition's name for it: Hear Noise is Listen."""
-    saved = {letters(each): odds for each, odds in (sheet.chances or {}).items()}
+    chances = sheet.chances or {}
+    saved = dict(zip(letters_of_each(chances), chances.values(), strict=True))
     wanted = letters(name)
     others = next((names for names in _OLD_SCHOOL_NAMES if wanted in names), ())
     return next((saved[each] for each in (wanted, *others) if each in saved), None)

@@ -56,7 +56,7 @@ def level_of(actor: Actor, against: Against) -> Level:
         return _given(against, against.level)
     names = Names(traits.traits_of(actor.sheet))
     # A trait's own name may end in what looks like a modifier or a level.
-    if against.typed != against.name and (whole := _spelled_so(names, against.typed)):
+    if against.typed != against.name and (whole := names.exactly(against.typed)):
         return _level(actor, _only(against.typed, whole))
     if against.level is None:
         return replace(_look_up(actor, names, against.name), modifier=against.modifier)
@@ -76,15 +76,6 @@ def _given(against: Against, level: int) -> Level:
     defence = traits.is_defence(against.name)
     cap = RULE_OF_14 if traits.proper_name(against.name) == traits.FRIGHT_CHECK else None
     return Level(against.name, level, against.modifier, defence=defence, cap=cap)
-
-
-def _spelled_so(names: Names, typed: str) -> list[Trait]:
-    """Signs count here: `Area 5 -1` is not Area 51, nor `Guns/TL8+1` a tech level."""
-
-    def numbers(text: str) -> list[str]:
-        return re.findall(r"[-+]?\d+", plain(text))
-
-    return [trait for trait in names.called(typed) if numbers(trait.name) == numbers(typed)]
 
 
 def _look_up(actor: Actor, names: Names, typed: str) -> Level:
