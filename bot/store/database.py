@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
+
 from bot.store.schema import BUSY_SECONDS, beside, connect
 from bot.store.store import Store
 from bot.store.troubles import GONE, LOCKED, StorageError, trouble
@@ -18,7 +20,8 @@ T = TypeVar("T")
 class Database:
     def __init__(self, path: Path) -> None:
         self._connection = connect(path)
-        self._files = {each: each.stat() for each in (path.absolute(), beside(path, "-wal"))}
+        files = filter(Path.exists, (path.absolute(), beside(path, "-wal")))
+        self._files = {each: each.stat() for each in files}
         self._store = Store(self._connection)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="database")
         self._locked_out = False
@@ -48,7 +51,7 @@ class Database:
             result = work(self._store)
             if writing:
                 connection.commit()
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
             if (found := trouble(error)) is None:
                 raise
             self._set_locked_out(found is LOCKED)

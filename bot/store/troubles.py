@@ -3,6 +3,8 @@
 import sqlite3
 from typing import NamedTuple
 
+import msgspec
+
 
 class Trouble(NamedTuple):
     cause: str
@@ -48,4 +50,6 @@ class StorageError(Exception):
 
 def trouble(error: Exception) -> Trouble | None:
     """None for what is not the file's fault, such as a mistake in our SQL."""
+    if type(error) is msgspec.DecodeError:  # Not JSON at all. The wrong shape may be our doing.
+        return DAMAGED
     return _BY_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)

@@ -32,7 +32,7 @@ DAMAGE = {
     "cut within a page": bytes_changed(lambda data: data[:-1000]),
     "header lost": bytes_changed(lambda data: bytes(100) + data[100:]),
     "pages overwritten": bytes_changed(lambda data: data[:8192].ljust(len(data), b"\xff")),
-    "a cell garbled": after("UPDATE ledger SET record = substr(record, 2) WHERE id = 1"),
+    "a cell garbled": after("UPDATE ledger SET record = substr(record, 1, 20) WHERE id = 1"),
     "a table dropped": after("DROP TABLE meta"),
     "rows orphaned": after("DELETE FROM tables"),
 }
@@ -79,3 +79,10 @@ def test_a_lock_at_the_start_is_worth_trying_again(path, monkeypatch):
         other.execute("BEGIN EXCLUSIVE")
         with pytest.raises(StorageError, match="locked"):
             schema.connect(path)
+
+
+@pytest.mark.logs_an_error
+async def test_a_garbled_cell_met_in_play_is_named_as_damage(game):
+    await game.type(game.alice, "/roll d6")
+    DAMAGE["a cell garbled"](game.path)
+    await game.refused(game.type(game.alice, "/log"), "database is damaged")
