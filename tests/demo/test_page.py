@@ -146,7 +146,7 @@ MARKDOWN = [
 ]
 
 
-async def test_markdown_mentions_suggestions_and_every_kind_of_blank(game, address):
+async def test_markdown_suggestions_forms_pasted_steps_and_dms(game, address):
     submitted = await add_forms(game.table)
     async with visit(address, WIDE) as you:
         page, keys, box = you.page, you.keys, you.page.get_by_label("Type as Alice")
@@ -191,6 +191,12 @@ async def test_markdown_mentions_suggestions_and_every_kind_of_blank(game, addre
         for key in ("C", "Tab", "Tab", "ArrowDown", "Tab", "Space", "Enter"):
             await keys.press(key)
         await you.sees("alice", "Every blank")
+
+        await you.say("GM> /gm settings delivery:dm\nBob> /roll 2d1+775 hidden\n/froce")
+        await expect(page.locator("#bob").get_by_role("status")).to_contain_text("mean /force")
+        await expect(page.get_by_label("Type as Bob")).to_have_value("/froce")
+        await you.press(page.locator("#gm"), "DMs")
+        await you.sees("gm", "777")
     assert submitted == [
         {"tools": ["crowbar", "ram"], "mood": "angry"},
         {"name": "C", "note": "Ghouls", "lock": ["heavy"], "metal": True},

@@ -6,7 +6,7 @@ import { Suggestions } from "./suggestions.js";
 const MOST_MIB = 32;
 const SPREADSHEET = /\.(csv|tsv|xlsx)$/i;
 // A paste of several commands is played line by line. Any other line break is a space.
-const NEXT_LINE = /\n\s*(?=\/|\w+> )/;
+const NEXT_LINE = /\n\s*(?=[/[]|\w+> |example$)/m;
 
 export class Composer {
   #file = null;
@@ -14,7 +14,7 @@ export class Composer {
   #lastSent = "";
   #sending = Promise.resolve();
 
-  /** `send` plays a line and gives its outcome, and `suggest` gets the offers for one. */
+  /** `send` plays a line and gives its outcome and the `next` box, and `suggest` gets the offers for one. */
   constructor(form, who, tries, { send, suggest }) {
     const find = (selector) => form.querySelector(selector);
     this.send = send;
@@ -52,22 +52,22 @@ export class Composer {
   /** Lines are played in order, however fast they come. */
   play(text, file = null) {
     this.#sending = this.#sending
-      .then(() => this.#playAll(text.trim().split(NEXT_LINE), file))
+      .then(() => this.#playFirst(text.trim().split(NEXT_LINE), file))
       .catch((error) => this.warn(`That could not be sent: ${error.message}`));
   }
 
-  /** Stop at a mistake or a form, and leave the lines that were not played in the box. */
-  async #playAll(lines, file) {
+  /** The rest go on as whoever played the first. A mistake or a form leaves them in the box. */
+  async #playFirst([line, ...rest], file) {
     const upload = file && [file.name, await base64(file)];
-    let outcome = {};
-    while (lines.length && !outcome.mistake && !outcome.form) {
-      outcome = await this.send(lines[0].replace(/\s*\n\s*/g, " "), upload);
-      if (!outcome.mistake) lines.shift();
+    const { mistake, needsFile, form, next } = await this.send(line.replace(/\s*\n\s*/g, " "), upload);
+    if (mistake && !this.box.value) {
+      this.#write([line, ...rest].join("\n"));
+      if (file) this.#hold(file);
+      if (needsFile) this.#pick(this.box.value);
+    } else if (!mistake && rest.length) {
+      if (form) next.#write(rest.join("\n"));
+      else next.play(rest.join("\n"));
     }
-    if (!lines.length || this.box.value) return;
-    this.#write(lines.join("\n"));
-    if (file) this.#hold(file);
-    if (outcome.needsFile) this.#pick(this.box.value);
   }
 
   attach(file) {

@@ -95,7 +95,7 @@ export class Pane {
     if (typing) pane.composer.box.focus();
     if (form) pane.#fillIn(form, focus);
     else if (focus && !typing) pane.#feeds.get(place).focus(reply);
-    return outcome;
+    return { ...outcome, next: pane.composer };
   }
 
   #fillIn(form, focus) {
