@@ -1,5 +1,6 @@
 """GURPS success rolls and Simplified Forcing."""
 
+from rules.gurps.bashing import MOST_BLOWS, Barrier, Battering, Blow, bash, forced_entry_bonus
 from rules.gurps.construction import Construction, Grade
 from rules.gurps.damage import Damage, DamageRoll, DamageType
 from rules.gurps.effort import Effort, EffortRoll
@@ -7,6 +8,7 @@ from rules.gurps.fatigue import MINUTES_PER_FP, Fatigue
 from rules.gurps.forcing import CROWBAR, Approach, Attempt, Forcer, Outcome, force
 from rules.gurps.monsters import FAIRLY_SAFE, MonsterCheck, brings_monster_check, monster_check
 from rules.gurps.odds import EffortOdds, Odds, Try, best_effort, effort_odds, effort_to_reach, odds
+from rules.gurps.picking import Picker, Picking, pick
 from rules.gurps.strength import swing, thrust
 from rules.gurps.success import (
     LOWEST_TARGET,
@@ -23,8 +25,12 @@ __all__ = [
     "FAIRLY_SAFE",
     "LOWEST_TARGET",
     "MINUTES_PER_FP",
+    "MOST_BLOWS",
     "Approach",
     "Attempt",
+    "Barrier",
+    "Battering",
+    "Blow",
     "Construction",
     "Contest",
     "Damage",
@@ -40,15 +46,20 @@ __all__ = [
     "MonsterCheck",
     "Odds",
     "Outcome",
+    "Picker",
+    "Picking",
     "SuccessRoll",
     "Try",
+    "bash",
     "best_effort",
     "brings_monster_check",
     "effort_odds",
     "effort_to_reach",
     "force",
+    "forced_entry_bonus",
     "monster_check",
     "odds",
+    "pick",
     "quick_contest",
     "success_chance",
     "success_roll",

@@ -1,7 +1,8 @@
 """What holds a door shut, and the penalty for forcing it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
 from rules.errors import RulesError
 
@@ -27,6 +28,8 @@ class Construction:
     lock: Grade | None = None
     metal: Grade | None = None
     bar: Grade | None = None
+    modifier: int = 0
+    """This door's own, on top of its parts: "stuck, ST−4"."""
 
     def __post_init__(self) -> None:
         for grade in (self.lock, self.metal, self.bar):
@@ -43,4 +46,8 @@ class Construction:
         # A bar alone sits on an average lock, which is never worse than the bar itself.
         bars = BARS_ON_A_LIGHT_LOCK if self.lock == Grade.LIGHT and not self.metal else BARS
         parts = (LOCKS, self.lock), (METALWORK, self.metal), (bars, self.bar)
-        return min((table[grade] for table, grade in parts if grade), default=0)
+        return min((table[grade] for table, grade in parts if grade), default=0) + self.modifier
+
+    def unlocked(self) -> Self:
+        """With the lock picked: the bar alone, unless the door was easier as it stood."""
+        return max(self, replace(self, lock=None, metal=None), key=lambda door: door.penalty)

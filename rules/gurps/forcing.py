@@ -32,6 +32,8 @@ class Approach:
     earlier: int = 0
     """This character's earlier attempts at this door."""
     modifier: int = 0
+    helpers: int = 0
+    """The total ST of others who heave too."""
 
     @property
     def strength(self) -> int:
@@ -39,10 +41,15 @@ class Approach:
         return self.fatigue.weakened(max(self.forcer.st + self.forcer.lifting, 0))
 
     @property
+    def help(self) -> int:
+        """A fifth of the helpers' ST, rounded up. Neither fatigue nor Extra Effort touches it."""
+        return -(-self.helpers // 5)
+
+    @property
     def score(self) -> int:
         """The target, before the door's penalty."""
         tools = max(self.forcer.skill, 0) + CROWBAR * self.forcer.crowbar
-        return self.strength + tools - self.earlier + self.modifier
+        return self.strength + self.help + tools - self.earlier + self.modifier
 
     @property
     def retry_cost(self) -> int:

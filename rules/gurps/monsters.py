@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.dice import Dice
 from rules.gurps.forcing import Outcome
-from rules.gurps.success import Faces, throw_3d6
+from rules.gurps.success import throw_3d6
 
 FAIRLY_SAFE = 6
 
@@ -12,7 +12,9 @@ FAIRLY_SAFE = 6
 @dataclass(frozen=True, slots=True)
 class MonsterCheck:
     rating: int
-    faces: Faces
+    faces: tuple[int, ...]
+    sides: int | None = None
+    """For an area rated "1 in 6", the one die that is thrown in place of 3d6."""
 
     @property
     def monsters(self) -> bool:
@@ -20,8 +22,8 @@ class MonsterCheck:
         return sum(self.faces) <= self.rating
 
 
-def monster_check(dice: Dice, rating: int = FAIRLY_SAFE) -> MonsterCheck:
-    return MonsterCheck(rating, throw_3d6(dice))
+def monster_check(dice: Dice, rating: int = FAIRLY_SAFE, sides: int | None = None) -> MonsterCheck:
+    return MonsterCheck(rating, (dice.randint(1, sides),) if sides else throw_3d6(dice), sides)
 
 
 def brings_monster_check(outcome: Outcome, *, noise_draws_monsters: bool) -> bool:

@@ -1,0 +1,84 @@
+"""Battering a door down. There is no roll to hit, and no cost in FP."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rules.dice import Dice
+from rules.errors import RulesError
+from rules.gurps.damage import Damage, DamageType
+
+MOST_BLOWS = 20
+_WOUNDING = {
+    DamageType.CUTTING: Fraction(3, 2),
+    DamageType.IMPALING: Fraction(1, 2),
+    DamageType.HUGE_PIERCING: Fraction(1, 2),
+    DamageType.LARGE_PIERCING: Fraction(1, 3),
+    DamageType.PIERCING: Fraction(1, 5),
+    DamageType.SMALL_PIERCING: Fraction(1, 10),
+}
+_HARMLESS = (DamageType.TOXIC, DamageType.FATIGUE)
+
+
+@dataclass(frozen=True, slots=True)
+class Barrier:
+    dr: int = 0
+    hp: int | None = None
+    """What is left. With None the door never breaks, and the GM decides."""
+    ablative: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Blow:
+    faces: tuple[int, ...]
+    damage: int
+    """With Forced Entry's bonus, and before DR."""
+    injury: int
+
+
+@dataclass(frozen=True, slots=True)
+class Battering:
+    blows: tuple[Blow, ...]
+    door: Barrier
+    """As the blows left it."""
+
+    @property
+    def injury(self) -> int:
+        return sum(blow.injury for blow in self.blows)
+
+    @property
+    def opened(self) -> bool:
+        return self.door.hp == 0 and self.injury > 0
+
+
+def forced_entry_bonus(damage: Damage, skill: int) -> int:
+    """`skill` is relative to DX: +1 a die at DX+1, and +2 a die at DX+2 or better."""
+    return damage.dice * min(max(skill, 0), 2)
+
+
+def strike(points: int, damage: Damage, door: Barrier) -> tuple[int, Barrier]:
+    """The injury from one blow of `points`, and the door after it."""
+    if damage.type in _HARMLESS:
+        return 0, door
+    stopped = min(points, int(door.dr // damage.divisor))
+    through = points - stopped
+    wounding = _WOUNDING.get(damage.type, 1) if damage.type else 1
+    injury = max(int(through * wounding), 1) if through > 0 else 0
+    dr = max(door.dr - stopped, 1) if door.ablative and stopped > 0 else door.dr
+    return injury, Barrier(dr, None if door.hp is None else max(door.hp - injury, 0), door.ablative)
+
+
+def bash(
+    damage: Damage, door: Barrier, dice: Dice, *, skill: int = 0, blows: int = 1, modifier: int = 0
+) -> Battering:
+    """Strike until the door opens, or `blows` times. `modifier` is added to each blow's damage."""
+    if not 1 <= blows <= MOST_BLOWS:
+        raise RulesError(f"The limit is 1 to {MOST_BLOWS} blows at once.")
+    struck = []
+    for _ in range(blows):
+        rolled = damage.roll(dice)
+        points = max(rolled.total + forced_entry_bonus(damage, skill) + modifier, 0)
+        injury, door = strike(points, damage, door)
+        struck.append(Blow(rolled.faces, points, injury))
+        if injury and door.hp == 0:
+            break
+    return Battering(tuple(struck), door)
