@@ -299,7 +299,6 @@ def correct_the_heavy_lock(monkeypatch):
     monkeypatch.setitem(construction.LOCKS, Grade.HEAVY, -18)
 
 
-@pytest.mark.xfail(strict=False)
 async def test_correcting_a_rule_leaves_a_frozen_entrys_target(full_game, monkeypatch):
     game = full_game
     correct_the_heavy_lock(monkeypatch)
@@ -309,7 +308,6 @@ async def test_correcting_a_rule_leaves_a_frozen_entrys_target(full_game, monkey
         assert await logged_numbers(game, getattr(game, who)) == numbers
 
 
-@pytest.mark.xfail(strict=False)
 async def test_correcting_a_rule_leaves_a_new_entrys_target(seated, monkeypatch):
     game = seated
     card = await game.type(game.alice, f"{HEAVY} hidden")

@@ -1,6 +1,7 @@
 """Buttons. An id is `version:action:number[:which]`, and those posted must always work."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -31,12 +32,30 @@ class Action(StrEnum):
     CANCEL = "cancel"
     MEANT = "meant"
     SAVE_SCORE = "save-score"
+    LISTEN = "listen"
+    TRAPS = "traps"
+    PICK = "pick"
+    FORCE = "force"
+    BASH = "bash"
+    OPEN = "open"
+    SHUT = "shut"
+    DISARM = "disarm"
+    GO_THROUGH = "through"
+    DOOR = "door"
+    ROOM_PAGE = "room"
+    REVEAL_RESULT = "reveal-result"
+    TELL_OTHERS = "tell-others"
+    UNSEAT = "unseat"
 
     EFFORT_FORM = "effort-form"
     STATS_FORM = "stats-form"
     STRENGTH_FORM = "strength-form"
     TELL_FORM = "tell-form"
     NOTE_FORM = "note-form"
+    LISTEN_FORM = "listen-form"
+    TRAPS_FORM = "traps-form"
+    PICK_FORM = "pick-form"
+    BASH_FORM = "bash-form"
 
 
 class Button(NamedTuple):
@@ -61,6 +80,12 @@ def read_which(text: str | None) -> int:
 def read_id(text: str) -> tuple[str, int] | None:
     found = _ID.fullmatch(text)
     return (found[1], int(found[2])) if found and int(found[2]) < 2**63 else None
+
+
+def in_rows(*groups: Sequence[Button]) -> list[Button]:
+    """Each group on a row of its own."""
+    rows = enumerate(filter(None, groups))
+    return [button._replace(row=row) for row, group in rows for button in group]
 
 
 def pager(action: Action, number: int, *, more: bool, back: str, forward: str) -> list[Button]:

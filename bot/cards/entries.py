@@ -4,140 +4,119 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.cards import feats, forcing, rolls, searches, words
-from bot.cards.buttons import Action, Button
-from bot.cards.card import Colour, Drawing, Field, PrivateCard, PublicCard, sentence
-from bot.model import views
+from bot.cards import doors, finds, notices, rolls, searches, words
+from bot.cards.buttons import Action, Button, in_rows
+from bot.cards.card import Drawing, Field, PrivateCard, PublicCard
+from bot.cards.ways import CARDS
 from bot.model.answers import GmEntry, PublicEntry
 from bot.model.rolls import EverydayView
-from bot.text import escape
-from rules.gurps import Outcome
+from bot.model.searches import HiddenSearch, OpenSearch, Search, SearchView
+from bot.model.views import DoorShown, Revealed, RoomShown, Told, View
+from bot.model.ways import AttemptView, WayKey
 
-_ANOTHER_DOOR = "A different door? /undo, then send the line again with new."
+_REVEALS = {
+    Revealed.ROLL: ("Reveal", Action.REVEAL, ButtonStyle.secondary),
+    Revealed.RESULT: ("Reveal the result alone", Action.REVEAL_RESULT, ButtonStyle.secondary),
+    Revealed.DOOR: ("Reveal with the door's strength", Action.REVEAL_DOOR, ButtonStyle.danger),
+}
 
 
-def public(seen: PublicEntry, *, continued: bool = False) -> PublicCard:
+def public(entry: PublicEntry, *, continued: bool = False) -> PublicCard:
     """`continued` says that a typed door may have been taken for the last one."""
-    drawing = draw(seen.view)
-    if seen.revealed:
+    view, ref = entry.view, entry.ref
+    drawing = _hinted(draw(view), view, continued)
+    if entry.stand_in:
+        drawing = _with_footer(drawing, f"Rolled by {entry.stand_in}.")
+    if entry.revealed:
         return PublicCard(drawing=replace(drawing, heading="Revealed by the GM"))
-    buttons = _play_buttons(seen.view, seen.ref)
-    if isinstance(seen.view, views.HiddenSearch | views.OpenSearch):
-        buttons.append(searches.result_button(seen.ref))
-    if seen.gm_view:
-        buttons.append(Button("GM view", Action.GM_VIEW, seen.ref))
-    return PublicCard(drawing=_hinted(drawing, seen.view, continued), buttons=buttons)
-
-
-def private(card: GmEntry, *, continued: bool = False, delivered: bool = False) -> PrivateCard:
-    drawing = _hinted(draw(card.view), card.view, continued)
-    fields = list(drawing.fields)
-    if card.monsters:
-        fields.append(Field("Monster check", words.monsters(card.monsters), inline=False))
-    if card.note:
-        fields.append(words.passage("Your note", card.note))
-    buttons = _play_buttons(card.view, card.ref) if card.unseen else []
-    if isinstance(card.view, views.SearchReport):
-        buttons += searches.find_buttons(card.view, card.ref)
-    if card.hides_roll:
-        buttons.append(Button("Reveal", Action.REVEAL, card.ref))
-    if card.hides_door:
-        buttons.append(
-            Button(
-                "Reveal with the door's strength", Action.REVEAL_DOOR, card.ref, ButtonStyle.danger
-            )
+    if isinstance(view, RoomShown):
+        buttons = [Button(name, Action.DOOR, ref, which=n) for n, name in enumerate(view.doors)]
+        return PublicCard(drawing=drawing, buttons=buttons)
+    first, second = _play_buttons(view, ref, entry.ways)
+    if entry.gm_view:
+        (second if second or len(first) > 3 else first).append(
+            Button("GM view", Action.GM_VIEW, ref)
         )
-    heading = "Behind the screen" + " (undone)" * card.void
+    return PublicCard(drawing=drawing, buttons=in_rows(first, second))
+
+
+def private(entry: GmEntry, *, continued: bool = False, delivered: bool = False) -> PrivateCard:
+    view, ref, door = entry.view, entry.ref, entry.door
+    drawing = _hinted(draw(view), view, continued)
+    if door and isinstance(view, DoorShown | Told):
+        drawing = doors.drawing(door)
+    fields = list(drawing.fields)
+    if entry.monsters:
+        fields.append(Field("Monster check", words.monsters(entry.monsters), inline=False))
+    if entry.trap:
+        fields.append(words.passage("⚠️ Opened with its trap set", entry.trap))
+    if door and not isinstance(view, DoorShown | Told):
+        fields += doors.reminders(door, entry.note, trap_shown=bool(entry.trap))
+    elif entry.note and not door:
+        fields.append(words.passage("Your note", entry.note))
+    detail = view.detail if isinstance(view, AttemptView) else view
+    rows = [
+        *(_play_buttons(view, ref, entry.ways) if entry.unseen else ()),
+        *(finds.button_rows(detail, ref) if isinstance(detail, Search) else ()),
+        [
+            Button(label, action, ref, style)
+            for label, action, style in map(_REVEALS.__getitem__, entry.hides)
+        ],
+        doors.word_buttons(door, ref, entry.exit) if door else [],
+    ]
+    heading = "Behind the screen (undone)" if entry.void else "Behind the screen"
     return PrivateCard(
-        content=f"From <#{card.table_id}>:" if delivered else None,
+        content=f"From <#{entry.table_id}>:" if delivered else None,
         drawing=replace(drawing, fields=fields, heading=heading),
-        buttons=[] if card.void else buttons,
+        buttons=[] if entry.void else in_rows(*rows),
     )
 
 
-def draw(view: views.View) -> Drawing:
+def draw(view: View) -> Drawing:
+    if isinstance(view, AttemptView):
+        drawing = CARDS[view.verdict.way].draw(view.verdict, view.detail)
+        if not view.earlier or "Attempt" not in (field.name for field in drawing.fields):
+            return drawing
+        return replace(drawing, footer=f"{drawing.footer} {words.earlier(view.earlier)}".strip())
     if isinstance(view, EverydayView):
         return rolls.draw(view)
-    match view:
-        case views.OpenForce():
-            return forcing.in_full(view)
-        case views.SecretDoorForce():
-            return forcing.at_secret_door(view)
-        case views.ForceVerdict():
-            return forcing.hidden(view)
-        case views.OpenFeat():
-            return feats.in_full(view)
-        case views.SecretDoorFeat():
-            return feats.at_secret_door(view)
-        case views.FeatVerdict():
-            return feats.hidden(view)
-        case views.HiddenSearch():
-            return searches.hidden(view)
-        case views.OpenSearch():
-            return searches.unjudged(view)
-        case views.JudgedSearch():
-            return searches.judged(view)
-        case views.PartySearch():
-            return searches.party(view)
-        case views.SearchReport():
-            return searches.report(view)
-        case views.Told():
-            return searches.told(view)
-        case views.Monsters(check=check):
-            return Drawing("Monster check", [words.monsters(check)], colour=Colour.SCREEN)
-        case views.FatigueChange():
-            return fatigue_changes([view])
-        case views.DoorShown():
-            line = sentence(view.description or "How strong it is, only the GM knows")
-            return Drawing(f"In the way: {words.name(view.door)}", [f"{line}."])
-        case views.DoorLeft():
-            return Drawing(
-                f"{words.name(view.who)} leaves {words.name(view.door)}", ["The party moves on."]
-            )
+    return searches.draw(view) if isinstance(view, SearchView) else notices.draw(view)
 
 
-def fatigue_changes(changes: list[views.FatigueChange]) -> Drawing:
-    minutes = changes[0].minutes
-    lines = [
-        f"**{escape(each.who)}** {words.fp_change(each.before, each.after)}: "
-        f"{words.standing(each.after)}"
-        for each in changes
-    ]
-    return Drawing(f"{minutes:,} minutes' rest" if minutes else "Fatigue", lines)
-
-
-def _verdict(view: views.View) -> views.ForceVerdict | views.FeatVerdict | None:
-    match view:
-        case views.ForceVerdict() | views.FeatVerdict():
-            return view
-        case (
-            views.OpenForce() | views.SecretDoorForce() | views.OpenFeat() | views.SecretDoorFeat()
-        ):
-            return view.verdict
-    return None
-
-
-def _hinted(drawing: Drawing, view: views.View, continued: bool) -> Drawing:
-    verdict = _verdict(view)
-    if not (continued and verdict and verdict.attempts > 1):
+def _hinted(drawing: Drawing, view: View, continued: bool) -> Drawing:
+    if not (continued and isinstance(view, AttemptView) and view.verdict.attempts > 1):
         return drawing
-    cannot = isinstance(verdict, views.ForceVerdict) and verdict.outcome is Outcome.CANNOT
-    hint = "A different door? Send the line again with new." if cannot else _ANOTHER_DOOR
-    return replace(drawing, footer=f"{drawing.footer}\n{hint}".strip())
+    made = any(field.name == "Attempt" for field in drawing.fields)
+    advice = "/undo, then send" if made else "Send"
+    return _with_footer(drawing, f"A different door? {advice} the line again with new.")
 
 
-def _play_buttons(view: views.View, ref: int) -> list[Button]:
-    others = [Button("My turn", Action.TURN, ref), Button("Leave it", Action.LEAVE, ref)]
-    match _verdict(view) or view:
-        case views.ForceVerdict() as verdict if not verdict.outcome.opened:
-            own = [Button(forcing.retry_label(verdict), Action.RETRY, ref, ButtonStyle.primary)]
-            if verdict.outcome is Outcome.CANNOT:
-                own = []
-            if not verdict.fatigue.tireless:
-                own.append(Button("Extra Effort…", Action.EFFORT, ref))
-            return own + others
-        case views.FeatVerdict(opened=False):
-            return [Button("Try again", Action.RETRY, ref, ButtonStyle.primary), *others]
-        case views.DoorShown():
-            return [Button("Force it", Action.TURN, ref, ButtonStyle.primary)]
-    return rolls.buttons(view, ref) if isinstance(view, EverydayView) else []
+def _with_footer(drawing: Drawing, line: str) -> Drawing:
+    return replace(drawing, footer=f"{drawing.footer}\n{line}".strip())
+
+
+def _play_buttons(
+    view: View, ref: int, ways: tuple[WayKey, ...]
+) -> tuple[list[Button], list[Button]]:
+    """What follows from the card itself, and the other ways past its door."""
+    offered = [CARDS[way] for way in ways]
+    if isinstance(view, EverydayView):
+        return rolls.buttons(view, ref), []
+    if isinstance(view, HiddenSearch | OpenSearch):
+        return searches.buttons(view, ref), []
+    if not isinstance(view, AttemptView):
+        return [Button(each.label, each.action, ref, _style(each.action)) for each in offered], []
+    verdict, cards = view.verdict, CARDS[view.verdict.way]
+    if verdict.opened:
+        return [], []
+    own = cards.buttons(verdict, view.detail, ref)
+    if verdict.way in ways or cards.action is Action.FORCE:
+        own.append(Button("My turn", Action.TURN, ref))
+    if cards.gets_past:
+        own.append(Button("Leave it", Action.LEAVE, ref))
+    others = [each for each in offered if each.gets_past and each.action is not cards.action]
+    return own, [Button(each.label, each.action, ref) for each in others]
+
+
+def _style(action: Action) -> ButtonStyle:
+    return ButtonStyle.primary if action is Action.FORCE else ButtonStyle.secondary

@@ -23,9 +23,12 @@ class Form:
     action: Action
     number: int
     blanks: Sequence[Blank]
+    which: int = 0
 
     def modal(self) -> discord.ui.Modal:
-        modal = discord.ui.Modal(title=self.title, custom_id=custom_id(self.action, self.number))
+        modal = discord.ui.Modal(
+            title=self.title, custom_id=custom_id(self.action, self.number, self.which)
+        )
         for blank in self.blanks:
             box: discord.ui.TextInput[Any] = discord.ui.TextInput(
                 custom_id=blank.name,

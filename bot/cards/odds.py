@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 
-from bot.cards import feats, forcing, words
+from bot.cards import chances, words
 from bot.cards.card import Drawing, Field, PrivateCard, percent
+from bot.cards.ways import feats, forcing
 from bot.model.answers import FeatOdds, ForceOdds, SecretDoorOdds
 from rules.gurps import Approach, EffortOdds, Odds
 
@@ -32,12 +33,12 @@ def odds(view: ForceOdds | FeatOdds | SecretDoorOdds) -> PrivateCard:
 
 def _force(view: ForceOdds) -> tuple[list[str], list[Field]]:
     approach, door = view.approach, view.construction
-    lines = [forcing.working(approach, door)]
+    lines = [forcing.working(approach, (door, door.penalty))]
     if view.odds.tries:
         lines += _tries(view.odds, approach)
     else:
         lines.append(f"It cannot be tried: the target is {approach.target(door)}.")
-        lines += forcing.out_of_reach(approach, door)
+        lines += forcing.out_of_reach(approach, door, door.penalty)
     fields = (
         [Field("With that Extra Effort", _effort(view.asked), inline=False)] if view.asked else []
     )
@@ -78,9 +79,11 @@ def _feat(view: FeatOdds) -> tuple[list[str], list[Field]]:
     lines = [
         feats.working(view.feat, view.strength, view.modifier, view.chance),
         _chart([("Tries", "", "Total"), *rows]),
-        "Trying again costs nothing.",
+        "A stuck door gives way here even if the roll fails, noisily."
+        if view.gives_way
+        else "Trying again costs nothing.",
     ]
-    return lines, [feats.chance_field(view.chance), Field("Target", feats.target(view.chance))]
+    return lines, [chances.chance_field(view.chance), Field("Target", chances.needed(view.chance))]
 
 
 def _chart(rows: list[tuple[object, ...]]) -> str:

@@ -2,56 +2,41 @@
 
 from discord import ButtonStyle
 
-from bot.cards import status, words
-from bot.cards.buttons import Action, Button, pager
-from bot.cards.card import Colour, Drawing, Field, PrivateCard, sentence
-from bot.model.answers import DoorList, PreparedDoor, SettingsShown
-from bot.model.settings import Delivery, System
+from bot.cards import words
+from bot.cards.buttons import Action, Button
+from bot.cards.card import Colour, Drawing, Field, PrivateCard, PublicCard
+from bot.model.answers import Member, SettingsShown
+from bot.model.settings import Delivery, Reset, Seat
 from bot.text import escape
 
-UNDELIVERED = PrivateCard(
-    "A card for the GM could not be delivered. Nothing is lost: it is behind its **GM view** "
-    "button and in `/log`. Check that you accept DMs, or that the channel in `/gm settings` "
-    "exists, is private and lets Crowbar post."
-)
 _QUESTIONS = {
-    Action.RESET: (
-        "Start a fresh game? Attempts, fatigue and what there is to find are cleared, and "
-        "prepared doors are shut and out of sight again. Seats, settings and the log stay."
+    (Action.RESET, Reset.GAME): (
+        "Start a fresh game? Attempts, fatigue and the roomless secret are cleared. Prepared doors "
+        "are mended, shut and out of sight again, and what was found is hidden. "
+        "Seats, settings and the log stay."
     ),
-    Action.ERASE: (
+    (Action.RESET, Reset.ATTEMPTS): (
+        "Clear everyone's counts of attempts, for a new evening? Doors, damage, fatigue and finds "
+        "stay as they are."
+    ),
+    (Action.RESET, Reset.DUNGEON): (
+        "Delete every door, room and secret here? This cannot be undone, so `/door export` first "
+        "if you may want them. The party, seats, settings and the log stay."
+    ),
+    (Action.ERASE, 0): (
         "Delete all of this table's data: its log, doors, secrets, settings and GM seats? "
         "This cannot be undone. Saved characters belong to their players, and stay."
     ),
+    (Action.UNSEAT, 0): (
+        "That is the last GM's seat, and this table holds secrets. Once it is empty, only a member "
+        "with Manage Server can fill it again. To hand over, `/gm add` the next GM first."
+    ),
 }
-
-
-def door(prepared: PreparedDoor, done: str) -> PrivateCard:
-    fields = [words.passage("Your note", prepared.note)] if prepared.note else []
-    lines = [f"{sentence(prepared.description)}.", f"{sentence(_standing(prepared))}."]
-    footer = "" if prepared.shown else "Players learn of it when you /door show it."
-    title = f"{done}: {words.name(prepared.name)}"
-    return PrivateCard(drawing=Drawing(title, lines, fields, Colour.SCREEN, footer))
-
-
-def doors(page: DoorList) -> PrivateCard:
-    lines = [
-        f"**{escape(each.name, 90)}**: {each.description}; {_standing(each)}"
-        + (f" · {escape(each.note, 60)}" if each.note else "")
-        for each in page.doors
-    ]
-    drawing = Drawing(
-        "Prepared doors", lines or ["None. `/door add` prepares one."], colour=Colour.SCREEN
-    )
-    return PrivateCard(
-        drawing=drawing,
-        buttons=pager(Action.DOOR_PAGE, page.number, more=page.more, back="Back", forward="More"),
-    )
-
-
-def _standing(prepared: PreparedDoor) -> str:
-    strength = "secret strength" if prepared.secret else "known strength"
-    return f"{prepared.state}, {strength}, {'shown' if prepared.shown else 'not shown yet'}"
+RESET_DONE = {
+    Reset.GAME: "The GM has started a fresh game at this table.",
+    Reset.ATTEMPTS: "The GM has cleared the counts of attempts.",
+    Reset.DUNGEON: "The GM has cleared this table's doors and rooms.",
+}
 
 
 def settings(shown: SettingsShown) -> PrivateCard:
@@ -61,22 +46,46 @@ def settings(shown: SettingsShown) -> PrivateCard:
     ]
     rows.append(("method", table.method, "how feats and searches are rolled"))
     rows.append(("test", table.test, "the number a Test must reach"))
-    rows.append(("monsters", table.monsters, "monsters come on 3d6 at or under this"))
-    if table.system is System.GURPS or table.noise or table.stuck:
-        rows.append(("noise", _yes(table.noise), "a failed `/force` brings a monster check"))
-        rows.append(("stuck", _yes(table.stuck), "stuck doors give way to `/force`, noisily"))
+    die = f"a d{table.monsters_die}" if table.monsters_die else "3d6"
+    rating = words.rating(table.monsters, table.monsters_die)
+    rows.append(("monsters", rating, f"monsters come on {die}, at or under {table.monsters}"))
+    rows.append(("noise", _yes(table.noise), "a failed or noisy attempt brings a monster check"))
+    rows.append(("stuck", _yes(table.stuck), "stuck doors give way to a failed roll, noisily"))
+    rows.append(("tell", table.tell, "who passes on what a search finds"))
     where = f"to <#{table.channel}>" if table.delivery is Delivery.CHANNEL else "to you"
     rows.append(("delivery", table.delivery, f"how hidden results get {where}"))
     rows.append(("screen", _yes(table.screen), "your own rolls are hidden unless you say"))
     lines = [f"`{name}` **{value}**: {meaning}" for name, value, meaning in rows]
-    footer = "This thread follows its channel until you change a setting here." * shown.inherited
-    fields = [Field("GMs", status.seats(shown.seats), inline=False)]
+    lines += words.warnings(shown.warnings)
+    footer = (
+        "This thread follows its channel until you change a setting here."
+        if shown.inherited
+        else ""
+    )
+    fields = [Field("GMs", words.seats(shown.seats), inline=False)]
     return PrivateCard(drawing=Drawing("Table settings", lines, fields, Colour.SCREEN, footer))
 
 
-def confirmation(action: Action, ref: int) -> PrivateCard:
-    yes = Button(f"Yes, {action}", action, ref, ButtonStyle.danger)
-    return PrivateCard(_QUESTIONS[action], buttons=[yes, Button("Cancel", Action.CANCEL, ref)])
+def confirmation(action: Action, ref: int, which: int = 0) -> PrivateCard:
+    yes = Button(f"Yes, {action}", action, ref, ButtonStyle.danger, int(which))
+    return PrivateCard(
+        _QUESTIONS[action, which], buttons=[yes, Button("Cancel", Action.CANCEL, ref)]
+    )
+
+
+def seated(seat: Seat) -> PublicCard:
+    return PublicCard(f"{seat.mention} is now a GM at this table.")
+
+
+def unseated(seat: Seat) -> PublicCard:
+    return PublicCard(f"{seat.mention} is no longer a GM at this table.")
+
+
+def roster(members: list[Member]) -> PrivateCard:
+    lines = [f"**{escape(each.name)}**: <@{each.user_id}>" for each in members]
+    nobody = ["Nobody yet. A character joins when a player chooses it or rolls with it here."]
+    footer = "Roll for any of them with character, as in /check DX character:…" if members else ""
+    return PrivateCard(drawing=Drawing("The party", lines or nobody, [], Colour.SCREEN, footer))
 
 
 def _yes(on: bool) -> str:

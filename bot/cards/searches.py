@@ -1,181 +1,190 @@
-"""Searches, and what comes of them."""
+"""Searches, as the table and the GM see them."""
 
 from dataclasses import replace
+from typing import assert_never
 
-from discord import ButtonStyle
+from bot.cards import chances, finds, words
+from bot.cards.buttons import Button
+from bot.cards.card import Drawing, Field, verdict_colour
+from bot.cards.summary import Summary
+from bot.model.chances import DieRoll, Roll
+from bot.model.searches import Find, HiddenSearch, Look, OpenSearch, Search, SearchView
+from bot.text import escape, listed, plural, signed
+from rules.oldschool import Method
 
-from bot.cards import feats, words
-from bot.cards.buttons import Action, Button
-from bot.cards.card import Colour, Drawing, Field, PrivateCard, PublicCard, verdict_colour
-from bot.cards.forms import Blank, Form
-from bot.model.settings import Feature
-from bot.model.views import (
-    HiddenSearch,
-    JudgedSearch,
-    OpenSearch,
-    PartySearch,
-    SearchReport,
-    Telling,
-    Told,
-)
-from bot.text import escape, listed, signed
-from rules.oldschool import ChanceRoll, Method
+_SEARCHES = "searches"
+_UNJUDGED = "The verdict is the GM's to tell."
 
 
-def hidden(view: HiddenSearch) -> Drawing:
-    return Drawing(
-        f"{words.name(view.who)} searches",
-        ["The Referee has the die, and will say if anything turns up."],
-    )
+def draw(view: SearchView, deed: str = _SEARCHES) -> Drawing:
+    match view:
+        case HiddenSearch():
+            line = "The GM has the dice, and will say if anything turns up."
+            drawing = Drawing(_title(view.who, deed), [line])
+        case OpenSearch(party=True):
+            lines = [f"{escape(look.who, 40)}: {chances.dice(look.roll)}" for look in view.looks]
+            drawing = Drawing("The party searches", lines, footer=_UNJUDGED)
+        case OpenSearch(looks=(look, *_), judged=True):
+            drawing = _judged(look, look.roll, deed)
+        case OpenSearch():
+            look = view.looks[0]
+            drawing = Drawing(
+                _title(look.who, deed),
+                [_working(look)],
+                chances.own_side(look.roll),
+                footer=_UNJUDGED,
+            )
+        case Search():
+            drawing = _for_the_gm(view, deed)
+        case _:
+            assert_never(view)
+    return replace(drawing, lines=[escape(view.purpose), *drawing.lines])
 
 
-def unjudged(view: OpenSearch) -> Drawing:
-    roll = _own_roll(view)
-    fields = [Field("Chance", feats.addend(roll.chance)), Field("Roll", feats.die(roll))]
-    return Drawing(
-        f"{words.name(view.who)} searches",
-        [_working(view)],
-        fields,
-        footer="The verdict is the Referee's to tell.",
-    )
-
-
-def judged(view: JudgedSearch, bonus: int = 0) -> Drawing:
-    success = view.roll.success
-    title = f"{words.name(view.search.who)}'s search {'succeeds' if success else 'misses'}"
-    line = words.working(_working(view.search), {"secret bonus": bonus})
-    return Drawing(title, [line], feats.roll_fields(view.roll), verdict_colour(success))
-
-
-def party(view: PartySearch) -> Drawing:
-    lines = [f"{escape(each.who, 40)}: {feats.die(_own_roll(each))}" for each in view.searches]
-    return Drawing("The party searches", lines, footer="The verdict is the Referee's to tell.")
-
-
-def report(view: SearchReport) -> Drawing:
-    drawing = _party_report(view) if view.party else judged(view.searches[0], view.bonus)
-    telling, fields = view.telling, list(drawing.fields)
-    if view.skipped:
-        fields.append(words.skipped(view.skipped))
-    if view.other_method:
-        unused = f"Not used: they were set for the {view.other_method} method."
-        fields.append(Field("Secret Target and bonus", unused, inline=False))
-    if view.finders:
-        fields.append(words.passage(_state(telling), telling.what or "Nothing is prepared here."))
-        if telling.works:
-            state = "told" if telling.works_told else "still secret"
-            fields.append(words.passage(f"How it works ({state})", telling.works))
-    return replace(drawing, fields=fields)
-
-
-def _party_report(view: SearchReport) -> Drawing:
-    chance = view.searches[0].roll.chance
-    terms = {"modifier": view.searches[0].search.modifier, "secret bonus": view.bonus}
-    against = f"d{chance.sides}" + ("" if chance.target is None else f" against {chance.target}")
-    lines = [words.working(against, terms)]
-    for each in view.searches:
-        result = "**succeeds**" if each.roll.success else "misses"
-        die = (
-            feats.die(each.roll)
-            if chance.target is not None
-            else f"{each.roll.face}, needing {feats.target(each.roll.chance)}"
-        )
-        lines.append(f"{escape(each.search.who, 40)}: {die}, {result}")
-    title = "Wisdom Test for the party" if chance.method is Method.TEST else "The party searches"
-    found = bool(view.finders)
-    footer = (
-        "A note posts a My result button for everyone, naming nobody."
-        if found and not view.telling.finder_knows
-        else ""
-    )
-    return Drawing(title, lines, colour=verdict_colour(found), footer=footer)
-
-
-def _state(telling: Telling) -> str:
-    if telling.finder_knows:
-        return "Told to the table" if telling.told else "Passed as a note"
-    return "Not here: nothing was told" if telling.dismissed else "To find"
-
-
-def find_buttons(view: SearchReport, ref: int) -> list[Button]:
-    telling = view.telling
-    if not view.finders:
-        return []
-    buttons = (
-        [] if telling.told else [Button("Tell the table", Action.TELL, ref, ButtonStyle.primary)]
-    )
-    if not telling.finder_knows:
-        buttons.append(Button("Pass a note", Action.NOTE, ref))
-        if not telling.dismissed:
-            buttons.append(Button("Not here", Action.NOT_HERE, ref))
-    elif telling.works and not telling.works_told:
-        buttons.append(
-            Button("Tell how it works" + ("" if telling.told else " (by note)"), Action.WORKS, ref)
-        )
-    return buttons
-
-
-def told(view: Told) -> Drawing:
-    finders = escape(listed(view.finders), 200)
-    title = f"{finders} {'finds' if len(view.finders) == 1 else 'find'} something"
-    return Drawing(
-        "How it works" if view.how_it_works else title, [escape(view.text)], colour=Colour.SUCCESS
-    )
-
-
-def result_button(ref: int) -> Button:
-    return Button("My result", Action.MY_RESULT, ref)
-
-
-def note_waits(ref: int) -> PublicCard:
-    drawing = Drawing(
-        "A note from the Referee", ["Everyone: press **My result** to see if it is for you."]
-    )
-    return PublicCard(drawing=drawing, buttons=[result_button(ref)])
-
-
-def my_result(note: Telling | None) -> PrivateCard:
-    if note is None:
-        return PrivateCard("You have found nothing so far.")
-    fields = [words.passage("How it works", note.works)] if note.works else []
-    return PrivateCard(
-        drawing=Drawing("You find something", [escape(note.what or "")], fields, Colour.SUCCESS)
-    )
-
-
-def find_form(action: Action, ref: int) -> Form:
-    blanks = [
-        Blank("feature", "What is found?", "A secret door behind the tapestry", required=True),
-        Blank("works", "How it works (secret until you tell it)", "Turn the left sconce"),
-    ]
-    return Form(
-        "Tell the table" if action is Action.TELL_FORM else "Pass a note", action, ref, blanks
-    )
-
-
-def secret(feature: Feature | None) -> PrivateCard:
-    if feature is None:
-        return PrivateCard("There is nothing to find here. `/gm secret feature:…` hides something.")
-    fields = [Field("Method", feature.method), Field("Bonus", signed(feature.bonus))]
-    fields.append(Field("Target", "as usual" if feature.target is None else str(feature.target)))
-    if feature.works:
-        fields.append(words.passage("How it works", feature.works))
-    line = escape(feature.what or "No feature is named, only circumstances.")
-    return PrivateCard(drawing=Drawing("To find here", [line], fields, Colour.SCREEN))
-
-
-def _own_roll(view: OpenSearch) -> ChanceRoll:
-    return ChanceRoll(view.searcher.chance(view.method, modifier=view.modifier), view.face)
-
-
-def _working(view: OpenSearch) -> str:
-    searcher, terms = view.searcher, view.searcher.terms(view.method)
-    if view.method is Method.TEST:
-        first = f"Wisdom Test on a d20 · Wisdom {signed(terms.pop('Wisdom'))}"
+def summary(view: SearchView, deed: str = _SEARCHES) -> Summary:
+    deed += f" ({view.purpose})" if view.purpose else ""
+    if isinstance(view, HiddenSearch):
+        return Summary(view.who, deed)
+    if isinstance(view, OpenSearch) and not view.judged:
+        each = [
+            Summary(look.who, deed, roll=chances.dice(look.roll).split()[0]) for look in view.looks
+        ]
     else:
-        first = f"Base {terms.pop('base')} on a d{_own_roll(view).chance.sides}"
-    text = words.working(first, terms | {"modifier": view.modifier})
-    given = {"heritage": searcher.heritage, "Technical Skill": searcher.technical}
-    if unused := [name for name, value in given.items() if value and name not in terms]:
-        text += f" · this method does not use {listed(unused, 'or')}"
-    return text
+        rolls = (
+            [look.roll for look in view.looks]
+            if isinstance(view, OpenSearch)
+            else _best_rolls(view)
+        )
+        each = [
+            Summary(look.who, deed, _result(roll), chances.dice(roll), chances.target(roll))
+            for look, roll in zip(view.looks, rolls, strict=True)
+        ]
+    if not view.party:
+        return each[0]
+    results = (
+        f"{s.who} {s.roll}" + (f" against {s.target} ({s.result})" if s.target else "")
+        for s in each
+    )
+    return Summary("The party", deed, "; ".join(results))
+
+
+def buttons(view: HiddenSearch | OpenSearch, ref: int) -> list[Button]:
+    return [] if isinstance(view, OpenSearch) and view.judged else [finds.result_button(ref)]
+
+
+def _title(who: str, deed: str) -> str:
+    return f"{words.name(who)} {escape(deed, 130)}"
+
+
+def _against(roll: Roll) -> str:
+    return f"{chances.dice(roll)} against {chances.target(roll)}"
+
+
+def _result(roll: Roll) -> str:
+    return "succeeds" if roll.success else "misses"
+
+
+def _best_rolls(search: Search) -> list[Roll]:
+    """Each searcher's roll as judged against the first thing that they found, if any."""
+    by_searcher = zip(*(find.rolls for find in search.finds), strict=True)
+    return [max(rolls, key=lambda roll: roll.success) for rolls in by_searcher]
+
+
+def _judged(look: Look, roll: Roll, deed: str, bonus: int = 0) -> Drawing:
+    title = (
+        f"{words.name(look.who)}'s search"
+        if deed == _SEARCHES
+        else f"{_title(look.who, deed)}, and"
+    )
+    line = words.working(_working(look), {"secret bonus" if bonus > 0 else "secret penalty": bonus})
+    return Drawing(
+        f"{title} {_result(roll)}", [line], chances.judged(roll), verdict_colour(roll.success)
+    )
+
+
+def _for_the_gm(search: Search, deed: str) -> Drawing:
+    first, several = search.finds[0], len(search.finds) > 1
+    if search.party:
+        drawing = _party(search)
+    else:
+        drawing = _judged(search.looks[0], first.rolls[0], deed, 0 if several else first.bonus)
+    fields = (
+        chances.own_side(search.looks[0].roll)
+        if several and not search.party
+        else [*drawing.fields]
+    )
+    if search.skipped:
+        fields.append(
+            words.passage(
+                f"Skipped for want of {listed(search.wanted or ['a stat'], 'or')}",
+                ", ".join(search.skipped),
+            )
+        )
+    if several:
+        fields += [_one_of_several(search, n, find) for n, find in enumerate(search.finds, 1)]
+    else:
+        if first.unapplied:
+            fields.append(Field("Secret numbers", _unapplied(first), inline=False))
+        fields += finds.fields(first) if first.found else []
+    footer = (
+        f"{plural(search.more, 'more thing')} turned up: see /gm room."
+        if search.more
+        else drawing.footer
+    )
+    return replace(drawing, fields=fields, footer=footer)
+
+
+def _one_of_several(search: Search, number: int, find: Find) -> Field:
+    telling, roll = find.telling, find.rolls[0]
+    if search.party:
+        how = f"found by {escape(listed(search.finders(find)), 200)}" if find.found else "missed"
+        how += f", at {signed(find.bonus)}" if find.bonus else ""
+    else:
+        how = f"{_against(roll)}, {'found' if find.found else 'missed'}"
+    lines = [f"**{escape(telling.what or 'Nothing is named', 300)}**: {how}"]
+    if find.unapplied:
+        lines.append(_unapplied(find))
+    if find.found and telling.works:
+        lines.append(f"{finds.works_state(telling)}: {escape(telling.works, 300)}")
+    state = finds.state(find) if find.found else "Not found"
+    return Field(f"{number}. {state}", "\n".join(lines), inline=False)
+
+
+def _unapplied(find: Find) -> str:
+    units = f"the {find.other_units} method" if find.other_units else "GURPS"
+    return f"Not used: its numbers were set for {units}."
+
+
+def _party(search: Search) -> Drawing:
+    first, rolls = search.finds[0], _best_rolls(search)
+    terms = {"modifier": search.looks[0].terms.get("modifier", 0)}
+    if len(search.finds) == 1:
+        terms["secret bonus" if first.bonus > 0 else "secret penalty"] = first.bonus
+    lines = [words.working("One roll each", terms)]
+    for look, roll in zip(search.looks, rolls, strict=True):
+        result = "**succeeds**" if roll.success else "misses"
+        skill = "" if isinstance(roll, DieRoll) else f" ({next(iter(look.terms))})"
+        lines.append(f"{escape(look.who, 40)}{skill}: {_against(roll)}, {result}")
+    tests = all(isinstance(roll, DieRoll) and roll.chance.method is Method.TEST for roll in rolls)
+    untold = any(find.found and not find.telling.finder_knows for find in search.finds)
+    return Drawing(
+        "Wisdom Test for the party" if tests else "The party searches",
+        lines,
+        colour=verdict_colour(first.found),
+        footer="A note posts a My result button for everyone, naming nobody." if untold else "",
+    )
+
+
+def _working(look: Look) -> str:
+    (name, level), *rest = look.terms.items()
+    roll = look.roll
+    if not isinstance(roll, DieRoll):
+        first = f"{name} {level}"
+    elif roll.chance.method is Method.TEST:
+        first = f"Wisdom Test on a d20 · Wisdom {signed(level)}"
+    elif name == "base":
+        first = f"Base {level} on a d{roll.chance.sides}"
+    else:
+        first = f"{name} {chances.addend(replace(roll.chance, addend=level))}"
+    unused = f" · this method does not use {listed(look.unused, 'or')}" if look.unused else ""
+    return words.working(first, dict(rest)) + unused

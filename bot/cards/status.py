@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from bot.cards import log, words
 from bot.cards.card import Drawing, Field, PrivateCard, fit, sentence
 from bot.cards.summaries import summary
+from bot.cards.ways import CARDS
 from bot.model.answers import DoorStatus, Status, UndoneEntry
-from bot.model.settings import Seat, System
+from bot.model.settings import System, how_to_seat
+from bot.model.ways import WayKey
 from bot.text import escape, plural
 
 
@@ -21,16 +23,15 @@ def status(table: Status) -> PrivateCard:
         fields.append(Field("Fatigue", fit(lines), inline=False))
     if table.latest:
         fields.append(Field("Latest", fit(map(log.line, table.latest)), inline=False))
-    fields.append(Field("GM" if gurps else "Referee", seats(table.seats), inline=False))
-    doors = [line for door in table.doors for line in _door(door, gurps=gurps)]
+    if table.room:
+        fields.append(words.passage("🔒 Room", table.room))
+    seated = words.seats(table.seats) or f"Nobody. {how_to_seat(table.claimable)}"
+    fields.append(Field("GM", seated, inline=False))
+    doors = [line for door in table.doors for line in _door(door)]
     example = "/force st:12 stuck" if gurps else "/feat kind:stuck strength:+1"
     return PrivateCard(
         drawing=Drawing("At this table", doors or [f"No doors yet. Try `{example}`."], fields)
     )
-
-
-def seats(seated: Sequence[Seat]) -> str:
-    return ", ".join(seat.mention for seat in seated) or "Nobody yet: `/gm claim` takes the seat."
 
 
 def undone(entries: Sequence[UndoneEntry]) -> Drawing:
@@ -43,14 +44,17 @@ def undone(entries: Sequence[UndoneEntry]) -> Drawing:
     return Drawing("Undone", lines)
 
 
-def _door(door: DoorStatus, *, gurps: bool) -> list[str]:
-    facts = ", ".join(filter(None, (door.state, "current" * door.current, door.description)))
+def _door(door: DoorStatus) -> list[str]:
+    facts = ", ".join(
+        filter(None, (door.state, "current" if door.current else "", door.description))
+    )
     lines = [f"{_lock(door.unseen)}**{escape(sentence(door.door))}**: {facts}"]
     for tally in door.tallies:
-        spent = f", {tally.fp_spent} FP" if gurps else ""
-        lines.append(f"↳ {escape(tally.who)}: {plural(tally.attempts, 'attempt')}{spent}")
+        spent = f", {tally.fp_spent} FP" if tally.way is WayKey.FORCE else ""
+        count = plural(tally.attempts, "attempt")
+        lines.append(f"↳ {escape(tally.who)}: {count}{spent} ({CARDS[tally.way].noun})")
     return lines
 
 
 def _lock(unseen: bool) -> str:
-    return "🔒 " * unseen
+    return "🔒 " if unseen else ""

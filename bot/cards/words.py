@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from bot.cards.card import Field, percent
+from bot.model.settings import Seat
 from bot.text import escape, signed
 from rules.gurps import Fatigue, MonsterCheck, SuccessRoll, success_chance
 
+HIDDEN_PENALTY = "-# The door's own penalty is hidden, and comes off this score."
 _NAME_IN_A_TITLE = 110  # Two names and a verdict must fit 256.
 
 
@@ -79,7 +81,19 @@ def standing(fatigue: Fatigue) -> str:
 
 def monsters(check: MonsterCheck) -> str:
     result = "monsters come" if check.monsters else "all quiet"
-    return f"{faces(check.faces)} against {check.rating}: {result}"
+    return f"{faces(check.faces)} against {rating(check.rating, check.sides)}: {result}"
+
+
+def rating(number: int, sides: int | None) -> str:
+    return f"{number} in {sides}" if sides else str(number)
+
+
+def seats(seated: Iterable[Seat]) -> str:
+    return ", ".join(seat.mention for seat in seated)
+
+
+def warnings(texts: Iterable[str]) -> list[str]:
+    return [f"⚠️ {text}" for text in texts]
 
 
 def passage(title: str, text: str) -> Field:

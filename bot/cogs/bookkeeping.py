@@ -2,8 +2,8 @@
 
 import asyncio
 
-from bot.cards import entries
 from bot.cards import log as log_cards
+from bot.cards import notices
 from bot.cards import status as status_cards
 from bot.cards.buttons import Action
 from bot.cards.card import Drawing, PrivateCard, PublicCard
@@ -55,14 +55,14 @@ class Bookkeeping(Cog):
         """Rest to recover FP."""
         minutes = MINUTES_PER_FP if options.minutes is None else options.minutes
         changes, hidden = await request.play(fatigue.rest, minutes, options.who)
-        await _announce(request, entries.fatigue_changes(changes), hidden)
+        await _announce(request, notices.fatigue_changes(changes), hidden)
 
     @slash("fp", FpOptions)
     async def fp(self, request: Request, options: FpOptions) -> None:
         """Record FP spent or regained elsewhere."""
         change = options.need(FpOptions.change)
         changes, hidden = await request.play(fatigue.change_fp, change, options.who)
-        await _announce(request, entries.fatigue_changes(changes), hidden)
+        await _announce(request, notices.fatigue_changes(changes), hidden)
 
     @slash("undo", UndoOptions)
     async def undo(self, request: Request, options: UndoOptions) -> None:

@@ -3,22 +3,32 @@
 from discord import app_commands
 
 from bot import replies
+from bot.cards import doors as door_cards
 from bot.cards import entries
 from bot.cards import screen as cards
-from bot.cards import searches as search_cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard, PublicCard
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.errors import Refusal
-from bot.model.records import Revealed
-from bot.options.gm import PartyOptions, SeatOptions, SecretOptions, SettingsOptions
+from bot.model.settings import Reset
+from bot.model.views import Revealed
+from bot.options.doors import SecretOptions
+from bot.options.gm import (
+    PartyOptions,
+    ResetOptions,
+    RoomOptions,
+    RosterOptions,
+    SeatOptions,
+    SettingsOptions,
+)
 from bot.options.reader import Options
 from bot.table.books import upkeep
-from bot.table.people import seats
-from bot.table.secrets import party_rolls, screen, searches
-from bot.table.table import Table
+from bot.table.doors import rooms
+from bot.table.people import roster, seats
+from bot.table.secrets import features, party_rolls, screen
+from bot.table.table import STALE, Table
 
 
 class Screen(Cog):
@@ -30,35 +40,40 @@ class Screen(Cog):
     async def claim(self, request: Request, _: Options) -> None:
         """Take the GM's seat at this table."""
         seat = await request.play(seats.claim)
-        await request.reply.public(PublicCard(f"{seat.mention} is now a GM at this table."))
+        await request.reply.public(cards.seated(seat))
 
     @slash("add", SeatOptions, group)
     async def add(self, request: Request, options: SeatOptions) -> None:
         """Seat a user or role as a GM here."""
         seat = options.seat()
         await request.play(seats.add, seat)
-        await request.reply.public(PublicCard(f"{seat.mention} is now a GM at this table."))
+        await request.reply.public(cards.seated(seat))
 
     @slash("remove", SeatOptions, group)
     async def remove(self, request: Request, options: SeatOptions) -> None:
         """Take away a GM's seat here."""
         seat = options.seat()
-        await request.play(seats.remove, seat)
-        await request.reply.public(PublicCard(f"{seat.mention} is no longer a GM at this table."))
+        try:
+            await request.play(seats.remove, seat)
+        except seats.LastSeat:
+            await request.reply.private(cards.confirmation(Action.UNSEAT, request.visit.ref))
+        else:
+            await request.reply.public(cards.unseated(seat))
+
+    @button(Action.UNSEAT)
+    async def remove_last(self, request: Request, asked: int) -> None:
+        seat = await request.play(seats.remove_last, asked)
+        await request.reply.replace(PrivateCard("The seat is empty."))
+        await request.reply.public(cards.unseated(seat))
 
     @slash("settings", SettingsOptions, group, gm_only=True)
     async def settings(self, request: Request, options: SettingsOptions) -> None:
         """See or change this table's settings, privately."""
         if options.channel is not None:
             await request.look(Table.require_gm)
-            channel = replies.private_channel(request.interaction.client, options.channel)
-            if channel is None or channel.guild.id != request.visit.guild_id:
-                raise Refusal(
-                    "Secrets go only to a text channel of this server "
-                    "that Crowbar can see and everyone cannot."
-                )
+            replies.require_deliverable(request.interaction, options.channel)
         await request.reply.private(
-            cards.settings(await request.play(upkeep.configure, options.given))
+            cards.settings(await request.play(upkeep.configure, options.changes()))
         )
 
     @slash("party", PartyOptions, group, gm_only=True)
@@ -72,26 +87,51 @@ class Screen(Cog):
 
     @slash("secret", SecretOptions, group, gm_only=True)
     async def secret(self, request: Request, options: SecretOptions) -> None:
-        """See or set what a search here can find."""
-        feature = await request.play(searches.set_secret, options.changes(), clear=options.clears)
-        await request.reply.private(search_cards.secret(feature))
+        """See or set what a search can find."""
+        room, what, changes = options.one_room(), options.what, options.changes()
+        if room:
+            shown = await request.play(
+                features.set_in_room, room, what, changes, clear=options.clears
+            )
+        else:
+            shown = await request.play(features.set_here, what, changes, clear=options.clears)
+        await request.reply.private(door_cards.secrets(shown))
+
+    @slash("room", RoomOptions, group, gm_only=True)
+    async def room(self, request: Request, options: RoomOptions) -> None:
+        """Move the party to a room, or see the one it is in."""
+        if options.name:
+            await post(request, await request.play(rooms.enter, options.name))
+        else:
+            await request.reply.private(door_cards.room(await request.look(rooms.here)))
+
+    @slash("roster", RosterOptions, group, gm_only=True)
+    async def roster(self, request: Request, options: RosterOptions) -> None:
+        """See or change who is in the party, privately."""
+        await request.reply.private(
+            cards.roster(await request.play(roster.roster, options.add, options.remove))
+        )
 
     @slash("monsters", Options, group, gm_only=True)
     async def monsters(self, request: Request, _: Options) -> None:
         """Make a secret check for wandering monsters."""
-        await post(request, await request.play(screen.check_for_monsters))
+        await post(request, await request.play(screen.roll_for_monsters))
 
-    @slash("reset", Options, group, gm_only=True)
-    async def ask_reset(self, request: Request, _: Options) -> None:
-        """Start a fresh game, keeping prepared doors and the log."""
+    @slash("reset", ResetOptions, group, gm_only=True)
+    async def ask_reset(self, request: Request, options: ResetOptions) -> None:
+        """Clear the attempts, start a fresh game, or delete the dungeon."""
         await request.look(Table.require_gm)
-        await request.reply.private(cards.confirmation(Action.RESET, request.visit.ref))
+        what = options.what or Reset.GAME
+        await request.reply.private(cards.confirmation(Action.RESET, request.visit.ref, what))
 
     @button(Action.RESET)
     async def reset(self, request: Request, asked: int) -> None:
-        await request.play(upkeep.reset, asked)
+        what = next((each for each in Reset if each == request.which), None)
+        if what is None:
+            raise Refusal(STALE)
+        await request.play(upkeep.reset, asked, what)
         await request.reply.replace(PrivateCard("Reset."))
-        await request.reply.public(PublicCard("The GM has started a fresh game at this table."))
+        await request.reply.public(PublicCard(cards.RESET_DONE[what]))
 
     @slash("erase", Options, group, gm_only=True)
     async def ask_erase(self, request: Request, _: Options) -> None:
@@ -118,6 +158,10 @@ class Screen(Cog):
     @button(Action.REVEAL)
     async def reveal(self, request: Request, ref: int) -> None:
         await post(request, await request.play(screen.reveal, ref, Revealed.ROLL))
+
+    @button(Action.REVEAL_RESULT)
+    async def reveal_result(self, request: Request, ref: int) -> None:
+        await post(request, await request.play(screen.reveal, ref, Revealed.RESULT))
 
     @button(Action.REVEAL_DOOR)
     async def reveal_door(self, request: Request, ref: int) -> None:

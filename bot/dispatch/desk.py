@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable
 import discord
 
 from bot.cards.card import PrivateCard
-from bot.cards.screen import UNDELIVERED
 from bot.clock import DiscordClock
 from bot.dispatch.deadline import TooLate
+from bot.dispatch.posting import give_what_waits
 from bot.dispatch.questions import Questions
 from bot.dispatch.queues import RESTARTING, Queues
 from bot.dispatch.rate import RateLimit
@@ -56,9 +56,7 @@ class Desk:
         try:
             if complaint := await self._complaint(request, what, handler):
                 await request.reply.private(PrivateCard(complaint))
-            if request.owed_notice:
-                await request.reply.private(UNDELIVERED)
-                await request.notice_given()
+            await give_what_waits(request)
         except AlreadyApplied:
             log.info("Ignored a second delivery of %s.", what)
         except TooLate:

@@ -6,10 +6,11 @@ from typing import TypeVar
 import discord
 
 from bot import replies
-from bot.cards import entries, searches
+from bot.cards import alerts, doors, entries, finds
 from bot.cards.card import Card, PrivateCard, PublicCard
 from bot.dispatch.request import Request
-from bot.model.answers import Push, Rolled
+from bot.model.answers import Alert, Push, Rolled, RoomReport
+from bot.store.inbox import ANY_GM
 
 C = TypeVar("C", bound=Card)
 
@@ -19,11 +20,13 @@ async def post(
 ) -> None:
     """Send a roll's cards, the private one first: a public first reply shows the options."""
     try:
-        if rolled.private:
+        if isinstance(rolled.private, RoomReport):
+            await request.reply.private(doors.room(rolled.private))
+        elif rolled.private:
             send = request.reply.replace if in_place else request.reply.private
             await send(entries.private(rolled.private, continued=continued))
-        if rolled.private and rolled.note_waits:
-            await _to_table(request, rolled.table_id, searches.note_waits(rolled.private.ref))
+        if rolled.note_waits:
+            await _to_table(request, rolled.table_id, finds.note_waits(rolled.note_waits))
         if rolled.public:
             await _to_table(
                 request, rolled.table_id, entries.public(rolled.public, continued=continued)
@@ -31,6 +34,19 @@ async def post(
     finally:
         if rolled.push:
             await _push(request, rolled.push)
+
+
+async def give_what_waits(request: Request) -> None:
+    """Nothing can follow a form, so then it waits for the form's answer."""
+    waiting, visit = request.waiting, request.visit
+    if (
+        waiting is None
+        or request.interaction.response.type is discord.InteractionResponseType.modal
+    ):
+        return
+    if card := alerts.waiting(waiting):
+        await request.reply.private(card)
+    await request.jot(lambda store: store.inbox.clear(visit.table_id, visit.user_id, waiting.refs))
 
 
 async def _to_table(request: Request, table_id: int, card: PublicCard) -> None:
@@ -44,8 +60,11 @@ async def _to_table(request: Request, table_id: int, card: PublicCard) -> None:
 
 
 async def _push(request: Request, push: Push) -> None:
-    card = entries.private(push.card, delivered=True)
-    missed: list[int | None] = [
+    if isinstance(push.card, Alert):
+        card = alerts.delivered(push.card, push.table_id)
+    else:
+        card = entries.private(push.card, delivered=True)
+    missed = [
         user
         for user in push.users
         if not await _deliver(request, replies.deliver_by_dm, user, card)
@@ -53,9 +72,9 @@ async def _push(request: Request, push: Push) -> None:
     if not push.users and not (
         push.channel and await _deliver(request, replies.deliver_to_channel, push.channel, card)
     ):
-        missed.append(None)
+        missed.append(ANY_GM)
     if missed:
-        await request.jot(lambda store: store.tables.mark_undelivered(push.card.table_id, missed))
+        await request.jot(lambda store: store.inbox.mark_undelivered(push.table_id, missed))
 
 
 async def _deliver(

@@ -1,18 +1,21 @@
 """One interaction, as a handler sees it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 import discord
 
 from bot import replies
+from bot.cards.buttons import read_which
 from bot.clock import DiscordClock
 from bot.dispatch.deadline import Deadline
 from bot.dispatch.queues import RESTARTING, Queues
 from bot.errors import Refusal
+from bot.model.answers import Waiting
 from bot.store import Database, StorageError, Store
+from bot.table.secrets import alerts
 from bot.table.table import Table, Visit
 from bot.text import tidy
 from rules.dice import Dice
@@ -42,8 +45,13 @@ class Request:
         self.reply = replies.Replies(interaction, clock)
         self._deadline = Deadline(interaction.id, self.reply, clock, queues.holds)
         self.visit = _visit(interaction)
-        self.owed_notice = False
-        """The user is a GM to whom a card could not be delivered."""
+        self.waiting: Waiting | None = None
+        """What the user, as a GM here, is to be given once they have been answered."""
+
+    @property
+    def which(self) -> int:
+        """Which of a card's like buttons was pressed."""
+        return read_which(self.interaction.custom_id)
 
     async def play(
         self, use_case: Callable[Concatenate[Table, P], T], *args: P.args, **kwargs: P.kwargs
@@ -55,7 +63,8 @@ class Request:
                 raise Refusal(RESTARTING)
             if not store.first_time(self.visit.ref):
                 raise AlreadyApplied
-            return use_case(self._table(store), *args, **kwargs)
+            with self._table(store) as table, table.changing():
+                return use_case(table, *args, **kwargs)
 
         return await self._in_turn(lambda: self._database.write(work))
 
@@ -65,7 +74,8 @@ class Request:
         """Run a use case that changes nothing."""
 
         def work(store: Store) -> T:
-            return use_case(self._table(store), *args, **kwargs)
+            with self._table(store) as table:
+                return use_case(table, *args, **kwargs)
 
         return await self._in_turn(lambda: self._database.read(work))
 
@@ -97,21 +107,18 @@ class Request:
         await self._deadline.extend()  # Out of the queue, so that nobody else waits for Discord.
         return await self._in_turn(work)
 
-    async def notice_given(self) -> None:
-        visit = self.visit
-        await self.jot(lambda store: store.tables.clear_undelivered(visit.table_id, visit.user_id))
-
     async def jot(self, work: Callable[[Store], None]) -> None:
         """Store a note about delivery. Failing to is no reason to say that nothing was rolled."""
         with suppress(StorageError):
             await self._database.write(work)
 
-    def _table(self, store: Store) -> Table:
+    @contextmanager
+    def _table(self, store: Store) -> Iterator[Table]:
         table = Table(store, self.visit, self._dice)
-        self.owed_notice = table.is_gm and store.tables.has_undelivered(
-            table.id, self.visit.user_id
-        )
-        return table
+        self.waiting = alerts.waiting(table)  # A refused command brings them too.
+        yield table
+        if table.is_gm and self.interaction.type is not discord.InteractionType.autocomplete:
+            self.waiting = alerts.waiting(table)
 
 
 def _visit(interaction: discord.Interaction) -> Visit:

@@ -2,57 +2,105 @@
 
 from dataclasses import dataclass
 
-from bot.model.doors import DoorState
-from bot.model.settings import Seat, System, TableSettings
+from bot.model.doors import Condition, DoorSpec, DoorState
+from bot.model.settings import Feature, Seat, System, TableSettings
 from bot.model.sheet import Sheet
-from bot.model.views import View
+from bot.model.views import Revealed, View
+from bot.model.ways import WayKey
 from rules.gurps import Approach, Construction, EffortOdds, Fatigue, MonsterCheck, Odds
 from rules.oldschool import Chance, Feat
 
 
 @dataclass(frozen=True, slots=True)
-class PublicEntry:
-    """An entry, for the table."""
+class PreparedDoor:
+    """A door, for a GM."""
 
+    name: str
+    description: str
+    spec: DoorSpec
+    condition: Condition
+    shown: bool
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PublicEntry:
     ref: int
     view: View
     gm_view: bool = False
     revealed: bool = False
+    ways: tuple[WayKey, ...] = ()
+    """Those that its door may be tried by."""
+    stand_in: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class GmEntry:
-    """An entry, for a GM."""
-
     ref: int
     table_id: int
     view: View
     unseen: bool
     """The table has no card of it, so this one carries the buttons."""
-    hides_roll: bool
-    hides_door: bool
+    hides: tuple[Revealed, ...]
+    """The reveals that would show the table more."""
     void: bool
     monsters: MonsterCheck | None
     note: str | None
+    trap: str | None
+    door: PreparedDoor | None
+    """As it stands now."""
+    exit: int | None
+    """Which of the door's rooms the party would go through to."""
+    ways: tuple[WayKey, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    ref: int
+    view: View
+    monsters: MonsterCheck | None
+    trap: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """What a GM is given with their next command."""
+
+    refs: tuple[int, ...]
+    alerts: tuple[Alert, ...]
+    """Those of `refs` that have not been undone."""
+    more: int
+    undelivered: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Push:
     """Where a GM's card is delivered."""
 
-    card: GmEntry
+    table_id: int
+    card: GmEntry | Alert
     users: tuple[int, ...] = ()
     channel: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RoomReport:
+    """A room, for a GM."""
+
+    name: str
+    doors: tuple[PreparedDoor, ...]
+    features: tuple[Feature, ...]
+    hint: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Rolled:
     table_id: int
     public: PublicEntry | None = None
-    private: GmEntry | None = None
+    private: GmEntry | RoomReport | None = None
     push: Push | None = None
-    note_waits: bool = False
-    """A note was passed on a search that has no public message to read it through."""
+    note_waits: int | None = None
+    """A note was passed on this entry, which has no public message to read it through."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +131,7 @@ class UndoneEntry:
 @dataclass(frozen=True, slots=True)
 class Tally:
     who: str
+    way: WayKey
     attempts: int
     fp_spent: int
 
@@ -111,23 +160,40 @@ class Status:
     doors: tuple[DoorStatus, ...]
     characters: tuple[CharacterStatus, ...]
     latest: tuple[LoggedEntry, ...]
+    claimable: bool
+    room: str | None
+    """For a GM."""
 
 
 @dataclass(frozen=True, slots=True)
-class PreparedDoor:
-    name: str
-    description: str
-    secret: bool
-    note: str | None
-    state: DoorState
-    shown: bool
+class Listed:
+    """One line of the dungeon's key."""
+
+    room: str | None
+    thing: PreparedDoor | Feature
 
 
 @dataclass(frozen=True, slots=True)
 class DoorList:
-    doors: tuple[PreparedDoor, ...]
+    lines: tuple[Listed, ...]
     number: int
     more: bool
+    room: int | None
+    """The handle of the one room that is listed."""
+
+
+@dataclass(frozen=True, slots=True)
+class SecretsShown:
+    room: str | None
+    features: tuple[Feature, ...]
+    replaced: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    name: str
+    user_id: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,11 +201,13 @@ class SettingsShown:
     settings: TableSettings
     seats: tuple[Seat, ...]
     inherited: bool
+    warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class CharacterShown:
     id: int
+    """What a button may say of it. A row's id would count everyone's characters."""
     name: str
     sheet: Sheet
     active: bool
@@ -175,3 +243,4 @@ class FeatOdds:
     feat: Feat
     modifier: int
     chance: Chance
+    gives_way: bool

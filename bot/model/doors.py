@@ -1,7 +1,9 @@
-"""Doors, in both systems' terms."""
+"""A door is a spec, which the GM wrote, and a condition, which is what play has done to it."""
 
+from dataclasses import replace
 from enum import StrEnum
-from functools import cache
+from functools import lru_cache
+from typing import Literal
 
 from msgspec import Struct
 
@@ -23,27 +25,77 @@ CONSTRUCTIONS = {
 }
 
 
+class Modifier(Struct, frozen=True):
+    """It applies only to rolls in the units it was set in."""
+
+    amount: int
+    units: Method | None = None
+    """None is GURPS."""
+
+
+class DoorSpec(Struct, frozen=True, omit_defaults=True):
+    """A prepared door has a construction, which serves both systems. A typed one may have less."""
+
+    construction: Construction | None = None
+    feat: Feat | None = None
+    target: int | None = None
+    method: Method | None = None
+    secret: bool = False
+    """Its strength: all that bears on forcing, picking or bashing it."""
+    note: str | None = None
+    room: tuple[str, ...] = ()
+    """The room it is in, or the two that it joins."""
+    modifier: int | None = None
+    pick: Modifier | Literal["no"] | None = None
+    dr: int | None = None
+    hp: int | None = None
+    ablative: bool = False
+    sound: str | None = None
+    trap: str | None = None
+    spot: Modifier | None = None
+    concealed: Modifier | None = None
+    works: str | None = None
+
+    @property
+    def kind(self) -> str:
+        """What a door with no name is called."""
+        if self.construction:
+            return describe(self.construction)
+        return _FEATS[self.feat.task] if self.feat else "door"
+
+
 class DoorState(StrEnum):
     SHUT = "shut"
     OPEN = "open"
     LEFT = "left"
 
 
-class Obstacle(Struct, frozen=True, omit_defaults=True):
-    """What holds a door shut. A prepared door has a construction, which serves both systems."""
-
-    construction: Construction | None = None
-    feat: Feat | None = None
-    target: int | None = None
-    method: Method | None = None
-
-    def __str__(self) -> str:
-        if self.construction is not None:
-            return describe(self.construction)
-        return _FEATS[self.feat.task if self.feat else Task.CUSTOM]
+class Condition(Struct, frozen=True, omit_defaults=True):
+    state: DoorState = DoorState.SHUT
+    unlocked: bool = False
+    bar: Grade | None = None
+    """One that was put on in play."""
+    damage: int = 0
+    dr_lost: int = 0
+    disarmed: bool = False
 
 
-@cache  # There are 216 constructions.
+def as_it_stands(spec: DoorSpec, condition: Condition) -> Construction | None:
+    """What there is to force now."""
+    door = spec.construction
+    if door is None:
+        return None
+    if condition.bar and (not door.bar or _STRONGER[condition.bar] > _STRONGER[door.bar]):
+        door = replace(door, bar=condition.bar)
+    if spec.modifier:
+        door = replace(door, modifier=spec.modifier)
+    return door.unlocked() if condition.unlocked else door
+
+
+_STRONGER = {grade: rank for rank, grade in enumerate(Grade)}
+
+
+@lru_cache(maxsize=256)
 def describe(door: Construction) -> str:
     parts = (door.lock, "lock"), (door.metal, "metalwork"), (door.bar, "bar")
     named = [f"{grade} {part}" for grade, part in parts if grade]
@@ -56,9 +108,10 @@ def feat_at(door: Construction) -> Feat:
     return Feat.of(Task.STUCK if door.stuck else Task.BARS if door.metal else Task.LOCKED)
 
 
-def describe_for(system: System, prepared: Obstacle) -> str:
-    door = prepared.construction or Construction()
-    target = "" if prepared.target is None else f", Target {prepared.target}"
+def describe_for(system: System, spec: DoorSpec, condition: Condition) -> str:
+    """A prepared door's strength."""
+    door = as_it_stands(spec, condition) or Construction()
+    target = "" if spec.target is None else f", Target {spec.target}"
     if system is System.PERCENTILE:
         return _FEATS[feat_at(door).task] + target
     return f"{describe(door)} ({signed(door.penalty) if door.penalty else 'no penalty'}){target}"

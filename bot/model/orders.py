@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from bot.errors import Refusal
-from bot.model.doors import Obstacle
+from bot.model.doors import DoorSpec
 from bot.model.sheet import Sheet
 from bot.text import key
-from rules.gurps import Effort
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +35,13 @@ class RollOrder:
 
 @dataclass(frozen=True, slots=True)
 class DoorOrder:
-    """A `/force` or a `/feat`."""
+    """An attempt at a door. Each way adds what is its own."""
 
-    roller: RollOrder
+    roll: RollOrder = RollOrder()
     door: Name | None = None
-    obstacle: Obstacle = Obstacle()
+    typed: DoorSpec = DoorSpec()
+    """What was said of a door that the GM did not prepare."""
     new: bool = False
-    effort: Effort | None = None
     percentages_only: bool = False
     """`base` came with no `kind`, so it may be meant for the prepared door at hand."""
 

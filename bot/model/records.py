@@ -1,16 +1,19 @@
 """The ledger's entries, secrets and all. Cards never see these: see `bot.table.secrets.sight`."""
 
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from typing import TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from bot.model.doors import Obstacle
-from bot.model.settings import System
-from bot.model.views import Plain, SearchReport
-from rules.gurps import Attempt, Fatigue, MonsterCheck
-from rules.oldschool import ChanceRoll, Feat
+from bot.model.chances import Level
+from bot.model.doors import Condition, DoorSpec, DoorState
+from bot.model.rolls import Everyday
+from bot.model.searches import Search
+from bot.model.sheet import Sheet
+from bot.model.views import Notice, Revealed
+from bot.model.ways import Deed, Verdict, WayKey
+from rules.gurps import Fatigue, MonsterCheck
 
 
 class Sight(StrEnum):
@@ -21,48 +24,31 @@ class Sight(StrEnum):
     UNSEEN = "unseen"  # A GM's hidden roll: nothing.
 
 
-class Revealed(IntEnum):
-    NO = 0
-    ROLL = 1  # As if it had been rolled openly.
-    DOOR = 2  # And the secret door's strength.
-
-
-class DoorRecord(Struct, frozen=True):
-    who: str
-    door: str
+class AttemptRecord(Struct, frozen=True, tag="attempt"):
+    verdict: Verdict
+    deed: Deed
     secret: bool
+    """The door's strength was."""
     note: str | None
-    attempts: int
     earlier: tuple[int, ...]
-
-
-class ForceRecord(DoorRecord, frozen=True, tag="force"):
-    attempt: Attempt
-    fp_spent: int
     watched: bool
-    """A monster house rule was on, whatever came of it."""
+    """The GM may have more to see, whatever the door and the dice."""
     monsters: MonsterCheck | None
 
 
-class FeatRecord(DoorRecord, frozen=True, tag="feat"):
-    typed: Obstacle
-    feat: Feat
-    strength: int | None
-    modifier: int
-    roll: ChanceRoll
+class RoomRecord(Struct, frozen=True, tag="room"):
+    """The doors that the party could see on coming in."""
+
+    names: tuple[str, ...]
+    ids: tuple[int, ...]
+    more: int
 
 
-class SearchRecord(Struct, frozen=True, tag="search"):
-    report: SearchReport
-    users: tuple[int, ...]
-    refereed: bool
-
-
-Record: TypeAlias = ForceRecord | FeatRecord | SearchRecord | Plain
+Record: TypeAlias = AttemptRecord | Search | RoomRecord | Everyday | Notice
 
 
 class Tries(Struct, frozen=True):
-    """One character at one door, in one system."""
+    """One character at one door, by one way."""
 
     attempts: int = 0
     fp_spent: int = 0
@@ -73,7 +59,8 @@ class Tries(Struct, frozen=True):
 
 
 class BeforeDoor(Struct, frozen=True):
-    system: System
+    way: WayKey | None = field(name="system")
+    """None if no attempt was made."""
     tries: Tries
     met: int | None
     last_door: int | None
@@ -81,6 +68,15 @@ class BeforeDoor(Struct, frozen=True):
     current_door: int | None
     hidden_door: int | None
     opened: bool
+    condition: Condition = Condition()
+    became: Condition | None = None
+    """What the entry made of the condition, where that is more than `opened` says."""
+    spec: DoorSpec | None = None
+    """An unnamed door's, if the entry changed it."""
+
+    @property
+    def after(self) -> Condition:
+        return self.became or (Condition(DoorState.OPEN) if self.opened else self.condition)
 
 
 class Before(Struct, frozen=True):
@@ -88,6 +84,8 @@ class Before(Struct, frozen=True):
 
     fatigue: Fatigue
     door: BeforeDoor | None = None
+    typed: Sheet | None = None
+    levels: dict[str, Level] | None = None
 
 
 @dataclass(slots=True)
@@ -105,10 +103,19 @@ class Entry:
     actor_id: int | None = None
     door_id: int | None = None
     before: Before | None = None
+    stand_in: str | None = None
+    """The GM who rolled for someone else's character."""
+    trap: str | None = None
+    """The one that was still set when this opened its door."""
     revealed: Revealed = Revealed.NO
     void: bool = False
     id: int = 0
 
     @property
     def monsters(self) -> MonsterCheck | None:
-        return self.record.monsters if isinstance(self.record, ForceRecord) else None
+        return self.record.monsters if isinstance(self.record, AttemptRecord) else None
+
+    @property
+    def search(self) -> Search | None:
+        deed = self.record.deed if isinstance(self.record, AttemptRecord) else self.record
+        return deed if isinstance(deed, Search) else None

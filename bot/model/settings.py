@@ -1,6 +1,6 @@
 """What a GM sets for a table."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
@@ -17,6 +17,22 @@ class Delivery(StrEnum):
     BUTTON = "button"
     DM = "dm"
     CHANNEL = "channel"
+    ALERTS = "alerts"
+
+
+class Tell(StrEnum):
+    """Who passes on a find."""
+
+    GM = "gm"
+    AUTO = "auto"
+
+
+class Reset(IntEnum):
+    """The value is in the confirming button's id."""
+
+    GAME = 0
+    ATTEMPTS = 1
+    DUNGEON = 2
 
 
 class TableSettings(Struct, frozen=True):
@@ -31,6 +47,14 @@ class TableSettings(Struct, frozen=True):
     channel_for: tuple[int, ...] = ()
     """The seats when the channel was chosen. They can read it, so it lapses if one of them goes."""
     screen: bool = False
+    monsters_die: int | None = None
+    """The 6 of "1 in 6". With None, `monsters` is rolled on 3d6."""
+    tell: Tell = Tell.GM
+
+    @property
+    def units(self) -> Method | None:
+        """What a modifier that is set now is counted in. None is GURPS."""
+        return self.method if self.system is System.PERCENTILE else None
 
 
 class Seat(Struct, frozen=True):
@@ -42,8 +66,15 @@ class Seat(Struct, frozen=True):
         return f"<@&{self.id}>" if self.is_role else f"<@{self.id}>"
 
 
+def how_to_seat(claimable: bool) -> str:
+    """Advice for a table with no GM."""
+    if claimable:
+        return "`/gm claim` takes the seat."
+    return "It holds an earlier GM's secrets, so a member with Manage Server must `/gm add` one."
+
+
 class Feature(Struct, frozen=True):
-    """What there is to find here, and the circumstances."""
+    """Something to find, and the circumstances."""
 
     what: str | None = None
     works: str | None = None
@@ -51,3 +82,6 @@ class Feature(Struct, frozen=True):
     bonus: int = 0
     method: Method = Method.PERCENTILE
     """The Target and bonus are in this method's units, and apply to no other."""
+    modifier: int = 0
+    """For a GURPS search."""
+    found: bool = False

@@ -1,21 +1,29 @@
 """The options of `/force`, `/feat` and `/odds`, and the orders they make."""
 
+import re
 from dataclasses import replace
 
 from bot.errors import Refusal
-from bot.model.doors import CONSTRUCTIONS, Obstacle, feat_at
-from bot.model.orders import DoorOrder
+from bot.model import limits
+from bot.model.doors import CONSTRUCTIONS, DoorSpec, feat_at
+from bot.model.orders import Name
 from bot.model.settings import System
+from bot.model.ways.feats import FeatOrder
+from bot.model.ways.forcing import ForceOrder
 from bot.options import shared, values
 from bot.options.kinds import Flag
 from bot.options.reader import Option, Options
-from rules.gurps import Construction, Effort, Grade
+from bot.options.text import Named
+from bot.table.people.roster import member_names
+from rules.dice.keyboard import plain
+from rules.gurps import Construction, Grade
 from rules.oldschool import Feat, Task
 
 EFFORT = Option(
     "Extra Effort: more ST, such as +2 or 10%",
     values.effort,
     ["+1", "+2", "+3", "5%", "10%", "20%"],
+    aliases=["extra effort"],
 )
 MOTIVATED = Flag("Fear, anger or a loved one drives the Extra Effort: +5")
 KIND = Option(
@@ -31,7 +39,9 @@ STEP = Option(
     shared.PERCENTAGES,
 )
 
-_GURPS_ONLY = {"st", "skill", "lifting", "crowbar", "effort", "will", "motivated", "fp"}
+_BETWEEN_HELPERS = re.compile(r"\s*(?:[,;+&]|\band\b)\s*|(?<=[\d>])\s+(?=\d|<@)")
+_MOST_HELPERS = 20
+_GURPS_ONLY = {"st", "skill", "lifting", "crowbar", "effort", "will", "motivated", "fp", "helpers"}
 _PERCENTILE_ONLY = {"strength", "base", "step", "target", "method"}
 
 
@@ -53,17 +63,26 @@ class ForceOptions(Options):
     modifier = shared.MODIFIER
     character = shared.CHARACTER
     hidden = shared.HIDDEN
+    helpers = Named(
+        "Others heaving: their ST, or their names, with commas between",
+        member_names,
+        most=limits.LABEL,
+    )
 
-    def force_order(self) -> DoorOrder:
+    def force_order(self) -> ForceOrder:
         if self.motivated and not self.effort:
             raise Refusal(
                 "`motivated` helps only with Extra Effort. Add `effort`, as in `effort:+2`."
             )
-        return _order(self, Obstacle(construction(self)), self._effort)
+        return self._at(construction(self))
 
-    @property
-    def _effort(self) -> Effort | None:
-        return self.effort and replace(self.effort, motivated=bool(self.motivated))
+    def _at(self, door: Construction | None) -> ForceOrder:
+        effort = self.effort and replace(self.effort, motivated=bool(self.motivated))
+        helpers = _helpers(self.helpers) if self.helpers else ()
+        roll = shared.roll_order(self)
+        return ForceOrder(
+            roll, self.door, DoorSpec(door), bool(self.new), effort=effort, helpers=helpers
+        )
 
 
 class FeatOptions(Options):
@@ -79,9 +98,8 @@ class FeatOptions(Options):
     character = shared.CHARACTER
     hidden = shared.HIDDEN
 
-    def order(self) -> DoorOrder:
-        obstacle = Obstacle(None, _feat(self), self.target, self.method)
-        return _order(self, obstacle)
+    def order(self) -> FeatOrder:
+        return _feat_order(self, _feat(self))
 
 
 class OddsOptions(ForceOptions):
@@ -106,30 +124,37 @@ class OddsOptions(ForceOptions):
     def names_a_door(self) -> bool:
         return bool(self.door or self.kind or construction(self))
 
-    def order(self, system: System) -> DoorOrder:
+    def force_order(self) -> ForceOrder:
+        door, feat = self._described()
+        return self._at(door or (CONSTRUCTIONS.get(feat.task) if feat else None))
+
+    def feat_order(self) -> FeatOrder:
+        door, feat = self._described()
+        return _feat_order(self, feat_at(door) if door else feat)
+
+    def _described(self) -> tuple[Construction | None, Feat | None]:
         door, feat = construction(self), _feat(self)
         if door and feat and feat_at(door) != feat:
             raise Refusal("That describes the door twice, and differently. Give one description.")
-        if system is System.PERCENTILE:
-            return _order(
-                self, Obstacle(None, feat_at(door) if door else feat, self.target, self.method)
-            )
-        return _order(
-            self, Obstacle(door or (CONSTRUCTIONS[feat.task] if feat else None)), self._effort
-        )
+        return door, feat
 
 
-def _order(
-    options: ForceOptions | FeatOptions, obstacle: Obstacle, effort: Effort | None = None
-) -> DoorOrder:
+def _feat_order(options: FeatOptions | OddsOptions, feat: Feat | None) -> FeatOrder:
     percentages_only = "base" in options.given and "kind" not in options.given
-    return DoorOrder(
-        shared.roll_order(options),
-        options.door,
-        obstacle,
-        bool(options.new),
-        effort,
-        percentages_only,
+    typed = DoorSpec(None, feat, options.target, options.method)
+    return FeatOrder(
+        shared.roll_order(options), options.door, typed, bool(options.new), percentages_only
+    )
+
+
+def _helpers(typed: Name) -> tuple[int | Name, ...]:
+    each = [text for text in _BETWEEN_HELPERS.split(typed.text) if text]
+    if len(each) > _MOST_HELPERS:
+        raise Refusal(f"The limit is {_MOST_HELPERS} helpers.")
+    numbers = (re.fullmatch(r"(?:st ?)?(-?\d+)", plain(text)) for text in each)
+    return tuple(
+        shared.ST.read_alone(number[1]) if number else Name(text)
+        for text, number in zip(each, numbers, strict=True)
     )
 
 
@@ -143,7 +168,8 @@ def parts(options: Options) -> dict[str, Grade | None]:
 
 
 def construction(options: Options) -> Construction | None:
-    door = Construction(**parts(options))
+    given = parts(options)
+    door = Construction(given.get("lock"), given.get("metal"), given.get("bar"))
     return None if door.stuck and not options.given.get("stuck") else door
 
 

@@ -8,12 +8,15 @@ from discord import app_commands
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.settings import Delivery, Seat, System
+from bot.model.settings import Delivery, Reset, Seat, System, Tell
+from bot.model.traits import read_chance
 from bot.options import shared, values
 from bot.options.kinds import Flag, Picked
 from bot.options.reader import Option, Options, Unreadable
 from bot.options.rolls import Target
-from bot.options.text import Named, Note
+from bot.options.text import Named
+from bot.table.doors.rooms import room_names
+from bot.table.people.roster import member_names
 from bot.table.people.who import who_names
 from bot.table.secrets import party_rolls
 
@@ -58,6 +61,11 @@ class SeatOptions(Options):
         return Seat(who.id, isinstance(who, discord.Role))
 
 
+def _rating(text: str) -> tuple[int, int | None]:
+    chance = read_chance(text)
+    return (chance.addend, chance.sides) if chance else (values.stat(text), None)
+
+
 class SettingsOptions(Options):
     system = Option(
         "The rules that door buttons, status and help use",
@@ -71,9 +79,11 @@ class SettingsOptions(Options):
     method = shared.METHOD
     test = Option("The number a Test must reach", values.stat, ["10", "12", "15", "18", "20"])
     monsters = Option(
-        "The area's rating: 6 is fairly safe, 15 infested", values.stat, ["6", "9", "12", "15"]
+        "The area's rating: 6 is fairly safe and 15 infested; or one die, such as 1 in 6",
+        _rating,
+        ["6", "9", "12", "15", "1 in 6", "2 in 6"],
     )
-    noise = Flag("House rule: each failed attempt brings a monster check")
+    noise = Flag("House rule: each failed or noisy attempt brings a monster check")
     stuck = Flag("House rule: a stuck door gives way to a failed roll, noisily")
     delivery = Option(
         "How hidden results reach you",
@@ -82,6 +92,17 @@ class SettingsOptions(Options):
     )
     channel = Channel("A private channel for hidden results")
     screen = Flag("Hide your own rolls unless you say otherwise")
+    tell = Option(
+        "gm: you pass on finds. auto: the finder is told at once, for play by post",
+        values.one_of({each.value: each for each in Tell}),
+        list(Tell),
+    )
+
+    def changes(self) -> dict[str, object]:
+        changes = dict(self.given)
+        if self.monsters:
+            changes["monsters"], changes["monsters_die"] = self.monsters
+        return changes
 
 
 class PartyOptions(Options):
@@ -90,20 +111,18 @@ class PartyOptions(Options):
     who = Named("Some of the party, separated by commas", who_names, most=limits.NOTE)
 
 
-class SecretOptions(Options):
-    feature = Note("What there is to find here; none clears it", ["none"])
-    target = shared.TARGET
-    bonus = Option(
-        "Secretly added to every search here", values.percentage, shared.CHANCE_MODIFIER.suggestions
+class RoomOptions(Options):
+    name = Named("Move the party here; with no name, see the room it is in", room_names)
+
+
+class RosterOptions(Options):
+    add = Named("Characters who join the party, with commas between", who_names, most=limits.NOTE)
+    remove = Named("Characters who leave it", member_names, most=limits.NOTE)
+
+
+class ResetOptions(Options):
+    what = Option(
+        "attempts: counts only. game: all play, if not given. dungeon: doors and secrets too",
+        values.one_of({each.name.lower(): each for each in Reset}, counts=Reset.ATTEMPTS),
+        ["attempts", "game", "dungeon"],
     )
-    works = Note("How it works, which a find does not tell")
-
-    @property
-    def clears(self) -> bool:
-        return (self.feature or "").lower() == "none"
-
-    def changes(self) -> dict[str, object]:
-        changes = dict(self.given)
-        if changes.pop("feature", None) and not self.clears:
-            changes["what"] = self.feature
-        return changes

@@ -74,7 +74,7 @@ CHANCE_MODIFIER = Option(
     ["+5", "+10", "-5", "-10"],
     aliases=["mod"],
 )
-CHARACTER = Named("Another of your characters, or a new name", actors.own_names)
+CHARACTER = Named("Another of your characters, or a new name", actors.playable_names)
 HIDDEN = Flag("For the GM's eyes")
 LABEL = Label("What the roll is for")
 WHO = Named("Whose, if not yours. A GM may name anyone", who.who_names)

@@ -18,7 +18,8 @@ class Character:
 class Player:
     user_id: int
     name: str
-    is_gm: bool = False
+    gm_role: int | None = None
+    """The seated role they last had."""
     character_id: int | None = None
 
 
@@ -27,7 +28,7 @@ class Characters(Rows):
         row = self._sql(f"SELECT id, name, sheet FROM characters WHERE {where}", values).fetchone()
         return None if row is None else Character(row[0], row[1], load(row[2], Sheet))
 
-    def get(self, character_id: int, user_id: int) -> Character | None:
+    def get(self, character_id: int | None, user_id: int) -> Character | None:
         return self._one("id = ? AND user_id = ?", character_id, user_id)
 
     def named(self, server_id: int, user_id: int, name: str) -> Character | None:
@@ -59,7 +60,7 @@ class Characters(Rows):
 
 class Players(Rows):
     def _where(self, where: str, *values: object) -> list[Player]:
-        query = f"SELECT user_id, name, is_gm, character_id FROM players WHERE {where}"
+        query = f"SELECT user_id, name, gm_role, character_id FROM players WHERE {where}"
         return [Player(*row) for row in self._sql(query, values)]
 
     def get(self, table_id: int, user_id: int) -> Player | None:
@@ -71,5 +72,5 @@ class Players(Rows):
     def save(self, table_id: int, player: Player) -> None:
         self._sql(
             "INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?, ?)",
-            (table_id, player.user_id, player.name, player.is_gm, player.character_id),
+            (table_id, player.user_id, player.name, player.character_id, player.gm_role),
         )

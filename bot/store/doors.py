@@ -2,49 +2,59 @@
 
 from dataclasses import dataclass
 
-from bot.model.doors import DoorState, Obstacle
+from bot.model.doors import Condition, DoorSpec, DoorState, as_it_stands
 from bot.model.records import Tries
-from bot.model.settings import System
+from bot.model.ways import WayKey
 from bot.store.sql import Rows, dump, load
 from bot.text import key
+from rules.gurps import Construction
 
 _PREPARED = "doors INDEXED BY prepared_doors WHERE table_id = ? AND key IS NOT NULL"
+_IN_ROOM = """id IN (
+    SELECT id FROM doors INDEXED BY doors_by_room WHERE table_id = ?1 AND room = ?2 UNION ALL
+    SELECT id FROM doors INDEXED BY doors_by_other_room WHERE table_id = ?1 AND other_room = ?2)"""
+_OF_TABLE = "door_id IN (SELECT id FROM doors WHERE table_id = ?)"
 
 
 @dataclass(slots=True)
 class Door:
     table_id: int
-    obstacle: Obstacle
+    spec: DoorSpec
     name: str | None = None
     """None unless the door is prepared."""
-    secret: bool = False
-    note: str | None = None
-    state: DoorState = DoorState.SHUT
+    condition: Condition = Condition()
     met: int | None = None
     """The entry in which players last met it. With None, they must not learn that it exists."""
     id: int = 0
 
     @property
     def title(self) -> str:
-        return self.name or f"the {self.obstacle}"
+        return self.name or f"the {self.spec.kind}"
+
+    @property
+    def state(self) -> DoorState:
+        return self.condition.state
+
+    @property
+    def construction(self) -> Construction | None:
+        return as_it_stands(self.spec, self.condition)
+
+    @property
+    def trap(self) -> str | None:
+        """While it is still set."""
+        return None if self.condition.disarmed else self.spec.trap
+
+    @property
+    def unfound(self) -> bool:
+        return self.spec.concealed is not None and self.met is None
 
 
 class Doors(Rows):
     def _from(self, source: str, *values: object) -> list[Door]:
+        query = f"SELECT table_id, spec, name, condition, met, id FROM {source}"
         return [
-            Door(
-                table,
-                load(obstacle, Obstacle),
-                name,
-                bool(secret),
-                note,
-                DoorState(state),
-                met,
-                door_id,
-            )
-            for door_id, table, obstacle, name, secret, note, state, met, _ in self._sql(
-                f"SELECT * FROM {source}", values
-            )
+            Door(table, load(spec, DoorSpec), name, load(condition, Condition), met, door_id)
+            for table, spec, name, condition, met, door_id in self._sql(query, values)
         ]
 
     def get(self, door_id: int | None) -> Door | None:
@@ -57,11 +67,19 @@ class Doors(Rows):
         query = f"SELECT name FROM {_PREPARED} AND (met IS NOT NULL OR ?) ORDER BY key"
         return [name for (name,) in self._sql(query, (table_id, unmet))]
 
-    def prepared(self, table_id: int, most: int, skip: int) -> list[Door]:
-        return self._from(f"{_PREPARED} ORDER BY key LIMIT ? OFFSET ?", table_id, most, skip)
+    def prepared(self, table_id: int) -> list[Door]:
+        return self._from(f"{_PREPARED} ORDER BY key", table_id)
+
+    def in_room(self, table_id: int, room: str) -> list[Door]:
+        return self._from(f"doors WHERE {_IN_ROOM} ORDER BY key", table_id, key(room))
+
+    def rooms(self, table_id: int) -> list[str]:
+        query = """SELECT DISTINCT side.value FROM doors, json_each(spec, '$.room') AS side
+            WHERE table_id = ? AND room IS NOT NULL"""
+        return [room for (room,) in self._sql(query, (table_id,))]
 
     def last_met(self, table_id: int, most: int) -> list[Door]:
-        source = "doors WHERE table_id = ? AND met IS NOT NULL ORDER BY met DESC LIMIT ?"
+        source = "doors WHERE table_id = ? AND met IS NOT NULL ORDER BY met DESC, key LIMIT ?"
         return self._from(source, table_id, most)
 
     def tried_unseen(self, table_id: int, most: int) -> list[Door]:
@@ -69,47 +87,53 @@ class Doors(Rows):
             AND EXISTS (SELECT 1 FROM tries WHERE door_id = doors.id) ORDER BY id DESC LIMIT ?"""
         return self._from(source, table_id, most)
 
-    def save(self, door: Door) -> None:
+    def save_spec(self, door: Door) -> None:
+        """This is what first stores a door."""
+        room, other_room, *_ = *map(key, door.spec.room), None, None
         door.id = self._save(
             "doors",
             door.id,
             {"table_id": door.table_id},
-            obstacle=dump(door.obstacle),
+            spec=dump(door.spec),
             name=door.name,
             key=door.name and key(door.name),
-            secret=door.secret,
-            note=door.note,
-            state=door.state,
-            met=door.met,
+            room=room,
+            other_room=other_room,
         )
+
+    def save_condition(self, door: Door) -> None:
+        self._save("doors", door.id, {}, condition=dump(door.condition), met=door.met)
 
     def delete(self, door_id: int) -> None:
         self._sql("DELETE FROM doors WHERE id = ?", (door_id,))
 
-    def start_afresh(self, table_id: int) -> None:
-        """Only prepared doors remain: shut, untried and unmet."""
-        for statement in (
-            "DELETE FROM doors WHERE table_id = ? AND key IS NULL",
-            "DELETE FROM tries WHERE door_id IN (SELECT id FROM doors WHERE table_id = ?)",
-            "UPDATE doors SET state = 'shut', met = NULL WHERE table_id = ?",
-        ):
-            self._sql(statement, (table_id,))
+    def delete_all(self, table_id: int) -> None:
+        self._sql("DELETE FROM doors WHERE table_id = ?", (table_id,))
 
-    def tries(self, door_id: int, actor_id: int, system: System) -> Tries:
-        query = "SELECT tries FROM tries WHERE door_id = ? AND actor_id = ? AND system = ?"
-        row = self._sql(query, (door_id, actor_id, system)).fetchone()
+    def start_afresh(self, table_id: int) -> None:
+        """Only prepared doors remain: whole, shut, untried and unmet."""
+        self._sql("DELETE FROM doors WHERE table_id = ? AND key IS NULL", (table_id,))
+        self._sql("UPDATE doors SET condition = '{}', met = NULL WHERE table_id = ?", (table_id,))
+        self.clear_all_tries(table_id)
+
+    def tries(self, door_id: int, actor_id: int, way: WayKey) -> Tries:
+        query = "SELECT tries FROM tries WHERE door_id = ? AND actor_id = ? AND way = ?"
+        row = self._sql(query, (door_id, actor_id, way)).fetchone()
         return load(row[0], Tries) if row else Tries()
 
-    def all_tries(self, door_id: int) -> list[tuple[int, Tries]]:
-        rows = self._sql("SELECT actor_id, tries FROM tries WHERE door_id = ?", (door_id,))
-        return [(actor_id, load(tries, Tries)) for actor_id, tries in rows]
+    def all_tries(self, door_id: int) -> list[tuple[int, WayKey, Tries]]:
+        rows = self._sql("SELECT actor_id, way, tries FROM tries WHERE door_id = ?", (door_id,))
+        return [(actor_id, WayKey(way), load(tries, Tries)) for actor_id, way, tries in rows]
 
-    def set_tries(self, door_id: int, actor_id: int, system: System, tries: Tries) -> None:
-        whose = door_id, actor_id, system
+    def set_tries(self, door_id: int, actor_id: int, way: WayKey, tries: Tries) -> None:
+        whose = door_id, actor_id, way
         if tries == Tries():
-            self._sql("DELETE FROM tries WHERE door_id = ? AND actor_id = ? AND system = ?", whose)
+            self._sql("DELETE FROM tries WHERE door_id = ? AND actor_id = ? AND way = ?", whose)
         else:
             self._sql("INSERT OR REPLACE INTO tries VALUES (?, ?, ?, ?)", (*whose, dump(tries)))
 
     def clear_tries(self, door_id: int) -> None:
         self._sql("DELETE FROM tries WHERE door_id = ?", (door_id,))
+
+    def clear_all_tries(self, table_id: int) -> None:
+        self._sql(f"DELETE FROM tries WHERE {_OF_TABLE}", (table_id,))

@@ -5,6 +5,8 @@ import sqlite3
 from bot.store.actors import Actors
 from bot.store.characters import Characters, Players
 from bot.store.doors import Doors
+from bot.store.features import Features
+from bot.store.inbox import Inbox
 from bot.store.ledger import Ledger
 from bot.store.sql import Rows
 from bot.store.tables import Tables
@@ -20,6 +22,8 @@ class Store(Rows):
         self.players = Players(connection)
         self.actors = Actors(connection)
         self.doors = Doors(connection)
+        self.features = Features(connection)
+        self.inbox = Inbox(connection)
         self.ledger = Ledger(connection)
 
     def first_time(self, interaction_id: int) -> bool:

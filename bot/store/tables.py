@@ -16,6 +16,9 @@ class TableState:
     current_door: int | None = None
     hidden_door: int | None = None
     has_secrets: bool = False
+    room: str | None = None
+    began: int = 0
+    """The interaction that last reset the game. Older cards change nothing in this one."""
 
 
 class Tables(Rows):
@@ -23,23 +26,23 @@ class Tables(Rows):
         row = self._sql("SELECT * FROM tables WHERE id = ?", (table_id,)).fetchone()
         if row is None:
             return None
-        _, parent_id, settings, feature, current, hidden, has_secrets = row
+        _, parent_id, settings, feature, current, hidden, has_secrets, room, began = row
         settings = settings and load(settings, TableSettings)
         feature = feature and load(feature, Feature)
         return TableState(
-            table_id, parent_id, settings, feature, current, hidden, bool(has_secrets)
+            table_id, parent_id, settings, feature, current, hidden, bool(has_secrets), room, began
         )
 
-    def threads(self, table_id: int) -> list[TableState]:
-        rows = self._sql("SELECT id FROM tables WHERE parent_id = ?", (table_id,)).fetchall()
-        return [thread for (thread_id,) in rows if (thread := self.get(thread_id))]
+    def threads(self, table_id: int) -> list[int]:
+        rows = self._sql("SELECT id FROM tables WHERE parent_id = ?", (table_id,))
+        return [thread_id for (thread_id,) in rows]
 
     def save(self, table: TableState) -> None:
         self._sql(
-            """INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+            """INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
             settings = excluded.settings, feature = excluded.feature,
             current_door = excluded.current_door, hidden_door = excluded.hidden_door,
-            has_secrets = excluded.has_secrets""",
+            has_secrets = excluded.has_secrets, room = excluded.room, began = excluded.began""",
             (
                 table.id,
                 table.parent_id,
@@ -48,6 +51,8 @@ class Tables(Rows):
                 table.current_door,
                 table.hidden_door,
                 table.has_secrets,
+                table.room,
+                table.began,
             ),
         )
 
@@ -60,6 +65,7 @@ class Tables(Rows):
             """SELECT 1 FROM tables t
             WHERE (id = :id OR parent_id = :id AND id NOT IN (SELECT table_id FROM seats))
             AND (has_secrets OR feature IS NOT NULL
+                OR EXISTS (SELECT 1 FROM features WHERE table_id = t.id)
                 OR EXISTS (SELECT 1 FROM doors WHERE table_id = t.id AND key IS NOT NULL))""",
             {"id": table_id},
         )
@@ -73,17 +79,3 @@ class Tables(Rows):
         self._sql("DELETE FROM seats WHERE table_id = ?", (table_id,))
         for seat in seats:
             self._sql("INSERT INTO seats VALUES (?, ?, ?)", (table_id, seat.id, seat.is_role))
-
-    def mark_undelivered(self, table_id: int, user_ids: Iterable[int | None]) -> None:
-        """None stands for whichever GM comes next."""
-        query = "INSERT OR IGNORE INTO undelivered SELECT id, ? FROM tables WHERE id = ?"
-        for user_id in user_ids:
-            self._sql(query, (user_id or 0, table_id))
-
-    def has_undelivered(self, table_id: int, user_id: int) -> bool:
-        query = "SELECT 1 FROM undelivered WHERE table_id = ? AND user_id IN (0, ?)"
-        return self._sql(query, (table_id, user_id)).fetchone() is not None
-
-    def clear_undelivered(self, table_id: int, user_id: int) -> None:
-        query = "DELETE FROM undelivered WHERE table_id = ? AND user_id IN (0, ?)"
-        self._sql(query, (table_id, user_id))

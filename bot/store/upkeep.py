@@ -14,8 +14,9 @@ from bot.store.troubles import DAMAGED, EMPTY, UNRECOGNISED, trouble
 _JSON = {
     "tables": ("settings",),
     "characters": ("sheet",),
-    "actors": ("stats", "fatigue"),
-    "doors": ("obstacle",),
+    "actors": ("stats", "fatigue", "levels"),
+    "doors": ("obstacle", "spec", "condition"),
+    "features": ("feature",),
     "tries": ("tries",),
     "ledger": ("record", "before"),
 }

@@ -10,15 +10,16 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.records import Before, Entry, Record, Sight
-from bot.model.settings import Delivery, Seat, TableSettings
+from bot.model.settings import Delivery, Seat, TableSettings, how_to_seat
 from bot.store import Store
 from bot.store.actors import Actor
 from bot.store.characters import Player
+from bot.store.doors import Door
 from bot.store.tables import TableState
-from bot.table.secrets.sight import has_secret
 from rules.dice import Dice
 
 STALE = "That card is out of date: what it refers to was reset, removed or erased."
+_CONFIRM_WITHIN = 15 * 60_000 << 22  # A Discord id starts with its time in milliseconds.
 _DEFAULTS = TableSettings()
 
 
@@ -47,49 +48,74 @@ class Table:
         self.id = visit.table_id
         stored = store.tables.get(self.id)
         self.state = stored or TableState(self.id, visit.parent_id)
-        self._saved = stored and replace(stored)
-        parent_id = self.state.parent_id
-        self.seats = store.tables.seats(self.id) or (
-            store.tables.seats(parent_id) if parent_id else ()
-        )
-        self.is_gm = any(self._holds(seat) for seat in self.seats)
+        self._stored = stored and replace(stored)
+        self._elsewhere: list[Table] = []
+        self.seats = store.tables.seats(self.id) or self.channel_seats
+        self.is_gm = any(self.holds(seat) for seat in self.seats)
 
-    def _holds(self, seat: Seat) -> bool:
+    @contextmanager
+    def changing(self) -> Iterator[Self]:
+        """For a use case that writes. A table's own row is saved here, and nowhere else."""
+        if self._stored is None:  # Its other rows hang from this one.
+            self._save()
+        yield self
+        self._save()
+        for table in self._elsewhere:
+            table._save()
+
+    def _save(self) -> None:
+        if self.state != self._stored:
+            self.store.tables.save(self.state)
+            self._stored = replace(self.state)
+
+    def elsewhere(self, table_id: int) -> "Table":
+        """Another stored table, within the same visit."""
+        table = Table(self.store, replace(self.visit, table_id=table_id), self.dice)
+        self._elsewhere.append(table)
+        return table
+
+    def holds(self, seat: Seat) -> bool:
         return seat.id in self.visit.roles if seat.is_role else seat.id == self.visit.user_id
 
     @cached_property
+    def channel_seats(self) -> tuple[Seat, ...]:
+        """In a thread, those of its channel."""
+        parent_id = self.state.parent_id
+        return self.store.tables.seats(parent_id) if parent_id else ()
+
+    @cached_property
     def player(self) -> Player | None:
-        """The visitor as last stored. `bot.table.people.actors` keeps it current."""
+        """The visitor as last stored. `note_player` keeps it current."""
         return self.store.players.get(self.id, self.visit.user_id)
 
     @property
     def settings(self) -> TableSettings:
-        settings, parent_id = self.state.settings, self.state.parent_id
-        if settings is None and parent_id and (parent := self.store.tables.get(parent_id)):
-            settings = parent.settings
-        if settings and not {seat.id for seat in self.seats}.issuperset(settings.channel_for):
-            delivery = Delivery.DM if settings.delivery is Delivery.DM else Delivery.BUTTON
+        settings = self.state.settings or self._inherited
+        if settings.channel_for and not {seat.id for seat in self.seats} >= {*settings.channel_for}:
+            lapsed = settings.delivery is Delivery.CHANNEL
+            delivery = Delivery.BUTTON if lapsed else settings.delivery
             return structs.replace(settings, delivery=delivery, channel=None, channel_for=())
-        return settings or _DEFAULTS
+        return settings
 
-    def save(self) -> None:
-        """Write `state` if it has changed. Rows that belong to the table need this first."""
-        if self.state != self._saved:
-            self.store.tables.save(self.state)
-            self._saved = replace(self.state)
+    @cached_property
+    def _inherited(self) -> TableSettings:
+        parent = self.store.tables.get(self.state.parent_id) if self.state.parent_id else None
+        if parent is None or parent.settings is None:
+            return _DEFAULTS
+        if {*self.seats} <= {*self.channel_seats}:
+            return parent.settings
+        # The rating is a secret, and someone seated here is not seated where it was set.
+        return structs.replace(parent.settings, monsters=_DEFAULTS.monsters, monsters_die=None)
 
-    @contextmanager
-    def changing(self) -> Iterator[Self]:
-        """For a use case that writes. The table's own row is saved here, and nowhere else."""
-        if self._saved is None:  # Its other rows hang from this one.
-            self.save()
-        yield self
-        self.save()
+    @property
+    def claimable(self) -> bool:
+        """Whether anyone at all may take the seat."""
+        return not self.seats and not self.store.tables.has_secrets(self.id)
 
     def require_gm(self) -> None:
         if not self.is_gm:
-            way = "" if self.seats else " Nobody is yet: `/gm claim` takes the seat."
-            raise Refusal(f"Only this table's GM can do that.{way}")
+            advice = "" if self.seats else f" Nobody is yet. {how_to_seat(self.claimable)}"
+            raise Refusal(f"Only this table's GM can do that.{advice}")
 
     def sight(self, hidden: bool | None, *, by_default: bool = False) -> Sight:
         """How much the table will see of this user's roll."""
@@ -106,7 +132,7 @@ class Table:
         if not self.seats:
             raise Refusal(
                 "A hidden roll goes to the GM, and this table has none. "
-                "Have the GM type `/gm claim`, or roll openly with `hidden:no`."
+                f"{how_to_seat(self.claimable)} Or roll openly with `hidden:no`."
             )
 
     def write(
@@ -115,17 +141,28 @@ class Table:
         sight: Sight = Sight.OPEN,
         *,
         actor: Actor | None = None,
-        door_id: int | None = None,
+        door: Door | None = None,
         before: Before | None = None,
+        trap: str | None = None,
     ) -> Entry:
-        visit, actor_id = self.visit, actor.id if actor else None
-        entry = Entry(
-            self.id, visit.ref, visit.at, visit.user_id, sight, record, actor_id, door_id, before
-        )
-        self.state.has_secrets |= has_secret(entry)
-        self.save()
+        visit = self.visit
+        entry = Entry(self.id, visit.ref, visit.at, visit.user_id, sight, record)
+        entry.before, entry.trap, entry.door_id = before, trap, door.id if door else None
+        if actor:
+            entry.actor_id = actor.id
+            entry.stand_in = None if actor.user_id == visit.user_id else visit.name
+        self.state.has_secrets |= sight is not Sight.OPEN
         self.store.ledger.save(entry)
         return entry
+
+    def confirm(self, asked: int) -> None:
+        """`asked` is the interaction that put a question. It is answered once, and soon."""
+        if self.visit.ref - asked > _CONFIRM_WITHIN or not self.store.first_time(asked):
+            raise Refusal("That confirmation has been used or has expired. Give the command again.")
+
+    def in_this_game(self, entry: Entry) -> bool:
+        """False if the game has been reset since."""
+        return entry.ref > self.state.began
 
     def entry(self, ref: int) -> Entry:
         """The entry behind a button pressed at this table, whoever may see it."""
@@ -146,8 +183,6 @@ class Table:
         entry = self.store.ledger.by_ref(ref)
         if entry is None:
             raise Refusal(STALE)
-        home = self
-        if entry.table_id != self.id:
-            home = Table(self.store, replace(self.visit, table_id=entry.table_id), self.dice)
+        home = self if entry.table_id == self.id else self.elsewhere(entry.table_id)
         home.require_gm()
         return home, entry

@@ -48,7 +48,6 @@ def tells_of_the_lich(text):
 
 @pytest.mark.parametrize("line", ["/roll", "/check 12", "/contest first:12 second:13"])
 @pytest.mark.parametrize("saved", ["before", "after"])
-@pytest.mark.xfail(strict=False)
 async def test_a_seat_elsewhere_shows_nothing_of_a_gms_characters(seated, line, saved):
     game, general = seated, seated.guild.create_text_channel("general")
     if saved == "before":
@@ -69,7 +68,6 @@ async def test_a_seat_elsewhere_shows_nothing_of_a_gms_characters(seated, line, 
         ["/character set name:Squire st:10", "/check st"],
     ],
 )
-@pytest.mark.xfail(strict=False)
 async def test_playing_at_a_table_shows_its_gm_no_character_saved_later_elsewhere(seated, lines):
     game, other = seated, seated.guild.create_text_channel("other")
     await game.type(game.alice, "/gm claim", at=other)
@@ -91,7 +89,6 @@ async def test_a_character_brought_to_a_table_is_in_its_party(seated, line):
 
 @pytest.mark.parametrize("line", ["/force st:20 fp:10 lock:heavy", "/feat kind:bars strength:+1"])
 @pytest.mark.parametrize("known", ["revealed", "rolled openly"])
-@pytest.mark.xfail(strict=False)
 async def test_players_status_counts_only_the_attempts_they_know_of(seated, line, known):
     game, line = seated, f"{line} character:Ghoul"
     if known == "revealed":
@@ -108,7 +105,6 @@ async def test_players_status_counts_only_the_attempts_they_know_of(seated, line
     assert re.search("Ghoul.*2 attempts", (await game.type(game.alice, "/status")).description)
 
 
-@pytest.mark.xfail(strict=False)
 async def test_players_status_shows_no_hidden_first_attempt_at_a_door_they_know(seated):
     game = seated
     await game.type(game.gm, "/force st:20 lock:average character:Ghoul")
@@ -123,7 +119,6 @@ async def test_players_status_shows_no_hidden_first_attempt_at_a_door_they_know(
 @pytest.mark.parametrize(
     "then", ["nothing", "the thread changes a setting", "the channel is erased"]
 )
-@pytest.mark.xfail(strict=False)
 async def test_secret_settings_reach_only_those_seated_where_they_were_set(game, then):
     thread = await game.thread()
     await game.type(game.alice, "/gm claim", at=thread)
@@ -147,7 +142,6 @@ async def test_a_thread_with_its_channels_gms_has_their_secret_settings(seated):
 STOWED = sheet(other_equipment=[{"description": "Crowbar"}])
 
 
-@pytest.mark.xfail(strict=False)
 async def test_the_crowbar_button_counts_nothing(tmp_path):
     buttons = []
     for game_number, line in enumerate(["/status", "/character set name:{} st:20"]):
@@ -180,7 +174,6 @@ async def test_a_crowbar_button_posted_with_a_row_id_still_works(game):
 
 @pytest.mark.parametrize("line", ["/force st:22", "/feat strength:+1"])
 @pytest.mark.parametrize("button", ["Reveal", "Reveal with"])
-@pytest.mark.xfail(strict=False)
 async def test_an_old_reveal_brings_nothing_into_a_fresh_game(seated, line, button):
     game = seated
     await game.type(game.gm, "/door add name:Crypt lock:heavy")
@@ -204,7 +197,6 @@ SECRETS = [
 
 
 @pytest.mark.parametrize("secret", SECRETS)
-@pytest.mark.xfail(strict=False)
 async def test_the_last_gm_is_asked_before_leaving_secrets_behind(seated, secret):
     game = seated
     await game.type(game.gm, secret)
@@ -218,7 +210,6 @@ async def test_the_last_gm_is_asked_before_leaving_secrets_behind(seated, secret
     await game.refused(game.type(game.alice, "/gm claim"), "Manage Server")
 
 
-@pytest.mark.xfail(strict=False)
 async def test_the_last_gm_can_think_better_of_it(seated):
     game = seated
     await game.type(game.gm, "/roll hidden:yes")
@@ -233,7 +224,6 @@ async def test_leaving_no_secrets_unattended_takes_no_confirmation(seated, lines
     assert (await seated.type(seated.gm, "/gm remove who:GM")).public
 
 
-@pytest.mark.xfail(strict=False)
 async def test_the_advice_at_an_abandoned_table_works(seated):
     game = seated
     await game.type(game.gm, "/roll hidden:yes")
@@ -257,7 +247,6 @@ async def test_the_advice_at_an_abandoned_table_works(seated):
         ("/feat kind:bars strength:+1", "/feat strength:+3", "Chance", 10),
     ],
 )
-@pytest.mark.xfail(strict=False)
 async def test_undo_takes_back_the_stats_typed_in_a_slip(game, who, first, slip, field, value):
     await game.type(game.alice, first + who)
     await game.type(game.alice, slip + who)
@@ -273,7 +262,6 @@ async def test_undo_takes_back_a_slip_in_maximum_fp(game):
     assert "9/10" in (await game.type(game.alice, "/force")).text
 
 
-@pytest.mark.xfail(strict=False)
 async def test_undo_takes_back_the_will_typed_in_a_form(game):
     card = await game.type(game.alice, "/force st:20 will:12 lock:heavy")
     asked = await game.press(game.alice, card, "Extra Effort")
@@ -286,7 +274,6 @@ async def test_undo_takes_back_the_will_typed_in_a_form(game):
 @pytest.mark.parametrize(
     "line", ["/force st:20 lock:heavy", "/force st:20 stuck", "/odds st:20 stuck"]
 )
-@pytest.mark.xfail(strict=False)
 async def test_typing_st_again_does_not_forget_maximum_fp(game, who, line):
     await game.type(game.alice, f"/force st:20 fp:10 lock:heavy{who}")
     await game.type(game.alice, f"/fp change:-7{who.replace('character', 'who')}")
@@ -302,7 +289,6 @@ async def test_a_new_maximum_fp_replaces_the_old(game):
 
 
 @pytest.mark.parametrize("deleted", ["here", "in another channel"])
-@pytest.mark.xfail(strict=False)
 async def test_a_deleted_character_is_gone_and_its_namesake_is_fresh(seated, deleted):
     game = seated
     at = None if deleted == "here" else game.guild.create_text_channel("general")
@@ -323,7 +309,6 @@ async def test_a_deleted_character_is_gone_and_its_namesake_is_fresh(seated, del
 
 
 @pytest.mark.parametrize("viewer", ["alice", "gm"])
-@pytest.mark.xfail(strict=False)
 async def test_status_names_the_way_of_each_count(seated, viewer):
     game = seated
     await game.type(game.gm, "/door add name:Crypt lock:heavy")
@@ -342,7 +327,6 @@ async def test_status_names_the_way_of_each_count(seated, viewer):
 @pytest.mark.parametrize(
     "line", ["/gm party roll:per", "/gm party roll:search", "/fp change:-1 who:party"]
 )
-@pytest.mark.xfail(strict=False)
 async def test_a_player_who_was_a_gm_for_a_while_is_in_the_party_again(seated, seat, line):
     game = seated
     carol = game.table.join("Carol", game.guild.create_role("Referees"))
@@ -355,7 +339,6 @@ async def test_a_player_who_was_a_gm_for_a_while_is_in_the_party_again(seated, s
     assert "Mara" in (await game.type(game.gm, line)).description
 
 
-@pytest.mark.xfail(strict=False)
 async def test_a_player_unseated_in_a_channel_is_in_its_threads_party_again(seated):
     game, thread = seated, await seated.thread()
     await game.type(game.bob, "/character set name:Orm per:13", at=thread)
@@ -367,7 +350,6 @@ async def test_a_player_unseated_in_a_channel_is_in_its_threads_party_again(seat
 
 @pytest.mark.parametrize("leaver", ["alice", "bob"])
 @pytest.mark.parametrize("line", [HEAVY, "/feat kind:bars strength:+1", "/force st:20 door:Crypt"])
-@pytest.mark.xfail(strict=False)
 async def test_undo_brings_back_a_door_left_by_mistake(seated, leaver, line):
     game, leaver = seated, getattr(seated, leaver)
     await game.type(game.gm, "/door add name:Crypt lock:heavy")
@@ -381,7 +363,6 @@ async def test_undo_brings_back_a_door_left_by_mistake(seated, leaver, line):
     assert (await game.press(game.alice, card, "Try again")).numbers("Attempt") == (2,)
 
 
-@pytest.mark.xfail(strict=False)
 async def test_undo_goes_on_past_a_leaving_to_the_attempt(game):
     await game.press(game.alice, await game.type(game.alice, HEAVY), "Leave it")
     for _ in range(2):
@@ -389,7 +370,6 @@ async def test_undo_goes_on_past_a_leaving_to_the_attempt(game):
     assert (await game.type(game.alice, HEAVY)).numbers("Attempt") == (1,)
 
 
-@pytest.mark.xfail(strict=False)
 async def test_undoing_a_hidden_leaving_is_hidden(seated):
     game, line = seated, "/force character:Ogre hidden:yes"
     await game.press(game.gm, await game.type(game.gm, f"{line} st:20 lock:heavy"), "Leave it")
@@ -405,7 +385,6 @@ async def newest_is_marked(game):
 
 @pytest.mark.parametrize("roller", ["gm", "alice"])
 @pytest.mark.parametrize("line", ["/roll 3d", "/check 12", HEAVY, "/feat kind:bars strength:+1"])
-@pytest.mark.xfail(strict=False)
 async def test_a_revealed_roll_is_not_marked_in_the_log(seated, roller, line):
     game = seated
     card = await game.type(getattr(game, roller), f"{line} hidden:yes")
@@ -415,7 +394,6 @@ async def test_a_revealed_roll_is_not_marked_in_the_log(seated, roller, line):
     assert not await newest_is_marked(game)
 
 
-@pytest.mark.xfail(strict=False)
 async def test_a_roll_is_marked_in_the_log_until_its_doors_strength_is_revealed_too(seated):
     game = seated
     await game.type(game.gm, "/door add name:Crypt lock:heavy")
@@ -444,7 +422,6 @@ async def test_a_revealed_roll_that_drew_a_monster_check_keeps_its_view(seated):
         ("gm", "/gm party roll:dx"),
     ],
 )
-@pytest.mark.xfail(strict=False)
 async def test_a_roll_for_someone_who_is_down_says_so(seated, state, roller, line):
     game, roller = seated, getattr(seated, roller)
     await game.type(game.alice, "/character set name:Vryce st:40 dx:16 will:10 fp:10")

@@ -2,7 +2,6 @@ import discord
 import pytest
 
 
-@pytest.mark.xfail(strict=True, reason="/gm settings does not call require_deliverable yet")
 @pytest.mark.parametrize(
     ("denied", "named"),
     [

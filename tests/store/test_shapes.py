@@ -13,23 +13,28 @@ import msgspec
 import pytest
 from msgspec import defstruct, inspect
 
-from bot.model.doors import Obstacle
-from bot.model.records import Before, Record, Tries
+from bot.model.chances import Level
+from bot.model.doors import Condition, DoorSpec
+from bot.model.records import Before, Tries
 from bot.model.settings import Feature, TableSettings
 from bot.model.sheet import Sheet
+from bot.store.ledger import Stored
 from rules.gurps import Fatigue
 from tests.reference import ROOT
 
 # Each column that holds JSON, and the type it is read as.
 STORED = {
-    "ledger:record": Record,
+    "ledger:record": Stored,
     "ledger:before": Before,
     "tables:settings": TableSettings,
     "tables:feature": Feature,
     "characters:sheet": Sheet,
     "actors:stats": Sheet,
     "actors:fatigue": Fatigue,
-    "doors:obstacle": Obstacle,
+    "actors:levels": dict[str, Level],
+    "doors:obstacle": DoorSpec,  # The column is `spec` from format 2 on.
+    "doors:condition": Condition,
+    "features:feature": Feature,
     "tries:tries": Tries,
 }
 SNAPSHOT = ROOT / "tests" / "fixtures" / "shapes.json"

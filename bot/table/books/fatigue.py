@@ -8,7 +8,8 @@ from bot.model.records import Before, Sight
 from bot.model.views import FatigueChange
 from bot.store.actors import Actor
 from bot.table.people.actors import own_actor, save_actor
-from bot.table.people.who import actors_named, gm_ids
+from bot.table.people.party import gm_ids
+from bot.table.people.who import actors_named
 from bot.table.table import Table
 from bot.text import escape
 from rules.gurps import MINUTES_PER_FP, Fatigue
@@ -21,16 +22,27 @@ def rest(table: Table, minutes: int, who: Name | None) -> tuple[list[FatigueChan
 
 
 def change_fp(
-    table: Table, change: int | None, who: Name | None
+    table: Table, change: int | tuple[int, int] | None, who: Name | None
 ) -> tuple[list[FatigueChange], bool]:
-    """A `change` of None recovers in full."""
+    """A `change` of None recovers in full, and a pair is what is left of a maximum."""
 
     def changed(fatigue: Fatigue) -> Fatigue:
         if change is None:
             return fatigue.recover(fatigue.lost)
-        return fatigue.recover(change) if change > 0 else fatigue.spend(-change)
+        by = change if isinstance(change, int) else _to_reach(fatigue, *change)
+        return fatigue.recover(by) if by > 0 else fatigue.spend(-by)
 
     return _change_all(table, who, changed)
+
+
+def _to_reach(fatigue: Fatigue, left: int, maximum: int) -> int:
+    if fatigue.current is None:
+        raise Refusal(f"No maximum FP is known. Save it first, with `/character set fp:{maximum}`.")
+    if fatigue.maximum != maximum:
+        raise Refusal(f"The maximum is {fatigue.maximum} FP, not {maximum}.")
+    if left == fatigue.current:
+        raise Refusal(f"That is how it stands already: {left}/{maximum} FP.")
+    return left - fatigue.current
 
 
 def write_change(

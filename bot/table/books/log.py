@@ -3,7 +3,7 @@
 from bot.errors import Refusal
 from bot.model.answers import LoggedEntry, LogPage
 from bot.model.records import Entry
-from bot.table.secrets.sight import for_gms, for_players, has_secret
+from bot.table.secrets.sight import for_gms, for_players, still_has_secret
 from bot.table.table import Table
 
 PAGE = 10
@@ -39,5 +39,10 @@ def _lines(table: Table, entries: list[Entry]) -> tuple[LoggedEntry, ...]:
 
 def _for_a_gm(entry: Entry) -> LoggedEntry:
     return LoggedEntry(
-        entry.ref, entry.at, for_gms(entry.record), entry.void, has_secret(entry), entry.monsters
+        entry.ref,
+        entry.at,
+        for_gms(entry.record),
+        entry.void,
+        still_has_secret(entry),
+        entry.monsters,
     )

@@ -4,8 +4,8 @@ from bot.model.answers import CharacterStatus, DoorStatus, Status, Tally
 from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.books import log
-from bot.table.doors.prepared import description
 from bot.table.people.actors import with_character
+from bot.table.secrets import sight
 from bot.table.table import Table
 
 _DOORS = 12
@@ -14,7 +14,7 @@ _ROLLS = 3
 
 
 def status(table: Table) -> Status:
-    actors = table.store.actors.at(table.id, unmet=table.is_gm)
+    actors = {actor.id: actor for actor in table.store.actors.at(table.id, unmet=table.is_gm)}
     doors = table.store.doors.last_met(table.id, _DOORS)
     if table.is_gm:
         doors += table.store.doors.tried_unseen(table.id, _UNSEEN_DOORS)
@@ -23,27 +23,30 @@ def status(table: Table) -> Status:
         seats=table.seats,
         doors=tuple(_door_status(table, door, actors) for door in doors),
         characters=tuple(
-            CharacterStatus(actor.name, with_character(table, actor).fatigue, not actor.met)
-            for actor in actors
+            CharacterStatus(
+                actor.name, sight.known_fatigue(table, with_character(table, actor)), not actor.met
+            )
+            for actor in actors.values()
         ),
         latest=log.latest(table, _ROLLS),
+        claimable=table.claimable,
+        room=table.state.room if table.is_gm else None,
     )
 
 
-def _door_status(table: Table, door: Door, actors: list[Actor]) -> DoorStatus:
-    everyones = table.store.doors.all_tries(door.id)
+def _door_status(table: Table, door: Door, actors: dict[int, Actor]) -> DoorStatus:
+    tallies = [
+        Tally(actors[actor_id].name, way, known.attempts, known.fp_spent)
+        for actor_id, way, tries in table.store.doors.all_tries(door.id)
+        if actor_id in actors
+        and (known := sight.known_tries(table, door, actor_id, way, tries)).attempts
+    ]
+    known_strength = door.name and sight.knows_strength(table, door)
     return DoorStatus(
         door=door.title,
-        description=description(table, door)
-        if door.name and (table.is_gm or not door.secret)
-        else None,
+        description=sight.strength(table, door) if known_strength else None,
         state=door.state,
         current=door.id == table.state.current_door,
         unseen=door.met is None,
-        tallies=tuple(
-            Tally(actor.name, tries.attempts, tries.fp_spent)
-            for actor in actors
-            for actor_id, tries in everyones
-            if actor_id == actor.id and tries.attempts
-        ),
+        tallies=tuple(sorted(tallies, key=lambda tally: (tally.who, tally.way))),
     )

@@ -1,32 +1,39 @@
-"""Taking back an attempt or an FP change."""
+"""Taking back an attempt, an FP change, or what was said of a door."""
 
 from bot.errors import Refusal
 from bot.model.answers import UndoneEntry
 from bot.model.doors import DoorState
 from bot.model.orders import Name
-from bot.model.records import BeforeDoor, Entry, FeatRecord, Sight
+from bot.model.records import Before, BeforeDoor, Entry, Sight
+from bot.model.ways import WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.people.actors import with_character
-from bot.table.people.who import actors_named
+from bot.table.people.who import actors_named, is_party
 from bot.table.secrets.sight import for_gms, for_players
 from bot.table.table import Table
 
 _LOOK_BACK = 20  # Doors.
+_SINCE = {
+    DoorState.LEFT: "the party has left that door",
+    DoorState.OPEN: "the door has been opened",
+    DoorState.SHUT: "the door has been shut",
+}
 
 
 def undo(table: Table, who: Name | None) -> list[UndoneEntry]:
     """One entry, or for `party` all that one command made."""
-    if who is None:
-        here = table.store.actors.at(table.id, unmet=table.is_gm)
-        actors = [
-            with_character(table, actor) for actor in here if actor.user_id == table.visit.user_id
-        ]
-    else:
-        actors = actors_named(table, who)
-    found = [
-        (entry, actor) for actor in actors if (entry := table.store.ledger.last_undoable(actor.id))
+    ledger, me = table.store.ledger, table.visit.user_id
+    actors = (
+        actors_named(table, who) if who else table.store.actors.of(table.id, me, unmet=table.is_gm)
+    )
+    found: list[tuple[Entry, Actor | None]] = [
+        (entry, actor) for actor in actors if (entry := ledger.last_undoable(actor.id))
     ]
+    for user_id in {me} if who is None else () if is_party(who) else {actors[0].user_id}:
+        word = ledger.last_word(table.id, user_id)
+        if word and table.in_this_game(word) and (table.is_gm or for_players(word)):
+            found.append((word, None))
     if not found:
         hint = " To undo a player's, name them with `who`." if table.is_gm and not who else ""
         raise Refusal(f"There is nothing to undo.{hint}")
@@ -34,48 +41,73 @@ def undo(table: Table, who: Name | None) -> list[UndoneEntry]:
     return [_void(table, entry, actor) for entry, actor in found if entry.ref == last.ref]
 
 
-def _void(table: Table, entry: Entry, actor: Actor) -> UndoneEntry:
-    assert entry.before is not None, "only entries with a `before` are found"
+def _void(table: Table, entry: Entry, actor: Actor | None) -> UndoneEntry:
+    before = entry.before
+    assert before is not None, "only entries with a `before` are found"
     hidden = entry.sight is not Sight.OPEN and not entry.revealed
     if hidden and not table.is_gm:
         raise Refusal("Your last roll was hidden, so only the GM can undo it.")
-    if entry.before.door:
-        _restore_door(table, entry, actor, entry.before.door)
-    actor.fatigue = entry.before.fatigue
-    actor.take_saved_maximum()
-    table.store.actors.save(actor)
+    if before.door:
+        _restore_door(table, entry, before.door)
+    if actor:
+        _restore_actor(table, actor, before)
     entry.before, entry.void = None, True
     table.store.ledger.save(entry)
     view = (not hidden and for_players(entry)) or for_gms(entry.record)
-    return UndoneEntry(
-        view, hidden, None if isinstance(entry.record, FeatRecord) else actor.fatigue
-    )
+    tires = before.door is None or before.door.way is WayKey.FORCE
+    return UndoneEntry(view, hidden, actor.fatigue if actor and tires else None)
 
 
-def _restore_door(table: Table, entry: Entry, actor: Actor, before: BeforeDoor) -> None:
+def _restore_actor(table: Table, actor: Actor, before: Before) -> None:
+    actor.fatigue = before.fatigue
+    if before.typed is not None:
+        actor.typed, actor.levels = before.typed, before.levels or {}
+    if before.door:
+        actor.last_door, actor.last_hidden_door = (
+            before.door.last_door,
+            before.door.last_hidden_door,
+        )
+    table.store.actors.save(with_character(table, actor))
+
+
+def _restore_door(table: Table, entry: Entry, before: BeforeDoor) -> None:
     doors, state = table.store.doors, table.state
-    door = doors.get(entry.door_id)
-    since = doors.tries(door.id, actor.id, before.system).first_entry if door else 0
-    if door is None or not 0 < since <= entry.id:
-        raise _rests_on_it("the door has been reset or removed")
-    if door.state is DoorState.LEFT:
-        raise _rests_on_it("the party has left that door")
-    if door.state is DoorState.OPEN and not before.opened:
-        raise _rests_on_it("the door has been opened")
-    if before.opened and _moved_on(table, entry, door):
-        raise _rests_on_it("the party has gone on to another door")
-    if entry.sight is Sight.UNSEEN:
-        if state.hidden_door == door.id:
-            state.hidden_door = before.hidden_door
-    elif door.met == entry.id:
+    door = _unchanged_door(table, entry, before)
+    if entry.sight is Sight.UNSEEN and state.hidden_door in (door.id, None):
+        state.hidden_door = before.hidden_door
+    if entry.sight is not Sight.UNSEEN and door.met == entry.id:
         door.met = before.met
         if state.current_door == door.id:
             state.current_door, state.hidden_door = before.current_door, before.hidden_door
-    door.state = DoorState.SHUT
-    actor.last_door, actor.last_hidden_door = before.last_door, before.last_hidden_door
-    doors.set_tries(door.id, actor.id, before.system, before.tries)
-    doors.save(door)
-    table.save()
+    elif before.way is None and state.current_door is None and before.current_door == door.id:
+        state.current_door = door.id  # It was left.
+    if before.after != before.condition:
+        door.condition = before.condition
+    if before.way and entry.actor_id:
+        doors.set_tries(door.id, entry.actor_id, before.way, before.tries)
+    if before.spec:
+        door.spec = before.spec
+        doors.save_spec(door)
+    doors.save_condition(door)
+
+
+def _unchanged_door(table: Table, entry: Entry, before: BeforeDoor) -> Door:
+    """The entry's door, unless later play rests on what the entry did to it."""
+    doors = table.store.doors
+    door = doors.get(entry.door_id)
+    if door is None:
+        raise _rests_on_it("the door has been reset or removed")
+    if before.way and entry.actor_id:
+        since = doors.tries(door.id, entry.actor_id, before.way).first_entry
+        if not 0 < since <= entry.id:
+            raise _rests_on_it("the door has been reset or removed")
+    if door.state is not before.after.state:
+        raise _rests_on_it(_SINCE[door.state])
+    if before.after not in (before.condition, door.condition):
+        raise _rests_on_it("more has been done to the door")
+    if before.opened and _moved_on(table, entry, door):
+        raise _rests_on_it("the party has gone on to another door")
+    return door
 
 
 def _moved_on(table: Table, entry: Entry, door: Door) -> bool:
@@ -85,11 +117,11 @@ def _moved_on(table: Table, entry: Entry, door: Door) -> bool:
     if entry.sight is Sight.UNSEEN and (hidden := doors.get(table.state.hidden_door)):
         later.append(hidden)
     return any(
-        each.name or any(tries.attempts for _, tries in doors.all_tries(each.id))
+        each.name or any(tries.attempts for *_, tries in doors.all_tries(each.id))
         for each in later
         if each.id != door.id
     )
 
 
 def _rests_on_it(since: str) -> Refusal:
-    return Refusal(f"That attempt stands, because later play rests on it: {since} since.")
+    return Refusal(f"That stands, because later play rests on it: {since} since.")

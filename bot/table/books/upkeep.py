@@ -6,10 +6,11 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.answers import SettingsShown
-from bot.model.settings import Delivery
+from bot.model.plans import settings_warnings
+from bot.model.settings import Delivery, Reset
+from bot.store.actors import Actor
+from bot.table.people.party import party
 from bot.table.table import Table
-
-_CONFIRM_WITHIN = 15 * 60_000 << 22  # A Discord id starts with its time in milliseconds.
 
 
 def configure(table: Table, changes: Mapping[str, object]) -> SettingsShown:
@@ -25,36 +26,53 @@ def configure(table: Table, changes: Mapping[str, object]) -> SettingsShown:
             )
         if settings.delivery is Delivery.CHANNEL and settings.channel is None:
             raise Refusal("Which channel? Add `channel`, and pick one that only GMs can see.")
-        if settings.delivery is Delivery.DM and all(seat.is_role for seat in table.seats):
+        if settings.delivery in (Delivery.DM, Delivery.ALERTS) and all(
+            seat.is_role for seat in table.seats
+        ):
             raise Refusal("DMs go only to GMs seated by name. `/gm claim` seats you by name.")
         table.state.settings = settings
         table.state.has_secrets |= "monsters" in changes
-        table.save()
     inherited = table.state.settings is None and table.state.parent_id is not None
-    return SettingsShown(table.settings, table.seats, inherited)
+    return SettingsShown(
+        table.settings, table.seats, inherited, tuple(settings_warnings(table.settings))
+    )
 
 
-def reset(table: Table, asked: int) -> None:
-    _confirm(table, asked)
-    table.store.doors.start_afresh(table.id)
-    table.store.actors.clear(table.id)
-    table.state.feature = table.state.current_door = table.state.hidden_door = None
-    table.save()
+def reset(table: Table, asked: int, what: Reset) -> None:
+    table.require_gm()
+    table.confirm(asked)
+    store, state = table.store, table.state
+    if what is Reset.ATTEMPTS:
+        store.doors.clear_all_tries(table.id)
+        return
+    if what is Reset.DUNGEON:
+        store.doors.delete_all(table.id)
+        store.features.delete_all(table.id)
+    else:
+        store.doors.start_afresh(table.id)
+        store.features.hide_all(table.id)
+        _refresh_party(table)
+    state.feature = state.current_door = state.hidden_door = state.room = None
+    state.began = table.visit.ref
+
+
+def _refresh_party(table: Table) -> None:
+    """Saved characters stay in it, as new actors, so that no old card or undo reaches them."""
+    actors = table.store.actors
+    staying = [actor for actor in party(table) if actor.character_id]
+    actors.clear(table.id)
+    for old in staying:
+        fresh = Actor(table.id, old.user_id, old.key, old.name, met=True)
+        fresh.in_party, fresh.character_id = old.in_party, old.character_id
+        actors.save(fresh)
 
 
 def erase(table: Table, asked: int) -> None:
-    _confirm(table, asked)
+    table.require_gm()
+    table.confirm(asked)
     tables = table.store.tables
     # Its threads are other tables. They keep the GMs and settings that they had from here.
-    for thread in tables.threads(table.id):
-        thread.settings = thread.settings or table.state.settings
-        tables.save(thread)
-        tables.set_seats(thread.id, tables.seats(thread.id) or table.seats)
+    for thread in map(table.elsewhere, tables.threads(table.id)):
+        thread.state.settings = thread.settings
+        tables.set_seats(thread.id, thread.seats)
     tables.erase(table.id)
-
-
-def _confirm(table: Table, asked: int) -> None:
-    """`asked` is the interaction that put the question. It is answered once, and soon."""
-    table.require_gm()
-    if table.visit.ref - asked > _CONFIRM_WITHIN or not table.store.first_time(asked):
-        raise Refusal("That confirmation has been used or has expired. Give the command again.")

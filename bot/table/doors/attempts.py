@@ -1,86 +1,111 @@
-"""What forcing and feats share: one character at one door, and counting the attempt."""
+"""What all ways share: setting the scene, and applying what comes of an attempt."""
 
-from dataclasses import dataclass
+from msgspec import structs
 
-from bot.model.doors import DoorState
+from bot.model.answers import Rolled
+from bot.model.doors import Condition, DoorState
 from bot.model.orders import DoorOrder
-from bot.model.records import Before, BeforeDoor, Entry, FeatRecord, ForceRecord, Sight, Tries
-from bot.model.settings import System
+from bot.model.records import AttemptRecord, Before, Sight, Tries
+from bot.model.ways import Deed, Verdict, WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.table.doors.finding import make_current, refuse_unless_shut, which_door
-from bot.table.people.actors import actor_for, save_actor
+from bot.table.doors.changes import change, make_current, snapshot
+from bot.table.doors.finding import refuse_unless_shut, which_door
+from bot.table.people.actors import roller, save_actor
+from bot.table.secrets.screen import check_for_monsters, publish
 from bot.table.table import Table
-from rules.gurps import Fatigue
+from bot.table.ways import WAYS
+from bot.table.ways.way import Effects, Noise, Scene
 
 _EARLIER_DICE = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Scene:
-    """One character at one door."""
-
-    system: System
-    actor: Actor
-    door: Door
-    tries: Tries
-    sight: Sight
+def attempt(table: Table, way: WayKey, order: DoorOrder) -> Rolled:
+    scene = set_scene(table, way, order, sight_for(table, way, order.roll.hidden))
+    return settle(table, scene, *WAYS[way].attempt(table, scene, order))
 
 
-def scene_at(table: Table, system: System, actor: Actor, door: Door, sight: Sight) -> Scene:
+def sight_for(table: Table, way: WayKey, hidden: bool | None) -> Sight:
+    return table.sight(hidden, by_default=WAYS[way].hidden_by_default and bool(table.seats))
+
+
+def set_scene(table: Table, way: WayKey, order: DoorOrder, sight: Sight) -> Scene:
+    actor = roller(table, order.roll, sight)
+    return scene_at(table, way, actor, which_door(table, WAYS[way], actor, order, sight), sight)
+
+
+def scene_at(
+    table: Table, way: WayKey, actor: Actor, door: Door, sight: Sight, *, pressed: bool = False
+) -> Scene:
     refuse_unless_shut(door)
-    return Scene(system, actor, door, table.store.doors.tries(door.id, actor.id, system), sight)
+    tries = table.store.doors.tries(door.id, actor.id, way) if door.id and actor.id else Tries()
+    return Scene(way, actor, door, tries, sight, snapshot(table, door, actor, way, tries), pressed)
 
 
-def set_scene(table: Table, system: System, order: DoorOrder, sight: Sight) -> Scene:
-    actor = actor_for(table, order.roller.character, sight)
-    return scene_at(table, system, actor, which_door(table, system, actor, order, sight), sight)
-
-
-def count_attempt(
-    table: Table,
-    scene: Scene,
-    record: ForceRecord | FeatRecord,
-    *,
-    opened: bool,
-    die: int | None,
-    fatigue: Fatigue | None = None,
-    undoable: bool = True,
-) -> Entry:
+def settle(table: Table, scene: Scene, deed: Deed, effects: Effects) -> Rolled:
     """Write an attempt down, and all that follows from it."""
-    actor, door, state, tries = scene.actor, scene.door, table.state, scene.tries
-    before = Before(
-        actor.fatigue,
-        BeforeDoor(
-            scene.system,
-            tries,
-            door.met,
-            actor.last_door,
-            actor.last_hidden_door,
-            state.current_door,
-            state.hidden_door,
-            opened,
-        ),
-    )
-    if not door.id:
-        table.save()
-        table.store.doors.save(door)
-    unseen = scene.sight is Sight.UNSEEN
-    if undoable and not door.name:
+    actor, door, tries = scene.actor, scene.door, scene.tries
+    before = _undoable(scene, effects)
+    if effects.spec or not door.id:
+        door.spec = effects.spec or door.spec
+        table.store.doors.save_spec(door)
+    if effects.tried and not door.name:
+        unseen = scene.sight is Sight.UNSEEN
         actor.last_hidden_door = door.id if unseen else None
         actor.last_door = actor.last_door if unseen else door.id
-    actor.fatigue = fatigue or actor.fatigue
-    save_actor(table, scene.actor, scene.sight)
-    entry = table.write(
-        record, scene.sight, actor=actor, door_id=door.id, before=before if undoable else None
-    )
+    actor.fatigue = effects.fatigue or actor.fatigue
+    save_actor(table, actor, scene.sight)
+
+    record = _record(table, scene, deed, effects)
+    entry = change(table, door, _after(door.condition, effects), record, scene.sight, before, actor)
     dice = tries.dice
-    if die is not None and scene.sight is Sight.OPEN:
-        dice = (*dice, die)[-_EARLIER_DICE:]
-    fp_spent = record.fp_spent if isinstance(record, ForceRecord) else 0
-    tries = Tries(record.attempts, fp_spent, dice, tries.first_entry or entry.id, entry.id)
-    table.store.doors.set_tries(door.id, actor.id, scene.system, tries)
-    if opened:
-        door.state = DoorState.OPEN
+    if effects.die is not None and scene.sight is Sight.OPEN:
+        dice = (*dice, effects.die)[-_EARLIER_DICE:]
+    counts = record.verdict.attempts, record.verdict.fp_spent
+    tries = Tries(*counts, dice, tries.first_entry or entry.id, entry.id)
+    table.store.doors.set_tries(door.id, actor.id, scene.way, tries)
     make_current(table, door, entry)
-    return entry
+    discreet = door.spec.secret and WAYS[scene.way].typed_a_secret(deed)
+    return publish(table, entry, door, discreet=discreet)
+
+
+def _undoable(scene: Scene, effects: Effects) -> Before | None:
+    """A door that could not be tried leaves nothing to take back, unless stats were typed."""
+    before, actor = scene.before, scene.actor
+    if not effects.tried and (before.typed, before.levels or {}) == (actor.typed, actor.levels):
+        return None
+    if effects.spec and before.door:
+        return structs.replace(before, door=structs.replace(before.door, spec=scene.door.spec))
+    return before
+
+
+def _record(table: Table, scene: Scene, deed: Deed, effects: Effects) -> AttemptRecord:
+    door, tries, settings = scene.door, scene.tries, table.settings
+    heard = effects.noise is Noise.CRASH or (effects.noise is Noise.LOUD and settings.noise)
+    verdict = Verdict(
+        way=scene.way,
+        who=scene.actor.name,
+        door=door.title,
+        attempts=tries.attempts + effects.counted,
+        fp_spent=tries.fp_spent + effects.fp_cost,
+        opened=effects.opened,
+    )
+    return AttemptRecord(
+        verdict,
+        deed,
+        secret=door.spec.secret,
+        note=door.spec.note,
+        earlier=tries.dice,
+        watched=settings.noise or settings.stuck,
+        monsters=check_for_monsters(table) if heard else None,
+    )
+
+
+def _after(condition: Condition, effects: Effects) -> Condition:
+    return structs.replace(
+        condition,
+        state=DoorState.OPEN if effects.opened else condition.state,
+        unlocked=condition.unlocked or effects.unlocked,
+        damage=condition.damage + effects.damage,
+        dr_lost=condition.dr_lost + effects.dr_lost,
+    )

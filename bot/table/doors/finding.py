@@ -1,20 +1,20 @@
 """Which door is meant."""
 
+from typing import Any
+
 from bot.errors import Refusal
-from bot.model.doors import DoorState, Obstacle
+from bot.model.doors import DoorSpec, DoorState
 from bot.model.orders import DoorOrder, Name
 from bot.model.records import Entry, Sight
-from bot.model.settings import System
 from bot.store.actors import Actor
 from bot.store.doors import Door
+from bot.table.names import one_named, unknown
 from bot.table.table import Table
-from bot.text import did_you_mean, escape, quote
+from bot.table.ways.way import Way
+from bot.text import escape, quote
 from rules.oldschool import Task
 
-_WHICH_DOOR = {
-    System.GURPS: "Say what holds it shut: `stuck`, `lock:average`, `bar:heavy` or `metal:light`.",
-    System.PERCENTILE: "Say what it is: `kind:stuck`, `kind:locked` or `kind:bars`.",
-}
+GONE = "That card is out of date: its attempt was undone, or its door is gone."
 
 
 def refuse_unless_shut(door: Door) -> None:
@@ -29,10 +29,20 @@ def door_names(table: Table) -> list[str]:
 
 def prepared_door(table: Table, name: Name) -> Door:
     door = table.store.doors.named(table.id, name.text)
-    if door is None or (door.met is None and not table.is_gm):
-        name.refuse_if_doubtful()
-        hint = did_you_mean(name.text, door_names(table))
-        raise Refusal(f"There is no door called {quote(name.text)} here.{hint}")
+    if door and (door.met is not None or table.is_gm):
+        return door
+    names = door_names(table)
+    if meant := one_named(name, names):
+        return prepared_door(table, Name(meant))
+    name.refuse_if_doubtful()
+    raise unknown(name, names, f"There is no door called {quote(name.text)} here.")
+
+
+def door_of(table: Table, entry: Entry) -> Door:
+    """The door on a card."""
+    door = table.store.doors.get(entry.door_id)
+    if door is None or (door.met is None and entry.sight is not Sight.UNSEEN):
+        raise Refusal(GONE)
     return door
 
 
@@ -41,8 +51,10 @@ def current_door(table: Table, sight: Sight) -> Door | None:
     return hidden or table.store.doors.get(table.state.current_door)
 
 
-def which_door(table: Table, system: System, actor: Actor, order: DoorOrder, sight: Sight) -> Door:
-    typed = order.obstacle
+def which_door(
+    table: Table, way: Way[Any, Any], actor: Actor, order: DoorOrder, sight: Sight
+) -> Door:
+    typed = order.typed
     described = typed.construction is not None or typed.feat is not None
     if order.door is not None:
         door = prepared_door(table, order.door)
@@ -57,32 +69,22 @@ def which_door(table: Table, system: System, actor: Actor, order: DoorOrder, sig
     current = current_door(table, sight) if asks_current else None
     if described and not (current and current.name and current.state is DoorState.SHUT):
         return (not order.new and _continued(table, actor, typed, sight)) or Door(table.id, typed)
-    if current is None or not (current.name or system_of(current) is system):
-        raise Refusal(f"Which door? {_WHICH_DOOR[system]}")
-    return current
+    if current and current.name:
+        return current
+    if needs := way.needs(current.spec if current else typed):
+        raise Refusal(f"Which door? {needs}")
+    if current and (current.state is DoorState.SHUT or way.needs(typed)):
+        return current
+    return Door(table.id, typed)
 
 
-def system_of(unnamed: Door) -> System:
-    return System.PERCENTILE if unnamed.obstacle.feat else System.GURPS
-
-
-def _continued(table: Table, actor: Actor, typed: Obstacle, sight: Sight) -> Door | None:
+def _continued(table: Table, actor: Actor, typed: DoorSpec, sight: Sight) -> Door | None:
     state, unseen = table.state, sight is Sight.UNSEEN
     hidden_door = state.hidden_door if unseen else None
     candidates = actor.last_hidden_door, actor.last_door, hidden_door, state.current_door
-    for door in map(table.store.doors.get, candidates):
+    for door in map(table.store.doors.get, dict.fromkeys(candidates)):
         if door and not door.name and door.state is DoorState.SHUT and (door.met or unseen):
-            same = door.obstacle.construction, door.obstacle.feat
+            same = door.spec.construction, door.spec.feat
             if same == (typed.construction, typed.feat):
                 return door
     return None
-
-
-def make_current(table: Table, door: Door, entry: Entry) -> None:
-    if entry.sight is Sight.UNSEEN:
-        table.state.hidden_door = door.id
-    else:
-        table.state.current_door, table.state.hidden_door = door.id, None
-        door.met = entry.id
-    table.store.doors.save(door)
-    table.save()

@@ -1,26 +1,29 @@
 """Working out an attempt without making it."""
 
 from bot.model.answers import FeatOdds, ForceOdds, SecretDoorOdds
-from bot.model.orders import DoorOrder
 from bot.model.records import Sight
 from bot.model.settings import System
+from bot.model.ways import WayKey
+from bot.model.ways.feats import FeatOrder
+from bot.model.ways.forcing import ForceOrder
 from bot.table.doors.attempts import set_scene
-from bot.table.doors.finding import current_door, system_of
+from bot.table.doors.finding import current_door
+from bot.table.secrets.sight import knows_strength
 from bot.table.table import Table
 from bot.table.ways import feats, forcing
+from bot.table.ways.way import system_at
 from rules import gurps
 
 
 def usual_system(table: Table, *, at_current_door: bool = False) -> System:
-    door = current_door(table, _sight(table, None)) if at_current_door else None
-    return system_of(door) if door and not door.name else table.settings.system
+    return system_at(table, current_door(table, _sight(table, None)) if at_current_door else None)
 
 
-def force_odds(table: Table, order: DoorOrder, *, motivated: bool) -> ForceOdds | SecretDoorOdds:
-    scene = set_scene(table, System.GURPS, order, _sight(table, order.roller.hidden))
-    approach = forcing.approach_of(table, scene, order.roller)
+def force_odds(table: Table, order: ForceOrder, *, motivated: bool) -> ForceOdds | SecretDoorOdds:
+    scene = set_scene(table, WayKey.FORCE, order, _sight(table, order.roll.hidden))
+    approach = forcing.approach_of(table, scene, order)
     who, title = scene.actor.name, scene.door.title
-    if scene.door.secret and not table.is_gm:
+    if not knows_strength(table, scene.door):
         return SecretDoorOdds(who, title, approach=approach)
     door, gives_way = forcing.construction_of(scene), table.settings.stuck
     odds = gurps.odds(approach, door, stuck_gives_way=gives_way)
@@ -31,14 +34,15 @@ def force_odds(table: Table, order: DoorOrder, *, motivated: bool) -> ForceOdds 
     return ForceOdds(who, title, approach, door, odds, asked, best)
 
 
-def feat_odds(table: Table, order: DoorOrder) -> FeatOdds | SecretDoorOdds:
-    scene = feats.set_feat_scene(table, order, _sight(table, order.roller.hidden))
-    strength, modifier = feats.strength_of(table, scene, order.roller), order.roller.modifier
+def feat_odds(table: Table, order: FeatOrder) -> FeatOdds | SecretDoorOdds:
+    scene = set_scene(table, WayKey.FEAT, order, _sight(table, order.roll.hidden))
+    feats.refuse_referees_terms(table, scene, order)
+    strength, modifier = feats.strength_of(table, scene, order.roll), order.roll.modifier
     who, title = scene.actor.name, scene.door.title
-    if scene.door.secret and not table.is_gm:
+    if not knows_strength(table, scene.door):
         return SecretDoorOdds(who, title, strength=strength)
-    feat, chance = feats.chance_of(table, scene, strength, modifier, order.obstacle)
-    return FeatOdds(who, title, strength, feat, modifier, chance)
+    feat, chance = feats.chance_of(table, scene, strength, modifier, order.terms)
+    return FeatOdds(who, title, strength, feat, modifier, chance, feats.gives_way(table, feat))
 
 
 def _sight(table: Table, hidden: bool | None) -> Sight:

@@ -1,93 +1,77 @@
 """Doors the GM prepares."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from msgspec import structs
 
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.model.answers import DoorList, PreparedDoor, Rolled
-from bot.model.doors import DoorState, Obstacle, describe_for
+from bot.model.answers import PreparedDoor, Rolled
+from bot.model.doors import Condition, DoorSpec, DoorState
 from bot.model.orders import Name
-from bot.model.views import DoorShown
+from bot.model.plans import DoorPlan, door_warnings
 from bot.store.doors import Door
-from bot.table.doors.finding import door_names, make_current, prepared_door
+from bot.table.doors.changes import make_current
+from bot.table.doors.finding import door_names, prepared_door
 from bot.table.secrets.screen import publish
+from bot.table.secrets.sight import door_for_gms, door_for_players
 from bot.table.table import Table
-from bot.text import escape, quote
-from rules.gurps import Construction, Grade
+from bot.text import escape, key, quote
 
-_PAGE = 15
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """What a GM typed about a door. What is left out stays as it is."""
-
-    whole: Construction | None = None
-    parts: dict[str, Grade | None] = field(default_factory=dict)
-    """Changes to the lock, metal or bar. None takes that part away."""
-    target: int | None = None
-    secret: bool | None = None
-    note: str | None = None
-    rename: Name | None = None
+NEW = DoorSpec(secret=True)
+WHAT_HOLDS_IT = (
+    "What holds it shut? Add `kind:stuck`, `kind:locked` or `kind:bars`, "
+    "or a grade, as in `lock:heavy`."
+)
 
 
-def add(table: Table, name: Name, plan: Plan) -> PreparedDoor:
+def add(table: Table, name: Name, plan: DoorPlan) -> PreparedDoor:
     table.require_gm()
     _refuse_if_taken(table, name)
     if len(door_names(table)) >= limits.DOORS:
         raise Refusal(f"The limit is {limits.DOORS:,} prepared doors. `/door remove` makes room.")
-    if plan.whole is None and not any(plan.parts.values()):
-        raise Refusal(
-            "What holds it shut? Add `kind:stuck`, `kind:locked` or `kind:bars`, "
-            "or a grade, as in `lock:heavy`."
-        )
-    return _apply(table, Door(table.id, Obstacle(Construction()), name.text, secret=True), plan)
+    if not plan.makes_a_door:
+        raise Refusal(WHAT_HOLDS_IT)
+    return _save(table, Door(table.id, NEW, name.text), plan)
 
 
-def edit(table: Table, name: Name, plan: Plan) -> PreparedDoor:
+def edit(table: Table, name: Name, plan: DoorPlan, rename: Name | None) -> PreparedDoor:
     door = _gms_door(table, name)
-    if plan.rename:
-        if plan.rename.key != name.key:
-            _refuse_if_taken(table, plan.rename)
-        door.name = plan.rename.text
-    return _apply(table, door, plan)
+    if rename:
+        if rename.key != key(door.title):
+            _refuse_if_taken(table, rename)
+        door.name = rename.text
+    return _save(table, door, plan)
 
 
 def show(table: Table, name: Name) -> Rolled:
     door = _gms_door(table, name)
     if door.state is DoorState.OPEN:
-        raise Refusal(f"{escape(door.title)} is already open. `/door reset` shuts it again.")
-    record = DoorShown(door.title, None if door.secret else description(table, door))
-    entry = table.write(record, door_id=door.id)
+        raise Refusal(f"{escape(door.title)} is already open. `/door shut` shuts it again.")
+    return put_forward(table, door)
+
+
+def put_forward(table: Table, door: Door, who: str | None = None) -> Rolled:
+    entry = table.write(door_for_players(table, door, who), door=door)
     make_current(table, door, entry)
-    return publish(table, entry)
+    return publish(table, entry, door)
 
 
 def reset(table: Table, name: Name) -> PreparedDoor:
     door = _gms_door(table, name)
-    door.state = DoorState.SHUT
+    door.condition = Condition()
+    table.store.doors.save_condition(door)
     table.store.doors.clear_tries(door.id)
-    return _apply(table, door, Plan())
+    return door_for_gms(table, door)
 
 
 def remove(table: Table, name: Name) -> str:
+    """It takes the whole name, since this cannot be undone."""
     door = _gms_door(table, name)
+    if key(door.title) != name.key:
+        raise Question(f"Remove {quote(door.title)}?", name.text, [door.title])
     table.store.doors.delete(door.id)
     return door.title
-
-
-def page(table: Table, number: int) -> DoorList:
-    table.require_gm()
-    doors = table.store.doors.prepared(table.id, _PAGE + 1, number * _PAGE)
-    return DoorList(
-        tuple(_for_the_gm(table, door) for door in doors[:_PAGE]), number, len(doors) > _PAGE
-    )
-
-
-def description(table: Table, door: Door) -> str:
-    return describe_for(table.settings.system, door.obstacle)
 
 
 def _gms_door(table: Table, name: Name) -> Door:
@@ -103,25 +87,11 @@ def _refuse_if_taken(table: Table, name: Name) -> None:
     name.refuse_if_doubtful()
 
 
-def _apply(table: Table, door: Door, plan: Plan) -> PreparedDoor:
-    construction = replace(plan.whole or door.obstacle.construction or Construction(), **plan.parts)
-    target = door.obstacle.target if plan.target is None else plan.target
-    door.obstacle = structs.replace(door.obstacle, construction=construction, target=target)
-    if plan.secret is not None:
-        door.secret = plan.secret
-    if plan.note is not None:
-        door.note = plan.note or None
-    table.save()
-    table.store.doors.save(door)
-    return _for_the_gm(table, door)
-
-
-def _for_the_gm(table: Table, door: Door) -> PreparedDoor:
-    return PreparedDoor(
-        door.title,
-        description(table, door),
-        door.secret,
-        door.note,
-        door.state,
-        door.met is not None,
-    )
+def _save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
+    spec = plan.applied_to(door.spec, table.settings.units)
+    if spec.trap != door.spec.trap and door.condition.disarmed:  # That was the old trap.
+        door.condition = structs.replace(door.condition, disarmed=False)
+        table.store.doors.save_condition(door)
+    door.spec = spec
+    table.store.doors.save_spec(door)
+    return replace(door_for_gms(table, door), warnings=tuple(door_warnings(spec, table.settings)))

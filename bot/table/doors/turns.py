@@ -1,81 +1,80 @@
 """The buttons on a door's cards. Each checks that its card is still the latest word."""
 
-from dataclasses import replace
+from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.answers import Rolled
-from bot.model.doors import DoorState, Obstacle
-from bot.model.orders import RollOrder
-from bot.model.records import Entry, FeatRecord, ForceRecord, Sight
+from bot.model.doors import DoorState
+from bot.model.orders import DoorOrder
+from bot.model.records import AttemptRecord, Sight
 from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.model.views import DoorLeft
-from bot.store.doors import Door
-from bot.table.doors.attempts import Scene, scene_at
-from bot.table.doors.finding import current_door, refuse_unless_shut
+from bot.model.ways import WayKey
+from bot.model.ways.feats import FeatTried
+from bot.model.ways.forcing import Forced
+from bot.store.actors import Actor
+from bot.table.doors.attempts import scene_at, settle, sight_for
+from bot.table.doors.changes import change, snapshot
+from bot.table.doors.finding import current_door, door_of, refuse_unless_shut
 from bot.table.people.actors import actor_for, everyday_name, with_character
 from bot.table.secrets.screen import publish
 from bot.table.table import STALE, Table
-from bot.table.ways import feats, forcing
+from bot.table.ways import WAYS
+from bot.table.ways.way import Scene, system_at
 from bot.text import escape
-from rules.gurps import Approach, Effort
+from rules.oldschool import ability_bonus
 
 _OVERTAKEN = "That card has been overtaken, so nothing was rolled or spent. Use your latest card."
+_BY_STRENGTH = {System.GURPS: WayKey.FORCE, System.PERCENTILE: WayKey.FEAT}
 
 
-def try_again(
-    table: Table, ref: int, effort: Effort | None = None, will: int | None = None
-) -> Rolled:
+def try_again(table: Table, ref: int, order: DoorOrder | None = None) -> Rolled:
     scene, record = _same_scene(table, ref)
-    if isinstance(record, FeatRecord):
-        return feats.attempt(table, scene, record.strength, record.modifier, record.typed)
-    last = record.attempt.approach
-    forcer = last.forcer if will is None else replace(last.forcer, will=will)
-    if will is not None:
-        scene.actor.typed = scene.actor.typed.overlaid(Sheet(will=will))
-    fatigue = scene.actor.fatigue
-    if fatigue.maximum is None:
-        fatigue = fatigue.with_maximum(last.fatigue.maximum)
-    approach = Approach(forcer, fatigue, scene.tries.attempts, last.modifier)
-    return forcing.attempt(table, scene, approach, effort)
+    way = WAYS[scene.way]
+    if order and not isinstance(order, way.order):
+        raise Refusal(STALE)
+    return settle(table, scene, *way.retry(table, scene, record.deed, order or way.order()))
 
 
 def will_for_effort(table: Table, ref: int) -> int | None:
     """Refuse a stale card before its form is filled in, and say what Will to offer."""
     scene, record = _same_scene(table, ref)
-    if not isinstance(record, ForceRecord):
+    if not isinstance(record.deed, Forced):
         raise Refusal(STALE)
-    will = record.attempt.approach.forcer.will
-    return scene.actor.sheet.will if will is None else will
+    will = record.deed.attempt.approach.forcer.will
+    return scene.actor.known.will if will is None else will
 
 
-def take_turn(
-    table: Table, ref: int, typed: Sheet | None = None, system: System | None = None
-) -> Rolled:
-    """My turn and Force it. `system` is that of the form the stats were `typed` in."""
+def my_turn(table: Table, ref: int) -> Rolled:
+    """By the way that the card shows. An earlier release's **Force it** comes here too."""
+    record = table.visible_entry(ref).record
+    return take_turn(table, ref, record.verdict.way if isinstance(record, AttemptRecord) else None)
+
+
+def take_turn(table: Table, ref: int, key: WayKey | None, order: DoorOrder | None = None) -> Rolled:
+    """The presser tries the card's door. With no way, it is by strength in the door's system."""
     entry = table.visible_entry(ref)
-    system = system or _system_of(entry) or table.settings.system
-    sight = table.sight(True if entry.sight is Sight.UNSEEN else None)
-    scene = scene_at(table, system, actor_for(table, None, sight), _door_of(table, entry), sight)
+    door = door_of(table, entry)
+    way = WAYS[key or _BY_STRENGTH[system_at(table, door)]]
+    if not door.name and way.needs(door.spec):
+        raise Refusal(STALE)
+    sight = sight_for(table, way.key, True if entry.sight is Sight.UNSEEN else None)
+    scene = scene_at(table, way.key, actor_for(table, None, sight), door, sight, pressed=True)
     if scene.tries.last_entry > entry.id:
         raise Refusal(_OVERTAKEN)
-    roller = RollOrder(stats=typed or Sheet())
-    if system is System.GURPS:
-        return forcing.attempt(table, scene, forcing.approach_of(table, scene, roller))
-    strength = feats.strength_of(table, scene, roller)
-    if strength is None:
-        raise forcing.StatsNeeded(system, "Give your Strength, as a bonus or a score.")
-    return feats.attempt(table, scene, strength, 0, Obstacle())
+    return settle(table, scene, *way.attempt(table, scene, order or way.order()))
 
 
 def leave(table: Table, ref: int) -> Rolled:
     entry = table.visible_entry(ref)
-    door, state = _door_of(table, entry), table.state
+    door, state = door_of(table, entry), table.state
     refuse_unless_shut(door)
     sight = Sight.UNSEEN if entry.sight is Sight.UNSEEN else Sight.OPEN
     if door.name and (current := current_door(table, sight)) != door:
         moved = "has moved on from" if current else "has already left"
         raise Refusal(f"The party {moved} {escape(door.name)}.")
+    before, condition = snapshot(table, door), door.condition
     if state.hidden_door == door.id:
         state.hidden_door = None
     # Walking away behind the screen takes nothing from the party.
@@ -83,36 +82,49 @@ def leave(table: Table, ref: int) -> Rolled:
         if state.current_door == door.id:
             state.current_door = None
         if not door.name:
-            door.state = DoorState.LEFT
-            table.store.doors.save(door)
-    return publish(table, table.write(DoorLeft(everyday_name(table), door.title), sight))
+            condition = structs.replace(condition, state=DoorState.LEFT)
+    left = change(table, door, condition, DoorLeft(everyday_name(table), door.title), sight, before)
+    table.store.doors.save_condition(door)
+    return publish(table, left)
 
 
-def _system_of(entry: Entry) -> System | None:
-    return {ForceRecord: System.GURPS, FeatRecord: System.PERCENTILE}.get(type(entry.record))
-
-
-def _door_of(table: Table, entry: Entry) -> Door:
-    door = table.store.doors.get(entry.door_id)
-    if door is None or (door.met is None and entry.sight is not Sight.UNSEEN):
-        raise Refusal("That card is out of date: its attempt was undone, or its door is gone.")
-    return door
-
-
-def _same_scene(table: Table, ref: int) -> tuple[Scene, ForceRecord | FeatRecord]:
+def save_st_as_strength(table: Table, ref: int) -> tuple[str, int]:
+    """For a feat that was rolled at +0 by someone with an ST. Gives the name and the bonus."""
     entry = table.visible_entry(ref)
-    record, system, actor = entry.record, _system_of(entry), table.store.actors.get(entry.actor_id)
-    if actor is None or system is None or not isinstance(record, ForceRecord | FeatRecord):
+    record, actor = entry.record, table.store.actors.get(entry.actor_id)
+    deed = record.deed if isinstance(record, AttemptRecord) else None
+    if actor is None or not isinstance(deed, FeatTried) or deed.unused_st is None:
+        raise Refusal(STALE)
+    if actor.user_id != table.visit.user_id:
+        raise Refusal(f"Only {escape(actor.name)}'s player can change their stats.")
+    bonus = ability_bonus(deed.unused_st)
+    _save_stats(table, with_character(table, actor), Sheet(strength=bonus))
+    return actor.name, bonus
+
+
+def _save_stats(table: Table, actor: Actor, stats: Sheet) -> None:
+    if actor.character:
+        visit, sheet = table.visit, actor.character.sheet.overlaid(stats)
+        table.store.characters.save(visit.server_id, visit.user_id, actor.character.name, sheet)
+    else:
+        actor.typed = actor.typed.overlaid(stats)
+        table.store.actors.save(actor)
+
+
+def _same_scene(table: Table, ref: int) -> tuple[Scene, AttemptRecord]:
+    entry = table.visible_entry(ref)
+    record, actor = entry.record, table.store.actors.get(entry.actor_id)
+    if actor is None or not isinstance(record, AttemptRecord):
         raise Refusal(STALE)
     if actor.user_id != table.visit.user_id and not table.is_gm:
-        raise Refusal(f"That is {escape(record.who)}'s attempt. Press **My turn** to try yourself.")
+        whose = escape(record.verdict.who)
+        raise Refusal(f"That is {whose}'s attempt. Press **My turn** to try yourself.")
     if entry.void:
         raise Refusal("That attempt was undone, so nothing was rolled or spent.")
     if entry.sight is Sight.SCREENED:
         table.require_audience()
-    scene = scene_at(
-        table, system, with_character(table, actor), _door_of(table, entry), entry.sight
-    )
+    actor, door = with_character(table, actor), door_of(table, entry)
+    scene = scene_at(table, record.verdict.way, actor, door, entry.sight)
     if scene.tries.last_entry != entry.id:
         raise Refusal(_OVERTAKEN if scene.tries.last_entry else STALE)
     return scene, record

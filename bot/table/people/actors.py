@@ -1,53 +1,86 @@
 """Who is acting: a saved character, an unsaved name, or the user themself."""
 
-from bot.model.orders import Name
+from dataclasses import replace
+
+from bot.errors import Refusal
+from bot.model.orders import Name, RollOrder
 from bot.model.records import Sight
+from bot.model.sheet import Sheet
 from bot.store.actors import THEMSELF, Actor
 from bot.store.characters import Character, Player
+from bot.table.names import one_named
+from bot.table.people.party import party
 from bot.table.table import Table
 from bot.text import did_you_mean, key, quote
+
+MOST_NAMES = 150  # For one user at one table: all their saved characters, and then some.
 
 
 def player(table: Table) -> Player:
     visit, known = table.visit, table.player
-    return Player(visit.user_id, visit.name, table.is_gm, known.character_id if known else None)
+    role = next((seat.id for seat in table.seats if seat.is_role and table.holds(seat)), None)
+    return Player(visit.user_id, visit.name, role, known.character_id if known else None)
 
 
-def active_character(table: Table, who: Player) -> Character | None:
-    if who.character_id is not None:
-        return table.store.characters.get(who.character_id, who.user_id)
-    return table.store.characters.last_used(table.visit.server_id, who.user_id)
+def active_character(table: Table) -> Character | None:
+    visit, chosen = table.visit, table.player and table.player.character_id
+    if chosen:
+        return table.store.characters.get(chosen, visit.user_id)
+    return table.store.characters.last_used(visit.server_id, visit.user_id)
 
 
-def active_actor(table: Table, who: Player, sight: Sight = Sight.OPEN) -> Actor:
-    actors = table.store.actors
-    character = active_character(table, who)
-    if character and (actor := actors.find(table.id, who.user_id, key(character.name))):
+def _active_actor(table: Table, character: Character | None, sight: Sight) -> Actor:
+    actors, visit = table.store.actors, table.visit
+    if character and (actor := actors.find(table.id, visit.user_id, key(character.name))):
         return actor.playing(character)
     # A new character carries on with the attempts and FP their player had without one,
     # unless that would put a GM's secret name on someone the table knows.
-    actor = actors.find(table.id, who.user_id, THEMSELF)
+    actor = actors.find(table.id, visit.user_id, THEMSELF)
     if actor is None or (character and actor.met and sight is Sight.UNSEEN):
-        actor = Actor(table.id, who.user_id, THEMSELF, who.name)
+        actor = Actor(table.id, visit.user_id, THEMSELF, visit.name)
     actor.key, actor.name = (
-        (key(character.name), character.name) if character else (THEMSELF, who.name)
+        (key(character.name), character.name) if character else (THEMSELF, visit.name)
     )
     return actor.playing(character)
 
 
-def actor_for(table: Table, name: Name | None, sight: Sight = Sight.OPEN) -> Actor:
-    """The visitor's active character, or the one they name."""
-    me, store = player(table), table.store
+def actor_for(
+    table: Table, name: Name | None, sight: Sight = Sight.OPEN, *, newcomer: bool = False
+) -> Actor:
+    """The visitor's active character, or the one they name. A GM may name one of the party."""
     if name is None:
-        return active_actor(table, me, sight)
-    character = store.characters.named(table.visit.server_id, me.user_id, name.text)
-    if character and character == active_character(table, me):
-        return active_actor(table, me, sight)
-    actor = store.actors.find(table.id, me.user_id, name.key)
-    if not (actor or character):
-        name.refuse_if_doubtful()
-    spelling = character.name if character else name.text
-    return (actor or Actor(table.id, me.user_id, name.key, spelling)).playing(character)
+        return _active_actor(table, active_character(table), sight)
+    if actor := _own_named(table, name.text, sight):
+        return actor
+    members = party(table) if table.is_gm else []
+    if whole := [each for each in members if key(each.name) == name.key]:
+        if whole[1:]:
+            raise Refusal(f"Several in the party are called {quote(name.text)}.")
+        return with_character(table, whole[0])
+    # With stats of its own, `Ogre` may be a newcomer beside Ogre Chief.
+    if not newcomer and (meant := one_named(name, playable_names(table))):
+        return actor_for(table, Name(meant), sight)
+    name.refuse_if_doubtful()
+    if table.store.actors.count(table.id, table.visit.user_id) >= MOST_NAMES:
+        raise Refusal(
+            f"The limit is {MOST_NAMES} names each at one table. `/gm reset` clears them."
+        )
+    return Actor(table.id, table.visit.user_id, name.key, name.text)
+
+
+def roller(table: Table, order: RollOrder, sight: Sight) -> Actor:
+    return actor_for(table, order.character, sight, newcomer=order.stats != Sheet())
+
+
+def _own_named(table: Table, name: str, sight: Sight) -> Actor | None:
+    visit = table.visit
+    character = table.store.characters.named(visit.server_id, visit.user_id, name)
+    if character and character == active_character(table):
+        return _active_actor(table, character, sight)
+    actor = table.store.actors.find(table.id, visit.user_id, key(name))
+    if character and not actor:
+        actor = Actor(table.id, visit.user_id, key(name), character.name)
+    return actor.playing(character) if actor else None
 
 
 def own_actor(table: Table, name: Name | None = None) -> Actor:
@@ -65,37 +98,40 @@ def discretion(table: Table) -> Sight:
 
 
 def with_character(table: Table, actor: Actor) -> Actor:
-    return actor.playing(
-        table.store.characters.named(table.visit.server_id, actor.user_id, actor.key)
-    )
+    """Someone else's sheet counts only once they have played it at this table."""
+    characters, visit = table.store.characters, table.visit
+    if actor.user_id == visit.user_id and actor.character_id is None:
+        return actor.playing(characters.named(visit.server_id, actor.user_id, actor.key))
+    return actor.playing(characters.get(actor.character_id, actor.user_id))
 
 
 def save_actor(table: Table, actor: Actor, sight: Sight) -> None:
-    """Save an actor who has just done something."""
+    """Save an actor who has just done something. Unless it was unseen, players now know them."""
     actor.met |= sight is not Sight.UNSEEN
-    table.save()
     table.store.actors.save(actor)
     if actor.user_id == table.visit.user_id:
-        note_player(table)
-        if actor.character:
-            table.store.characters.mark_used(actor.character.id, table.visit.ref)
+        _note_use(table, actor.character)
 
 
-def note_player(table: Table, character: Character | None = None) -> Character | None:
-    """Note that the visitor plays here, with `character` or else their active one."""
-    me = player(table)
-    character = character or active_character(table, me)
-    me = Player(me.user_id, me.name, me.is_gm, character.id if character else None)
+def _note_use(table: Table, character: Character | None) -> None:
+    """The first character to be played here stays the active one, whatever is played elsewhere."""
+    chosen = table.player and table.player.character_id
+    note_player(table, None if chosen else active_character(table))
+    if character:
+        table.store.characters.mark_used(character.id, table.visit.ref)
+
+
+def note_player(table: Table, character: Character | None = None) -> None:
+    """Note the visitor's name and role, and make `character` their active one here."""
+    me = replace(player(table), character_id=character.id) if character else player(table)
     if me != table.player:
-        table.save()
         table.store.players.save(table.id, me)
         table.player = me
-    return character
 
 
 def everyday_name(table: Table) -> str:
     """The name on the visitor's everyday rolls: never a character that this table has not met."""
-    character, visit = active_character(table, player(table)), table.visit
+    character, visit = active_character(table), table.visit
     if character and not table.is_gm:
         actor = table.store.actors.find(table.id, visit.user_id, key(character.name))
         if actor and actor.met:
@@ -105,13 +141,20 @@ def everyday_name(table: Table) -> str:
 
 def own_names(table: Table) -> list[str]:
     visit = table.visit
-    here = table.store.actors.at(table.id, unmet=table.is_gm)
-    unsaved = [actor.name for actor in here if actor.user_id == visit.user_id and actor.key]
+    here = table.store.actors.of(table.id, visit.user_id, unmet=table.is_gm)
+    unsaved = [actor.name for actor in here if actor.key]
     return list(
         dict.fromkeys(table.store.characters.names(visit.server_id, visit.user_id) + unsaved)
     )
 
 
+def playable_names(table: Table) -> list[str]:
+    members = [each.name for each in party(table)] if table.is_gm else []
+    return list(dict.fromkeys(own_names(table) + members))
+
+
 def stranger_refusal(table: Table, actor: Actor, stat: str) -> str:
     name = actor.name
-    return f"{quote(name)} is new here, and needs {stat}.{did_you_mean(name, own_names(table))}"
+    return (
+        f"{quote(name)} is new here, and needs {stat}.{did_you_mean(name, playable_names(table))}"
+    )

@@ -7,6 +7,7 @@ from msgspec import structs
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.answers import CharacterShown
+from bot.model.handles import handle
 from bot.model.orders import Name
 from bot.model.records import Sight
 from bot.model.sheet import Imported, Sheet
@@ -17,11 +18,10 @@ from bot.table.people.actors import (
     actor_for,
     discretion,
     note_player,
-    player,
     save_actor,
 )
 from bot.table.table import Table
-from bot.text import did_you_mean, quote
+from bot.text import did_you_mean, key, quote
 
 _NONE_YET = "You have no character here yet. Make one with `/character set` or `/character import`."
 
@@ -32,7 +32,7 @@ def saved_names(table: Table) -> list[str]:
 
 def set_stats(table: Table, name: Name | None, stats: Sheet) -> CharacterShown:
     """With no name, change the active character, or make one named after the user."""
-    character = _named(table, name.text) if name else active_character(table, player(table))
+    character = _named(table, name.text) if name else active_character(table)
     if character:
         return _activate(table, _save(table, character.name, character.sheet.overlaid(stats)))
     if name:
@@ -66,8 +66,12 @@ def import_sheet(table: Table, imported: Imported) -> CharacterShown:
     return replace(shown, fatigue=tired)
 
 
-def take_up_crowbar(table: Table, character_id: int) -> CharacterShown:
-    character = table.store.characters.get(character_id, table.visit.user_id)
+def take_up_crowbar(table: Table, number: int) -> CharacterShown:
+    """`number` is a handle or, on a button that an earlier release posted, a row's id."""
+    name = next((name for name in saved_names(table) if handle(name) == number), None)
+    character = (
+        _named(table, name) if name else table.store.characters.get(number, table.visit.user_id)
+    )
     if character is None:
         raise Refusal("That character is gone.")
     return _shown(
@@ -76,7 +80,7 @@ def take_up_crowbar(table: Table, character_id: int) -> CharacterShown:
 
 
 def show(table: Table, name: Name | None) -> CharacterShown:
-    character = _required(table, name) if name else active_character(table, player(table))
+    character = _required(table, name) if name else active_character(table)
     if character is None:
         raise Refusal(_NONE_YET)
     return _shown(table, character)
@@ -84,7 +88,7 @@ def show(table: Table, name: Name | None) -> CharacterShown:
 
 def roster(table: Table) -> tuple[list[str], str]:
     """The user's characters, and the active one."""
-    active = active_character(table, player(table))
+    active = active_character(table)
     if active is None:
         raise Refusal(_NONE_YET)
     return saved_names(table), active.name
@@ -96,6 +100,9 @@ def use(table: Table, name: Name) -> CharacterShown:
 
 def delete(table: Table, name: Name) -> str:
     character = _required(table, name)
+    # Its actors go with it. One of its name here may never have been played with the sheet.
+    if actor := table.store.actors.find(table.id, table.visit.user_id, key(character.name)):
+        table.store.actors.delete(actor.id)
     table.store.characters.delete(character.id)
     return character.name
 
@@ -129,6 +136,6 @@ def _activate(table: Table, character: Character) -> CharacterShown:
 
 
 def _shown(table: Table, character: Character) -> CharacterShown:
-    active = active_character(table, player(table)) == character
+    active = active_character(table) == character
     fatigue = actor_for(table, Name(character.name)).fatigue
-    return CharacterShown(character.id, character.name, character.sheet, active, fatigue)
+    return CharacterShown(handle(character.name), character.name, character.sheet, active, fatigue)

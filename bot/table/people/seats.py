@@ -1,21 +1,25 @@
 """Who the GMs are."""
 
 from bot.errors import Refusal
-from bot.model.settings import Seat
+from bot.model.settings import Seat, how_to_seat
 from bot.table.table import Table
 
 MOST_SEATS = 25
 
 
+class LastSeat(Refusal):
+    """It takes a confirmation, since only a member with Manage Server could fill it again."""
+
+
 def claim(table: Table) -> Seat:
-    free = not table.seats and not table.store.tables.has_secrets(table.id)
     seat = Seat(table.visit.user_id)
     if seat in table.seats:
         raise Refusal("You are already a GM here.")
-    if not (free or _may_change_seats(table)):
-        held = "already has a GM" if table.seats else "holds an earlier GM's secrets"
+    if not (table.claimable or _may_change_seats(table)):
         raise Refusal(
-            f"This table {held}. A GM, or a member with Manage Server, can seat you with `/gm add`."
+            "This table already has a GM. They, or a member with Manage Server, can `/gm add` you."
+            if table.seats
+            else f"You cannot claim this table. {how_to_seat(claimable=False)}"
         )
     _seat(table, (*table.seats, seat))
     return seat
@@ -37,12 +41,24 @@ def remove(table: Table, seat: Seat) -> None:
     others = tuple(other for other in table.seats if other != seat)
     if not others:
         _refuse_to_abandon(table, seat)
+        if table.store.tables.has_secrets(table.id):
+            raise LastSeat("That is the last seat, and this table holds secrets.")
     _seat(table, others)
 
 
+def remove_last(table: Table, asked: int) -> Seat:
+    """Once the question that `LastSeat` led to is answered."""
+    _require_authority(table)
+    table.confirm(asked)
+    if len(table.seats) != 1:
+        raise Refusal("The seats have changed since. Give the command again.")
+    _refuse_to_abandon(table, table.seats[0])
+    _seat(table, ())
+    return table.seats[0]
+
+
 def _refuse_to_abandon(table: Table, last: Seat) -> None:
-    parent_id, tables = table.state.parent_id, table.store.tables
-    heirs = tables.seats(parent_id) if parent_id else ()
+    heirs, tables = table.channel_seats, table.store.tables
     if last in heirs or (heirs and tables.has_secrets(table.id)):
         raise Refusal(
             "With no GM of its own, this thread and its secrets would go to the GMs of the "
@@ -58,7 +74,7 @@ def _may_change_seats(table: Table) -> bool:
 
 def _require_authority(table: Table) -> None:
     if not _may_change_seats(table):
-        way = "" if table.seats else " This table has no GM: `/gm claim` takes the seat."
+        way = "" if table.seats else f" This table has no GM. {how_to_seat(table.claimable)}"
         raise Refusal(f"Only a GM, or a member with Manage Server, can change seats.{way}")
 
 
@@ -66,5 +82,6 @@ def _seat(table: Table, seats: tuple[Seat, ...]) -> None:
     """A thread's first change copies the seats it had inherited, so nobody loses theirs by it."""
     if len(seats) > MOST_SEATS:
         raise Refusal(f"The limit is {MOST_SEATS} seats. Seat a role instead.")
-    table.save()
+    if table.seats and table.state.parent_id and not {*seats} <= {*table.channel_seats}:
+        table.state.settings = table.settings  # The channel's later secrets will not reach here.
     table.store.tables.set_seats(table.id, seats)

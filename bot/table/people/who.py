@@ -1,49 +1,56 @@
 """The `who` option: a name, a mention, or the party."""
 
 import re
+from collections.abc import Iterable
 
 from bot.errors import Refusal
 from bot.model.orders import Name
-from bot.model.records import Sight
 from bot.store.actors import THEMSELF, Actor
-from bot.table.people.actors import active_actor, own_actor, own_names, with_character
+from bot.store.characters import Player
+from bot.table.names import one_named, unknown
+from bot.table.people.actors import own_actor, own_names, with_character
+from bot.table.people.party import gm_ids, party
 from bot.table.table import Table
-from bot.text import did_you_mean, key, quote
+from bot.text import key, quote
 
 _MENTION = re.compile(r"<@!?(\d+)>")
+_BETWEEN_NAMES = re.compile(r"\s*,\s*|(?<=>)\s+|\s+(?=<@)")
 _EVERYONE = {"party", "the party", "all", "everyone"}
+MOST_NAMED = 40  # So that every result fits on a card.
 
 
 def is_party(who: Name) -> bool:
     return who.key in _EVERYONE
 
 
-def gm_ids(table: Table) -> set[int]:
-    last_seen_as_gm = (each.user_id for each in table.store.players.at(table.id) if each.is_gm)
-    me = [table.visit.user_id] * table.is_gm
-    return {*me, *last_seen_as_gm, *(seat.id for seat in table.seats)}
-
-
-def active_party(table: Table) -> list[Actor]:
-    """Each player's active character."""
-    gms, players = gm_ids(table), table.store.players.at(table.id)
-    return [active_actor(table, each) for each in players if each.user_id not in gms]
+def mentioned(who: Name) -> int | None:
+    return int(mention[1]) if (mention := _MENTION.fullmatch(who.text)) else None
 
 
 def who_names(table: Table) -> list[str]:
     if not table.is_gm:
         return own_names(table)
-    return list(dict.fromkeys(["party", *(actor.name for actor in _everyone(table))]))
+    here = table.store.actors.at(table.id, unmet=True)
+    return list(dict.fromkeys(["party", *(actor.name for actor in here)]))
+
+
+def several_named(table: Table, who: Name) -> list[Actor]:
+    """As `actors_named`, for a list with commas."""
+    whole = any(key(name) == who.key for name in who_names(table))
+    names = [who.text] if whole else [*dict.fromkeys(filter(None, _BETWEEN_NAMES.split(who.text)))]
+    if len(names) > MOST_NAMED:
+        raise Refusal(f"The limit is {MOST_NAMED} names at once.")
+    actors = (actor for name in names for actor in actors_named(table, Name(name)))
+    return list({(actor.user_id, actor.key): actor for actor in actors}.values())
 
 
 def actors_named(table: Table, who: Name) -> list[Actor]:
     """Players may name only their own."""
-    me = table.visit.user_id
-    user_id = int(mention[1]) if (mention := _MENTION.fullmatch(who.text)) else None
-    everyone = _everyone(table)
+    me, user_id = table.visit.user_id, mentioned(who)
+    everyone = table.store.actors.at(table.id, unmet=table.is_gm)
     named = [actor for actor in everyone if key(actor.name) == who.key]
     if mine := [actor for actor in named if actor.user_id == me]:
-        return mine[:1]
+        return with_characters(table, mine[:1])
     if user_id == me or who.key in ("me", key(table.visit.name)):
         return [own_actor(table)]
     saved = table.store.characters.named(table.visit.server_id, me, who.text)
@@ -54,28 +61,40 @@ def actors_named(table: Table, who: Name) -> list[Actor]:
     if len(named) > 1:
         raise Refusal(f"Several here are called {quote(who.text)}. Mention the player instead.")
     if named:
-        return named
-    gms = gm_ids(table)
+        return with_characters(table, named)
     if is_party(who):
-        return [actor for actor in everyone if _travels_with_the_party(actor, gms)]
+        return with_characters(table, party(table) + _gms_in_person(table, everyone))
     for other in table.store.players.at(table.id) if table.is_gm else ():
         if other.user_id == user_id or key(other.name) == who.key:
-            return [
-                active_actor(table, other, Sight.UNSEEN if other.user_id in gms else Sight.OPEN)
-            ]
-    hint = did_you_mean(who.text, who_names(table))
-    raise Refusal(f"Nobody at this table is called {quote(who.text)}.{hint}")
+            return with_characters(table, [_played_by(table, other, everyone)])
+    names = who_names(table)
+    if meant := one_named(who, names[1:] if table.is_gm else names):
+        return actors_named(table, Name(meant))
+    raise unknown(who, names, f"Nobody at this table is called {quote(who.text)}.")
 
 
-def _everyone(table: Table) -> list[Actor]:
-    """All whom the visitor may know of. For a GM, that includes players who have yet to act."""
-    actors = table.store.actors.at(table.id, unmet=table.is_gm)
-    party = active_party(table) if table.is_gm else []
-    active = {actor.id for actor in party}
-    return party + [with_character(table, actor) for actor in actors if actor.id not in active]
+def with_characters(table: Table, actors: Iterable[Actor]) -> list[Actor]:
+    actors = list(actors)
+    if len(actors) > MOST_NAMED:
+        raise Refusal(f"The limit is {MOST_NAMED} characters at once. Name some with `who`.")
+    return [with_character(table, actor) for actor in actors]
 
 
-def _travels_with_the_party(actor: Actor, gms: set[int]) -> bool:
-    if actor.user_id in gms:
-        return actor.met and actor.key == THEMSELF
-    return actor.met or not actor.id
+def _gms_in_person(table: Table, everyone: list[Actor]) -> list[Actor]:
+    """A GM who has tried a door as themself rests when the party does."""
+    gms = gm_ids(table)
+    return [
+        actor
+        for actor in everyone
+        if actor.user_id in gms and actor.met and actor.key == THEMSELF and actor.in_party is None
+    ]
+
+
+def _played_by(table: Table, player: Player, everyone: list[Actor]) -> Actor:
+    """Their active character, if they have brought it to this table, and otherwise themself."""
+    theirs = [actor for actor in everyone if actor.user_id == player.user_id]
+    active = [
+        each for each in theirs if each.character_id and each.character_id == player.character_id
+    ]
+    in_person = [each for each in theirs if each.key == THEMSELF]
+    return next(iter(active + in_person), Actor(table.id, player.user_id, THEMSELF, player.name))

@@ -1,106 +1,166 @@
 """What becomes of a successful search: told, passed as a note, or not here."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.answers import Rolled
-from bot.model.records import Entry, SearchRecord, Sight
-from bot.model.views import Telling, Told
+from bot.model.records import Entry, Sight
+from bot.model.searches import Find, Note, Search, Source, Telling
+from bot.model.settings import Feature, Tell
+from bot.model.views import Told
+from bot.table.doors.changes import make_current
 from bot.table.secrets.screen import behind, publish
+from bot.table.secrets.sight import door_for_players
+from bot.table.secrets.wording import latest, with_search
 from bot.table.table import STALE, Table
+from bot.text import key
 
 
 class WordsNeeded(Refusal):
-    """Nothing was prepared with `/gm secret`, so a form must ask what was found."""
+    """Nothing was prepared, so a form must ask what was found."""
 
 
-def tell(table: Table, ref: int, words: Telling | None = None) -> Rolled:
-    table, entry, record = _find(table, ref)
-    if record.report.telling.told:
-        raise Refusal("The table has already been told.")
-    telling = _amend(table, entry, record, _worded(record, words), told=True, dismissed=False)
-    if table.state.feature and table.state.feature.what == telling.what:
-        table.state.feature = None
-    return _announce(table, entry, record, telling.what, how_it_works=False)
+@dataclass(slots=True)
+class _Pending:
+    """One find of one search, while it is dealt with."""
+
+    table: Table
+    entry: Entry
+    search: Search
+    which: int
+    find: Find
+
+    def amend(self, words: Telling | None = None, **changes: bool) -> None:
+        telling = self.find.telling
+        if words and not telling.what:
+            telling = structs.replace(telling, what=words.what, works=words.works or telling.works)
+        self.find = structs.replace(self.find, telling=structs.replace(telling, **changes))
+        finds = [*self.search.finds]
+        finds[self.which] = self.find
+        self.entry = with_search(self.entry, structs.replace(self.search, finds=tuple(finds)))
+        self.table.store.ledger.save(self.entry)
+
+    def for_the_gm(self, rolled: Rolled | None = None) -> Rolled:
+        return replace(rolled or Rolled(self.table.id), private=behind(self.table, self.entry))
 
 
-def pass_note(table: Table, ref: int, words: Telling | None = None) -> Rolled:
-    table, entry, record = _find(table, ref)
-    if record.report.telling.finder_knows:
+def tell(table: Table, ref: int, which: int, words: Telling | None = None) -> Rolled:
+    pending = _for_gm(table, ref, which)
+    _require_words(pending, words)
+    return pending.for_the_gm(_tell(pending, words))
+
+
+def pass_note(table: Table, ref: int, which: int, words: Telling | None = None) -> Rolled:
+    pending = _for_gm(table, ref, which)
+    if pending.find.telling.finder_knows:
         raise Refusal("The finder already knows.")
-    _amend(table, entry, record, _worded(record, words), noted=True, dismissed=False)
-    return Rolled(table.id, private=behind(entry), note_waits=entry.sight is Sight.UNSEEN)
+    _require_words(pending, words)
+    pending.amend(words, noted=True, dismissed=False)
+    unseen = pending.entry.sight is Sight.UNSEEN
+    return replace(pending.for_the_gm(), note_waits=ref if unseen else None)
 
 
-def dismiss(table: Table, ref: int) -> Rolled:
-    table, entry, record = _find(table, ref)
-    if record.report.telling.finder_knows:
+def dismiss(table: Table, ref: int, which: int) -> Rolled:
+    pending = _for_gm(table, ref, which)
+    if pending.find.telling.finder_knows:
         raise Refusal("Too late: the finder already knows.")
-    _amend(table, entry, record, record.report.telling, dismissed=True)
-    return Rolled(table.id, private=behind(entry))
+    pending.amend(dismissed=True)
+    return pending.for_the_gm()
 
 
-def tell_how_it_works(table: Table, ref: int) -> Rolled:
+def tell_how_it_works(table: Table, ref: int, which: int) -> Rolled:
     """To whoever was told of the find: the table, or the finder alone."""
-    table, entry, record = _find(table, ref)
-    telling, feature = record.report.telling, table.state.feature
-    if telling.works_told:
+    pending = _for_gm(table, ref, which)
+    telling = pending.find.telling
+    if telling.works_announced if telling.told else telling.works_told:
         raise Refusal("How it works has already been told.")
-    if feature and feature.what == telling.what and feature.works:
-        telling = structs.replace(telling, works=feature.works)
     if not telling.works or not telling.finder_knows:
         raise Refusal(STALE)
-    _amend(table, entry, record, telling, works_told=True)
-    if telling.told:
-        return _announce(table, entry, record, telling.works, how_it_works=True)
-    return Rolled(table.id, private=behind(entry))
+    pending.amend(works_told=True, works_announced=telling.told)
+    if not telling.told:
+        return pending.for_the_gm()
+    told = Told(pending.search.finders(pending.find), telling.works, how_it_works=True)
+    return pending.for_the_gm(publish(pending.table, pending.table.write(told)))
 
 
-def my_result(table: Table, ref: int) -> Telling | None:
-    """The note for this user, if one was passed. Anything else looks like no note at all."""
+def my_result(table: Table, ref: int) -> tuple[Note, ...]:
+    """The notes for this user. Anything else looks like no note at all."""
     entry = table.entry(ref)
-    if not isinstance(entry.record, SearchRecord):
+    search, me = entry.search, table.visit.user_id
+    if search is None:
         raise Refusal(STALE)
-    record, me = entry.record, table.visit.user_id
-    if entry.sight is not Sight.UNSEEN and me not in record.users:
+    if entry.sight is not Sight.UNSEEN and me not in search.users:
         raise Refusal("That is someone else's search. Make your own with `/search`.")
-    telling = record.report.telling
-    searches = zip(record.users, record.report.searches, strict=True)
-    found = any(user == me and each.roll.success for user, each in searches)
-    if not (found and telling.finder_knows):
-        return None
-    return Telling(telling.what, telling.works if telling.works_told else None)
+    may_tell = table.settings.tell is Tell.AUTO
+    return tuple(
+        Note(
+            find.source,
+            told.what or "",
+            told.works if told.works_told else None,
+            which,
+            may_tell and not told.told,
+        )
+        for which, find in enumerate(search.finds)
+        if (told := find.telling).finder_knows
+        and any(
+            user == me and roll.success for user, roll in zip(search.users, find.rolls, strict=True)
+        )
+    )
 
 
-def _find(table: Table, ref: int) -> tuple[Table, Entry, SearchRecord]:
-    table, entry = table.entry_for_gm(ref)
-    if not isinstance(entry.record, SearchRecord) or not entry.record.report.finders:
+def tell_the_others(table: Table, ref: int, which: int) -> Rolled:
+    """A finder shares their note, as it was passed to them."""
+    entry = table.entry(ref)
+    notes = my_result(table, ref)
+    if entry.search is None or not any(note.which == which and note.may_tell for note in notes):
+        raise Refusal("You have nothing there to tell the others.")
+    return _tell(_pending(table, entry, which))
+
+
+def _for_gm(table: Table, ref: int, which: int) -> _Pending:
+    pending = _pending(*table.entry_for_gm(ref), which)
+    pending.find = latest(pending.table, pending.find)
+    return pending
+
+
+def _pending(table: Table, entry: Entry, which: int) -> _Pending:
+    search = entry.search
+    if search is None or entry.void or which >= len(search.finds):
         raise Refusal(STALE)
-    return table, entry, entry.record
+    find = search.finds[which]
+    if not find.found or not (find.source is Source.HERE or table.in_this_game(entry)):
+        raise Refusal(STALE)
+    return _Pending(table, entry, search, which, find)
 
 
-def _worded(record: SearchRecord, words: Telling | None) -> Telling:
-    telling = record.report.telling
-    if telling.what:
-        return telling
-    if words is None or not words.what:
+def _require_words(pending: _Pending, words: Telling | None) -> None:
+    if not (pending.find.telling.what or (words and words.what)):
         raise WordsNeeded("Say what was found.")
-    return structs.replace(telling, what=words.what, works=words.works or telling.works)
 
 
-def _amend(
-    table: Table, entry: Entry, record: SearchRecord, telling: Telling, **changes: bool
-) -> Telling:
-    telling = structs.replace(telling, **changes)
-    entry.record = structs.replace(record, report=structs.replace(record.report, telling=telling))
-    table.store.ledger.save(entry)
-    return telling
+def _tell(pending: _Pending, words: Telling | None = None) -> Rolled:
+    if pending.find.telling.told:
+        raise Refusal("The table has already been told.")
+    pending.amend(words, told=True, dismissed=False)
+    table, find = pending.table, pending.find
+    _mark_found(table, pending.entry, find)
+    door = table.store.doors.get(find.id) if find.source is Source.DOOR else None
+    shown = door_for_players(table, door) if door else None
+    told = Told(pending.search.finders(find), find.telling.what or "", False, find.source, shown)
+    entry = table.write(told, door=door)
+    if door:
+        make_current(table, door, entry)
+    return publish(table, entry, door)
 
 
-def _announce(
-    table: Table, entry: Entry, record: SearchRecord, text: str | None, *, how_it_works: bool
-) -> Rolled:
-    told = table.write(Told(record.report.finders, text or "", how_it_works))
-    return replace(publish(table, told), private=behind(entry))
+def _mark_found(table: Table, entry: Entry, find: Find) -> None:
+    """It is kept, so that the GM can still say how it works."""
+    telling, here = find.telling, table.state.feature
+    if find.source is Source.FEATURE and (hidden := table.store.features.get(find.id)):
+        hidden.feature = structs.replace(hidden.feature, found=True)
+        table.store.features.save(hidden)
+    another_waits = here and not here.found and key(here.what or "") != key(telling.what or "")
+    if find.source is Source.HERE and table.in_this_game(entry) and not another_waits:
+        table.state.feature = Feature(telling.what, telling.works, found=True)

@@ -1,85 +1,119 @@
-"""The GM's screen: sorting a roll into its two cards, GM view, and Reveal."""
+"""The GM's screen: sorting an entry into its two cards, GM view, and Reveal."""
 
 from bot.errors import Refusal
-from bot.model.answers import GmEntry, PublicEntry, Push, Rolled
-from bot.model.records import DoorRecord, Entry, ForceRecord, Revealed, Sight
+from bot.model.answers import Alert, GmEntry, PublicEntry, Push, Rolled
+from bot.model.records import AttemptRecord, Entry, Sight
 from bot.model.settings import Delivery
-from bot.model.views import Monsters
-from bot.table.secrets.sight import for_gms, for_players, has_secret
+from bot.model.views import Disarmed, DoorMoved, Monsters, Revealed
+from bot.store.doors import Door
+from bot.table.doors.offers import exit_from, ways_at
+from bot.table.secrets import alerts, sight
+from bot.table.secrets.wording import with_latest_words
 from bot.table.table import Table
-from rules.gurps import monster_check
+from rules.gurps import MonsterCheck, monster_check
 
 
-def publish(table: Table, entry: Entry, *, discreet: bool = False) -> Rolled:
+def publish(
+    table: Table, entry: Entry, door: Door | None = None, *, discreet: bool = False
+) -> Rolled:
     """Every roll leaves through here.
 
     `discreet` is for a GM who typed a secret: a public reply would show it to anyone who asked.
     """
-    view, secret = for_players(entry), has_secret(entry)
+    view, secret = sight.for_players(entry), sight.may_have_secret(entry)
+    table.state.has_secrets |= secret or bool(entry.trap)
+    alert = alerts.sound(table, entry)
     if view is None:
-        return Rolled(table.id, private=behind(entry))
-    seen = PublicEntry(entry.ref, view, gm_view=secret)
-    if not secret:
-        return Rolled(table.id, seen)
-    card = behind(entry)
-    private = card if discreet and table.is_gm else None
-    return Rolled(table.id, seen, private, _push(table, entry, card))
+        return Rolled(table.id, private=behind(table, entry))
+    gm_view = secret or bool(door and door.name and table.seats)
+    seen = PublicEntry(
+        entry.ref,
+        view,
+        gm_view,
+        ways=ways_at(table, door),
+        stand_in=entry.stand_in,
+    )
+    private = behind(table, entry) if discreet and gm_view and table.is_gm else None
+    return Rolled(table.id, seen, private, _push(table, entry, alert))
 
 
-def behind(entry: Entry) -> GmEntry:
-    record = entry.record
-    hidden = entry.sight is not Sight.OPEN and not isinstance(record, Monsters)
-    secret_door = isinstance(record, DoorRecord) and record.secret
+def behind(table: Table, entry: Entry) -> GmEntry:
+    record = with_latest_words(table, entry).record
+    attempt = record if isinstance(record, AttemptRecord) else None
+    door = table.store.doors.get(entry.door_id) if table.in_this_game(entry) else None
     return GmEntry(
         ref=entry.ref,
         table_id=entry.table_id,
-        view=for_gms(record),
+        view=sight.for_gms(record),
         unseen=entry.sight is Sight.UNSEEN,
-        hides_roll=hidden and entry.revealed is Revealed.NO,
-        hides_door=secret_door and entry.revealed is not Revealed.DOOR,
+        hides=_hides(entry),
         void=entry.void,
         monsters=entry.monsters,
-        note=record.note if isinstance(record, DoorRecord) else None,
+        note=attempt.note if attempt else door.spec.note if door else None,
+        trap=entry.trap,
+        door=sight.door_for_gms(table, door) if door else None,
+        exit=exit_from(table, door) if door else None,
+        ways=ways_at(table, door),
     )
 
 
-def _push(table: Table, entry: Entry, card: GmEntry) -> Push | None:
-    settings, record = table.settings, entry.record
-    if isinstance(record, ForceRecord) and not (
-        card.hides_roll or card.hides_door or card.monsters
-    ):
+def _hides(entry: Entry) -> tuple[Revealed, ...]:
+    """The reveals that would show the table something more."""
+    record, revealed = entry.record, entry.revealed
+    hides = []
+    is_a_roll = not isinstance(record, Monsters | Disarmed | DoorMoved)
+    if entry.sight is not Sight.OPEN and is_a_roll and revealed in (Revealed.NO, Revealed.RESULT):
+        hides.append(Revealed.ROLL)
+        if revealed is Revealed.NO and sight.result_alone(record):
+            hides.append(Revealed.RESULT)
+    tells_of_strength = isinstance(record, AttemptRecord) and record.secret and not entry.search
+    if tells_of_strength and revealed is not Revealed.DOOR:
+        hides.append(Revealed.DOOR)
+    return tuple(hides)
+
+
+def _push(table: Table, entry: Entry, alert: Alert | None) -> Push | None:
+    settings = table.settings
+    if settings.delivery is Delivery.BUTTON or not table.seats:
+        return None
+    by_name = tuple(seat.id for seat in table.seats if not seat.is_role)
+    if settings.delivery is Delivery.ALERTS:
+        return Push(table.id, alert, by_name) if alert else None
+    if not sight.still_has_secret(entry):
         return None
     if settings.delivery is Delivery.DM:
-        return Push(card, users=tuple(seat.id for seat in table.seats if not seat.is_role))
-    if settings.delivery is Delivery.CHANNEL and table.seats:
-        return Push(card, channel=settings.channel)
-    return None
+        return Push(table.id, behind(table, entry), by_name)
+    return Push(table.id, behind(table, entry), channel=settings.channel)
 
 
 def gm_view(table: Table, ref: int) -> GmEntry:
-    return behind(table.entry_for_gm(ref)[1])
+    return behind(*table.entry_for_gm(ref))
 
 
 def reveal(table: Table, ref: int, how_much: Revealed) -> Rolled:
     table, entry = table.entry_for_gm(ref)
-    card = behind(entry)
     if entry.void:
         raise Refusal("That roll was undone, so there is nothing to reveal.")
-    if not (card.hides_door if how_much is Revealed.DOOR else card.hides_roll):
+    if how_much not in _hides(entry):
         raise Refusal("That roll is already revealed. It is in `/log` for everyone.")
     entry.revealed = how_much
     table.store.ledger.save(entry)
+    # A reset deletes actors, so an old roll introduces neither them nor their door.
     if actor := table.store.actors.get(entry.actor_id):
         actor.met = True
         table.store.actors.save(actor)
-    if (door := table.store.doors.get(entry.door_id)) and door.met is None:
-        door.met = entry.id
-        table.store.doors.save(door)
-    view = for_players(entry)
-    return Rolled(table.id, PublicEntry(entry.ref, view, revealed=True) if view else None)
+        if (door := table.store.doors.get(entry.door_id)) and door.met is None:
+            door.met = entry.id
+            table.store.doors.save_condition(door)
+    view = sight.for_players(entry)
+    seen = PublicEntry(entry.ref, view, revealed=True, stand_in=entry.stand_in) if view else None
+    return Rolled(table.id, seen)
 
 
-def check_for_monsters(table: Table) -> Rolled:
+def check_for_monsters(table: Table) -> MonsterCheck:
+    return monster_check(table.dice, table.settings.monsters, table.settings.monsters_die)
+
+
+def roll_for_monsters(table: Table) -> Rolled:
     table.require_gm()
-    check = monster_check(table.dice, table.settings.monsters)
-    return publish(table, table.write(Monsters(check), Sight.UNSEEN))
+    return publish(table, table.write(Monsters(check_for_monsters(table)), Sight.UNSEEN))

@@ -1,93 +1,82 @@
-"""Searching, and what the Referee has hidden."""
+"""Searching a room: one roll each, judged against all that is still to be found there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import structs
 
 from bot.errors import Refusal
+from bot.model import traits
 from bot.model.answers import Rolled
 from bot.model.orders import RollOrder
-from bot.model.records import SearchRecord
-from bot.model.settings import Feature
-from bot.model.sheet import SEARCHING, Sheet
-from bot.model.views import JudgedSearch, OpenSearch, SearchReport, Telling
+from bot.model.searches import Look, Search, Source
+from bot.model.settings import System
+from bot.model.sheet import Sheet
 from bot.store.actors import Actor
-from bot.table.people.actors import actor_for, save_actor, stranger_refusal
+from bot.table.people.actors import roller, save_actor, stranger_refusal
+from bot.table.secrets import looks
+from bot.table.secrets.looks import Thing
 from bot.table.secrets.screen import publish
 from bot.table.table import Table
 from rules.oldschool import Method
 
+_GURPS_SKILLS = {
+    "Vision": ("Vision", None),
+    "Observation": ("Observation", None),
+    "Search": ("Search", None),
+    "Per-based Traps": ("Traps", "Per"),
+}
 
-def search(table: Table, roller: RollOrder, method: Method | None, target: int | None) -> Rolled:
+
+def search(
+    table: Table, order: RollOrder, method: Method | None, target: int | None, purpose: str
+) -> Rolled:
     circumstances = method is not None or target is not None
     if circumstances and table.seats and not table.is_gm:
         raise Refusal("With a Referee seated, a search's `target` and `method` are theirs to set.")
-    sight = table.sight(roller.hidden, by_default=True)
-    actor = actor_for(table, roller.character, sight)
-    stats = searching_stats(actor, roller.stats)
+    sight = table.sight(order.hidden, by_default=True)
+    actor = roller(table, order, sight)
+    stats = looks.searching_stats(actor, order.stats)
     if actor.stranger and stats.intelligence is None and stats.wisdom is None:
         raise Refusal(stranger_refusal(table, actor, "`intelligence` or `wisdom`"))
     save_actor(table, actor, sight)
-    record = roll_searches(table, [(actor, stats)], method, roller.modifier, target)
-    entry = table.write(record, sight, actor=actor)
+    old_school = circumstances or order.stats != Sheet()
+    look = (not old_school and gurps_look(table, actor, order.modifier)) or looks.old_school_look(
+        table, actor, stats, method or table.settings.method, order.modifier, target
+    )
+    made = search_the_room(table, [(actor, look)], target_typed=target is not None)
+    entry = table.write(structs.replace(made, purpose=purpose), sight, actor=actor)
     return publish(table, entry, discreet=circumstances)
 
 
-def searching_stats(actor: Actor, typed: Sheet) -> Sheet:
-    return actor.stats_for(typed, ("intelligence", "wisdom"), SEARCHING)
+def gurps_look(table: Table, actor: Actor, modifier: int) -> Look | None:
+    """At a GURPS table, for a character with Per and no old-school stats: their best skill."""
+    sheet = actor.known
+    if table.settings.system is not System.GURPS or sheet.old_school:
+        return None
+    if traits.level(sheet, "Per") is None:
+        return None
+    levels = {name: traits.level(sheet, *skill) or 0 for name, skill in _GURPS_SKILLS.items()}
+    best = max(levels, key=levels.__getitem__)
+    return looks.skill_look(table, actor, best, levels[best], modifier)
 
 
-def roll_searches(
-    table: Table,
-    searchers: Sequence[tuple[Actor, Sheet]],
-    method: Method | None,
-    modifier: int,
-    target: int | None = None,
-    skipped: tuple[str, ...] | None = None,
-) -> SearchRecord:
-    """`skipped` is given only for a party."""
-    method = method or table.settings.method
-    # With nobody seated the verdict is public, and must not betray an earlier Referee's numbers.
-    feature = (table.seats and table.state.feature) or Feature()
-    applies = feature.method is method
-    bonus = feature.bonus if applies else 0
-    if target is None and applies:
-        target = feature.target
-    if target is None and method is Method.TEST:
-        target = table.settings.test
-    searches = []
-    for actor, stats in searchers:
-        searcher = stats.searcher
-        roll = searcher.chance(method, modifier=modifier + bonus, target=target).roll(table.dice)
-        searches.append(
-            JudgedSearch(OpenSearch(actor.name, searcher, method, modifier, roll.face), roll)
-        )
-    unapplied = not applies and (feature.bonus or feature.target is not None)
-    report = SearchReport(
-        searches=tuple(searches),
-        party=skipped is not None,
-        skipped=skipped or (),
-        bonus=bonus,
-        other_method=feature.method if unapplied else None,
-        telling=Telling(feature.what, feature.works),
-    )
-    return SearchRecord(report, tuple(actor.user_id for actor, _ in searchers), bool(table.seats))
+def search_the_room(
+    table: Table, searchers: Sequence[tuple[Actor, Look]], *, target_typed: bool = False
+) -> Search:
+    return looks.judge(table, searchers, _unfound(table), target_typed=target_typed)
 
 
-def set_secret(table: Table, changes: Mapping[str, object], *, clear: bool) -> Feature | None:
-    """Naming a new feature starts afresh. Anything else amends the one there is."""
-    table.require_gm()
-    if clear:
-        table.state.feature = None
-    if changes:
-        method = table.settings.method
-        if method is Method.DIE and "target" in changes:
-            raise Refusal("The die-size method has no Target. Use `bonus` to add or take faces.")
-        feature = table.state.feature or Feature(method=method)
-        if feature.what and changes.get("what", feature.what) != feature.what:
-            feature = Feature(method=method)
-        if feature.method is not method and {"target", "bonus"} & changes.keys():
-            feature = Feature(feature.what, feature.works, method=method)
-        table.state.feature = structs.replace(feature, **changes)
-    table.save()
-    return table.state.feature
+def _unfound(table: Table) -> list[Thing]:
+    here, room, store = table.state.feature, table.state.room, table.store
+    things = [Thing(Source.HERE, here)] if here and not here.found else []
+    if room is None:
+        return things
+    things += [
+        Thing.at_door(Source.DOOR, door.id, door.name, door.spec.concealed, door.spec.works)
+        for door in store.doors.in_room(table.id, room)
+        if door.unfound
+    ]
+    hidden = store.features.in_room(table.id, room)
+    return things + [
+        Thing(Source.FEATURE, each.feature, each.id) for each in hidden if not each.feature.found
+    ]

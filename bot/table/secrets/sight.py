@@ -1,105 +1,119 @@
-"""Who sees what of an entry. Every secret that is kept is kept here."""
+"""Who sees what. Every match here is exhaustive, so a new kind of record fails the type check."""
 
-from msgspec import structs
+from typing import assert_never
 
-from bot.model.records import Entry, FeatRecord, ForceRecord, Record, Revealed, SearchRecord, Sight
-from bot.model.rolls import Check, DiceRoll, HiddenRoll, PartyCheck, QuickContest
-from bot.model.views import (
-    FeatVerdict,
-    ForceVerdict,
-    HiddenSearch,
-    OpenFeat,
-    OpenForce,
-    PartySearch,
-    SecretDoorFeat,
-    SecretDoorForce,
-    View,
-)
-from rules.gurps import Outcome
+from bot.model.answers import PreparedDoor
+from bot.model.doors import DoorState, describe_for
+from bot.model.records import AttemptRecord, Entry, Record, RoomRecord, Sight, Tries
+from bot.model.rolls import Everyday
+from bot.model.searches import Search
+from bot.model.views import DoorShown, Notice, Revealed, RoomShown, View
+from bot.model.ways import AttemptView, WayKey
+from bot.store.actors import Actor
+from bot.store.doors import Door
+from bot.table.secrets import everyday, looks
+from bot.table.table import Table
+from bot.table.ways import WAYS
+from rules.gurps import Fatigue
 
 
 def for_players(entry: Entry) -> View | None:
-    if entry.revealed is Revealed.DOOR:
-        return for_gms(entry.record)
-    if entry.sight is Sight.OPEN or entry.revealed:
-        return _rolled_openly(entry.record)
-    return _rolled_hidden(entry.record) if entry.sight is Sight.SCREENED else None
+    match entry.revealed, entry.sight:
+        case Revealed.DOOR, _:
+            return _rolled_openly(entry.record, strength_known=True)
+        case (Revealed.ROLL, _) | (_, Sight.OPEN):
+            return _rolled_openly(entry.record)
+        case Revealed.RESULT, _:
+            return result_alone(entry.record)
+        case _, Sight.SCREENED:
+            return _rolled_hidden(entry.record)
+        case _:
+            return None
 
 
 def for_gms(record: Record) -> View:
-    match record:
-        case ForceRecord():
-            return OpenForce(_force_verdict(record), record.attempt, record.earlier)
-        case FeatRecord():
-            verdict = _feat_verdict(record)
-            return OpenFeat(
-                verdict, record.strength, record.feat, record.modifier, record.roll, record.earlier
-            )
-        case SearchRecord():
-            return record.report
-    return record
+    if isinstance(record, AttemptRecord):
+        detail = WAYS[record.verdict.way].for_gms(record.verdict, record.deed)
+        return AttemptView(record.verdict, detail, record.earlier)
+    return _rolled_openly(record) if isinstance(record, RoomRecord) else record
 
 
-def has_secret(entry: Entry) -> bool:
-    """Whether a GM has more to see. Players can tell this, so it never depends on the dice."""
-    match entry.record:
-        case ForceRecord(watched=True) | ForceRecord(secret=True) | FeatRecord(secret=True):
-            return True
-        case SearchRecord(refereed=True):
-            return True
-    return entry.sight is not Sight.OPEN
+def result_alone(record: Record) -> View | None:
+    return everyday.result_alone(record) if isinstance(record, Everyday) else None
 
 
-def _rolled_openly(record: Record) -> View:
-    match record:
-        case ForceRecord(secret=True, attempt=attempt):
-            return SecretDoorForce(
-                _force_verdict(record),
-                attempt.approach,
-                attempt.faces,
-                attempt.effort,
-                attempt.will_roll,
-                record.earlier,
-            )
-        case FeatRecord(secret=True):
-            return SecretDoorFeat(_feat_verdict(record), record.strength)
-        case SearchRecord(report=report) if report.party:
-            return PartySearch(tuple(each.search for each in report.searches))
-        case SearchRecord(report=report):
-            return report.searches[0].search if record.refereed else report.searches[0]
-        case PartyCheck():
-            return structs.replace(record, skipped=())
-    return for_gms(record)
+def _rolled_openly(record: Record, *, strength_known: bool = False) -> View:
+    if isinstance(record, AttemptRecord):
+        way = WAYS[record.verdict.way]
+        seen = way.at_secret_door if record.secret and not strength_known else way.in_full
+        return AttemptView(record.verdict, seen(record.verdict, record.deed), record.earlier)
+    if isinstance(record, Search):
+        return looks.rolled_openly(record)
+    if isinstance(record, RoomRecord):
+        return RoomShown(record.names, record.more)
+    if isinstance(record, Everyday):
+        return everyday.rolled_openly(record)
+    if isinstance(record, Notice):
+        return record
+    assert_never(record)
 
 
-def _rolled_hidden(record: Record) -> View:
-    match record:
-        case ForceRecord():
-            return _force_verdict(record)
-        case FeatRecord():
-            return _feat_verdict(record)
-        case SearchRecord():
-            return HiddenSearch(record.report.searches[0].search.who)
-        case Check():
-            return HiddenRoll(record.who, record.label or record.trait)
-        case DiceRoll() | QuickContest():
-            return HiddenRoll(record.who, record.label)
-    raise TypeError(f"A player cannot hide a {type(record).__name__}.")
+def _rolled_hidden(record: Record) -> View | None:
+    if isinstance(record, AttemptRecord):
+        verdict = record.verdict
+        return AttemptView(verdict, WAYS[verdict.way].hidden(verdict, record.deed))
+    if isinstance(record, Search):
+        return looks.rolled_hidden(record)
+    if isinstance(record, Everyday):
+        return everyday.rolled_hidden(record)
+    if isinstance(record, RoomRecord | Notice):
+        return None
+    assert_never(record)
 
 
-def _force_verdict(record: ForceRecord) -> ForceVerdict:
-    attempt = record.attempt
-    return ForceVerdict(
-        who=record.who,
-        door=record.door,
-        # Giving way would say that the door was only stuck, and that the roll failed.
-        outcome=Outcome.OPENS if attempt.outcome.opened else attempt.outcome,
-        attempts=record.attempts,
-        fp_spent=record.fp_spent,
-        fatigue=attempt.fatigue,
-        ht_roll_due=attempt.effort is not None and attempt.effort.ht_roll_due,
-    )
+def may_have_secret(entry: Entry) -> bool:
+    """Whether a GM may have more to see. Players can tell this, so no secret bears on it."""
+    record, search = entry.record, entry.search
+    if entry.sight is not Sight.OPEN or (search and search.refereed):
+        return True
+    return isinstance(record, AttemptRecord) and (record.secret or record.watched)
 
 
-def _feat_verdict(record: FeatRecord) -> FeatVerdict:
-    return FeatVerdict(record.who, record.door, record.roll.success, record.attempts)
+def still_has_secret(entry: Entry) -> bool:
+    """Whether a GM does have more to see, now."""
+    if entry.monsters or entry.trap:
+        return True
+    if search := entry.search:
+        return search.refereed
+    return for_players(entry) != for_gms(entry.record)
+
+
+def knows_strength(table: Table, door: Door) -> bool:
+    return table.is_gm or not door.spec.secret
+
+
+def strength(table: Table, door: Door) -> str:
+    return describe_for(table.settings.system, door.spec, door.condition)
+
+
+def door_for_players(table: Table, door: Door, who: str | None = None) -> DoorShown:
+    description = None if door.spec.secret else strength(table, door)
+    return DoorShown(door.title, description, door.state is DoorState.OPEN, who)
+
+
+def door_for_gms(table: Table, door: Door) -> PreparedDoor:
+    description = strength(table, door) if door.name else ""
+    return PreparedDoor(door.title, description, door.spec, door.condition, door.met is not None)
+
+
+def known_fatigue(table: Table, actor: Actor) -> Fatigue:
+    """Players are not told what a GM's unseen rolls have cost."""
+    before = None if table.is_gm else table.store.ledger.as_last_seen(actor.id)
+    return before.fatigue if before else actor.fatigue
+
+
+def known_tries(table: Table, door: Door, actor_id: int, way: WayKey, tries: Tries) -> Tries:
+    """Nor that those rolls were made."""
+    at = door.id, way, tries.first_entry
+    before = None if table.is_gm else table.store.ledger.as_last_seen(actor_id, at)
+    return before.door.tries if before and before.door else tries

@@ -1,1 +1,21 @@
-"""The ways past a door."""
+"""The ways past a door. Shared code looks a way up here, and knows none of them by name."""
+
+from typing import Any
+
+from bot.model.ways import WayKey
+from bot.table.ways.bashing import Bashing
+from bot.table.ways.feats import Feats
+from bot.table.ways.forcing import Forcing
+from bot.table.ways.listening import CheckingForTraps, Listening
+from bot.table.ways.picking import Picking
+from bot.table.ways.way import Way
+
+_ALL: tuple[Way[Any, Any], ...] = (
+    Listening(),
+    CheckingForTraps(),
+    Picking(),
+    Forcing(),
+    Feats(),
+    Bashing(),
+)
+WAYS: dict[WayKey, Way[Any, Any]] = {way.key: way for way in _ALL}

@@ -3,47 +3,73 @@
 from msgspec import structs
 
 from bot.errors import Refusal
-from bot.model.answers import Rolled
-from bot.model.doors import Obstacle, feat_at
-from bot.model.orders import DoorOrder, RollOrder
-from bot.model.records import FeatRecord, Sight
+from bot.model.doors import DoorSpec, feat_at
+from bot.model.orders import RollOrder
 from bot.model.settings import System
-from bot.table.doors.attempts import Scene, count_attempt, set_scene
+from bot.model.ways import Verdict, WayKey
+from bot.model.ways.feats import FeatOrder, FeatTerms, FeatTried, HiddenFeat, SecretDoorFeat
 from bot.table.people.actors import stranger_refusal
-from bot.table.secrets.screen import publish
 from bot.table.table import Table
+from bot.table.ways.way import Effects, Lacking, Noise, Scene, Way
 from rules.gurps import Construction
 from rules.oldschool import Chance, Feat, Method, Task
 
 
-def feat(table: Table, order: DoorOrder) -> Rolled:
-    scene = set_feat_scene(table, order, table.sight(order.roller.hidden))
-    strength = strength_of(table, scene, order.roller)
-    return attempt(table, scene, strength, order.roller.modifier, order.obstacle)
+class Feats(Way[FeatOrder, FeatTried]):
+    key = WayKey.FEAT
+    order = FeatOrder
+    system = System.PERCENTILE
+
+    def needs(self, spec: DoorSpec) -> str | None:
+        return None if spec.feat else "Say what it is: `kind:stuck`, `kind:locked` or `kind:bars`."
+
+    def typed_a_secret(self, deed: FeatTried) -> bool:
+        return deed.typed != FeatTerms() or deed.modifier != 0
+
+    def attempt(self, table: Table, scene: Scene, order: FeatOrder) -> tuple[FeatTried, Effects]:
+        refuse_referees_terms(table, scene, order)
+        strength = strength_of(table, scene, order.roll)
+        if strength is None and scene.pressed:
+            raise Lacking(self.key, System.PERCENTILE, "Give your Strength, as a bonus or a score.")
+        return _try(table, scene, strength, order.roll.modifier, order.terms)
+
+    def retry(
+        self, table: Table, scene: Scene, last: FeatTried, order: FeatOrder
+    ) -> tuple[FeatTried, Effects]:
+        strength = strength_of(table, scene, order.roll) if last.strength is None else last.strength
+        return _try(table, scene, strength, last.modifier, last.typed)
+
+    def in_full(self, _: Verdict, deed: FeatTried) -> FeatTried:
+        return deed
+
+    def at_secret_door(self, _: Verdict, deed: FeatTried) -> SecretDoorFeat:
+        return SecretDoorFeat(deed.strength, deed.unused_st)
+
+    def hidden(self, *_: object) -> HiddenFeat:
+        return HiddenFeat()
 
 
-def set_feat_scene(table: Table, order: DoorOrder, sight: Sight) -> Scene:
-    scene = set_scene(table, System.PERCENTILE, order, sight)
-    if scene.door.name and order.obstacle != Obstacle() and not table.is_gm:
+def refuse_referees_terms(table: Table, scene: Scene, order: FeatOrder) -> None:
+    if scene.door.name and order.terms != FeatTerms() and not table.is_gm:
         raise Refusal(
             "At a prepared door, `target`, `method`, `base` and `step` are the Referee's."
         )
-    return scene
 
 
-def strength_of(table: Table, scene: Scene, roller: RollOrder) -> int | None:
-    strength = scene.actor.stats_for(roller.stats, ("strength",), ("strength",)).strength
+def strength_of(table: Table, scene: Scene, roll: RollOrder) -> int | None:
+    strength = scene.actor.stats_for(roll.stats, ("strength",), ("strength",)).strength
     if strength is None and scene.actor.stranger:
         raise Refusal(stranger_refusal(table, scene.actor, "`strength`"))
     return strength
 
 
 def chance_of(
-    table: Table, scene: Scene, strength: int | None, modifier: int, typed: Obstacle
+    table: Table, scene: Scene, strength: int | None, modifier: int, typed: FeatTerms
 ) -> tuple[Feat, Chance]:
     """What was typed comes first, then what the door says, then the table's settings."""
-    door, settings = scene.door.obstacle, table.settings
-    task = typed.feat or door.feat or feat_at(door.construction or Construction())
+    door, settings = scene.door.spec, table.settings
+    standing = scene.door.construction
+    task = typed.feat or door.feat or feat_at(standing or Construction())
     usual = Method.PERCENTILE if task.task is Task.CUSTOM else settings.method
     method = typed.method or door.method or usual
     target = typed.target
@@ -54,27 +80,23 @@ def chance_of(
     return task, task.chance(strength or 0, method, modifier=modifier, target=target)
 
 
-def attempt(
-    table: Table, scene: Scene, strength: int | None, modifier: int, typed: Obstacle
-) -> Rolled:
+def gives_way(table: Table, feat: Feat) -> bool:
+    return feat.task is Task.STUCK and table.settings.stuck
+
+
+def _try(
+    table: Table, scene: Scene, strength: int | None, modifier: int, typed: FeatTerms
+) -> tuple[FeatTried, Effects]:
     door = scene.door
-    task, chance = chance_of(table, scene, strength, modifier, typed)
-    if not door.id and typed.target is not None:  # A Target means nothing without its method.
-        door.obstacle = structs.replace(door.obstacle, method=chance.method)
+    feat, chance = chance_of(table, scene, strength, modifier, typed)
     roll = chance.roll(table.dice)
-    record = FeatRecord(
-        who=scene.actor.name,
-        door=door.title,
-        secret=door.secret,
-        note=door.note,
-        attempts=scene.tries.attempts + 1,
-        earlier=scene.tries.dice,
-        typed=typed,
-        feat=task,
-        strength=strength,
-        modifier=modifier,
-        roll=roll,
+    gave_way = not roll.success and gives_way(table, feat)
+    unused_st = scene.actor.known.st if strength is None else None
+    # A new door's Target means nothing without its method.
+    stamped = not door.id and typed.target is not None
+    return FeatTried(typed, feat, strength, modifier, roll, gave_way, unused_st), Effects(
+        opened=roll.success or gave_way,
+        noise=Noise.CRASH if gave_way else Noise.QUIET if roll.success else Noise.LOUD,
+        spec=structs.replace(door.spec, method=chance.method) if stamped else None,
+        die=None if door.spec.secret else roll.face,
     )
-    die = None if door.secret else roll.face
-    entry = count_attempt(table, scene, record, opened=roll.success, die=die)
-    return publish(table, entry, discreet=door.secret and (typed != Obstacle() or modifier != 0))

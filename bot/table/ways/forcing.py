@@ -1,88 +1,149 @@
-"""Forcing a door."""
+"""Forcing a door, by GURPS."""
+
+from dataclasses import replace
 
 from bot.errors import Refusal
-from bot.model.answers import Rolled
-from bot.model.orders import DoorOrder, RollOrder
-from bot.model.records import ForceRecord, Sight
+from bot.model.doors import DoorSpec
+from bot.model.orders import Name
+from bot.model.records import Sight
 from bot.model.settings import System
 from bot.model.sheet import FORCING
-from bot.table.doors.attempts import Scene, count_attempt, set_scene
-from bot.table.people.actors import stranger_refusal
-from bot.table.secrets.screen import publish
+from bot.model.ways import Verdict, WayKey
+from bot.model.ways.forcing import Forced, ForceOrder, HiddenForce, OpenForce, SecretDoorForce
+from bot.store.actors import Actor
+from bot.table.names import one_named, unknown
+from bot.table.people.actors import stranger_refusal, with_character
+from bot.table.people.party import party
+from bot.table.people.who import mentioned
 from bot.table.table import Table
+from bot.table.ways.way import Effects, Lacking, Noise, Scene, Way
+from bot.text import escape, quote
 from rules import gurps
 from rules.gurps import Approach, Construction, Effort, Forcer, Outcome
 
-
-class StatsNeeded(Refusal):
-    """A button can answer this with a form."""
-
-    def __init__(self, system: System, message: str) -> None:
-        super().__init__(message)
-        self.system = system
+_NOISE = {Outcome.HOLDS: Noise.LOUD, Outcome.GIVES_WAY: Noise.CRASH}
 
 
-def force(table: Table, order: DoorOrder) -> Rolled:
-    scene = set_scene(table, System.GURPS, order, table.sight(order.roller.hidden))
-    return attempt(table, scene, approach_of(table, scene, order.roller), order.effort)
+class Forcing(Way[ForceOrder, Forced]):
+    key = WayKey.FORCE
+    order = ForceOrder
+    system = System.GURPS
+
+    def needs(self, spec: DoorSpec) -> str | None:
+        if spec.construction:
+            return None
+        return "Say what holds it shut: `stuck`, `lock:average`, `bar:heavy` or `metal:light`."
+
+    def attempt(self, table: Table, scene: Scene, order: ForceOrder) -> tuple[Forced, Effects]:
+        return _force(table, scene, approach_of(table, scene, order), order.effort)
+
+    def retry(
+        self, table: Table, scene: Scene, last: Forced, order: ForceOrder
+    ) -> tuple[Forced, Effects]:
+        actor, approach, will = scene.actor, last.attempt.approach, order.roll.stats.will
+        if will is not None:
+            approach = replace(approach, forcer=replace(approach.forcer, will=will))
+            actor.typed = actor.typed.overlaid(order.roll.stats)
+        fatigue = actor.fatigue
+        if fatigue.maximum is None:
+            fatigue = fatigue.with_maximum(approach.fatigue.maximum)
+        approach = replace(approach, fatigue=fatigue, earlier=scene.tries.attempts)
+        return _force(table, scene, approach, order.effort)
+
+    def in_full(self, verdict: Verdict, deed: Forced) -> OpenForce:
+        return OpenForce(self.hidden(verdict, deed), deed)
+
+    def at_secret_door(self, verdict: Verdict, deed: Forced) -> SecretDoorForce:
+        made, seen = deed.attempt, self.hidden(verdict, deed)
+        return SecretDoorForce(
+            seen, made.approach, deed.score, made.faces, made.effort, made.will_roll
+        )
+
+    def hidden(self, verdict: Verdict, deed: Forced) -> HiddenForce:
+        made = deed.attempt
+        return HiddenForce(
+            # Giving way would say that the door was only stuck, and that the roll failed.
+            outcome=Outcome.OPENS if verdict.opened else made.outcome,
+            fatigue=made.fatigue,
+            ht_roll_due=made.effort is not None and made.effort.ht_roll_due,
+        )
 
 
-def approach_of(table: Table, scene: Scene, roller: RollOrder) -> Approach:
+def approach_of(table: Table, scene: Scene, order: ForceOrder) -> Approach:
     actor = scene.actor
-    stats = actor.stats_for(roller.stats, ("st",), FORCING)
+    stats = actor.stats_for(order.roll.stats, ("st",), FORCING)
     if stats.st is None:
         message = (
             "How strong are you? Add your `st`, as in `st:12`, or save it with `/character set`."
         )
         if actor.stranger:
             message = stranger_refusal(table, actor, "`st`")
-        raise StatsNeeded(System.GURPS, message)
-    forcer = Forcer(stats.st, stats.lifting or 0, stats.skill or 0, bool(stats.crowbar), stats.will)
-    fatigue = actor.fatigue.with_maximum(stats.fp)
-    return Approach(forcer, fatigue, scene.tries.attempts, roller.modifier)
+        raise Lacking(WayKey.FORCE, System.GURPS, message)
+    will = stats.iq if stats.will is None else stats.will
+    forcer = Forcer(stats.st, stats.lifting or 0, stats.skill or 0, bool(stats.crowbar), will)
+    fatigue = actor.fatigue if stats.fp is None else actor.fatigue.with_maximum(stats.fp)
+    helpers = _helpers_st(table, actor, order.helpers) if order.helpers else 0
+    return Approach(forcer, fatigue, scene.tries.attempts, order.roll.modifier, helpers)
 
 
 def construction_of(scene: Scene) -> Construction:
-    construction = scene.door.obstacle.construction
-    assert construction is not None, "a GURPS scene is never set at an unnamed percentile door"
+    construction = scene.door.construction
+    assert construction is not None, "`needs` keeps forcing from any other door"
     return construction
 
 
-def attempt(table: Table, scene: Scene, approach: Approach, effort: Effort | None = None) -> Rolled:
-    door, tries, settings = scene.door, scene.tries, table.settings
+def _helpers_st(table: Table, leader: Actor, helpers: tuple[int | Name, ...]) -> int:
+    """Only the party may be named, since the total would tell of anyone else's ST."""
+    members, heaving = party(table), {leader.id}
+    total = sum(each for each in helpers if isinstance(each, int))
+    for name in (each for each in helpers if isinstance(each, Name)):
+        helper = with_character(table, _member(members, name))
+        if helper.id in heaving:
+            raise Refusal(f"{escape(helper.name)} is counted already. Name each helper once.")
+        if helper.known.st is None:
+            raise Refusal(f"{escape(helper.name)} has no `st` here. Give it as a number instead.")
+        if helper.fatigue.down:
+            raise Refusal(f"{escape(helper.name)} cannot help until their FP are positive.")
+        heaving.add(helper.id)
+        total += helper.known.st
+    return total
+
+
+def _member(members: list[Actor], name: Name) -> Actor:
+    names, user_id = [each.name for each in members], mentioned(name)
+    meant = None if user_id else one_named(name, names)
+    fitting = [each for each in members if each.name == meant or each.user_id == user_id]
+    if not fitting:
+        raise unknown(name, names, f"Nobody in the party is called {quote(name.text)}.")
+    if fitting[1:]:
+        raise Refusal(f"{quote(name.text)} could be several in the party. Give their ST instead.")
+    return fitting[0]
+
+
+def _force(
+    table: Table, scene: Scene, approach: Approach, effort: Effort | None
+) -> tuple[Forced, Effects]:
+    door = construction_of(scene)
     made = gurps.force(
         approach,
-        construction_of(scene),
+        door,
         table.dice,
         effort=effort,
-        secret=door.secret,
-        stuck_gives_way=settings.stuck,
+        secret=scene.door.spec.secret,
+        stuck_gives_way=table.settings.stuck,
     )
+    deed = Forced(made, made.score, door.penalty)
     if made.outcome is Outcome.CANNOT and scene.sight is Sight.SCREENED:
         raise Refusal(
-            f"That door cannot be tried: your target would be {made.target}, and it takes 3. "
-            "It is better picked or battered down."
+            f"That door cannot be tried: your target would be {deed.target}, and it takes 3. "
+            "It is better picked or battered down: `/pick` or `/bash`."
         )
-    noisy = gurps.brings_monster_check(made.outcome, noise_draws_monsters=settings.noise)
-    record = ForceRecord(
-        who=scene.actor.name,
-        door=door.title,
-        secret=door.secret,
-        note=door.note,
-        attempts=tries.attempts + made.outcome.counted,
-        earlier=tries.dice,
-        attempt=made,
-        fp_spent=tries.fp_spent + made.fp_cost,
-        watched=settings.noise or settings.stuck,
-        monsters=gurps.monster_check(table.dice, settings.monsters) if noisy else None,
-    )
-    entry = count_attempt(
-        table,
-        scene,
-        record,
+    return deed, Effects(
         opened=made.outcome.opened,
-        die=sum(made.faces) if made.faces else None,
         fatigue=made.fatigue,
-        undoable=made.outcome is not Outcome.CANNOT,
+        fp_cost=made.fp_cost,
+        noise=_NOISE.get(made.outcome, Noise.QUIET),
+        die=sum(made.faces) if made.faces else None,
+        counted=made.outcome.counted,
+        tried=made.outcome is not Outcome.CANNOT,
     )
-    return publish(table, entry)

@@ -1,0 +1,126 @@
+"""What a search finds: the GM's choices, the finder's note, and telling the table."""
+
+from discord import ButtonStyle
+
+from bot.cards import words
+from bot.cards.buttons import Action, Button
+from bot.cards.card import Colour, Drawing, Field, PrivateCard, PublicCard
+from bot.cards.forms import Blank, Form
+from bot.model.searches import Find, Note, Search, Source, Telling
+from bot.model.views import Told
+from bot.text import escape, listed
+
+_ROWS = 4  # The fifth is for Reveal.
+_NOTHING = {Source.SOUND: "No `sound` is prepared.", Source.TRAP: "No trap is set here."}
+_THINGS = {Source.DOOR: "a concealed door", Source.TRAP: "a trap"}
+
+
+def state(find: Find) -> str:
+    telling = find.telling
+    if telling.finder_knows:
+        return "Told to the table" if telling.told else "Passed as a note"
+    if telling.dismissed:
+        return "Not here: nothing was told"
+    if find.source in _THINGS and telling.what:
+        return f"To find: {_THINGS[find.source]}"
+    return "To hear" if find.source is Source.SOUND else "To find"
+
+
+def works_state(telling: Telling) -> str:
+    return f"How it works ({'told' if telling.works_told else 'still secret'})"
+
+
+def fields(find: Find) -> list[Field]:
+    telling = find.telling
+    if not telling.what:
+        return [
+            Field(state(find), _NOTHING.get(find.source, "Nothing is prepared here."), inline=False)
+        ]
+    works = [words.passage(works_state(telling), telling.works)] if telling.works else []
+    return [words.passage(state(find), telling.what), *works]
+
+
+def button_rows(search: Search, ref: int) -> list[list[Button]]:
+    """A row for each find, as far as they fit. Those not yet dealt with come first."""
+    found = [(which, find) for which, find in enumerate(search.finds) if find.found]
+    found.sort(key=lambda each: each[1].telling.finder_knows or each[1].telling.dismissed)
+    several = len(search.finds) > 1
+    rows = [
+        [
+            Button(f"{label} ({which + 1})" if several else label, action, ref, style, which)
+            for label, action, style in choices
+        ]
+        for which, find in found
+        if (choices := _choices(find.telling))
+    ]
+    return sorted(rows[:_ROWS], key=lambda row: row[0].which)
+
+
+def _choices(telling: Telling) -> list[tuple[str, Action, ButtonStyle]]:
+    plain = ButtonStyle.secondary
+    choices = [] if telling.told else [("Tell the table", Action.TELL, ButtonStyle.primary)]
+    if not telling.finder_knows:
+        choices.append(("Pass a note", Action.NOTE, plain))
+        if not telling.dismissed:
+            choices.append(("Not here", Action.NOT_HERE, plain))
+    elif telling.works and telling.told and not telling.works_announced:
+        choices.append(("Tell how it works", Action.WORKS, plain))
+    elif telling.works and not telling.works_told:
+        choices.append(("Tell how it works (by note)", Action.WORKS, plain))
+    return choices
+
+
+def told(view: Told) -> Drawing:
+    if view.how_it_works:
+        return Drawing("How it works", [escape(view.text)], colour=Colour.SUCCESS)
+    verb = "hear" if view.source is Source.SOUND else "find"
+    verb += "s" if len(view.finders) == 1 else ""
+    title = f"{escape(listed(view.finders), 200)} {verb} {_THINGS.get(view.source, 'something')}"
+    return Drawing(title, [escape(view.text)], colour=Colour.SUCCESS)
+
+
+def result_button(ref: int) -> Button:
+    return Button("My result", Action.MY_RESULT, ref)
+
+
+def note_waits(ref: int) -> PublicCard:
+    drawing = Drawing(
+        "A note from the GM", ["Everyone: press **My result** to see if it is for you."]
+    )
+    return PublicCard(drawing=drawing, buttons=[result_button(ref)])
+
+
+def my_result(notes: tuple[Note, ...], ref: int) -> PrivateCard:
+    if not notes:
+        return PrivateCard("You have found nothing so far.")
+    first, several = notes[0], len(notes) > 1
+    lines, passages, buttons = [], [], []
+    for number, note in enumerate(notes, 1):
+        mark = f" ({number})" if several else ""
+        lines.append(
+            (f"**{number}.** " if several else "") + escape(note.what, 4000 // len(notes) - 10)
+        )
+        if note.works:
+            passages.append(words.passage(f"How it works{mark}", note.works))
+        if note.may_tell:
+            buttons.append(
+                Button(
+                    f"Tell the others{mark}",
+                    Action.TELL_OTHERS,
+                    ref,
+                    ButtonStyle.primary,
+                    note.which,
+                )
+            )
+    verb = "hear" if first.source is Source.SOUND else "find"
+    title = f"You {verb} {'something' if several else _THINGS.get(first.source, 'something')}"
+    return PrivateCard(drawing=Drawing(title, lines, passages, Colour.SUCCESS), buttons=buttons)
+
+
+def form(action: Action, ref: int, which: int) -> Form:
+    blanks = [
+        Blank("feature", "What is found?", "A loose stone behind the tapestry", required=True),
+        Blank("works", "How it works (secret until you tell it)", "Turn the left sconce"),
+    ]
+    title = "Tell the table" if action is Action.TELL_FORM else "Pass a note"
+    return Form(title, action, ref, blanks, which)

@@ -1,0 +1,98 @@
+"""Blows at a door."""
+
+from typing import assert_never
+
+from bot.cards import words
+from bot.cards.buttons import Action, Button
+from bot.cards.card import Drawing, Field, verdict_colour
+from bot.cards.forms import Blank, Form
+from bot.cards.summary import Summary
+from bot.cards.ways.way import WayCards, again, attempt_summary
+from bot.model.settings import System
+from bot.model.ways import Verdict, WayKey
+from bot.model.ways.bashing import Bashed, BashView, HiddenBash, Mark, OwnBash
+from bot.text import escape, plural
+
+_TITLES = {Mark.NONE: "shows no mark", Mark.DAMAGED: "is damaged", Mark.OPENS: "opens"}
+_DICE_SHOWN = 12
+
+
+class BashCards(WayCards[BashView]):
+    key = WayKey.BASH
+    noun = "bashing"
+    label = "Bash it"
+    action = Action.BASH
+
+    def draw(self, verdict: Verdict, view: BashView) -> Drawing:
+        match view:
+            case HiddenBash():
+                return _drawing(verdict, view, ["Hidden blows: the GM has the dice."], [])
+            case OwnBash():
+                return _drawing(
+                    verdict, view.seen, [_working(view), *_blows(view)], [_damage(view)]
+                )
+            case Bashed():
+                return _in_full(verdict, view)
+        assert_never(view)
+
+    def summary(self, verdict: Verdict, view: BashView) -> Summary:
+        own = view.own if isinstance(view, Bashed) else view
+        if isinstance(own, HiddenBash):
+            return attempt_summary(verdict, "bashes", own.mark)
+        result = str(own.seen.mark)
+        if isinstance(view, Bashed) and view.after.hp:
+            result += f", {view.after.hp} HP left"
+        return attempt_summary(verdict, "bashes", result)._replace(roll=str(sum(own.totals)))
+
+    def buttons(self, _: Verdict, view: BashView, ref: int) -> list[Button]:
+        own = view.own if isinstance(view, Bashed) else view
+        blows = own.swing.blows if isinstance(own, OwnBash) else 1
+        return [again(f"Try again ({blows} blows)" if blows > 1 else "Try again", ref)]
+
+    def form(self, ref: int, _: System) -> Form:
+        blanks = [
+            Blank("damage", "Damage, with its type", "2d+1 cut", required=True),
+            Blank("blows", "How many blows, at most?", "1"),
+        ]
+        return Form("Bash it", Action.BASH_FORM, ref, blanks)
+
+
+def _working(own: OwnBash) -> str:
+    swing = own.swing
+    weapon = escape(f"{swing.attack} {swing.damage}".strip(), 300)
+    return words.working(weapon, {"Forced Entry": own.bonus, "modifier": swing.modifier})
+
+
+def _blows(own: OwnBash) -> list[str]:
+    return [
+        f"**{total}**"
+        + (f" ← {', '.join(map(str, faces))}" if 0 < len(faces) <= _DICE_SHOWN else "")
+        for faces, total in zip(own.faces, own.totals, strict=True)
+    ]
+
+
+def _damage(own: OwnBash) -> Field:
+    blows = f" ({plural(len(own.totals), 'blow')})" if own.totals[1:] else ""
+    return Field("Damage", f"{sum(own.totals)}{blows}")
+
+
+def _in_full(verdict: Verdict, view: Bashed) -> Drawing:
+    own, before, after = view.own, view.before, view.after
+    dr = f"{'ablative ' if before.ablative else ''}DR {before.dr}"
+    if after.dr != before.dr:
+        dr += f", now {after.dr}"
+    blows = zip(_blows(own), view.injuries, strict=True)
+    lines = [
+        f"{_working(own)} · {dr}",
+        *(f"{blow}: {injury or 'no'} injury" for blow, injury in blows),
+    ]
+    if after.hp is None:
+        lines.append("No `hp` is given for this door, so the GM decides when it breaks.")
+        return _drawing(verdict, own.seen, lines, [_damage(own)])
+    return _drawing(verdict, own.seen, lines, [_damage(own), Field("Door HP", str(after.hp))])
+
+
+def _drawing(verdict: Verdict, seen: HiddenBash, lines: list[str], fields: list[Field]) -> Drawing:
+    title = words.verdict(verdict.who, verdict.door, _TITLES[seen.mark])
+    fields.append(Field("Attempt", str(verdict.attempts)))
+    return Drawing(title, lines, fields, verdict_colour(verdict.opened))

@@ -1,0 +1,88 @@
+"""An old-school feat of strength."""
+
+from typing import assert_never
+
+from bot.cards import chances, words
+from bot.cards.buttons import Action, Button
+from bot.cards.card import Drawing, Field, verdict_colour
+from bot.cards.forms import Blank, Form
+from bot.cards.summary import Summary
+from bot.cards.ways.way import WayCards, again, attempt_summary
+from bot.model.chances import DieRoll
+from bot.model.settings import System
+from bot.model.ways import Verdict, WayKey
+from bot.model.ways.feats import FeatTried, FeatView, HiddenFeat, SecretDoorFeat
+from bot.text import signed
+from rules.oldschool import Chance, Feat, Method
+
+_SCORES = range(3, 19)
+
+
+class FeatCards(WayCards[FeatView]):
+    key = WayKey.FEAT
+    noun = "feat"
+    label = "Force it"
+    action = Action.FORCE
+
+    def draw(self, verdict: Verdict, view: FeatView) -> Drawing:
+        match view:
+            case HiddenFeat():
+                return _drawing(verdict, ["A hidden roll: the GM has the die."], [])
+            case SecretDoorFeat():
+                line = f"{strength_bonus(view.strength)}. The GM has the chance and the die."
+                return _drawing(verdict, [line, _unused(view.unused_st)], [])
+            case FeatTried(roll=roll):
+                lines = [
+                    working(view.feat, view.strength, view.modifier, roll.chance),
+                    _unused(view.unused_st),
+                ]
+                if view.gave_way:
+                    lines.append("The roll fails, but a stuck door gives way, noisily.")
+                return _drawing(verdict, lines, chances.judged(DieRoll(roll.chance, roll.face)))
+        assert_never(view)
+
+    def summary(self, verdict: Verdict, view: FeatView) -> Summary:
+        if not isinstance(view, FeatTried):
+            return attempt_summary(verdict)
+        roll = DieRoll(view.roll.chance, view.roll.face)
+        return attempt_summary(verdict)._replace(
+            roll=chances.dice(roll), target=chances.target(roll)
+        )
+
+    def buttons(self, _: Verdict, view: FeatView, ref: int) -> list[Button]:
+        buttons = [again("Try again", ref)]
+        if not isinstance(view, HiddenFeat) and view.unused_st in _SCORES:
+            buttons.append(Button(f"Save {view.unused_st} as Strength", Action.SAVE_SCORE, ref))
+        return buttons
+
+    def form(self, ref: int, _: System) -> Form:
+        blank = Blank(
+            "strength", "Strength", "A bonus such as +2, or a score such as 16", required=True
+        )
+        return Form("Your turn at the door", Action.STRENGTH_FORM, ref, [blank])
+
+
+def _unused(st: int | None) -> str:
+    return (
+        "" if st is None else f"`st` {st} is a GURPS stat, and was not used. This takes `strength`."
+    )
+
+
+def strength_bonus(strength: int | None) -> str:
+    return "No Strength given, so +0" if strength is None else f"Strength {signed(strength)}"
+
+
+def working(feat: Feat, strength: int | None, modifier: int, chance: Chance) -> str:
+    bonus = strength_bonus(strength)
+    if chance.method is Method.TEST:
+        return words.working(f"Strength Test on a d20 · {bonus}", {"modifier": modifier})
+    base = feat.base if chance.method is Method.PERCENTILE else 1
+    if strength:
+        bonus += f" adds {chance.addend - base - modifier}"
+    return words.working(f"Base {base} on a d{chance.sides} · {bonus}", {"modifier": modifier})
+
+
+def _drawing(verdict: Verdict, lines: list[str], fields: list[Field]) -> Drawing:
+    title = words.verdict(verdict.who, verdict.door, "opens" if verdict.opened else "holds")
+    fields.append(Field("Attempt", str(verdict.attempts)))
+    return Drawing(title, lines, fields, verdict_colour(verdict.opened))

@@ -1,0 +1,105 @@
+"""What a GM says of a door, typed or in a file, and the spec that comes of it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from msgspec import structs
+
+from bot.model.doors import DoorSpec, Modifier, feat_at
+from bot.model.settings import Feature, System, TableSettings
+from rules.gurps import Construction, Grade
+from rules.oldschool import Method, Searcher
+
+_BLANK = DoorSpec()
+_ONLY_FOR_THE_GM = {"secret", "note", "target"}
+_PENALTY = "For a GURPS penalty, use `modifier`."
+_BEST_BONUS = 3
+# A modifier of this size settles nearly any roll, so it was likely meant in other units.
+_DECISIVE = {None: 15, Method.PERCENTILE: 100, Method.DIE: 6, Method.TEST: 20}
+
+
+@dataclass(frozen=True, slots=True)
+class DoorPlan:
+    """What is left out stays as it is, and None takes a thing away."""
+
+    whole: Construction | None = None
+    parts: Mapping[str, Grade | None] = field(default_factory=dict)
+    """Changes to the lock, metal or bar."""
+    fields: Mapping[str, object] = field(default_factory=dict)
+    """Changes to the rest of the spec, by name."""
+
+    @property
+    def makes_a_door(self) -> bool:
+        said = {name for name, value in self.fields.items() if value}
+        return bool(self.whole or any(self.parts.values()) or said - _ONLY_FOR_THE_GM)
+
+    def applied_to(self, spec: DoorSpec, units: Method | None) -> DoorSpec:
+        def stored(name: str, value: object) -> object:
+            if isinstance(value, Modifier):
+                return Modifier(value.amount, units)
+            return getattr(_BLANK, name) if value is None else value
+
+        parts: dict[str, Any] = dict(self.parts)
+        construction = replace(self.whole or spec.construction or Construction(), **parts)
+        fields = {name: stored(name, value) for name, value in self.fields.items()}
+        return structs.replace(spec, construction=construction, **fields)
+
+
+def door_warnings(spec: DoorSpec, settings: TableSettings) -> Iterator[str]:
+    """About values that would do nothing, or decide everything."""
+    door = spec.construction or Construction()
+    for name, needed, there in (
+        ("pick", "a `lock`", door.lock),
+        ("spot", "a `trap`", spec.trap),
+        ("ablative", "`dr`", spec.dr),
+        ("works", "`concealed`", spec.concealed),
+        ("concealed", "a `room` to be searched", spec.room),
+    ):
+        if getattr(spec, name) not in (None, False, "no") and not there:
+            yield f"`{name}` does nothing without {needed}."
+    for name in ("modifier", "dr", "hp") if settings.system is System.PERCENTILE else ():
+        if getattr(spec, name):
+            yield f"`{name}` is for GURPS, and does nothing in a feat."
+    for name in spec.__struct_fields__:
+        if isinstance(modifier := getattr(spec, name), Modifier):
+            yield from _too_large(name, modifier.amount, modifier.units)
+    if spec.target is not None:
+        feat = feat_at(door)
+        if settings.method is not Method.PERCENTILE:
+            yield f"`target` is for a d100, and does nothing by the {settings.method} method."
+        elif feat.chance(0, target=spec.target).odds == 1:
+            yield f"With `target:{spec.target}` every feat succeeds. {_PENALTY}"
+        elif not feat.chance(_BEST_BONUS, target=spec.target).odds:
+            yield f"With `target:{spec.target}` not even Strength +3 can succeed."
+
+
+def feature_warnings(feature: Feature, settings: TableSettings) -> Iterator[str]:
+    if feature.modifier and settings.system is System.PERCENTILE:
+        yield "`modifier` is for GURPS searches. Here, use `bonus` or `target`."
+    yield from _too_large("modifier", feature.modifier, None)
+    yield from _too_large("bonus", feature.bonus, feature.method)
+    if feature.target is not None:
+        plain, best = (
+            searcher.chance(feature.method, modifier=feature.bonus, target=feature.target).odds
+            for searcher in (Searcher(), Searcher(_BEST_BONUS, _BEST_BONUS, heritage=True))
+        )
+        if plain == 1:
+            yield f"With `target:{feature.target}` every search succeeds. {_PENALTY}"
+        elif not best:
+            yield f"With `target:{feature.target}` hardly anyone can find it."
+
+
+def settings_warnings(settings: TableSettings) -> Iterator[str]:
+    lowest, highest = (1, settings.monsters_die) if settings.monsters_die else (3, 18)
+    if settings.monsters < lowest:
+        hint = "" if settings.monsters_die else " For one die, type `monsters:1 in 6`."
+        yield f"With that rating, monsters never come.{hint}"
+    elif settings.monsters >= highest:
+        yield "With that rating, monsters come on every check."
+
+
+def _too_large(name: str, amount: int, units: Method | None) -> Iterator[str]:
+    if abs(amount) >= _DECISIVE[units]:
+        rolls = "3d6" if units is None else f"the {units} method"
+        yield f"`{name}:{amount}` decides nearly every roll on {rolls}."

@@ -1,0 +1,160 @@
+"""What a GM may say of a door or a secret. Commands and dungeon files share these."""
+
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from bot.errors import Refusal
+from bot.model import limits
+from bot.model.doors import CONSTRUCTIONS, DoorSpec, Modifier
+from bot.model.orders import Name
+from bot.model.plans import DoorPlan
+from bot.options import attempts, shared, values
+from bot.options.kinds import Flag
+from bot.options.reader import Option, Options
+from bot.options.text import Named, Note
+from bot.table.doors.rooms import room_names
+from bot.text import key, quote
+from rules.gurps import Construction
+from rules.oldschool import Task
+
+T = TypeVar("T")
+
+_PENALTIES = ["-1", "-2", "-3", "-4", "-5", "none"]
+
+
+def or_none(read: Callable[[str], T]) -> Callable[[str], T | None]:
+    return lambda text: None if text == "none" else read(text)
+
+
+def _modifier(text: str) -> Modifier:
+    return Modifier(values.percentage(text))
+
+
+def _pick(text: str) -> Modifier | Literal["no"]:
+    return "no" if text in ("no", "false", "unpickable") else _modifier(text)
+
+
+def _concealed(text: str) -> Modifier | None:
+    if text.lstrip("+- ")[:1].isdigit():
+        return _modifier(text)
+    return Modifier(0) if text == "concealed" or values.yes_or_no(text) else None
+
+
+def _prose(text: str | None) -> str | None:
+    return None if text is None or key(text) == "none" else text
+
+
+def rooms_in(typed: Name) -> tuple[str, ...]:
+    rooms = {key(room): room.strip() for room in typed.text.split(",") if room.strip()}
+    if len(rooms) > 2:
+        raise Refusal(
+            f"A door joins two rooms at most, and {quote(typed.text)} names {len(rooms)}."
+        )
+    if any(len(room) > limits.NAME for room in rooms.values()):
+        raise Refusal(f"The limit for a room's name is {limits.NAME} characters.")
+    return () if [*rooms] == ["none"] else tuple(rooms.values())
+
+
+DR = Option(
+    "The door's DR, for bashing", or_none(values.number(0, limits.ST)), ["1", "2", "3", "6", "12"]
+)
+HP = Option(
+    "The door's HP, for bashing", or_none(values.number(1, limits.ST)), ["18", "23", "29", "33"]
+)
+ABLATIVE = Flag("Its DR wears away, as wood's does")
+ROOM = Named("The room", room_names)
+TARGET = Option(shared.TARGET.description, or_none(values.stat), shared.TARGET.suggestions)
+
+
+class DoorOptions(Options):
+    """Each option that is named as a field of `DoorSpec` sets that field."""
+
+    name = Named("What players will call it", required=True)
+    lock = shared.LOCK
+    metal = shared.METAL
+    bar = shared.BAR
+    stuck = shared.STUCK
+    kind = Option(
+        "In old-school terms, instead of a grade",
+        values.task,
+        list(CONSTRUCTIONS),
+        bare=["locked", "bars"],
+    )
+    target = Option("The d100 Target for a feat; 100 if not given", TARGET.read, TARGET.suggestions)
+    secret = Flag("Keep its strength from players; yes if not given")
+    note = Note("For your eyes alone")
+    modifier = Option(
+        "Added to forcing it, such as -4", or_none(values.stat), _PENALTIES, aliases=["mod", "st"]
+    )
+    pick = Option(
+        "Added to picking its lock; no if it cannot be picked", or_none(_pick), ["no", *_PENALTIES]
+    )
+    dr = DR
+    hp = HP
+    ablative = ABLATIVE
+    sound = Note("What a listener hears")
+    trap = Note("What the trap is")
+    spot = Option("Added to finding the trap, such as -2", or_none(_modifier), _PENALTIES)
+    room = Named("Its room, or the two that it joins, such as 3, 7", room_names, most=limits.LABEL)
+    concealed = Option(
+        "It must be found: yes, or a modifier to the search",
+        _concealed,
+        ["yes", *_PENALTIES],
+        bare=["concealed"],
+    )
+    works = Note("How a concealed door opens, which finding it does not tell")
+
+    def plan(self) -> DoorPlan:
+        parts, whole = attempts.parts(self), Construction() if self.stuck else None
+        if self.kind is Task.CUSTOM:
+            raise Refusal(
+                "A prepared door is `stuck`, `locked` or `bars`. Make it harder with `target`."
+            )
+        if self.kind and (parts or (self.stuck and self.kind is not Task.STUCK)):
+            raise Refusal("Give `kind` or what the door is made of, not both.")
+        fields = {
+            name: _prose(value) if isinstance(self.declared[name], Note) else value
+            for name, value in self.given.items()
+            if name in DoorSpec.__struct_fields__
+        }
+        if self.room:
+            fields["room"] = rooms_in(self.room)
+        return DoorPlan(CONSTRUCTIONS[self.kind] if self.kind else whole, parts, fields)
+
+
+class SecretOptions(Options):
+    feature = Note("What there is to find; none clears it", ["none"])
+    target = TARGET
+    bonus = Option(
+        "Secretly added to an old-school search for it",
+        or_none(values.percentage),
+        shared.CHANCE_MODIFIER.suggestions,
+    )
+    works = Note("How it works, which a find does not tell")
+    room = Named("Its room, which may hold many", room_names)
+    modifier = Option(
+        "Secretly added to a GURPS search for it, such as -2",
+        or_none(values.stat),
+        _PENALTIES,
+        aliases=["mod"],
+    )
+    remove = Flag("Take this secret out of its room")
+
+    @property
+    def what(self) -> str | None:
+        return _prose(self.feature)
+
+    @property
+    def clears(self) -> bool:
+        return bool(self.remove or (self.feature and not self.what))
+
+    def changes(self) -> dict[str, object]:
+        given = {
+            name: self.given[name] for name in ("target", "bonus", "modifier") if name in self.given
+        }
+        return given | ({"works": _prose(self.works)} if self.works else {})
+
+    def one_room(self) -> Name | None:
+        if self.room and len(rooms_in(self.room)) != 1:
+            raise Refusal("A secret is in one room, whose name has no comma.")
+        return self.room

@@ -1,0 +1,110 @@
+"""The options of `/pick`, `/bash` and `/listen`, which their forms share."""
+
+from dataclasses import replace
+
+from bot.model import limits
+from bot.model.attacks import attack_names
+from bot.model.chances import Level
+from bot.model.doors import DoorSpec
+from bot.model.orders import RollOrder
+from bot.model.sheet import Sheet
+from bot.model.traits import read_chance
+from bot.model.ways.bashing import BashOrder
+from bot.model.ways.listening import SenseOrder
+from bot.model.ways.picking import PickOrder
+from bot.options import doors, shared, values
+from bot.options.kinds import Flag
+from bot.options.reader import Option, Options, Unreadable
+from bot.options.text import Named
+from bot.table.people.actors import actor_for
+from bot.table.table import Table
+from rules.gurps import MOST_BLOWS
+
+
+def level(text: str) -> Level:
+    if text.lstrip("-").isdecimal():
+        return values.stat(text)
+    if chance := read_chance(text):
+        return chance
+    raise Unreadable("a level such as `14`, or a chance such as `25%` or `2 in 6`")
+
+
+def _attacks(table: Table) -> list[str]:
+    return [*attack_names(actor_for(table, None).sheet), "1d cr", "2d cut", "sw+2 cut"]
+
+
+class PickOptions(Options):
+    skill = Option(
+        "DX-based Lockpicking, such as 14; or Open Locks, such as 25%",
+        level,
+        ["10", "12", "14", "16", "25%", "2 in 6"],
+        aliases=["lockpicking", "open locks"],
+    )
+    door = shared.DOOR
+    new = shared.NEW
+    modifier = shared.MODIFIER
+    character = shared.CHARACTER
+    hidden = shared.HIDDEN
+
+    def order(self) -> PickOrder:
+        return PickOrder(_roll(self), self.door, new=bool(self.new), level=self.skill)
+
+
+class BashOptions(Options):
+    damage = Named(
+        "Such as 2d+1 cut, or one of your attacks; your best if not given",
+        _attacks,
+        most=limits.LABEL,
+    )
+    blows = Option(
+        "Strike until it opens, this many times at most",
+        values.number(1, MOST_BLOWS),
+        ["1", "3", "5", "10", "20"],
+        aliases=["times"],
+    )
+    dr = doors.DR
+    hp = doors.HP
+    ablative = doors.ABLATIVE
+    door = shared.DOOR
+    new = shared.NEW
+    modifier = Option(
+        "Added to each blow's damage, such as +2",
+        values.stat,
+        shared.MODIFIER.suggestions,
+        aliases=["mod"],
+    )
+    character = shared.CHARACTER
+    hidden = shared.HIDDEN
+
+    def order(self) -> BashOrder:
+        return BashOrder(
+            _roll(self),
+            self.door,
+            DoorSpec(dr=self.dr, hp=self.hp),
+            bool(self.new),
+            damage=self.damage.text if self.damage else None,
+            blows=self.blows or 1,
+            ablative=self.ablative,
+        )
+
+
+class ListenOptions(Options):
+    door = shared.DOOR
+    skill = Option(
+        "Hearing, such as 12; or Listen, such as 2 in 6",
+        level,
+        ["10", "12", "14", "2 in 6"],
+        aliases=["hearing"],
+    )
+    new = shared.NEW
+    modifier = shared.MODIFIER
+    character = shared.CHARACTER
+    hidden = Flag("For the GM's eyes; yes if not given")
+
+    def order(self) -> SenseOrder:
+        return SenseOrder(_roll(self), self.door, new=bool(self.new), level=self.skill)
+
+
+def _roll(options: Options) -> RollOrder:
+    """`skill` here is a level, and not the sheet's Forced Entry."""
+    return replace(shared.roll_order(options), stats=Sheet())

@@ -1,0 +1,62 @@
+"""What is hidden in rooms."""
+
+from dataclasses import dataclass
+
+from bot.model.settings import Feature
+from bot.store.sql import Rows, dump, load
+from bot.text import key
+
+
+@dataclass(slots=True)
+class RoomFeature:
+    table_id: int
+    room: str
+    feature: Feature
+    id: int = 0
+
+
+class Features(Rows):
+    def _where(self, where: str, *values: object) -> list[RoomFeature]:
+        rows = self._sql(f"SELECT table_id, room, feature, id FROM features WHERE {where}", values)
+        return [RoomFeature(table, room, load(it, Feature), row) for table, room, it, row in rows]
+
+    def get(self, feature_id: int | None) -> RoomFeature | None:
+        return next(iter(self._where("id = ?", feature_id)), None)
+
+    def named(self, table_id: int, room: str, what: str) -> RoomFeature | None:
+        where = "table_id = ? AND room_key = ? AND key = ?"
+        return next(iter(self._where(where, table_id, key(room), key(what))), None)
+
+    def in_room(self, table_id: int, room: str) -> list[RoomFeature]:
+        return self._where("table_id = ? AND room_key = ? ORDER BY id", table_id, key(room))
+
+    def at(self, table_id: int) -> list[RoomFeature]:
+        return self._where("table_id = ? ORDER BY id", table_id)
+
+    def count(self, table_id: int) -> int:
+        query = "SELECT count(*) FROM features WHERE table_id = ?"
+        return int(self._sql(query, (table_id,)).fetchone()[0])
+
+    def rooms(self, table_id: int) -> list[str]:
+        query = "SELECT room FROM features WHERE table_id = ? GROUP BY room_key"
+        return [room for (room,) in self._sql(query, (table_id,))]
+
+    def save(self, hidden: RoomFeature) -> None:
+        hidden.id = self._save(
+            "features",
+            hidden.id,
+            {"table_id": hidden.table_id, "room_key": key(hidden.room)},
+            key=key(hidden.feature.what or ""),
+            room=hidden.room,
+            feature=dump(hidden.feature),
+        )
+
+    def delete(self, feature_id: int) -> None:
+        self._sql("DELETE FROM features WHERE id = ?", (feature_id,))
+
+    def delete_all(self, table_id: int) -> None:
+        self._sql("DELETE FROM features WHERE table_id = ?", (table_id,))
+
+    def hide_all(self, table_id: int) -> None:
+        query = "UPDATE features SET feature = json_remove(feature, '$.found') WHERE table_id = ?"
+        self._sql(query, (table_id,))

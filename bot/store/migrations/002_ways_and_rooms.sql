@@ -1,0 +1,63 @@
+-- A door is a spec and a condition. Its rooms are repeated beside the spec, to be indexed.
+ALTER TABLE doors RENAME COLUMN obstacle TO spec;
+ALTER TABLE doors ADD COLUMN condition TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE doors ADD COLUMN room TEXT;
+ALTER TABLE doors ADD COLUMN other_room TEXT;
+UPDATE doors SET
+    spec = json_set(spec, '$.secret', json(iif(secret, 'true', 'false')), '$.note', note),
+    condition = json_object('state', state);
+ALTER TABLE doors DROP COLUMN secret;
+ALTER TABLE doors DROP COLUMN note;
+ALTER TABLE doors DROP COLUMN state;
+CREATE INDEX doors_by_room ON doors (table_id, room) WHERE room IS NOT NULL;
+CREATE INDEX doors_by_other_room ON doors (table_id, other_room) WHERE other_room IS NOT NULL;
+
+ALTER TABLE tries RENAME COLUMN system TO way;
+
+ALTER TABLE tables ADD COLUMN room TEXT;    -- where the party is
+ALTER TABLE tables ADD COLUMN began INTEGER NOT NULL DEFAULT 0; -- the interaction that last reset it
+
+CREATE TABLE features (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    room_key TEXT NOT NULL,
+    key TEXT NOT NULL,
+    room TEXT NOT NULL,
+    feature TEXT NOT NULL,
+    UNIQUE (table_id, room_key, key)
+) STRICT;
+
+-- Others' roles cannot be looked up, so this is the seated role that a user last had.
+ALTER TABLE players ADD COLUMN gm_role INTEGER;
+UPDATE players SET gm_role = (
+    SELECT who_id FROM seats JOIN tables ON seats.table_id IN (tables.id, tables.parent_id)
+    WHERE tables.id = players.table_id AND is_role ORDER BY seats.table_id = tables.id DESC
+) WHERE is_gm;
+ALTER TABLE players DROP COLUMN is_gm;
+
+-- Set once the owner has played that character here. A GM sees no other sheet.
+ALTER TABLE actors ADD COLUMN character_id INTEGER REFERENCES characters ON DELETE CASCADE;
+ALTER TABLE actors ADD COLUMN in_party INTEGER; -- NULL unless a GM has said
+ALTER TABLE actors ADD COLUMN levels TEXT NOT NULL DEFAULT '{}';
+UPDATE actors SET character_id = (
+    SELECT played.id FROM players
+    JOIN characters chosen ON chosen.id = players.character_id
+    JOIN characters played USING (server_id)
+    WHERE players.table_id = actors.table_id AND players.user_id = actors.user_id
+    AND played.user_id = actors.user_id AND played.key = actors.key
+);
+CREATE INDEX actors_by_character ON actors (character_id) WHERE character_id IS NOT NULL;
+
+ALTER TABLE ledger ADD COLUMN stand_in TEXT;
+ALTER TABLE ledger ADD COLUMN trap TEXT;
+CREATE INDEX ledger_without_actor ON ledger (table_id, user_id)
+    WHERE before IS NOT NULL AND actor_id IS NULL;
+CREATE INDEX ledger_unseen ON ledger (actor_id)
+    WHERE before IS NOT NULL AND sight = 'unseen' AND revealed = 0;
+
+CREATE TABLE alerts (
+    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    user_id INTEGER NOT NULL,   -- 0 for whichever GM seated by role comes first
+    ref INTEGER NOT NULL,
+    PRIMARY KEY (table_id, user_id, ref)
+) STRICT, WITHOUT ROWID;

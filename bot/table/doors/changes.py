@@ -1,0 +1,63 @@
+"""The one place where play changes a door, and where `/undo` is given what to put back."""
+
+from msgspec import structs
+
+from bot.model.doors import Condition, DoorState
+from bot.model.records import Before, BeforeDoor, Entry, Record, Sight, Tries
+from bot.model.ways import WayKey
+from bot.store.actors import Actor
+from bot.store.doors import Door
+from bot.table.table import Table
+from rules.gurps import Fatigue
+
+
+def snapshot(
+    table: Table,
+    door: Door,
+    actor: Actor | None = None,
+    way: WayKey | None = None,
+    tries: Tries | None = None,
+) -> Before:
+    state = table.state
+    last = (actor.last_door, actor.last_hidden_door) if actor else (None, None)
+    at_door = BeforeDoor(
+        way,
+        tries or Tries(),
+        door.met,
+        *last,
+        state.current_door,
+        state.hidden_door,
+        False,
+        door.condition,
+    )
+    if actor is None:
+        return Before(Fatigue(), at_door)
+    return Before(actor.fatigue, at_door, actor.typed, actor.levels or None)
+
+
+def change(
+    table: Table,
+    door: Door,
+    condition: Condition,
+    record: Record,
+    sight: Sight,
+    before: Before | None,
+    actor: Actor | None = None,
+) -> Entry:
+    """Write `record` down as what gave `door` its new condition. The caller saves the door."""
+    opened = condition.state is DoorState.OPEN and door.state is not DoorState.OPEN
+    if before and before.door and condition != door.condition:
+        at_door = structs.replace(before.door, opened=opened, became=condition)
+        before = structs.replace(before, door=at_door)
+    door.condition = condition
+    trap = door.trap if opened else None
+    return table.write(record, sight, actor=actor, door=door, before=before, trap=trap)
+
+
+def make_current(table: Table, door: Door, entry: Entry) -> None:
+    if entry.sight is Sight.UNSEEN:
+        table.state.hidden_door = door.id
+    else:
+        table.state.current_door, table.state.hidden_door = door.id, None
+        door.met = entry.id
+    table.store.doors.save_condition(door)

@@ -1,0 +1,90 @@
+"""Rooms. A room is only a name, which doors and secrets mention."""
+
+from dataclasses import replace
+
+from bot.errors import Refusal
+from bot.model.answers import Rolled, RoomReport
+from bot.model.doors import DoorState
+from bot.model.orders import Name
+from bot.model.records import RoomRecord
+from bot.model.sorting import natural
+from bot.store.doors import Door
+from bot.table.doors.finding import GONE
+from bot.table.doors.prepared import put_forward
+from bot.table.doors.word import door_for_gm
+from bot.table.names import one_named
+from bot.table.people.actors import everyday_name
+from bot.table.secrets.screen import publish
+from bot.table.secrets.sight import door_for_gms
+from bot.table.table import STALE, Table
+from bot.text import did_you_mean, key
+
+_BUTTONS = 25
+
+
+def room_names(table: Table) -> list[str]:
+    if not table.is_gm:
+        return []
+    rooms = table.store.features.rooms(table.id) + table.store.doors.rooms(table.id)
+    return sorted({key(room): room for room in rooms}.values(), key=natural)
+
+
+def here(table: Table) -> RoomReport:
+    table.require_gm()
+    if table.state.room is None:
+        raise Refusal("The party is in no room yet. `/gm room name:…` moves it to one.")
+    return _report(table, table.state.room, table.store.doors.in_room(table.id, table.state.room))
+
+
+def enter(table: Table, name: Name) -> Rolled:
+    table.require_gm()
+    room = one_named(name, room_names(table))
+    if room is None:
+        name.refuse_if_doubtful()
+    return _enter(table, room or name.text)
+
+
+def go_through(table: Table, ref: int, side: int) -> Rolled:
+    table, door = door_for_gm(table, ref)
+    if door.state is not DoorState.OPEN or side >= len(door.spec.room):
+        raise Refusal("That card is out of date: the door is shut, or leads elsewhere now.")
+    if key(door.spec.room[side]) == key(table.state.room or ""):
+        raise Refusal("The party has gone through already. `/gm room` shows where it is.")
+    return _enter(table, door.spec.room[side])
+
+
+def choose_door(table: Table, ref: int, which: int) -> Rolled:
+    """A button on a room's card."""
+    entry = table.visible_entry(ref)
+    record = entry.record
+    if not isinstance(record, RoomRecord) or which >= len(record.ids):
+        raise Refusal(STALE)
+    door = table.store.doors.get(record.ids[which])
+    if door is None or door.met is None or not table.in_this_game(entry):
+        raise Refusal(GONE)
+    return put_forward(table, door, everyday_name(table))
+
+
+def _enter(table: Table, room: str) -> Rolled:
+    state, doors = table.state, table.store.doors.in_room(table.id, room)
+    in_sight = sorted(
+        (each for each in doors if not each.unfound), key=lambda each: natural(each.title)
+    )
+    names = tuple(each.title for each in in_sight[:_BUTTONS])
+    ids = tuple(each.id for each in in_sight[:_BUTTONS])
+    entry = table.write(RoomRecord(names, ids, len(in_sight) - len(ids)))
+    for door in in_sight:
+        door.met = entry.id
+        table.store.doors.save_condition(door)
+    shut = [door.id for door in in_sight if door.state is DoorState.SHUT]
+    state.room, state.hidden_door, state.has_secrets = room, None, True
+    state.current_door = shut[0] if len(shut) == 1 else None
+    return replace(publish(table, entry), private=_report(table, room, doors))
+
+
+def _report(table: Table, room: str, doors: list[Door]) -> RoomReport:
+    features = tuple(each.feature for each in table.store.features.in_room(table.id, room))
+    hint = "" if doors or features else did_you_mean(room, room_names(table))
+    doors = sorted(doors, key=lambda door: natural(door.title))
+    prepared = tuple(door_for_gms(table, door) for door in doors)
+    return RoomReport(room, prepared, features, hint)

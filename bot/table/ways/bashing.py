@@ -1,0 +1,100 @@
+"""Battering a door down, by GURPS."""
+
+from msgspec import structs
+
+from bot.errors import Refusal
+from bot.model.attacks import door_damage
+from bot.model.doors import DoorSpec
+from bot.model.settings import System
+from bot.model.sheet import Sheet
+from bot.model.ways import Verdict, WayKey
+from bot.model.ways.bashing import Bashed, BashOrder, HiddenBash, Mark, OwnBash, Swing
+from bot.store.actors import Actor
+from bot.table.table import Table
+from bot.table.ways.way import Effects, Lacking, Noise, Scene, Way
+from bot.text import escape
+from rules import gurps
+from rules.dice.expression import MAX_DICE
+from rules.gurps import Barrier
+from rules.gurps.forcing import refuse_if_down
+
+
+class Bashing(Way[BashOrder, Bashed]):
+    key = WayKey.BASH
+    order = BashOrder
+    system = System.GURPS
+
+    def attempt(self, table: Table, scene: Scene, order: BashOrder) -> tuple[Bashed, Effects]:
+        actor, said = scene.actor, _said_of_the_door(scene, order)
+        stats = _stats(actor)
+        blow = door_damage(stats, order.damage)
+        if blow is None:
+            message = "What do you hit it with? Add `damage`, as in `damage:2d+1 cut`."
+            raise Lacking(self.key, System.GURPS, message)
+        if order.damage and not blow.name:
+            actor.typed = structs.replace(actor.typed, damage=order.damage)
+        swing = Swing(blow.name, blow.damage, stats.skill or 0, order.roll.modifier, order.blows)
+        return _bash(table, scene, swing, said)
+
+    def retry(
+        self, table: Table, scene: Scene, last: Bashed, _: BashOrder
+    ) -> tuple[Bashed, Effects]:
+        return _bash(table, scene, last.own.swing, None)
+
+    def in_full(self, _: Verdict, deed: Bashed) -> Bashed:
+        return deed
+
+    def at_secret_door(self, _: Verdict, deed: Bashed) -> OwnBash:
+        return deed.own
+
+    def hidden(self, _: Verdict, deed: Bashed) -> HiddenBash:
+        return deed.own.seen
+
+
+def _said_of_the_door(scene: Scene, order: BashOrder) -> DoorSpec | None:
+    given = {"dr": order.typed.dr, "hp": order.typed.hp, "ablative": order.ablative}
+    said = {name: value for name, value in given.items() if value is not None}
+    if said and scene.door.name:
+        raise Refusal(
+            f"{escape(scene.door.title)} is as the GM prepared it. "
+            "Leave out `dr`, `hp` and `ablative`, or add `new` for another door."
+        )
+    return structs.replace(scene.door.spec, **said) if said else None
+
+
+def _stats(actor: Actor) -> Sheet:
+    """Damage that was typed before counts only for want of any on a saved sheet."""
+    if actor.character and actor.typed.damage and door_damage(actor.sheet):
+        return structs.replace(actor.known, damage=actor.sheet.damage)
+    return actor.known
+
+
+def _bash(
+    table: Table, scene: Scene, swing: Swing, said: DoorSpec | None
+) -> tuple[Bashed, Effects]:
+    refuse_if_down(scene.actor.fatigue)
+    damage = swing.damage
+    if damage.count * swing.blows > MAX_DICE:
+        raise Refusal(f"The limit is {MAX_DICE:,} dice. Strike fewer blows.")
+    spec, condition = said or scene.door.spec, scene.door.condition
+    dr = max((spec.dr or 0) - condition.dr_lost, 1) if spec.dr else 0
+    hp = None if spec.hp is None else max(spec.hp - condition.damage, 0)
+    door = Barrier(dr, hp, spec.ablative)
+    made = gurps.bash(
+        damage, door, table.dice, skill=swing.skill, blows=swing.blows, modifier=swing.modifier
+    )
+    mark = Mark.OPENS if made.opened else Mark.DAMAGED if made.injury else Mark.NONE
+    own = OwnBash(
+        HiddenBash(mark),
+        swing,
+        gurps.forced_entry_bonus(damage, swing.skill),
+        tuple(blow.faces for blow in made.blows),
+        tuple(blow.damage for blow in made.blows),
+    )
+    return Bashed(own, tuple(blow.injury for blow in made.blows), door, made.door), Effects(
+        opened=made.opened,
+        damage=made.injury,
+        dr_lost=door.dr - made.door.dr,
+        noise=Noise.LOUD,
+        spec=said,
+    )

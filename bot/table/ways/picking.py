@@ -1,0 +1,123 @@
+"""Picking a lock, in either system."""
+
+from bot.errors import Refusal
+from bot.model import traits
+from bot.model.chances import DieRoll, GurpsRoll, Level, Roll
+from bot.model.doors import Modifier
+from bot.model.records import Sight
+from bot.model.settings import System
+from bot.model.ways import Verdict, WayKey
+from bot.model.ways.picking import HiddenPick, OwnPick, Picked, PickOrder, PickResult
+from bot.store.doors import Door
+from bot.table.table import Table
+from bot.table.ways.way import Effects, Lacking, Scene, Way, level_for, system_at
+from bot.text import escape
+from rules import gurps
+from rules.gurps import Picker
+from rules.gurps.forcing import refuse_if_down
+from rules.oldschool import Chance, Task, eased, method_of
+
+_HOW_GOOD = {
+    System.GURPS: "What is your Lockpicking, based on DX? Add it as `skill`, as in `skill:14`.",
+    System.PERCENTILE: "What is your Open Locks? Add it as `skill`, as in `skill:25%`.",
+}
+
+
+class Picking(Way[PickOrder, Picked]):
+    key = WayKey.PICK
+    order = PickOrder
+
+    def suits(self, door: Door) -> bool:
+        return _can_be_picked(door) and not door.condition.unlocked
+
+    def attempt(self, table: Table, scene: Scene, order: PickOrder) -> tuple[Picked, Effects]:
+        system, sheet, typed = system_at(table, scene.door), scene.actor.known, order.level
+        if isinstance(typed, int) and system is System.PERCENTILE:
+            typed = Chance.die(typed, 100)
+        saved: Level | None = traits.chance(sheet, "Open Locks")
+        if (
+            system is System.GURPS
+            and (level := traits.level(sheet, "Lockpicking", on="DX")) is not None
+        ):
+            saved = level
+        chosen = level_for(scene, typed, saved)
+        if chosen is None:
+            raise Lacking(self.key, system, _HOW_GOOD[system])
+        return _pick(table, scene, chosen, order.roll.modifier)
+
+    def retry(
+        self, table: Table, scene: Scene, last: Picked, _: PickOrder
+    ) -> tuple[Picked, Effects]:
+        return _pick(table, scene, last.own.level, last.own.modifier)
+
+    def in_full(self, _: Verdict, deed: Picked) -> Picked:
+        return deed
+
+    def at_secret_door(self, _: Verdict, deed: Picked) -> OwnPick:
+        return deed.own
+
+    def hidden(self, _: Verdict, deed: Picked) -> HiddenPick:
+        return deed.own.seen
+
+
+def _can_be_picked(door: Door) -> bool:
+    """A door that nobody has described is taken to have a lock."""
+    spec = door.spec
+    if spec.construction:
+        return spec.construction.lock is not None and spec.pick != "no"
+    return spec.feat is None or spec.feat.task in (Task.LOCKED, Task.CUSTOM)
+
+
+def _pick(table: Table, scene: Scene, level: Level, modifier: int) -> tuple[Picked, Effects]:
+    door, earlier = scene.door, scene.tries.attempts
+    _refuse_if_pointless(scene, one_try=isinstance(level, Chance))
+    own_modifier = door.spec.pick if isinstance(door.spec.pick, Modifier) else None
+    units = None if isinstance(level, int) else method_of(level)
+    applied = own_modifier.amount if own_modifier and own_modifier.units is units else 0
+    lock = applied if _can_be_picked(door) else None
+
+    roll: Roll | None
+    if isinstance(level, int):
+        picker = Picker(level, earlier, modifier)
+        made = gurps.pick(picker, lock, table.dice, secret=door.spec.secret)
+        roll, turns = made.faces and GurpsRoll(picker.score, made.faces), made.turns
+        die = sum(made.faces) if made.faces else None
+    else:
+        chance = eased(level, modifier)
+        die = chance.roll(table.dice).face
+        roll = DieRoll(chance, die)
+        turns = lock is not None and roll.modified(lock).success
+    if roll is None and scene.sight is Sight.SCREENED:
+        raise Refusal("That lock cannot be tried: your target would be under 3.")
+
+    barred = bool(door.construction and door.construction.bar)
+    if turns:
+        result = PickResult.TURNS if barred else PickResult.OPENS
+    else:
+        result = PickResult.HOLDS if roll else PickResult.CANNOT
+    seen = HiddenPick(result, one_try=isinstance(level, Chance))
+    own = OwnPick(seen, level, 0 if seen.one_try else -earlier, modifier, roll)
+    unapplied = own_modifier is not None and own_modifier.units is not units
+    return Picked(own, lock, unapplied), Effects(
+        opened=result is PickResult.OPENS,
+        unlocked=result is PickResult.TURNS,
+        die=die,
+        counted=roll is not None,
+        tried=roll is not None,
+    )
+
+
+def _refuse_if_pointless(scene: Scene, *, one_try: bool) -> None:
+    door, name = scene.door, escape(scene.door.title)
+    refuse_if_down(scene.actor.fatigue)
+    if door.condition.unlocked:
+        raise Refusal(f"The lock has turned already. Something else holds {name}.")
+    if not door.spec.secret and not _can_be_picked(door):
+        why = "cannot be picked" if door.spec.pick == "no" else "has no lock to pick"
+        another = "" if door.name else " For another door, add `new`."
+        raise Refusal(f"Nothing was rolled: {name} {why}.{another}")
+    if one_try and scene.tries.attempts:
+        raise Refusal(
+            f"{escape(scene.actor.name)} has had their one try at this lock. "
+            "For another door, add `new`."
+        )
