@@ -8,10 +8,11 @@ from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
+from bot.model.changes import Changes
 from bot.options import shared
 from bot.options.kinds import Picked
 from bot.options.reader import Options
-from bot.options.text import Named
+from bot.options.text import Named, Note
 from bot.sheets.worker import CHARACTER
 from bot.table.people import characters
 from bot.text import escape
@@ -37,6 +38,13 @@ class SetOptions(ShowOptions):
     wisdom = shared.WISDOM
     heritage = shared.HERITAGE
     technical = shared.TECHNICAL
+    skills = Note(
+        "Adds skills: Lockpicking 14, Open Locks 25%, Listen 2 in 6. Traps none removes one"
+    )
+    damage = Note(
+        "What you bash doors with: 2d+1 cr, sw+2 cut or an attack on your sheet",
+        characters.damage_choices,
+    )
 
 
 class NameOptions(Options):
@@ -58,8 +66,9 @@ class Characters(Cog):
     @slash("set", SetOptions, group)
     async def set_stats(self, request: Request, options: SetOptions) -> None:
         """Create or change a character, and make it active."""
-        shown = await request.play(characters.set_stats, options.name, shared.typed_stats(options))
-        await request.reply.private(cards.character(shown, "Saved."))
+        changes = Changes(shared.typed_stats(options).without(("skills",)), options.skills)
+        shown = await request.play(characters.set_stats, options.name, changes)
+        await request.reply.private(cards.character(shown, "Saved.", typed=options.skills or ""))
 
     @slash("import", ImportOptions, group)
     async def import_sheet(self, request: Request, options: ImportOptions) -> None:

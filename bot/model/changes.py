@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
-from bot.errors import Refusal
-from bot.model import limits
 from bot.model.attacks import read_blow
 from bot.model.sheet import SEARCHING, Imported, Sheet
 from bot.model.skills import learn
@@ -32,8 +30,6 @@ class Changes:
             return sheet
         if key(typed) == "none":
             return sheet.without(("damage",))
-        if len(typed) > limits.LABEL:
-            raise Refusal(f"The limit for `damage` is {limits.LABEL} characters.")
         # Dice are kept as typed, so that `sw+2 cut` follows ST.
         return structs.replace(sheet, damage=read_blow(sheet, typed).name or typed)
 

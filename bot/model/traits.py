@@ -32,6 +32,7 @@ _ALSO_CALLED = {
     "Hearing": ("listen", "listening", "hear"),
     "Taste and Smell": ("taste", "smell", "taste smell", "smell taste"),
     FRIGHT_CHECK: ("fright",),
+    "Lockpicking": ("pick lock", "pick locks", "pick the lock"),
 }
 _PROPER = {
     letters(spelling): name
@@ -66,12 +67,12 @@ class Trait(NamedTuple):
 
 
 def traits_of(sheet: Sheet) -> list[Trait]:
-    own = attributes(sheet)
+    own, learnt = attributes(sheet), skills(sheet)
     senses = usual_senses(sheet) | (sheet.senses or {})
     return [
         *(Trait(name, n, Kind.ATTRIBUTE, _ALSO_CALLED[name]) for name, n in own.items()),
         *(Trait(name, n, Kind.SENSE, _ALSO_CALLED.get(name, ())) for name, n in senses.items()),
-        *(Trait(name, n, Kind.SKILL) for name, n in skills(sheet).items()),
+        *(Trait(name, n, Kind.SKILL, _ALSO_CALLED.get(name, ())) for name, n in learnt.items()),
         *(Trait(name, odds, Kind.CHANCE) for name, odds in (sheet.chances or {}).items()),
         *_defences(sheet),
         *_attacks(sheet),

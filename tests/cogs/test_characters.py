@@ -4,7 +4,8 @@ import re
 import pytest
 
 from tests.game import HEAVY, faces
-from tests.sheets.samples import sheet
+from tests.reference import ROOT
+from tests.sheets.samples import armed, sheet
 
 BOOKS = "Target", "Attempt", "FP spent"
 
@@ -203,3 +204,33 @@ async def test_the_party_rolls_in_secret(seated):
     chosen = await game.type(game.gm, "/gm party roll:per who:@bob, Hero")
     assert re.findall(r"^\w+", chosen.description, re.MULTILINE) == ["Orm", "Hero"]
     await game.refused(game.type(game.gm, "/gm party Stelth"), "Did you mean `Stealth`")
+
+
+async def test_the_card_shows_the_whole_character(game):
+    fields = (await upload(game, armed())).fields
+    assert fields["Defences"] == "Dodge 8 · Parry 10 · Block 11"
+    assert "**Axe** Swung 14, 2d+2 cut · Thrown 11, 2d+3 cut" in fields["Attacks"]
+    assert fields["Bashing"] == "Axe (Swung), 2d+2 cut"
+    assert fields["Looked for, and not found"].splitlines()[1:] == [
+        "Forced Entry: `skill:+1`",
+        "A crowbar: `crowbar:yes`",
+    ]
+    assert "not found" not in (await game.type(game.alice, "/character show")).text
+
+
+async def test_a_gca5_file(game):
+    card = await upload(game, (ROOT / "tests" / "fixtures" / "hero.gca5").read_bytes(), "a.gca5")
+    assert (card.title, list(card.buttons)) == ("Héro", ["Use the crowbar"])
+    assert (await game.type(game.alice, "/check guns")).numbers("Target") == (13,)
+    assert (await game.type(game.alice, "/force lock:average")).numbers("Target") == (8,)
+
+
+async def test_a_character_is_found_by_the_start_of_its_name(game):
+    for name in ("Mirko the Fingers", "Mira", "Orm"):
+        await game.type(game.alice, f"/character set name:{name}")
+    assert (await game.type(game.alice, "/character use mirko")).title == "Mirko the Fingers"
+    assert (await game.type(game.alice, "/character show or")).title == "Orm"
+    await game.refused(game.type(game.alice, "/character use mir"), "Mira", "Mirko the Fingers")
+    # Deleting cannot be undone, and a new name may begin as an old one does.
+    await game.refused(game.type(game.alice, "/character delete mirko"), "Mirko the Fingers")
+    assert (await game.type(game.alice, "/character set name:Or st:9")).title == "Or"

@@ -29,6 +29,7 @@ async def test_a_trait_is_found_however_it_is_spelled(game):
         "first aid tl3 -2": 10,
         "lock picking": 12,
         "lockp": 12,
+        "pick the lock": 12,
         "Karate Art": 10,
         "Light (spell)": 14,
         "light skill": 9,

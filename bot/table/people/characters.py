@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
-from msgspec import structs
-
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.model.answers import CharacterShown
+from bot.model.attacks import attack_names
+from bot.model.changes import Changes, reimported
 from bot.model.handles import handle
 from bot.model.orders import Name
 from bot.model.records import Sight
 from bot.model.sheet import Imported, Sheet
 from bot.store.characters import Character
 from bot.table.books.fatigue import write_change
+from bot.table.names import one_named, unknown
 from bot.table.people.actors import (
     active_character,
     actor_for,
@@ -21,7 +22,7 @@ from bot.table.people.actors import (
     save_actor,
 )
 from bot.table.table import Table
-from bot.text import did_you_mean, key, quote
+from bot.text import key, quote
 
 _NONE_YET = "You have no character here yet. Make one with `/character set` or `/character import`."
 
@@ -30,33 +31,30 @@ def saved_names(table: Table) -> list[str]:
     return table.store.characters.names(table.visit.server_id, table.visit.user_id)
 
 
-def set_stats(table: Table, name: Name | None, stats: Sheet) -> CharacterShown:
-    """With no name, change the active character, or make one named after the user."""
+def damage_choices(table: Table) -> list[str]:
+    character = active_character(table)
+    return [*attack_names(character.sheet if character else Sheet()), "sw+2 cut", "2d cr", "none"]
+
+
+def set_stats(table: Table, name: Name | None, changes: Changes) -> CharacterShown:
+    """With no name, change the active character, or make one named after the user.
+
+    A name counts only whole, since a new one may begin as an old one does.
+    """
     character = _named(table, name.text) if name else active_character(table)
     if character:
-        return _activate(table, _save(table, character.name, character.sheet.overlaid(stats)))
+        return _activate(table, _save(table, character.name, changes.made_to(character.sheet)))
     if name:
         name.refuse_if_doubtful()
-    elif stats == Sheet():
+    elif changes == Changes():
         raise Refusal("Give a `name` and some stats.")
-    return _activate(table, _save(table, name.text if name else table.visit.name, stats))
+    sheet = changes.made_to(Sheet())
+    return _activate(table, _save(table, name.text if name else table.visit.name, sheet))
 
 
 def import_sheet(table: Table, imported: Imported) -> CharacterShown:
-    earlier, sheet = _named(table, imported.name), imported.sheet
-    if earlier:
-        old = earlier.sheet
-        # The file says nothing of the other system, nor of a stowed crowbar since taken up.
-        crowbar = sheet.crowbar or (imported.crowbar_stowed and bool(old.crowbar))
-        sheet = structs.replace(
-            sheet,
-            crowbar=crowbar,
-            strength=old.strength,
-            intelligence=old.intelligence,
-            wisdom=old.wisdom,
-            heritage=old.heritage,
-            technical=old.technical,
-        )
+    earlier = _named(table, imported.name)
+    sheet = reimported(earlier.sheet, imported) if earlier else imported.sheet
     shown = _activate(table, _save(table, earlier.name if earlier else imported.name, sheet))
     actor = actor_for(table, None, discretion(table))
     if earlier or imported.fp_lost <= actor.fatigue.lost:
@@ -99,7 +97,10 @@ def use(table: Table, name: Name) -> CharacterShown:
 
 
 def delete(table: Table, name: Name) -> str:
+    """It takes the whole name, since this cannot be undone."""
     character = _required(table, name)
+    if key(character.name) != name.key:
+        raise Question(f"Delete {quote(character.name)}?", name.text, [character.name])
     # Its actors go with it. One of its name here may never have been played with the sheet.
     if actor := table.store.actors.find(table.id, table.visit.user_id, key(character.name)):
         table.store.actors.delete(actor.id)
@@ -112,10 +113,10 @@ def _named(table: Table, name: str) -> Character | None:
 
 
 def _required(table: Table, name: Name) -> Character:
-    character = _named(table, name.text)
+    known = saved_names(table)
+    character = _named(table, one_named(name, known) or name.text)
     if character is None:
-        hint = did_you_mean(name.text, saved_names(table))
-        raise Refusal(f"You have no character called {quote(name.text)}.{hint}")
+        raise unknown(name, known, f"You have no character called {quote(name.text)}.")
     return character
 
 

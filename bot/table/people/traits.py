@@ -62,12 +62,12 @@ def level_of(actor: Actor, against: Against) -> Level:
         return replace(_look_up(actor, names, against.name), modifier=against.modifier)
     own = [trait.level for trait in names.called(against.name)] if against.hyphened else []
     if own and against.level not in own:
-        name, number = against.name, against.level
+        level, penalty = (f"{against.name} {sign}{against.level}" for sign in ("", "-"))
         raise Question(
             f"{quote(against.typed)} is ambiguous, since that is not the level on the sheet. "
-            f"Is {number} the level, or a penalty?",
-            f"{name}-{number}",
-            [f"{name} {number}", f"{name} -{number}"],
+            f"Did you mean the level, {quote(level)}, or a penalty, {quote(penalty)}?",
+            against.typed[: len(f"{against.name}-{against.level}")],
+            [level, penalty],
         )
     return _given(against, against.level)
 
