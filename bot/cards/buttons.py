@@ -46,6 +46,7 @@ class Action(StrEnum):
     REVEAL_RESULT = "reveal-result"
     TELL_OTHERS = "tell-others"
     UNSEAT = "unseat"
+    FORGET = "forget"
 
     EFFORT_FORM = "effort-form"
     STATS_FORM = "stats-form"
