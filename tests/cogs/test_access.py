@@ -5,145 +5,308 @@ players is held to be a GM's, so a new one cannot be missed.
 """
 
 import re
+from dataclasses import dataclass
+from itertools import product
 
 import pytest
 from discord import AppCommandOptionType
 
 from bot.cards.buttons import Action, custom_id
-from tests.game import HEAVY
+from bot.model.handles import handle
+from tests.game import HEAVY, Game
 
-FOR_PLAYERS = {
-    "force",
-    "feat",
-    "odds",
-    "search",
-    "roll",
-    "check",
-    "contest",
-    "status",
-    "rest",
-    "fp",
-    "undo",
-    "log",
-    "help",
-    "character",
+PLAYERS_COMMANDS = {
+    *("force", "feat", "pick", "bash", "listen", "odds", "search", "roll", "check", "contest"),
+    *("status", "rest", "fp", "undo", "log", "help", "character", "forget"),
 }
 SEAT_CHANGES = {"gm claim", "gm add", "gm remove"}
 PLAYERS_ACTIONS = {
-    *(Action.RETRY, Action.EFFORT, Action.TURN, Action.LEAVE, Action.ROLL_AGAIN, Action.MY_RESULT),
-    *(Action.EFFORT_FORM, Action.STATS_FORM, Action.STRENGTH_FORM),
-    *(Action.LOG_PAGE, Action.TAKE_CROWBAR, Action.CANCEL),
+    *(Action.LISTEN, Action.TRAPS, Action.PICK, Action.FORCE, Action.BASH, Action.DOOR),
+    *(Action.RETRY, Action.EFFORT, Action.TURN, Action.LEAVE, Action.SAVE_SCORE),
+    *(Action.ROLL_AGAIN, Action.MY_RESULT, Action.TELL_OTHERS),
+    *(Action.EFFORT_FORM, Action.STATS_FORM, Action.STRENGTH_FORM, Action.LISTEN_FORM),
+    *(Action.TRAPS_FORM, Action.PICK_FORM, Action.BASH_FORM),
+    *(Action.LOG_PAGE, Action.TAKE_CROWBAR, Action.CANCEL, Action.MEANT),
 }
+# These act on the table where they are pressed, whatever their number.
+LOCAL_ACTIONS = {Action.RESET, Action.ERASE, Action.UNSEAT, Action.DOOR_PAGE, Action.ROOM_PAGE}
 BLANKS = {
     Action.EFFORT_FORM: {"effort": "+1", "will": "12"},
     Action.STATS_FORM: {"st": "12"},
     Action.STRENGTH_FORM: {"strength": "+1"},
+    Action.LISTEN_FORM: {"skill": "12"},
+    Action.TRAPS_FORM: {"skill": "12"},
+    Action.PICK_FORM: {"skill": "12"},
+    Action.BASH_FORM: {"damage": "1d cr"},
     Action.TELL_FORM: {"feature": "Gold"},
     Action.NOTE_FORM: {"feature": "Gold"},
 }
-SECRETS = ["Oubliette", "Xorn", "x-heavy lock", "−25", "poison", "trapdoor", "lever", "777"]
+
+MADE_OF = "lock:x-heavy target:777 dr:777 hp:777 note:poison trap:needle spot:+9 sound:snoring"
+PREPARATIONS = (
+    f"/door add name:Oubliette {MADE_OF} room:Treasury",
+    f"/door add name:Gate {MADE_OF} room:Barracks, Treasury",
+    f"/door add name:Hatch {MADE_OF} room:Barracks, Treasury",
+    f"/door add name:Bookcase {MADE_OF} room:Barracks concealed:yes works:lever",
+    "/gm secret feature:trapdoor works:lever bonus:777",
+    "/gm secret feature:rubies room:Barracks works:lever",
+    "/gm settings noise:yes monsters:777",
+)
+SECRETS = [
+    *("Oubliette", "Bookcase", "Treasury", "Barracks", "Xorn", "x-heavy lock", "−25", "777"),
+    *("poison", "needle", "snoring", "trapdoor", "rubies", "lever"),
+    *("Monster check", "Monsters come", "A trap goes off"),
+]
+every_intruder = pytest.mark.parametrize(
+    "kind",
+    [
+        "player",
+        "administrator",
+        "removed GM",
+        "holder of a removed role",
+        "another channel's GM",
+        "a thread's GM",
+    ],
+)
 
 
-@pytest.fixture(params=["player", "administrator", "removed GM", "another channel's GM"])
-async def scene(request, seated):
-    """The game, the intruder, and the ids of the GM's unseen cards and of the public ones."""
-    game, intruder = seated, seated.bob
-    if request.param == "administrator":
-        intruder = game.admin()
-    elif request.param == "removed GM":
-        await game.type(game.gm, "/gm add who:Bob")
-        await game.type(game.bob, "/force st:777 stuck hidden character:Xorn the Elder")
-        await game.type(game.gm, "/gm remove who:Bob")
-    elif request.param == "another channel's GM":
-        await game.type(game.bob, "/gm claim", at=game.guild.create_text_channel("elsewhere"))
-    for line in (
-        "/door add name:Oubliette lock:x-heavy target:777 note:poison",
-        "/door add name:Gate lock:x-heavy target:777 note:poison",
-        "/gm secret feature:trapdoor works:lever bonus:777",
-        "/gm settings noise:yes monsters:777",
-        "/door show Gate",
-    ):
+@dataclass
+class Scene:
+    game: Game
+    intruder: object
+    own_table: object
+    """Where the intruder does hold the seat, if anywhere."""
+    unseen: dict
+    public: dict
+    """The ids behind the GM's private cards, and behind the table's, by the line typed."""
+
+
+async def arrive(game, kind):
+    """The intruder, and a table of their own."""
+    bob = game.bob
+    match kind:
+        case "administrator":
+            return game.admin(), None
+        case "removed GM":
+            await game.type(game.gm, "/gm add who:Bob")
+            await game.type(bob, "/force st:777 stuck hidden character:Xorn the Elder")
+            return bob, None
+        case "holder of a removed role":
+            deputy = game.table.join("Deputy", game.guild.create_role("deputies"))
+            await game.type(game.gm, "/gm add who:deputies")
+            return deputy, None
+        case "another channel's GM":
+            elsewhere = game.guild.create_text_channel("elsewhere")
+            await game.type(game.gm, "/character set name:Xorn st:777")
+            await game.type(game.gm, "/roll", at=elsewhere)
+            await game.type(bob, "/gm claim", at=elsewhere)
+            return bob, elsewhere
+        case "a thread's GM":
+            thread = await game.thread()
+            await game.type(game.gm, "/gm add who:Bob", at=thread)
+            return bob, thread
+    return bob, None
+
+
+@pytest.fixture
+def kind():
+    return "player"
+
+
+@pytest.fixture
+async def scene(kind, seated):
+    """Every hidden roll succeeds, and alerts still wait when a former GM loses the seat."""
+    game = seated
+    intruder, own_table = await arrive(game, kind)
+    for line in PREPARATIONS:
         await game.type(game.gm, line)
 
     async def refs(who, *lines):
-        return [(await game.type(who, line)).message.interaction_metadata.id for line in lines]
+        answers = {line: await game.type(who, line) for line in lines}
+        return {line: each.message.interaction_metadata.id for line, each in answers.items()}
 
-    public = await refs(
-        game.alice, "/force st:12", "/search wisdom:+1", "/roll d1+776 hidden", HEAVY
-    )
+    game.dice.fallback = 1
+    await game.type(game.alice, "/character set name:Mara st:12 per:14 iq:12 dx:12")
+    public = await refs(game.gm, "/gm room Barracks", "/door open Hatch", "/door show Gate")
+    public |= await refs(game.alice, "/search", "/listen", "/roll d1+776 hidden")
+    game.dice.fallback = 5
+    public |= await refs(game.alice, "/force", "/pick skill:12", "/bash damage:1d cr", HEAVY)
+    game.dice.fallback = 1
     unseen = await refs(
         game.gm,
-        "/force st:12 door:Oubliette character:Xorn hidden:yes",
-        "/roll d1+776 hidden",
+        "/bash damage:1d cr door:Oubliette character:Xorn hidden:yes",
+        "/listen skill:14 door:Oubliette character:Xorn",
+        "/check 777 hidden",
         "/gm party search",
         "/gm monsters",
         "/gm erase",
     )
-    return game, intruder, unseen, public
+    await game.type(game.alice, "/bash damage:1d cr door:Gate")
+    game.dice.fallback = 5
+    if seat := {"removed GM": "Bob", "holder of a removed role": "deputies"}.get(kind):
+        await game.type(game.gm, f"/gm remove who:{seat}")
+    return Scene(game, intruder, own_table, unseen, public)
 
 
 def assert_clean(text):
+    text = re.sub(r"<[^>]*>|\d{15,}", "", text)  # Ids and times may hold any digits.
     assert not [secret for secret in SECRETS if secret in text], text
 
 
-async def test_commands(scene, request):
-    game, intruder, *_ = scene
-    tried = 0
-    for name, options in game.table.commands.items():
-        if name.split()[0] in FOR_PLAYERS or (name in SEAT_CHANGES and intruder.name == "Admin"):
-            continue
+def is_for_players(command):
+    return command in PLAYERS_COMMANDS or command.split()[0] in PLAYERS_COMMANDS
+
+
+def naming(game, options, name):
+    """Options for a command: what it requires, and `name` wherever a name may go."""
+    picked = {AppCommandOptionType.attachment: ("key.csv", b"name,lock\nCell,heavy\n")}
+    return {
+        key: name
+        if option.type is AppCommandOptionType.string
+        else picked.get(option.type, game.gm)
+        for key, option in options.items()
+        if option.required or key in ("name", "room", "add")
+    }
+
+
+async def test_every_action_has_one_handler(game):
+    handled = [action for cog in game.env.bot.cogs.values() for action in cog.presses()]
+    assert sorted({*handled, Action.MEANT}) == sorted(Action)
+    assert len(handled) == len({*handled})
+
+
+def test_every_form_is_filled_in_here():
+    assert {action for action in Action if action.endswith("-form")} == BLANKS.keys()
+
+
+async def test_the_gm_does_see_the_secrets(scene):
+    """Or else no test here could fail."""
+    game = scene.game
+    for line in ("/door list", "/gm room", "/status"):
+        await game.type(game.gm, line)
+    for ref in (scene.unseen | scene.public).values():
+        await game.forge(game.gm, custom_id(Action.GM_VIEW, ref))
+    text = "\n".join(card.text for card in game.seen_by(game.gm))
+    assert [secret for secret in SECRETS if secret not in text] == []
+
+
+@every_intruder
+async def test_a_gms_commands_are_refused_alike_whatever_they_name(scene):
+    game, intruder = scene.game, scene.intruder
+    commands = {
+        name: options
+        for name, options in game.table.commands.items()
+        if not is_for_players(name) and not (name in SEAT_CHANGES and intruder.name == "Admin")
+    }
+    assert {"door open", "door shut", "gm room", "gm roster"} <= commands.keys()
+    for name, options in commands.items():
         answers = set()
-        for door in ("Oubliette", "Nowhere"):
-            values = {
-                key: door if option.type is AppCommandOptionType.string else game.gm
-                for key, option in options.items()
-                if option.required
-            }
-            answers.add((await game.refused(game.send(intruder, name, values), "GM")).text)
+        for named in ("Oubliette", "Treasury", "Xorn", "Nowhere"):
+            sent = game.send(intruder, name, naming(game, options, named))
+            answers.add((await game.refused(sent, "GM")).text)
         (answer,) = answers
         assert_clean(answer)
-        tried += 1
-    assert tried >= 12
 
 
+async def test_an_unshown_door_is_refused_as_no_door_is(scene):
+    game = scene.game
+    for name, options in game.table.commands.items():
+        if is_for_players(name) and "door" in options:
+            answers = set()
+            for door in ("Oubliette", "Oubli", "Bookcase", "Nowhere"):
+                answer = await game.refused(game.send(scene.intruder, name, {"door": door}))
+                answers.add(answer.text.replace(door, ""))
+            assert len(answers) == 1, answers
+
+
+@every_intruder
 async def test_autocomplete(scene):
-    game, intruder, *_ = scene
+    game = scene.game
     assert "Oubliette" in await game.offers(game.gm, "door show", "name")
+    assert "Treasury" in await game.offers(game.gm, "gm room", "name")
     for name, options in game.table.commands.items():
         for key in (key for key, option in options.items() if option.autocomplete):
-            offers = await game.offers(intruder, name, key)
-            assert_clean(" ".join(offers))
-            assert name.split()[0] in FOR_PLAYERS or not offers
+            for at in filter(None, (game.channel, scene.own_table)):
+                offers = await game.offers(scene.intruder, name, key, at=at)
+                assert_clean(" ".join(offers))
+                # At a table with no GM, anyone may open or shut a door that the party has met.
+                anyones = is_for_players(name) or name in ("door open", "door shut")
+                assert anyones or at is scene.own_table or not offers, (name, key)
 
 
-async def test_buttons_and_forms(scene):
-    game, intruder, unseen, public = scene
-    elsewhere = game.guild.channels.get("elsewhere")
-    for action in Action:
-        for ref in unseen if action in PLAYERS_ACTIONS else unseen + public:
-            for at in filter(None, (game.channel, elsewhere)):
-                if at is elsewhere and action in (Action.RESET, Action.ERASE, Action.DOOR_PAGE):
-                    continue  # There they are the intruder's own table's.
-                number = 0 if action in (Action.LOG_PAGE, Action.DOOR_PAGE) else ref
-                press = game.forge(intruder, custom_id(action, number), BLANKS.get(action), at=at)
-                answer = await (press if action is Action.LOG_PAGE else game.refused(press))
-                assert_clean(answer.text)
+async def refusals(scene, action, numbers, at=None):
+    """What pressing gives."""
+    texts = set()
+    for number, which in numbers:
+        pressed = custom_id(action, number, which)
+        answer = await scene.game.forge(scene.intruder, pressed, BLANKS.get(action), at=at)
+        assert [(card.private, card.title) for card in answer.cards] == [(True, None)], action
+        assert_clean(answer.text)
+        texts.add(answer.text)
+    return texts
 
 
+def with_indexes(refs):
+    """A room's card and a search have several doors or finds."""
+    several = [ref for line, ref in refs.items() if "room" in line or "search" in line]
+    return [*product(refs.values(), [0]), *product(several, [1, 30])]
+
+
+@every_intruder
+async def test_a_gms_buttons_and_forms_are_refused_alike_whatever_is_behind_them(scene):
+    game = scene.game
+    before = game.dump(), game.dice.thrown
+    entries = {line: ref for line, ref in scene.unseen.items() if line != "/gm erase"}
+    local = [(0, 0), (scene.unseen["/gm erase"], 1), (handle("Treasury"), 0), (handle("No"), 0)]
+    for action in sorted({*Action} - PLAYERS_ACTIONS):
+        if action in LOCAL_ACTIONS:
+            if not (action is Action.UNSEAT and scene.intruder.name == "Admin"):
+                assert len(await refusals(scene, action, local)) == 1, action
+            continue
+        numbers = with_indexes(entries | scene.public)
+        (text,) = await refusals(scene, action, numbers, scene.own_table)
+        assert "GM" in text, action
+    assert (game.dump(), game.dice.thrown) == before
+
+
+@pytest.mark.parametrize("kind", ["removed GM", "a thread's GM"])
+async def test_players_buttons_do_nothing_on_a_gms_private_cards(scene):
+    game = scene.game
+    before = game.dump(), game.dice.thrown
+    for action in sorted(PLAYERS_ACTIONS - {Action.LOG_PAGE}):  # Its number is a page's.
+        await refusals(scene, action, with_indexes(scene.unseen))
+        if scene.own_table:
+            await refusals(scene, action, with_indexes(scene.unseen), scene.own_table)
+    assert (game.dump(), game.dice.thrown) == before
+
+
+async def test_a_rooms_card_leads_to_no_door_beyond_those_it_shows(scene):
+    room = scene.public["/gm room Barracks"]
+    assert len(await refusals(scene, Action.DOOR, [(room, 2), (room, 3), (room, 30)])) == 1
+
+
+async def test_another_players_notes_stay_theirs(scene):
+    game = scene.game
+    for line in ("/search", "/listen"):
+        ref = scene.public[line]
+        await game.forge(game.gm, custom_id(Action.NOTE, ref))
+        assert (await game.forge(game.alice, custom_id(Action.MY_RESULT, ref))).title
+        for action in (Action.MY_RESULT, Action.TELL_OTHERS):
+            assert len(await refusals(scene, action, product([ref], [0, 1, 30]))) == 1
+
+
+@every_intruder
 async def test_what_players_may_read(scene):
-    game, intruder, *_ = scene
-    for line in (
-        "/status",
-        "/log",
-        "/odds st:12 door:Gate",
-        "/odds strength:0 door:Gate",
-        "/undo",
-        "/rest who:Xor",
-        "/force st:9 door:Oubliet",
-    ):
-        await game.type(intruder, line)
+    game, intruder = scene.game, scene.intruder
+    for at in filter(None, (game.channel, scene.own_table)):
+        for line in (
+            *("/status", "/log", "/odds st:12 door:Gate", "/odds strength:0 door:Gate", "/undo"),
+            *("/rest who:Xor", "/force st:9 door:Oubliet", "/force st:9 helpers:Xor door:Gate"),
+            *("/gm room", "/gm secret", "/gm roster", "/gm settings", "/door list", "/help"),
+        ):
+            for card in (await game.type(intruder, line, at=at)).cards:
+                assert_clean(card.text)
     export = await game.type(intruder, "/log export")
     assert_clean((await export.message.attachments[0].read()).decode())
-    for card in game.seen_by(intruder):
-        if not (card.title or "").startswith("Xorn the Elder"):  # Their own, from when they sat.
-            assert_clean(re.sub(r"<[^>]*>", "", card.text))
+    for card in game.seen_by(game.alice):
+        assert_clean(card.text)
