@@ -1,19 +1,28 @@
 """`/door`: the GM's prepared doors, and the GM's word on any door."""
 
+import asyncio
+
+import discord
 from discord import app_commands
 
 from bot.cards import doors as cards
+from bot.cards import dungeons as dungeon_cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
+from bot.model.dungeons import BadCells
 from bot.options import shared, values
 from bot.options.doors import ROOM, DoorOptions
+from bot.options.dungeons import DUNGEON
+from bot.options.dungeons.writing import write_dungeon
+from bot.options.kinds import Picked
 from bot.options.reader import Option, Options
 from bot.options.text import Named
-from bot.table.doors import key, prepared, rooms, word
+from bot.table.doors import dungeons, key, prepared, rooms, word
 from bot.table.doors.finding import door_names
+from bot.table.table import Table
 from bot.text import escape
 from rules.gurps import Grade
 
@@ -45,6 +54,12 @@ class ShutOptions(OpenOptions):
         _bar,
         shared.GRADES,
         aliases=["wedge", "spike"],
+    )
+
+
+class ImportOptions(Options):
+    file = Picked[discord.Attachment](
+        "A CSV, TSV or XLSX file; /door export gives a template", discord.Attachment
     )
 
 
@@ -129,3 +144,29 @@ class Doors(Cog):
         """Delete a prepared door."""
         name = await request.play(prepared.remove, options.need(NameOptions.name))
         await request.reply.private(PrivateCard(f"Removed {escape(name)}."))
+
+    @slash("import", ImportOptions, group, gm_only=True)
+    async def import_file(self, request: Request, options: ImportOptions) -> None:
+        """Prepare a whole dungeon from a spreadsheet, or update it."""
+        file = options.need(ImportOptions.file)
+        await request.look(Table.require_gm)
+        DUNGEON.refuse_if_oversized(file.size)
+        async with request.slow_work():
+            read = await DUNGEON.read(await request.download(file), file.filename)
+            try:
+                done = await request.play(dungeons.import_file, read)
+            except BadCells as bad:
+                card = await asyncio.to_thread(dungeon_cards.bad_cells, bad)
+            else:
+                card = await asyncio.to_thread(dungeon_cards.imported, done, read)
+        await request.reply.private(card)
+
+    @slash("export", Options, group, gm_only=True)
+    async def export(self, request: Request, _: Options) -> None:
+        """Get the prepared doors and secrets as a spreadsheet, privately."""
+        await request.look(Table.require_gm)
+        async with request.slow_work():
+            dungeon = await request.look(dungeons.export)
+            data = await asyncio.to_thread(write_dungeon, dungeon)
+        fits = len(data) <= DUNGEON.most_bytes
+        await request.reply.private(dungeon_cards.exported(dungeon, data, imports_whole=fits))

@@ -32,6 +32,7 @@ FOR_PLAYERS = (
 )
 FOR_THE_GM = (
     Suggestion("Load the example dungeon", EXAMPLE),
+    Suggestion("Enter its first room", "/gm room name:Porch"),
     Suggestion("Prepare a door", "/door add name:Oak Door lock:average note:Ghouls wait inside"),
     Suggestion("Show it", "/door show name:Oak Door"),
     Suggestion("Get secrets by DM", "/gm settings delivery:dm"),

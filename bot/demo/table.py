@@ -22,7 +22,6 @@ File: TypeAlias = tuple[str, bytes]
 
 EXAMPLE = "example"
 """Typed alone, it imports the example dungeon. As a `file:`, it is that dungeon."""
-_NO_EXAMPLE = "This version of Crowbar cannot import a dungeon, so there is no example to load."
 
 
 def from_disk(typed: str) -> File:
@@ -37,8 +36,6 @@ def from_disk(typed: str) -> File:
 
 def _example() -> File:
     dungeon = files("bot") / "dungeons" / "example.csv"
-    if not dungeon.is_file():
-        raise Mistyped(_NO_EXAMPLE)
     return dungeon.name, dungeon.read_bytes()
 
 
@@ -81,8 +78,6 @@ class SimulatedTable:
         """As `split`, with people, channels and files picked as Discord's client would."""
         commands = self.commands
         if line.lower() == EXAMPLE:
-            if "door import" not in commands:
-                raise Mistyped(_NO_EXAMPLE)
             line = f"/door import file:{EXAMPLE}"
         name, values, lost = split(line, commands)
         picked: dict[str, Any] = {}

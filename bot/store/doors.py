@@ -1,6 +1,8 @@
 """Doors, and each character's tries at them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from bot.model.doors import Condition, DoorSpec, DoorState, as_it_stands
 from bot.model.records import Tries
@@ -70,6 +72,10 @@ class Doors(Rows):
     def prepared(self, table_id: int) -> list[Door]:
         return self._from(f"{_PREPARED} ORDER BY key", table_id)
 
+    def by_key(self, table_id: int) -> dict[str, Door]:
+        keys = self._sql(f"SELECT key FROM {_PREPARED} ORDER BY key", (table_id,))
+        return {each: door for (each,), door in zip(keys, self.prepared(table_id), strict=True)}
+
     def in_room(self, table_id: int, room: str) -> list[Door]:
         return self._from(f"doors WHERE {_IN_ROOM} ORDER BY key", table_id, key(room))
 
@@ -100,6 +106,18 @@ class Doors(Rows):
             room=room,
             other_room=other_room,
         )
+
+    def save_all(self, doors: Mapping[str, Door]) -> None:
+        """Prepared doors, by key. New ones are not told their ids."""
+        query = """INSERT INTO doors (id, table_id, key, name, spec, condition, room, other_room)
+            VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (id) DO UPDATE
+            SET name = ?4, spec = ?5, condition = ?6, room = ?7, other_room = ?8"""
+        room_key, rows = cache(key), []
+        for door_key, door in doors.items():
+            room, other_room, *_ = *map(room_key, door.spec.room), None, None
+            stored = dump(door.spec), dump(door.condition)
+            rows.append((door.id, door.table_id, door_key, door.name, *stored, room, other_room))
+        self._sql_for_each(query, rows)
 
     def save_condition(self, door: Door) -> None:
         self._save("doors", door.id, {}, condition=dump(door.condition), met=door.met)

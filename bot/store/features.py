@@ -1,5 +1,6 @@
 """What is hidden in rooms."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.model.settings import Feature
@@ -33,6 +34,10 @@ class Features(Rows):
     def at(self, table_id: int) -> list[RoomFeature]:
         return self._where("table_id = ? ORDER BY id", table_id)
 
+    def by_key(self, table_id: int) -> dict[tuple[str, str], RoomFeature]:
+        query = "SELECT room_key, key FROM features WHERE table_id = ? ORDER BY id"
+        return dict(zip(self._sql(query, (table_id,)), self.at(table_id), strict=True))
+
     def count(self, table_id: int) -> int:
         query = "SELECT count(*) FROM features WHERE table_id = ?"
         return int(self._sql(query, (table_id,)).fetchone()[0])
@@ -50,6 +55,14 @@ class Features(Rows):
             room=hidden.room,
             feature=dump(hidden.feature),
         )
+
+    def save_all(self, features: Mapping[tuple[str, str], RoomFeature]) -> None:
+        """By the keys of the room and of what it is. New ones are not told their ids."""
+        query = """INSERT INTO features (table_id, room_key, key, room, feature)
+            VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT (table_id, room_key, key) DO UPDATE SET room = ?4, feature = ?5"""
+        rows = [(it.table_id, *keys, it.room, dump(it.feature)) for keys, it in features.items()]
+        self._sql_for_each(query, rows)
 
     def delete(self, feature_id: int) -> None:
         self._sql("DELETE FROM features WHERE id = ?", (feature_id,))

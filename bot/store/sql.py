@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 class Rows:
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._sql = connection.execute
+        self._sql, self._sql_for_each = connection.execute, connection.executemany
 
     def _save(self, table: str, row_id: int, fixed: Mapping[str, object], **columns: object) -> int:
         """Insert if `row_id` is 0, and otherwise update all but the `fixed` columns."""

@@ -120,9 +120,7 @@ async def test_a_newcomers_first_five_minutes(address, width, tmp_path):
         assert "777" in (await (await download.value).path()).read_text("utf-8")
 
 
-@pytest.mark.xfail(strict=False, reason="needs /door import and the example dungeon")
 async def test_importing_the_example_dungeon(game, address):
-    assert "door import" in game.table.commands
     before = (await game.type(game.gm, "/door list")).text
     async with visit(address, PHONE) as you:
         await you.say("example")

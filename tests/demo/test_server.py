@@ -1,16 +1,13 @@
 import base64
 import json
-from importlib.resources import files
 
 import aiohttp
 import pytest
 from yarl import URL
 
-from bot.demo.lines import Mistyped
 from bot.demo.server import serve
 from bot.demo.stage import TABLE
 from bot.demo.suggestions import FOR_PLAYERS, FOR_THE_GM, suggest
-from bot.demo.table import EXAMPLE
 from bot.errors import SetupError
 from tests.game import HEAVY
 from tests.sheets.samples import sheet
@@ -116,19 +113,15 @@ async def test_a_port_in_use_is_named(stage, address):
 async def test_every_line_to_try_gets_a_card(game):
     await game.type(game.gm, "/gm claim")
     for who, tries in ((game.alice, FOR_PLAYERS), (game.gm, FOR_THE_GM)):
-        for line in (each.line for each in tries if each.line != EXAMPLE):
-            answer = await game.type(who, line)
+        for each in tries:
+            answer = await game.type(who, each.line)
             assert answer.title, answer
 
 
-async def test_the_example_is_imported_by_the_gm_or_said_to_be_missing(game, stage):
+async def test_the_example_is_imported_by_the_gm(game, stage):
     alice = stage.spots(game.alice)[TABLE]
-    if "door import" in game.table.commands and (files("bot") / "dungeons/example.csv").is_file():
-        assert (await stage.type(alice, "Example")).spot.person is game.gm
-        assert game.table.read("/door import file:example")[1]["file"][0] == "example.csv"
-    else:
-        with pytest.raises(Mistyped, match="no example to load"):
-            await stage.type(alice, "example")
+    assert (await stage.type(alice, "Example")).spot.person is game.gm
+    assert game.table.read("/door import file:example")[1]["file"][0] == "example.csv"
 
 
 async def test_suggestions_follow_the_line(game, stage):

@@ -87,11 +87,15 @@ def _refuse_if_taken(table: Table, name: Name) -> None:
     name.refuse_if_doubtful()
 
 
-def _save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
-    spec = plan.applied_to(door.spec, table.settings.units)
+def respecify(door: Door, spec: DoorSpec) -> None:
     if spec.trap != door.spec.trap and door.condition.disarmed:  # That was the old trap.
         door.condition = structs.replace(door.condition, disarmed=False)
-        table.store.doors.save_condition(door)
     door.spec = spec
+
+
+def _save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
+    respecify(door, plan.applied_to(door.spec, table.settings.units))
     table.store.doors.save_spec(door)
-    return replace(door_for_gms(table, door), warnings=tuple(door_warnings(spec, table.settings)))
+    table.store.doors.save_condition(door)
+    warnings = tuple(door_warnings(door.spec, table.settings))
+    return replace(door_for_gms(table, door), warnings=warnings)

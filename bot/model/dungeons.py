@@ -1,0 +1,99 @@
+"""A dungeon's key on its way in from a spreadsheet, and on its way out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from bot.errors import Refusal
+from bot.model.doors import DoorSpec, Modifier
+from bot.model.plans import DoorPlan
+from bot.model.settings import Feature, TableSettings
+from rules.gurps import Construction, Grade
+
+
+class Place(Struct, frozen=True, order=True, array_like=True):
+    """A row, numbered as a spreadsheet shows it."""
+
+    sheet: str
+    """Empty if the file has only one."""
+    row: int
+
+
+class Remark(Struct, frozen=True):
+    place: Place
+    column: str
+    """Empty if it is about the whole row."""
+    text: str
+
+
+class DoorRow(Struct, frozen=True):
+    place: Place
+    key: str
+    name: str
+    whole: Construction | None
+    parts: dict[str, Grade | None]
+    spec: DoorSpec
+    fields: tuple[str, ...]
+    """Those of `spec` that have a column."""
+    makes_a_door: bool
+
+    def plan(self, before: DoorSpec) -> DoorPlan:
+        """A file names no units, so a modifier that it merely repeats keeps its own."""
+        changes = {}
+        for name in self.fields:
+            old, new = getattr(before, name), getattr(self.spec, name)
+            if isinstance(old, Modifier):
+                old = Modifier(old.amount)
+            if new != old:
+                changes[name] = new
+        return DoorPlan(self.whole, self.parts, changes)
+
+
+class SecretRow(Struct, frozen=True):
+    place: Place
+    key: tuple[str, str]
+    """Of its room, and of what it is."""
+    room: str
+    fields: dict[str, int | str | None]
+    """By the names of `Feature`'s fields."""
+
+
+class DungeonFile(Struct):
+    doors: list[DoorRow] = []
+    secrets: list[SecretRow] = []
+    faults: list[Remark] = []
+    doubts: list[Remark] = []
+    notes: list[str] = []
+    """What was ignored or assumed."""
+
+
+class BadCells(Refusal):
+    def __init__(self, faults: Sequence[Remark], notes: Sequence[str]) -> None:
+        super().__init__("Nothing was imported.")
+        self.faults, self.notes = faults, notes
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    added: int
+    changed: int
+    unchanged: int
+    kept: int
+    """At the table already, and not in the file."""
+
+
+@dataclass(frozen=True, slots=True)
+class DungeonImported:
+    doors: Tally
+    secrets: Tally
+    written: Sequence[tuple[Place, DoorSpec | Feature]]
+    settings: TableSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Dungeon:
+    doors: Sequence[tuple[str, DoorSpec]]
+    """Each with its name."""
+    secrets: Sequence[tuple[str, Feature]]
+    """Each with its room."""

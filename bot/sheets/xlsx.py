@@ -1,0 +1,99 @@
+"""An Excel workbook's cells, as the text that they show."""
+
+import io
+import re
+import warnings
+import zipfile
+from bisect import bisect_left
+from collections.abc import Iterator
+from datetime import date, time, timedelta
+from typing import Any
+
+from openpyxl import load_workbook
+from openpyxl.utils.cell import range_boundaries
+
+from bot.errors import Refusal
+from bot.sheets.grids import SAVE_AS, Book, Grid, Row, filled
+from bot.text import quote
+
+_UNCALCULATED = "#CALC!"
+_MOST_UNPACKED = 16 * 2**20
+_MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=.([A-Z]+\d+:[A-Z]+\d+)")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_ESCAPED_CONTROL = re.compile("_x00[01][0-9A-F]_")
+
+
+def read_xlsx(data: bytes) -> Book:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # zipfile never unpacks more of a member than is declared here.
+            if sum(each.file_size for each in archive.infolist()) > _MOST_UNPACKED:
+                raise Refusal(
+                    f"That file unpacks too far: the limit is {_MOST_UNPACKED >> 20} MiB. "
+                    "Save it as CSV, and upload that."
+                )
+            if not any(name.endswith("workbook.xml") for name in archive.namelist()):
+                raise Refusal(f"That file is not an Excel workbook. {SAVE_AS}")
+        with warnings.catch_warnings(action="ignore"):
+            return _read(data)
+    except Refusal:
+        raise
+    except Exception:  # noqa: BLE001 - openpyxl meets damage with errors of every kind.
+        raise Refusal(f"That workbook is damaged. {SAVE_AS}") from None
+
+
+def _read(data: bytes) -> Book:
+    book = Book([])
+    for sheet in _sheets(data, values=True):
+        if sheet.sheet_state != "visible":
+            book.notes.append(f"Ignored the hidden sheet {quote(sheet.title)}.")
+            continue
+        # In read-only mode, only the XML tells of merged cells.
+        with sheet._get_source() as source:
+            xml = source.read()
+        formulas = set(_formulas(data, sheet.title)) if _FORMULA.search(xml) else set()
+        rows = filled([_text(cell, formulas) for cell in row] for row in sheet.iter_rows())
+        for merged in _MERGED.findall(xml):
+            _fill_down(rows, merged.decode())
+        book.grids.append(Grid(sheet.title, rows))
+    return book
+
+
+def _sheets(data: bytes, *, values: bool) -> list[Any]:
+    workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
+    sheets: list[Any] = workbook.worksheets
+    for sheet in sheets:
+        sheet.reset_dimensions()  # Some programs declare a size that leaves cells out.
+    return sheets
+
+
+def _formulas(data: bytes, title: str) -> Iterator[str]:
+    sheet = next(each for each in _sheets(data, values=False) if each.title == title)
+    return (cell.coordinate for row in sheet.iter_rows() for cell in row if cell.data_type == "f")
+
+
+def _text(cell: Any, formulas: set[str]) -> str:
+    match value := cell.value:
+        case None:
+            # A formula whose saved result is empty text has the type "str".
+            unsaved = cell.data_type != "str" and getattr(cell, "coordinate", "") in formulas
+            return _UNCALCULATED if unsaved else ""
+        case bool():
+            return str(value).upper()
+        case int() | float():
+            return f"{value * 100:.12g}%" if "%" in cell.number_format else f"{value:.15g}"
+        case date():
+            return f"{value:%Y-%m-%d}"
+        case time() | timedelta():
+            return str(value)
+    return _ESCAPED_CONTROL.sub(" ", str(value))
+
+
+def _fill_down(rows: list[Row], merged: str) -> None:
+    """A room that is merged down several rows is the room of each."""
+    left, top, _, bottom = (each or 0 for each in range_boundaries(merged))
+    spanned = rows[bisect_left(rows, (top, [])) : bisect_left(rows, (bottom + 1, []))]
+    if spanned and spanned[0][0] == top and len(first := spanned[0][1]) >= left:
+        for _, cells in spanned[1:]:
+            cells.extend([""] * (left - len(cells)))
+            cells[left - 1] = first[left - 1]
