@@ -14,8 +14,8 @@ import pytest
 from bot.cards.buttons import Action
 from bot.store.schema import migrations
 from rules.gurps import Grade, construction
-from tests.fixtures.full_game import furnish, logged_numbers
-from tests.game import HEAVY, faces, new_game
+from tests.fixtures.full_game import furnish, game_with_frozen_ids, logged_numbers
+from tests.game import HEAVY, faces
 from tests.reference import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -61,7 +61,7 @@ def row_counts(path):
 async def thawed(name, folder):
     path = shutil.copy(FIXTURES / name, folder / "old")
     counts = row_counts(path)
-    async with new_game(path) as game:
+    async with game_with_frozen_ids(path) as game:
         assert row_counts(path) == counts
         game.carol, game.side_passage = await furnish(game)
         await game.env.advance_time(86_400)  # Or simcord would issue the same ids again.

@@ -14,6 +14,7 @@ CAUSES = {
     "asks for will": "Add your will",
     "stuck or locked, not both": "not both",
 }
+OTHERS = "My turn", "Leave it", "Pick the lock", "Bash it"
 BOOKS = "Target", "Attempt", "FP spent"
 
 
@@ -48,7 +49,7 @@ async def test_the_card_and_its_retries(game):
         "FP spent": "1 (11/12 left)",
     }
     assert second.footer == "Missed by 4. Earlier: 10."
-    assert list(second.buttons) == ["Try again (−2, 1 FP)", "Extra Effort…", "My turn", "Leave it"]
+    assert list(second.buttons) == ["Try again (−2, 1 FP)", "Extra Effort…", *OTHERS]
     third = await game.type(game.alice, HEAVY, dice=faces(4))
     assert (third.title, third.numbers(*BOOKS)) == ("Alice: the heavy lock opens", (6, 3, 2))
     assert "Critical success" in third.footer
@@ -162,7 +163,7 @@ async def test_an_unknown_will_is_said_to_be_due(game):
 
 async def test_a_golem_pays_nothing(game):
     card = await game.type(game.alice, f"{HEAVY} fp:0")
-    assert list(card.buttons) == ["Try again (−1)", "My turn", "Leave it"]
+    assert list(card.buttons) == ["Try again (−1)", *OTHERS]
     assert (await game.press(game.alice, card, "Try again")).numbers(*BOOKS) == (7, 2, 0)
     await game.refused(game.type(game.alice, "/fp -1"), "never tires")
 
@@ -219,6 +220,7 @@ async def test_undo_is_refused_when_later_play_rests_on_it(game):
     await game.refused(game.type(game.bob, "/undo"), "another door")
     await game.press(game.bob, card, "Leave it")
     await game.refused(game.type(game.alice, "/undo"), "has left")
+    await game.type(game.bob, "/undo")
     await game.refused(game.type(game.bob, "/undo"), "another door")
 
 

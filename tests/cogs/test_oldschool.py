@@ -49,7 +49,7 @@ async def test_feats_refused(game, options, cause):
 
 async def test_retries_are_counted_and_free_and_keep_the_doors_terms(game):
     card = await game.type(game.alice, "/feat kind:locked strength:+1 method:test target:18")
-    assert list(card.buttons) == ["Try again", "My turn", "Leave it"]
+    assert list(card.buttons) == ["Try again", "My turn", "Leave it", "Pick the lock"]
     assert (await game.press(game.alice, card, "Try again")).numbers(*FIELDS) == (1, 5, 18, 2)
     assert (await game.type(game.alice, "/feat")).numbers(*FIELDS) == (1, 5, 18, 3)
     bobs = await game.submit(game.bob, await game.press(game.bob, card, "My turn"), strength="18")
@@ -104,9 +104,9 @@ async def test_an_open_search_is_judged_only_with_no_referee(game):
     card = await game.type(game.alice, "/search hidden:no", dice=[12])
     assert (card.title, card.fields) == (
         "Alice searches",
-        {"Chance": "88", "Roll": "12 (+88 = 100)"},
+        {"Chance": "78", "Roll": "12 (+78 = 90)"},
     )
-    assert (await game.press(game.gm, card, "GM view")).numbers("Chance", "Target") == (93, 90)
+    assert (await game.press(game.gm, card, "GM view")).numbers("Chance", "Target") == (83, 90)
     for option in ("target:10", "method:die"):
         await game.refused(game.type(game.alice, f"/search {option}"), "Referee")
 
@@ -172,11 +172,12 @@ async def test_party_searches_and_the_wisdom_test(seated):
     await game.type(game.bob, "/character set name:Orm intelligence:+1")
     await game.type(game.gm, "/gm secret feature:A chute bonus:10")
     test = await game.type(game.gm, "/gm party wisdom", dice=[13])
-    assert "Mara: 13 (+2 = 15), **succeeds**" in test.description
-    assert test.fields["Skipped for want of a stat"] == "Orm"
+    assert "Mara: 13 (+2 = 15) against 15, **succeeds**" in test.description
+    assert test.fields["Skipped for want of wisdom"] == "Orm"
     assert "Not used" in test.text
     search = await game.type(game.gm, "/gm party search", dice=[11, 42])
-    assert "Mara: 11 (+88 = 99), misses\nOrm: 42 (+58 = 100), **succeeds**" in search.description
+    assert "Mara: 11 (+88 = 99) against 100, misses" in search.description
+    assert "Orm: 42 (+58 = 100) against 100, **succeeds**" in search.description
     assert len([card for card in game.seen_by(game.alice) if not card.private]) == 1
     (waiting,) = (await game.press(game.gm, search, "Pass a note")).public
     assert "Orm" not in waiting.text

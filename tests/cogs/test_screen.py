@@ -58,8 +58,8 @@ async def test_the_door_list_pages_and_has_a_limit(seated):
     with closing(sqlite3.connect(seated.path)) as connection, connection:
         for name in (f"{n:04}" for n in range(1, 1000)):
             connection.execute(
-                "INSERT INTO doors SELECT NULL, table_id, obstacle, ?, 1, NULL, state, NULL, ? "
-                "FROM doors LIMIT 1",
+                "INSERT INTO doors (table_id, spec, name, key) "
+                "SELECT table_id, spec, ?, ? FROM doors LIMIT 1",
                 (name, name),
             )
     await seated.refused(seated.type(seated.gm, "/door add name:More stuck:yes"), "1,000")
@@ -272,7 +272,8 @@ async def test_reset_keeps_prepared_doors_and_the_log(seated):
     await game.refused(game.forge(game.gm, question.buttons["Yes, reset"]), "has been used")
     await game.refused(game.press(game.alice, card, "Try again"), "out of date")
     assert "Fatigue" not in (await game.type(game.alice, "/status")).fields
-    assert "shut, secret strength, not shown" in (await game.type(game.gm, "/door list")).text
+    assert "Crypt" in (await game.type(game.gm, "/door list")).text
+    assert await game.offers(game.alice, "force", "door") == []
     assert "attempt 2" in (await game.type(game.alice, "/log")).text
 
 
@@ -310,12 +311,13 @@ async def test_a_revealed_attempt_is_an_open_one(seated):
 async def test_the_party_is_the_players_whether_or_not_they_have_acted(seated):
     game = seated
     await game.type(game.alice, "/character set name:Vryce fp:12")
-    await game.type(game.bob, "/roll")
     await game.press(game.gm, await game.type(game.gm, "/gm reset"), "Yes")
+    await game.type(game.bob, HEAVY)
+    await game.type(game.table.join("Carol"), "/roll")
     await game.type(game.gm, f"{HEAVY} character:Ogre")
     assert "11/12" in (await game.type(game.gm, "/fp change:-1 who:Vryce")).public[0].text
     (spent,) = (await game.type(game.gm, "/fp change:-3 who:party")).public
-    assert spent.description == "**Vryce** spends 3 FP: 8/12 FP\n**Bob** spends 3 FP: 3 FP spent"
+    assert spent.description == "**Bob** spends 3 FP: 3 FP spent\n**Vryce** spends 3 FP: 8/12 FP"
     undone = await game.type(game.gm, "/undo who:party")
     assert ("Vryce: 11/12 FP" in undone.text, "Bob: 0 FP" in undone.text) == (True, True)
 
@@ -327,7 +329,7 @@ async def test_a_fault_is_answered_privately_and_logged_without_its_secret(seate
     await game.type(game.gm, "/door add name:Crypt lock:heavy")
     card = await game.type(game.gm, "/force st:20 door:Crypt")
     with closing(sqlite3.connect(game.path)) as connection, connection:
-        connection.execute("UPDATE doors SET obstacle = replace(obstacle, 'heavy', 'adamantine')")
+        connection.execute("UPDATE doors SET spec = replace(spec, 'heavy', 'adamantine')")
     action = (
         game.type(game.gm, "/force") if how == "command" else game.press(game.gm, card, "Try again")
     )

@@ -9,8 +9,9 @@ async def test_seats(game):
     carol = game.table.join("Carol", game.guild.create_role("Referees"))
     assert (await game.type(game.gm, "/gm add who:Referees")).public
     assert "Prepared" in (await game.type(carol, "/door add name:Crypt lock:heavy")).title
-    for who in ("GM", "Referees"):
-        assert (await game.type(carol, f"/gm remove who:{who}")).public
+    assert (await game.type(carol, "/gm remove who:GM")).public
+    question = await game.type(carol, "/gm remove who:Referees")
+    assert (await game.press(carol, question, "Yes")).public
     await game.refused(game.type(game.alice, "/gm claim"), "secrets")
     assert (await game.type(game.admin(), "/gm add who:Alice")).public
     assert "Crypt" in (await game.type(game.alice, "/door list")).text
@@ -33,7 +34,7 @@ async def test_a_thread_follows_its_channel_until_it_has_its_own(seated):
 async def test_claiming_a_channel_is_no_way_into_a_threads_secrets(seated):
     game, thread = seated, await seated.thread()
     await game.type(game.gm, "/roll hidden:yes", at=thread)
-    await game.type(game.gm, "/gm remove who:GM")
+    await game.press(game.gm, await game.type(game.gm, "/gm remove who:GM"), "Yes")
     await game.refused(game.type(game.alice, "/gm claim"), "secrets")
 
 

@@ -80,11 +80,10 @@ async def test_no_command_scans_history(seated):
     small = await cost()
     for _ in range(8):
         connection.execute(
-            "INSERT INTO doors SELECT NULL, table_id, obstacle, name, secret, "
-            "note, state, met, key FROM doors"
+            "INSERT INTO doors (table_id, spec, met) SELECT table_id, spec, met FROM doors"
         )
         connection.execute(
             "INSERT INTO ledger SELECT NULL, table_id, ref, at, user_id, 'unseen', "
-            "record, NULL, NULL, NULL, 0, 0 FROM ledger"
+            "record, NULL, NULL, NULL, 0, 0, NULL, NULL FROM ledger"
         )
     assert await cost() < 1.2 * small

@@ -4,6 +4,7 @@ After adding to one, record it with `python -m tests.store.test_shapes`.
 """
 
 import json
+import re
 import sys
 from dataclasses import make_dataclass
 from enum import StrEnum
@@ -121,9 +122,10 @@ def breaks(old, new):
     """Why data stored in the `old` shapes would not be read as it was."""
     found = []
     for path, was in old.items():
-        if (now := new.get(path)) is None:
+        # A list of any length reads what a list of one length held.
+        if (now := new.get(path) or new.get(re.sub(r"\[\d+\]", "[]", path))) is None:
             found.append(f"{path} is gone")
-        elif lost := sorted(set(was["holds"]) - set(now["holds"])):
+        elif lost := sorted(each for each in was["holds"] if not _held(each, now["holds"])):
             found.append(f"{path} no longer holds {', '.join(lost)}")
         elif (before := _shown(was)) != (after := _shown(now)):
             found.append(f"{path} had {before} and has {after}")
@@ -134,6 +136,10 @@ def breaks(old, new):
         if path not in old and had_fields and is_field and "default" not in now:
             found.append(f"{path} is new and has no default")
     return found
+
+
+def _held(kind, now):
+    return kind in now or (kind.startswith("list of") and "list" in now)
 
 
 def _shown(place):

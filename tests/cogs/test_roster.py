@@ -1,0 +1,70 @@
+import re
+
+from bot.table.people.actors import MOST_NAMES
+from tests.game import HEAVY, faces
+
+
+async def roster(game, options=""):
+    return re.findall(
+        r"\*\*(.+?)\*\*", (await game.type(game.gm, f"/gm roster {options}")).description
+    )
+
+
+async def test_the_party_is_all_that_players_have_chosen_or_rolled_with(seated):
+    game = seated
+    await game.type(game.alice, "/character set name:Vryce st:14")
+    await game.type(game.alice, "/force st:11 stuck character:Porter")
+    await game.type(game.bob, "/roll")
+    await game.type(game.gm, f"{HEAVY} character:Ogre")
+    assert await roster(game) == ["Porter", "Vryce"]
+    assert await roster(game, "add:Ogre remove:Porter") == ["Ogre", "Vryce"]
+    await game.type(game.alice, "/force character:Porter")
+    rolled = await game.type(game.gm, "/gm party roll:st")
+    assert [name for name in ("Ogre", "Porter", "Vryce") if name in rolled.text] == [
+        "Ogre",
+        "Vryce",
+    ]
+    await game.refused(game.type(game.gm, "/gm roster remove:Vryce, Porter"), "not in the party")
+
+
+async def test_a_gm_rolls_for_an_absent_player(seated):
+    game = seated
+    await game.type(game.alice, "/character set name:Vryce the Bold st:20 dx:13 fp:12")
+    await game.type(game.alice, "/force lock:heavy")
+    card = await game.type(game.gm, "/force character:vryce")
+    assert (card.title.startswith("Vryce the Bold"), card.numbers("Target", "Attempt")) == (
+        True,
+        (4, 2),
+    )
+    check = await game.type(game.gm, "/check target:DX character:Vryce the Bold")
+    assert ["Rolled by GM" in each.text for each in (card, check)] == [True, True]
+    assert (await game.press(game.alice, card, "Try again")).numbers("FP spent") == (2,)
+    await game.refused(game.type(game.bob, "/force character:Vryce the Bold"), "new here")
+
+
+async def test_the_limit_on_names(game):
+    for number in range(MOST_NAMES):
+        await game.type(game.alice, f"/check target:12 character:Rat{number}x")
+    await game.refused(game.type(game.alice, "/check target:12 character:One more"), "150")
+    assert (await game.type(game.bob, "/check target:12 character:One more")).public
+
+
+async def test_a_feat_offers_to_save_st_as_strength(game):
+    await game.type(game.alice, "/character set name:Orm st:16")
+    card = await game.type(game.alice, "/feat kind:stuck")
+    assert (card.numbers("Chance"), "not used" in card.text) == ((15,), True)
+    await game.refused(game.press(game.bob, card, "Save 16"), "player")
+    await game.press(game.alice, card, "Save 16")
+    assert (await game.press(game.alice, card, "Try again")).numbers("Chance") == (45,)
+
+
+async def test_a_hidden_check_can_be_revealed_without_its_level(seated):
+    game = seated
+    behind = await game.type(
+        game.gm, "/check target:Stealth 14 modifier:+3 hidden:yes", dice=faces(9)
+    )
+    (card,) = (await game.press(game.gm, behind, "Reveal the result alone")).public
+    assert (card.title.endswith("succeeds"), list(card.fields)) == (True, ["Roll"])
+    logged = (await game.type(game.alice, "/log")).description.partition(">")[2]
+    assert not re.search("14|17|8", card.text + logged)
+    assert (await game.press(game.gm, behind, "Reveal")).numbers("Target") == (17,)

@@ -1,0 +1,85 @@
+import pytest
+
+from tests.game import HEAVY, faces
+
+
+async def alerts(game, who, line="/roll"):
+    return " ".join(card.text for card in (await game.type(who, line)).cards[1:] if card.private)
+
+
+@pytest.mark.parametrize(
+    "line", ["/force st:30", "/feat strength:+9", "/pick skill:16", "/bash damage:9d cr"]
+)
+async def test_a_trap_that_goes_off_reaches_each_gm_once(seated, show, line):
+    game = seated
+    await game.type(game.gm, "/gm add who:Bob")
+    await show("lock:light hp:5 trap:A needle secret:no")
+    card = await game.type(game.alice, line)
+    assert (card.title.endswith("opens"), len(card.cards), "needle" in card.raw) == (True, 1, False)
+    await game.restart()
+    assert not await alerts(game, game.alice)
+    assert "A needle" in await alerts(game, game.gm, "/door show Nowhere")
+    assert "A needle" in await alerts(game, game.bob)
+    assert not await alerts(game, game.gm)
+
+
+async def test_the_gms_own_word_sets_it_off_too(seated, show):
+    await show("stuck:yes trap:A needle")
+    assert "A needle" in await alerts(seated, seated.gm, "/door open")
+
+
+async def test_an_undone_attempt_alerts_nobody(seated, show):
+    await show("stuck:yes trap:A needle")
+    for line in ("/force st:20", "/undo"):
+        await seated.type(seated.alice, line)
+    assert not await alerts(seated, seated.gm)
+
+
+async def test_a_gm_seated_by_role_is_alerted_and_a_form_does_not_swallow_it(game):
+    carol = game.table.join("Carol", game.guild.create_role("Referees"))
+    await game.type(game.admin(), "/gm add who:Referees")
+    await game.type(carol, "/gm settings noise:yes")
+    card = await game.type(game.alice, HEAVY, dice=faces(15, 4))
+    assert (await game.press(carol, card, "My turn")).result.modal
+    assert "monsters come" in await alerts(game, carol)
+
+
+async def test_many_alerts_come_a_few_at_a_time(seated):
+    await seated.type(seated.gm, "/gm settings noise:yes monsters:17")
+    for _ in range(7):
+        await seated.type(seated.alice, f"{HEAVY} new")
+    counts = [(await alerts(seated, seated.gm)).count("monsters come") for _ in range(3)]
+    assert counts == [5, 2, 0]
+
+
+async def test_delivery_of_alerts_sends_nothing_else(seated):
+    game = seated
+    await game.type(game.gm, "/gm settings delivery:alerts noise:yes monsters:2 in 6")
+    await game.type(game.alice, "/roll hidden:yes")
+    await game.type(game.alice, HEAVY, dice=[*faces(15), 3])
+    await game.type(game.alice, HEAVY, dice=[*faces(15), 2])
+    (sent,) = game.seen_by(game.gm.user, game.gm.user.dm_channel)
+    assert "2 against 2 in 6: monsters come" in sent.text
+    assert "monsters come" in await alerts(game, game.gm)
+
+
+@pytest.mark.parametrize(
+    ("rule", "line", "dice", "opens", "checked"),
+    [
+        ("noise", "/feat kind:locked", [5], False, True),
+        ("noise", "/feat kind:locked", [99], True, False),
+        ("stuck", "/feat kind:stuck", [5], True, True),
+        ("stuck", "/feat kind:locked", [5], False, False),
+        ("noise", "/bash damage:1d cr hp:30 blows:3", [5, 5, 5], False, True),
+        ("noise", "/bash damage:1d cr hp:1", [5], True, True),
+        ("stuck", "/bash damage:1d cr hp:30", [5], False, False),
+        ("noise", "/pick skill:9", faces(15), False, False),
+    ],
+)
+async def test_the_house_rules_by_way(seated, rule, line, dice, opens, checked):
+    game = seated
+    await game.type(game.gm, f"/gm settings {rule}:yes")
+    card = await game.type(game.alice, line, dice=dice + (faces(10) if checked else []))
+    assert game.dice.thrown == len(dice) + (3 if checked else 0)
+    behind = await game.press(game.gm, card, "GM view")
+    assert (card.title.endswith("opens"), "Monster check" in behind.fields) == (opens, checked)

@@ -1,0 +1,200 @@
+import re
+
+import pytest
+
+from tests.game import faces
+
+
+@pytest.fixture
+async def dungeon(seated):
+    for line in (
+        "/door add name:Oak door stuck:yes room:Hall, Crypt note:Ghouls",
+        "/door add name:Gate metal:light room:Hall trap:Falling block",
+        "/door add name:Shelf stuck:yes room:Hall, Vault concealed:-4 works:Pull the candle",
+        "/gm secret feature:A loose stone room:Hall modifier:-1 works:Lever it",
+        "/gm secret feature:A chute room:Crypt",
+    ):
+        assert (await seated.type(seated.gm, line)).title
+    await seated.type(seated.alice, "/character set name:Vryce st:20 per:12")
+    return seated
+
+
+async def search(game, total, line="/search"):
+    card = await game.type(game.alice, line, dice=faces(total))
+    return card, await game.press(game.gm, card, "GM view")
+
+
+async def test_entering_a_room_and_going_through(dungeon):
+    game = dungeon
+    await game.refused(game.type(game.gm, "/gm room"), "no room")
+    key, table = (await game.type(game.gm, "/gm room name:hall")).cards
+    assert (key.private, table.private, list(table.buttons)) == (True, False, ["Gate", "Oak door"])
+    for secret in ("Hall", "Shelf", "loose stone", "Falling block", "Ghouls"):
+        assert (secret in key.text, secret in table.raw) == (True, False)
+    assert await game.offers(game.bob, "force", "door") == ["Gate", "Oak door"]
+    await game.restart()
+    door = await game.press(game.bob, table, "Oak door")
+    assert "Go through" not in (await game.press(game.gm, door, "GM view")).buttons
+    behind = await game.press(game.gm, await game.press(game.alice, door, "Force it"), "GM view")
+    key, table = (await game.press(game.gm, behind, "Go through")).cards
+    assert ("A chute" in key.text, list(table.buttons)) == (True, ["Oak door"])
+    await game.refused(game.press(game.gm, behind, "Go through"), "already")
+    assert (await game.type(game.gm, "/gm room")).text == key.text
+    back = await game.press(game.gm, await game.press(game.bob, table, "Oak door"), "GM view")
+    assert (await game.press(game.gm, back, "Go through")).title == "Hall"
+
+
+@pytest.mark.parametrize(
+    ("total", "found"), [(8, {"Shelf", "A loose stone"}), (11, {"A loose stone"}), (12, set())]
+)
+async def test_one_roll_is_judged_against_each_thing_in_the_room(dungeon, total, found):
+    game = dungeon
+    await game.type(game.gm, "/gm room Hall")
+    _, behind = await search(game, total, "/search for:the north wall")
+    assert ("the north wall" in behind.text, "chute" in behind.text) == (True, False)
+    told = set()
+    for label in (label for label in behind.buttons if label.startswith("Tell the table")):
+        (public,) = (await game.forge(game.gm, behind.buttons[label])).public
+        told.add(public.description.splitlines()[0].strip("*"))
+        await game.refused(game.forge(game.gm, behind.buttons[label]), "already")
+    assert told == found
+    assert not [thing for thing in found if thing in (await search(game, 3))[1].text]
+    assert not re.search("candle|Lever", " ".join(each.raw for each in game.seen_by(game.bob)))
+
+
+async def test_a_told_find_puts_a_concealed_door_on_the_table_until_a_fresh_game(dungeon):
+    game = dungeon
+    await game.type(game.gm, "/gm room Vault")
+    _, behind = await search(game, 8)
+    await game.refused(game.type(game.alice, "/force door:Shelf"), "no door")
+    answer = await game.press(game.gm, behind, "Tell the table")
+    assert (
+        await game.press(game.alice, answer.public[0], "Force it")
+    ).title == "Vryce: Shelf opens"
+    assert (await game.press(game.gm, answer, "Tell how it works")).public[
+        0
+    ].description == "Pull the candle"
+    assert "Shelf" in (await game.type(game.gm, "/gm room Hall")).public[0].buttons
+    _, untold = await search(game, 8)
+    await game.press(game.gm, await game.type(game.gm, "/gm reset"), "Yes")
+    await game.refused(game.press(game.gm, untold, "Tell the table"), "out of date")
+    assert "Shelf" not in (await game.type(game.gm, "/gm room Hall")).public[0].buttons
+    assert "Shelf" in (await search(game, 8))[1].text
+
+
+@pytest.mark.parametrize(
+    ("stats", "best"),
+    [
+        ("iq:10", "Vision 10"),
+        ("per:11 skills:Search 13", "Search 13"),
+        ("iq:10 per:12 skills:Traps 13", "Per-based Traps 15"),
+    ],
+)
+async def test_a_gurps_search_is_the_best_of_four(seated, stats, best):
+    await seated.type(seated.alice, f"/character set name:Vryce {stats}")
+    assert best in (await search(seated, 9))[1].description
+
+
+async def test_a_party_search_mixes_systems_and_shows_each_target(dungeon):
+    game = dungeon
+    await game.type(game.bob, "/character set name:Mara wisdom:+1")
+    await game.type(game.bob, "/search technical:60")
+    await game.type(game.gm, "/gm room Crypt")
+    card = await game.type(game.gm, "/gm party roll:search", dice=[51, *faces(12)])
+    assert re.search(
+        r"Mara: 51 \(\+48 = 99\) against 100.*\nVryce.*12 .* against 12", card.description
+    )
+    assert re.search("against 100.*against 12", (await game.type(game.gm, "/log")).description)
+    (waiting,) = (await game.press(game.gm, card, "Pass a note")).public
+    assert (await game.press(game.alice, waiting, "My result")).description == "A chute"
+    assert (await game.press(game.bob, waiting, "My result")).title is None
+
+
+async def test_tell_auto_passes_the_note_and_the_finder_may_share_it(dungeon):
+    game = dungeon
+    for line in ("/gm settings tell:auto", "/gm room Vault"):
+        await game.type(game.gm, line)
+    missed = await game.type(game.alice, "/search", dice=faces(9))
+    assert (await game.press(game.alice, missed, "My result")).title is None
+    note = await game.press(
+        game.alice, await game.type(game.alice, "/search", dice=faces(8)), "My result"
+    )
+    assert (note.description, "candle" in note.text) == ("Shelf", False)
+    await game.refused(game.forge(game.bob, note.buttons["Tell the others"]))
+    assert "Force it" in (await game.press(game.alice, note, "Tell the others")).public[0].buttons
+    await game.refused(game.press(game.alice, note, "Tell the others"))
+
+
+async def test_a_gms_note_is_not_the_finders_to_post(dungeon):
+    await dungeon.type(dungeon.gm, "/gm room Vault")
+    card, behind = await search(dungeon, 8)
+    await dungeon.press(dungeon.gm, behind, "Pass a note")
+    assert not (await dungeon.press(dungeon.alice, card, "My result")).buttons
+    await dungeon.refused(
+        dungeon.forge(dungeon.alice, card.buttons["My result"].replace("result", "tell-others"))
+    )
+
+
+async def test_more_finds_than_rows_are_dealt_with_in_turn(dungeon):
+    game = dungeon
+    for number in range(23):
+        await game.type(game.gm, f"/gm secret feature:Coin {number} room:Hoard")
+    await game.type(game.gm, "/gm room Hoard")
+    _, behind = await search(game, 5)
+    assert "3 more" in behind.footer
+    for number in range(20):
+        behind = await game.press(game.gm, behind, "Tell the table")
+        assert behind.public[0].description == f"Coin {number}"
+
+
+async def test_naming_a_rooms_secret_again_changes_it(dungeon):
+    game = dungeon
+    await game.type(game.gm, "/gm secret feature:A niche room:Hall")
+    card = await game.type(game.gm, "/gm secret feature:a loose STONE room:hall works:none")
+    assert (card.text.count("🔍"), "Lever" in card.text, "none" in card.text) == (2, False, False)
+    await game.refused(game.type(game.gm, "/gm secret room:Hall modifier:-3"), "several")
+    assert (
+        "niche"
+        not in (await game.type(game.gm, "/gm secret feature:A niche room:Hall remove:yes")).text
+    )
+    await game.type(game.gm, "/gm secret feature:Pit")
+    assert "replaces **Pit**" in (await game.type(game.gm, "/gm secret feature:Well")).text
+
+
+async def test_the_list_is_by_room_in_natural_order(seated):
+    for name, room in enumerate(["10", "2", "2, 10", "1b"]):
+        await seated.type(seated.gm, f"/door add name:Door {name} stuck:yes room:{room}")
+    listed = (await seated.type(seated.gm, "/door list")).description
+    assert re.findall(r"(?:Door )?\d+b?", listed) == [
+        "1b",
+        "Door 3",
+        "2",
+        "Door 1",
+        "Door 2",
+        "10",
+        "Door 0",
+        "Door 2",
+    ]
+    assert re.findall(
+        r"Door \d", (await seated.type(seated.gm, "/door list room:10")).description
+    ) == ["Door 0", "Door 2"]
+
+
+async def test_a_crowded_room_pages_and_fits(seated):
+    for number in range(27):
+        await seated.type(seated.gm, f"/door add name:Cell {number} stuck:yes room:Gaol")
+    (table,) = (await seated.type(seated.gm, "/gm room Gaol")).public
+    assert (len(table.buttons), "27 doors" in table.text) == (25, True)
+    second = await seated.press(
+        seated.gm, await seated.type(seated.gm, "/door list room:Gaol"), "More"
+    )
+    assert len(re.findall("Cell", second.description)) == 12
+
+
+async def test_resetting_the_dungeon_keeps_the_party(dungeon):
+    game = dungeon
+    (table,) = (await game.type(game.gm, "/gm room Hall")).public
+    await game.press(game.gm, await game.type(game.gm, "/gm reset what:dungeon"), "Yes")
+    await game.refused(game.press(game.alice, table, "Gate"), "out of date")
+    assert await game.offers(game.gm, "gm room", "name") == []
+    assert "Vryce" in (await game.type(game.gm, "/gm roster")).text
