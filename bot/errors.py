@@ -8,7 +8,10 @@ class Refusal(Exception):
 
 
 class Question(Refusal):
-    """The words `typed` likely mean one of `meanings`. Each runs the line again in their place."""
+    """The words `typed` likely mean one of `meanings`. Each runs the line again in their place.
+
+    Where there is no line to run, as after a form, it is only a refusal: so name the meanings.
+    """
 
     def __init__(self, message: str, typed: str, meanings: Sequence[str]) -> None:
         super().__init__(message)

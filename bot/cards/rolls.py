@@ -1,12 +1,14 @@
 """Everyday rolls."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from bot.cards import words
 from bot.cards.buttons import Action, Button
-from bot.cards.card import Drawing, Field, sentence, verdict_colour
+from bot.cards.card import Drawing, Field, percent, sentence, verdict_colour
 from bot.cards.summary import Summary
 from bot.model.rolls import (
+    ChanceCheck,
     Check,
     CheckResult,
     DiceRoll,
@@ -15,12 +17,15 @@ from bot.model.rolls import (
     PartyCheck,
     QuickContest,
 )
-from bot.text import escape, listed, plural, signed
+from bot.model.traits import chance_text
+from bot.text import escape, listed, plural, signed, with_mentions
 from rules.dice import Result, Throw
 from rules.gurps import SuccessRoll
 
 _ROOM_FOR_DICE = 3000
 _FUDGE = {-1: "−", 0: "0", 1: "+"}
+_COUNTED = {">=": "{} or more", "<=": "{} or less", ">": "over {}", "<": "under {}", "=": "{}"}
+_WAS_3D6 = "This was 3d6, as in GURPS. For an old-school check, type `25%` or `2 in 6`."
 
 
 def draw(view: EverydayView) -> Drawing:
@@ -31,6 +36,8 @@ def draw(view: EverydayView) -> Drawing:
             return dice(view)
         case Check():
             return check(view)
+        case ChanceCheck():
+            return chance_check(view)
         case CheckResult():
             return check_result(view)
         case QuickContest():
@@ -49,13 +56,16 @@ def summary(view: EverydayView) -> Summary:
         case HiddenRoll():
             return Summary(view.who, _for("makes a hidden roll", view.purpose))
         case DiceRoll():
-            totals = ", ".join(str(result.total) for result in view.results)
+            totals = ", ".join(map(str, view.totals))
             return Summary(view.who, _for(f"rolls {view.reading}", view.label), totals)
         case Check(roll=rolled):
             action = _for(f"checks {view.trait}".strip(), view.label)
             return Summary(
                 view.who, action, words.margin(rolled), str(rolled.total), str(rolled.target)
             )
+        case ChanceCheck(roll=die):
+            action = _for(f"checks {view.trait}".strip(), view.label)
+            return Summary(view.who, action, _outcome(view), str(die.face), _target(view))
         case QuickContest(contest=contest):
             both = contest.first, contest.second
             return Summary(
@@ -66,7 +76,7 @@ def summary(view: EverydayView) -> Summary:
                 listed(str(side.target) for side in both),
             )
         case PartyCheck():
-            each = (f"{c.who} {c.roll.total} ({words.margin(c.roll)})" for c in view.checks)
+            each = (f"{c.who} {_total(c)} ({_outcome(c)})" for c in view.checks)
             return Summary("The party", f"rolls {view.trait}".strip(), "; ".join(each))
         case CheckResult():
             result = "succeeds" if view.success else "fails"
@@ -81,25 +91,40 @@ def _for(action: str, label: str) -> str:
 def check_result(view: CheckResult) -> Drawing:
     title = f"{words.name(view.who)} {'succeeds' if view.success else 'fails'}"
     fields = [Field("Roll", words.faces(view.faces))]
-    return Drawing(title, [escape(view.label)], fields, verdict_colour(view.success))
+    return Drawing(title, [with_mentions(view.label)], fields, verdict_colour(view.success))
 
 
 def hidden(view: HiddenRoll) -> Drawing:
     return Drawing(
         f"{words.name(view.who)} makes a hidden roll",
-        [escape(view.purpose)],
+        [with_mentions(view.purpose)],
         footer="Only the GM sees the result.",
     )
 
 
 def dice(view: DiceRoll) -> Drawing:
     room = _ROOM_FOR_DICE // len(view.results)
-    lines = [escape(view.label), f"`{view.reading}`"]
-    for result in view.results:
-        total = f"**{result.total}** ← " if len(view.results) > 1 else ""
-        lines.append(total + _throws(result, room - len(total)))
-    totals = ", ".join(str(result.total) for result in view.results)
-    return Drawing(f"{words.name(view.who)} rolls", lines, [Field("Total", totals)])
+    lines = [with_mentions(view.label), f"`{view.reading}`"]
+    for result, total in zip(view.results, view.totals, strict=True):
+        head = f"**{_minus(total)}** ← " if len(view.results) > 1 else ""
+        lines.append(head + _throws(result, room - len(head)))
+    if view.totals != [result.total for result in view.results]:
+        lines.append(f"Damage of this type is at least {view.least}.")
+    totals = Field(_what_is_added_up(view.results[0]), ", ".join(map(str, view.totals)))
+    return Drawing(f"{words.name(view.who)} rolls", lines, [totals])
+
+
+def _what_is_added_up(result: Result) -> str:
+    comparisons = {throw.pool.compare for throw in result.throws}
+    if None in comparisons or result.total != sum(throw.value for throw in result.throws):
+        return "Total"
+    shown = sorted(_COUNTED[how].format(_minus(face)) for how, face in filter(None, comparisons))
+    return f"Dice showing {shown[0]}" if len(shown) == 1 else "Dice counted"
+
+
+def _minus(number: int) -> str:
+    """For prose. A field keeps the hyphen, so that its number can be copied."""
+    return signed(number).removeprefix("+")
 
 
 def _throws(result: Result, room: int) -> str:
@@ -125,9 +150,9 @@ def _throws(result: Result, room: int) -> str:
 
 def _face(throw: Throw, position: int) -> str:
     face = throw.faces[position]
-    text = (_FUDGE[face] if throw.pool.sides == "F" else str(face)) + "!" * (
-        position in throw.exploded
-    )
+    text = _FUDGE[face] if throw.pool.sides == "F" else str(face)
+    if position in throw.exploded:
+        text += "!"
     if position in throw.discarded:
         return f"~~{text}~~"
     return f"**{text}**" if position in throw.successes else text
@@ -135,32 +160,58 @@ def _face(throw: Throw, position: int) -> str:
 
 def check(view: Check) -> Drawing:
     roll = view.roll
-    title = f"{words.name(view.who)} {'succeeds' if roll.success else 'fails'}"
-    level = f"{escape(view.trait) or 'Level'} {roll.target - view.modifier}"
-    level += " (halved by fatigue)" * view.halved + " (active defence)" * view.defence
+    level = (
+        f"{escape(view.trait) or 'Level'} {_minus(roll.target - view.modifier + view.capped_by)}"
+    )
+    if view.halved:
+        level += " (halved by fatigue)"
+    if view.defence:
+        level += " (active defence)"
+    working = words.working(level, {"modifier": view.modifier, "Rule of 14": -view.capped_by})
+    lines = [
+        with_mentions(view.label),
+        working if view.trait or view.modifier or view.defence else "",
+        _condition(view),
+        _WAS_3D6 if view.unexpected else "",
+    ]
     fields = [
         words.target(roll.target, defence=view.defence),
         Field("Roll", words.faces(roll.faces)),
     ]
-    plain_number = not (view.trait or view.modifier or view.defence)
-    lines = [
-        escape(view.label),
-        "" if plain_number else words.working(level, {"modifier": view.modifier}),
+    footer = f"{sentence(words.margin(roll))}."
+    return Drawing(_verdict(view), lines, fields, verdict_colour(roll.success), footer)
+
+
+def chance_check(view: ChanceCheck) -> Drawing:
+    chance = view.roll.chance
+    own = chance_text(replace(chance, addend=chance.addend - view.modifier))
+    working = words.working(f"{escape(view.trait) or 'Chance'} {own}", {"modifier": view.modifier})
+    fields = [
+        Field("Target", f"{chance.addend} or less ({percent(chance.odds, 0)})"),
+        Field("Roll", f"{view.roll.face} (d{chance.sides})"),
     ]
-    return Drawing(
-        title, lines, fields, verdict_colour(roll.success), f"{sentence(words.margin(roll))}."
-    )
+    lines = [with_mentions(view.label), working, _condition(view)]
+    return Drawing(_verdict(view), lines, fields, verdict_colour(view.roll.success))
+
+
+def _verdict(view: Check | ChanceCheck) -> str:
+    return f"{words.name(view.who)} {'succeeds' if view.roll.success else 'fails'}"
+
+
+def _condition(view: Check | ChanceCheck) -> str:
+    if not view.condition:
+        return ""
+    return f"**{words.name(view.who)} is {view.condition}.** The GM says whether this counts."
 
 
 def contest(view: QuickContest) -> Drawing:
     rolls = view.contest.first, view.contest.second
     fields = [
-        Field(words.name(side), _against(roll).replace(", ", "\n", 1))
-        for side, roll in zip(view.sides, rolls, strict=True)
+        Field(words.name(side), "\n".join(filter(None, [escape(level), *_against(roll)])))
+        for side, level, roll in zip(view.sides, view.levels, rolls, strict=True)
     ]
-    return Drawing(
-        f"Quick Contest: {words.name(contest_result(view))}", [escape(view.label)], fields
-    )
+    title = f"Quick Contest: {words.name(contest_result(view))}"
+    return Drawing(title, [with_mentions(view.label)], fields)
 
 
 def contest_result(view: QuickContest) -> str:
@@ -168,7 +219,7 @@ def contest_result(view: QuickContest) -> str:
     if winner is None:
         return "a tie"
     lead = view.contest.first.margin - view.contest.second.margin
-    lead *= -1 if winner else 1
+    lead = -lead if winner else lead
     side = view.sides[winner]
     if view.sides[0] == view.sides[1]:
         side = f"the {'second' if winner else 'first'} {side}"
@@ -181,12 +232,29 @@ def party(view: PartyCheck) -> Drawing:
         who = escape(each.who, 30) + (
             "" if each.trait == view.trait else f" ({escape(each.trait, 30)})"
         )
-        margin = f"**{words.margin(each.roll)}**" if each.roll.success else words.margin(each.roll)
-        lines.append(f"{who}: {each.roll.total} against {each.roll.target}, {margin}")
+        outcome = f"**{_outcome(each)}**" if each.roll.success else _outcome(each)
+        condition = f" ({each.condition})" if each.condition else ""
+        lines.append(f"{who}: {_total(each)} against {_target(each)}, {outcome}{condition}")
     modifier = view.checks[0].modifier
     title = f"The party rolls {words.name(view.trait)} {signed(modifier) if modifier else ''}"
-    return Drawing(title.strip(), lines, [words.skipped(view.skipped)] if view.skipped else [])
+    why = f"Skipped for want of {words.name(view.trait)}" if view.trait else "Skipped"
+    skipped = [words.passage(why, ", ".join(view.skipped))] if view.skipped else []
+    return Drawing(" ".join(title.split()), lines, skipped)
 
 
-def _against(roll: SuccessRoll) -> str:
-    return f"{words.faces(roll.faces)} against {roll.target}, {words.margin(roll)}"
+def _total(view: Check | ChanceCheck) -> int:
+    return view.roll.total if isinstance(view, Check) else view.roll.face
+
+
+def _target(view: Check | ChanceCheck) -> str:
+    return _minus(view.roll.target) if isinstance(view, Check) else chance_text(view.roll.chance)
+
+
+def _outcome(view: Check | ChanceCheck) -> str:
+    if isinstance(view, Check):
+        return words.margin(view.roll)
+    return "succeeds" if view.roll.success else "fails"
+
+
+def _against(roll: SuccessRoll) -> tuple[str, str]:
+    return f"{words.faces(roll.faces)} against {roll.target}", words.margin(roll)

@@ -17,7 +17,8 @@ from bot.table.table import Table
 def _usages() -> dict[str, Usage]:
     return {
         command.qualified_name: Usage(
-            command.description, {each.name: each.description for each in command.parameters}
+            command.description,
+            {each.display_name: each.description for each in command.parameters},
         )
         for cog in Cog.__subclasses__()
         for command in vars(cog).values()

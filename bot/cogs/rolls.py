@@ -4,10 +4,13 @@ from bot.cards.buttons import Action
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
+from bot.model.orders import Against
+from bot.model.targets import SheetDamage
 from bot.options import shared
+from bot.options.dice import Notation
 from bot.options.kinds import Flag
 from bot.options.reader import Options
-from bot.options.rolls import Notation, Target
+from bot.options.rolls import Target
 from bot.table import rolls
 from bot.table.people import traits
 from rules.dice import parse
@@ -15,7 +18,7 @@ from rules.dice import parse
 
 class RollOptions(Options):
     dice = Notation(
-        "Such as 2d+1, d20+5 or 4d6kh3; 3d6 if not given",
+        "Such as 2d+1 cut, d20+5, 4d6kh3 or a skill; 3d6 if not given",
         ["3d6", "1d6", "2d6", "d20", "d%", "4d6kh3", "2d20kh1"],
     )
     label = shared.LABEL
@@ -23,7 +26,9 @@ class RollOptions(Options):
 
 
 class CheckOptions(Options):
-    target = Target("A number, or your attribute or skill", traits.trait_names, required=True)
+    target = Target(
+        "A number, your attribute or skill, 25% or 2 in 6", traits.trait_names, required=True
+    )
     modifier = shared.MODIFIER
     label = shared.LABEL
     character = shared.CHARACTER
@@ -45,11 +50,16 @@ class ContestOptions(Options):
 class Rolls(Cog):
     @slash("roll", RollOptions)
     async def roll(self, request: Request, options: RollOptions) -> None:
-        """Roll any dice."""
-        expression = options.dice or parse("")
-        await post(
-            request, await request.play(rolls.roll, expression, options.label or "", options.hidden)
-        )
+        """Roll any dice, or your skill or damage."""
+        label, hidden = options.label or "", options.hidden
+        match what := options.dice or parse(""):
+            case Against():
+                rolled = await request.play(rolls.check, shared.roll_order(options), what, label)
+            case SheetDamage():
+                rolled = await request.play(rolls.sheet_damage, what, label, hidden)
+            case _:
+                rolled = await request.play(rolls.roll, what, label, hidden)
+        await post(request, rolled)
 
     @button(Action.ROLL_AGAIN)
     async def roll_again(self, request: Request, ref: int) -> None:
@@ -57,7 +67,7 @@ class Rolls(Cog):
 
     @slash("check", CheckOptions)
     async def check(self, request: Request, options: CheckOptions) -> None:
-        """Make a GURPS success roll."""
+        """Make a GURPS success roll, or an old-school check."""
         target, label = options.need(CheckOptions.target), options.label or ""
         rolled = await request.play(
             rolls.check, shared.roll_order(options), target, label, defence=bool(options.defence)
@@ -71,3 +81,9 @@ class Rolls(Cog):
         await post(
             request, await request.play(rolls.contest, *sides, options.label or "", options.hidden)
         )
+
+    @button(Action.MEANT)
+    async def meant(self, request: Request, ref: int) -> None:
+        """Any command's question is answered here."""
+        with self.desk.questions.answer(request.visit, ref, request.which) as run:
+            await run(request)

@@ -11,7 +11,6 @@ from bot.dispatch.request import Request
 from bot.model.answers import Rolled
 from bot.model.searches import Telling
 from bot.options import shared
-from bot.options.kinds import Flag
 from bot.options.reader import Options
 from bot.options.text import Note
 from bot.table.secrets import finds, searches
@@ -27,8 +26,8 @@ class SearchOptions(Options):
     modifier = shared.CHANCE_MODIFIER
     method = shared.METHOD
     character = shared.CHARACTER
-    hidden = Flag("For the GM's eyes; yes if not given")
-    for_ = Note("What you look for, or where, for the GM")
+    hidden = shared.HIDDEN_BY_DEFAULT
+    for_ = Note("What you look for, or where, for the GM", catches=True)
 
 
 class FindBlanks(Options):

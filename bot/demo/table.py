@@ -68,7 +68,7 @@ class SimulatedTable:
     @property
     def commands(self) -> dict[str, dict[str, app_commands.Parameter]]:
         return {
-            command.qualified_name: {each.name: each for each in command.parameters}
+            command.qualified_name: {each.display_name: each for each in command.parameters}
             for command in self.listed
         }
 

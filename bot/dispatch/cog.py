@@ -11,6 +11,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cards.buttons import Action
+from bot.dispatch.asking import Asker
 from bot.dispatch.desk import Desk, log_fault
 from bot.dispatch.request import Request
 from bot.options.completion import being_typed, completions
@@ -54,10 +55,11 @@ def slash(
     def decorate(handler: Invoked[C, Reading]) -> Command:
         async def callback(self: C, interaction: discord.Interaction, /, **values: object) -> None:
             typed = {name.removesuffix("_"): value for name, value in values.items()}
+            asker = Asker(self.desk.questions, partial(handler, self))
             await self.desk.serve(
                 interaction,
                 f"/{command.qualified_name}",
-                lambda request: handler(self, request, options(typed)),
+                lambda request: asker.read_and_run(request, options, typed, gm_only=gm_only),
             )
 
         # discord.py reads options from the signature, and knows a method by its qualified name.

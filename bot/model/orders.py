@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from bot.errors import Refusal
 from bot.model.doors import DoorSpec
 from bot.model.sheet import Sheet
 from bot.text import key
@@ -11,16 +10,10 @@ from bot.text import key
 @dataclass(frozen=True, slots=True)
 class Name:
     text: str
-    doubt: str | None = None
-    """Why this may not be all name. Finding it stored settles the matter."""
 
     @property
     def key(self) -> str:
         return key(self.text)
-
-    def refuse_if_doubtful(self) -> None:
-        if self.doubt:
-            raise Refusal(self.doubt)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rules.dice import Result
 from rules.gurps import Contest, SuccessRoll
+from rules.oldschool import ChanceRoll
 
 
 class HiddenRoll(Struct, frozen=True):
@@ -18,6 +19,13 @@ class DiceRoll(Struct, frozen=True, tag="roll"):
     label: str
     reading: str
     results: tuple[Result, ...]
+    least: int | None = None
+    """The minimum that damage of the label's type does."""
+
+    @property
+    def totals(self) -> list[int]:
+        totals = [result.total for result in self.results]
+        return totals if self.least is None else [max(total, self.least) for total in totals]
 
 
 class Check(Struct, frozen=True, tag="check"):
@@ -28,6 +36,23 @@ class Check(Struct, frozen=True, tag="check"):
     roll: SuccessRoll
     halved: bool = False
     defence: bool = False
+    capped_by: int = 0
+    """What the Rule of 14 took from the target."""
+    condition: str = ""
+    """`unconscious` or `collapsed`, if the character was."""
+    unexpected: bool = False
+    """A bare number at a percentile table, where 3d6 may be a surprise."""
+
+
+class ChanceCheck(Struct, frozen=True, tag="chance"):
+    """An old-school check: `25%` or `2 in 6`."""
+
+    who: str
+    label: str
+    trait: str
+    modifier: int
+    roll: ChanceRoll
+    condition: str = ""
 
 
 class CheckResult(Struct, frozen=True):
@@ -44,13 +69,15 @@ class QuickContest(Struct, frozen=True, tag="contest"):
     label: str
     sides: tuple[str, str]
     contest: Contest
+    levels: tuple[str, str] = ("", "")
+    """For a side that rolled a character's trait, which one: `ST, halved by fatigue`."""
 
 
 class PartyCheck(Struct, frozen=True, tag="party"):
     trait: str
-    checks: tuple[Check, ...]
+    checks: tuple[Check | ChanceCheck, ...]
     skipped: tuple[str, ...]
 
 
-Everyday: TypeAlias = DiceRoll | Check | QuickContest | PartyCheck
+Everyday: TypeAlias = DiceRoll | Check | ChanceCheck | QuickContest | PartyCheck
 EverydayView: TypeAlias = Everyday | HiddenRoll | CheckResult

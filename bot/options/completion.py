@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bot.options.dice import Notation
 from bot.options.reader import Option, Options
-from bot.options.rolls import Notation
 from bot.options.text import FreeText
-from bot.text import key, length
+from bot.text import key, length, tidy
 
 _MOST = 25
 _LONGEST = 100
@@ -14,7 +14,7 @@ _LONGEST = 100
 
 def being_typed(options: type[Options], focused: str, typed: str) -> tuple[Option[Any], int]:
     """The option that the end of `typed` belongs to, and where its value starts."""
-    *_, (option, start, _) = options.pairs(options.declared[focused], typed)
+    *_, (option, start, _) = options.vocabulary.pieces(options.declared[focused], typed)
     return option, len(typed) - len(typed[start:].lstrip())
 
 
@@ -33,17 +33,19 @@ def completions(
 
     before, space, word = typed.rpartition(" ")
     if word and len(before) > start and not isinstance(option, FreeText):
-        words = [
-            *options.bare_words,
-            *(f"{name}:" for name in options.declared if name not in options.bare_words),
-        ]
+        bare = [each for each in options.vocabulary.bare if each in options.declared]
+        words = [*bare, *(f"{name}:" for name in options.declared if name not in bare)]
         offers += [before + space + each for each in words if each.startswith(key(word))]
     # Enter takes the first offer, which must not turn a typed 1 into 10.
     if typed.strip() and (not offers or wanted[-1:].isdigit() or isinstance(option, Notation)):
         offers.insert(0, typed)
-    return [each for each in dict.fromkeys(offers) if length(each) <= _LONGEST][:_MOST]
+    return [
+        each
+        for each in dict.fromkeys(offers)
+        if length(each) <= _LONGEST and tidy(each) == " ".join(each.split())
+    ][:_MOST]
 
 
 def _safe(options: type[Options], option: Option[Any], value: str) -> str:
     """Quote a name that holds something like `lock:`, so that it comes back whole."""
-    return f'"{value}"' if len(list(options.pairs(option, value))) > 1 else value
+    return f'"{value}"' if len(list(options.vocabulary.pieces(option, value))) > 1 else value

@@ -10,6 +10,7 @@ from bot.model.orders import Name
 from bot.model.plans import DoorPlan
 from bot.options import attempts, shared, values
 from bot.options.kinds import Flag
+from bot.options.passage import SIGNED
 from bot.options.reader import Option, Options
 from bot.options.text import Named, Note
 from bot.table.doors.rooms import room_names
@@ -84,7 +85,11 @@ class DoorOptions(Options):
     secret = Flag("Keep its strength from players; yes if not given")
     note = Note("For your eyes alone")
     modifier = Option(
-        "Added to forcing it, such as -4", or_none(values.stat), _PENALTIES, aliases=["mod", "st"]
+        "Added to forcing it, such as -4",
+        or_none(values.stat),
+        _PENALTIES,
+        aliases=["mod", "st"],
+        alone=SIGNED,
     )
     pick = Option(
         "Added to picking its lock; no if it cannot be picked", or_none(_pick), ["no", *_PENALTIES]

@@ -1,40 +1,42 @@
-"""Options that are not typed out: bare words, and Discord's pickers."""
+"""The kinds of option that the grammar treats differently."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from bot.errors import Refusal
+from bot.model import limits
 from bot.options import values
-from bot.options.reader import Option, Options, Unreadable
+from bot.options.option import Option, Unreadable
+from bot.text import tidy
+from rules.dice.keyboard import plain
 
 T = TypeVar("T")
 
 
 class Flag(Option[bool]):
-    """A yes/no option whose name is also a bare word."""
+    """A yes/no option. Its name alone is a yes, as are its `bare` words but the `opposites`."""
 
     def __init__(
         self,
         description: str,
         read: Callable[[str], bool] = values.yes_or_no,
         aliases: Sequence[str] = (),
+        *,
+        opposites: Sequence[str] = (),
+        **words: Any,
     ) -> None:
-        super().__init__(
-            description,
-            lambda text: text in self.bare or read(text),
-            ("yes", "no"),
-            aliases=aliases,
-        )
+        super().__init__(description, read, ("yes", "no"), aliases=aliases, **words)
+        self.opposites = opposites
 
-    def __set_name__(self, owner: type, attribute: str) -> None:
-        super().__set_name__(owner, attribute)
-        bound = vars(owner)[attribute]
-        bound.bare = (bound.name, *bound.aliases)
+    @property
+    def choices(self) -> list[str]:
+        return []
 
-    def take_word(self, word: str, options: Options) -> None:  # noqa: ARG002
-        options.put(self, True)
-
-    def offers(self, word: str) -> bool:  # noqa: ARG002
-        return False
+    def value(self, text: str) -> bool:
+        word = plain(text)
+        if word in self.opposites:
+            return False
+        return word in (self.name, *self.aliases, *self.bare) or super().value(text)
 
 
 class Picked(Option[T]):
@@ -46,3 +48,27 @@ class Picked(Option[T]):
 
     def _typed(self, _: str) -> T:
         raise Unreadable("a choice from Discord's own list")
+
+
+class Verbatim(Option[T]):
+    """Takes any words, as they were typed. `bot.options.text` has the kinds to declare."""
+
+    most = limits.NOTE
+    is_name = False
+    is_prose = False
+    quotable = True
+    catches = False
+    """Words that no other option reads may be meant for it."""
+
+    def value(self, text: str) -> T:
+        text = text[1:-1].strip() if quoted(text) else text
+        if not tidy(text):
+            raise self.needs_a_value()
+        if len(text) > self.most:
+            raise Refusal(f"`{self.name}` is too long: the limit is {self.most:,} characters.")
+        return self.read(text)
+
+
+def quoted(text: str) -> bool:
+    ends = plain(text[:1] + text[-1:])
+    return len(text) > 2 and ends in ('""', "''") and ends[0] not in plain(text[1:-1])

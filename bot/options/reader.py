@@ -1,142 +1,59 @@
-"""The one tolerant reader.
+"""The one tolerant reader, and its three outcomes: run, ask, or refuse.
 
 Discord ends a value only at the next declared `name:`, so `skill:+1 crowbar` arrives as one value,
-and a line typed without Tab arrives whole in its first option. Any value may therefore hold bare
-words and further `key:value` pairs.
+and a line typed without Tab arrives whole in its first option. Each value is cut at its colons,
+`grammar` reads the pieces, and the cheapest reading of them all is run if it is plain and alone.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import copy
-from itertools import pairwise
-from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast, overload
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Self, TypeVar, cast
 
-from bot.errors import Refusal
-from bot.table.table import Table
-from bot.text import listed, nearest, quote, tidy
+from bot.errors import Question, Refusal
+from bot.options import grammar
+from bot.options.kinds import Flag
+from bot.options.option import Option, Suggestions, Unreadable
+from bot.options.passage import Line, Passage
+from bot.options.readings import (
+    NEARLY,
+    SLIGHT,
+    Reading,
+    Setting,
+    cheapest,
+    failed,
+    joined,
+    reading_of,
+)
+from bot.options.text import FreeText, Note
+from bot.options.vocabulary import Vocabulary
+from bot.text import listed, quote, tidy
+from rules import RulesError
 from rules.dice.keyboard import plain
 
+__all__ = ["Option", "Options", "Suggestions", "Unreadable", "Unsure"]
+
 T = TypeVar("T")
-Suggestions: TypeAlias = Sequence[str] | Callable[[Table], list[str]]
 
-_COMMAND = re.compile(r"^/[a-z]+(?: [a-z]+)? (?=[a-z]+ ?:)")
-_SEPARATOR = re.compile(r"[\s;\"]|(?<!\d),|,(?!\d{3}\b)|\.(?!\S)")
-_KEY = re.compile(r"([a-z]+)\s*[:=]")
-
-
-class Unreadable(Exception):
-    """A value is not of its option's kind. The message says what the option takes."""
+MOST_MEANINGS = 5
+_MOST_PIECES = 60
+_COMMAND = re.compile(r"^/[a-z]+(?: [a-z]+(?= [a-z]+ ?:))? ")
 
 
-class Option(Generic[T]):
-    """Declared on an `Options` class. On an instance it is the value read, or None."""
+class Unsure(Refusal):
+    """The reader's own question. `meanings` are ready to run, by the label of each one's button."""
 
-    kind: Any = str
-    """The type that Discord is told."""
-
-    def __init__(
-        self,
-        description: str,
-        read: Callable[[str], T],
-        suggestions: Suggestions = (),
-        *,
-        aliases: Sequence[str] = (),
-        bare: Sequence[str] = (),
-        required: bool = False,
-    ) -> None:
-        self.description, self.read, self.suggestions = description, read, suggestions
-        self.aliases, self.bare, self.required = aliases, bare, required
-        self.name = ""
-
-    def __set_name__(self, owner: type, attribute: str) -> None:
-        """A second name gets a copy. A Python keyword is declared with an underscore: `for_`."""
-        name = attribute.removesuffix("_")
-        bound = self if self.name in ("", name) else copy(self)
-        bound.name = name
-        setattr(owner, attribute, bound)
-
-    @overload
-    def __get__(self, options: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, options: Options, owner: type) -> T | None: ...
-    def __get__(self, options: Options | None, owner: type) -> Self | T | None:
-        return self if options is None else options.given.get(self.name)
-
-    def take(self, text: str, options: Options) -> None:
-        """Read this option's own text, and the bare words among it."""
-        words = _SEPARATOR.sub(" ", plain(text)).split()
-        own = []
-        for position, word in enumerate(words):
-            if word in options.bare_words and not (position == 0 and word in self.bare):
-                options.bare_words[word].take_word(word, options)
-            else:
-                own.append(word)
-        if own:
-            options.put(self, self._read_words(own, options))
-        elif self.name not in options.given and self is not next(iter(options.declared.values())):
-            # Only the first option catches words that were not meant for it.
-            raise self.needs_a_value()
-
-    def read_alone(self, text: str) -> T:
-        """The value in a form's blank or a spreadsheet's cell, which holds no other option."""
-        typed = " ".join(_SEPARATOR.sub(" ", plain(tidy(text))).split())
-        if not typed:
-            raise self.needs_a_value()
-        try:
-            return self.read(typed)
-        except Unreadable as takes:
-            raise Refusal(f"`{self.name}` takes {takes}, not {quote(text)}.") from None
-
-    def needs_a_value(self) -> Refusal:
-        return Refusal(f"`{self.name}` needs a value. {self.description}.")
-
-    def take_word(self, word: str, options: Options) -> None:
-        options.put(self, self.read(word))
-
-    def take_picked(self, picked: Any, options: Options) -> None:
-        """Take what Discord's own picker gave: a user, a channel or a file."""
-        options.given[self.name] = picked
-
-    def offers(self, word: str) -> bool:
-        return not callable(self.suggestions) and word in self.suggestions and word[0].isalpha()
-
-    def reads(self, text: str) -> bool:
-        try:
-            self.read(text)
-        except (Unreadable, Refusal):
-            return False
-        return True
-
-    def _read_words(self, words: list[str], options: Options) -> T:
-        typed = " ".join(words)
-        try:
-            return self.read(typed)
-        except Unreadable as unreadable:
-            takes = str(unreadable)
-        for count in range(min(len(words) - 1, 4), 0, -1):
-            if self.reads(" ".join(words[:count])):
-                raise options.unknown(words[count:])
-        if (
-            _KEY.match(typed)
-            or words[0] in options.keys
-            or nearest(typed, options.bare_words.keys() - self.bare, 0.8)
-        ):
-            raise options.unknown(words)
-        examples = () if callable(self.suggestions) else self.suggestions
-        match = nearest(typed, [each for each in examples if each[0].isalpha()])
-        hint = f" Did you mean `{self.name}:{match}`?" if match else ""
-        raise Refusal(f"`{self.name}` takes {takes}, not {quote(typed)}.{hint}")
+    def __init__(self, message: str, meanings: Mapping[str, Options]) -> None:
+        super().__init__(message)
+        self.meanings = meanings
 
 
 class Options:
     """A command's options: the class declares them, and an instance holds one reading."""
 
     declared: ClassVar[dict[str, Option[Any]]] = {}
-    keys: ClassVar[dict[str, Option[Any]]] = {}
-    bare_words: ClassVar[dict[str, Option[Any]]] = {}
-    _pair: ClassVar[re.Pattern[str]]
+    vocabulary: ClassVar[Vocabulary] = Vocabulary(())
 
     def __init_subclass__(cls) -> None:
         inherited = {
@@ -146,18 +63,20 @@ class Options:
         }
         own = {each.name: each for each in vars(cls).values() if isinstance(each, Option)}
         cls.declared = inherited | own
-        options = cls.declared.values()
-        cls.keys = {key: each for each in options for key in (each.name, *each.aliases)}
-        cls.bare_words = {word: each for each in options for word in each.bare}
-        cls._pair = re.compile(rf'"[^"]*"|(?<![^\W\d])({"|".join(cls.keys)})\s*[:=]')
+        cls.vocabulary = Vocabulary(cls.declared.values())
 
-    def __init__(self, values: Mapping[str, object]) -> None:
+    def __init__(
+        self, values: Mapping[str, object], names: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
+        """`names` are those stored for each option, which settle some doubts."""
         self.given: dict[str, Any] = {}
+        self.typed: dict[str, str] = {}
+        """The words that each value was read from."""
+        texts = {name: tidy(value) for name, value in values.items() if isinstance(value, str)}
         for name, value in values.items():
-            if isinstance(value, str):
-                self._read(self.declared[name], tidy(value))
-            elif value is not None:
+            if value is not None and name not in texts:
                 self.declared[name].take_picked(value, self)
+        self._take(self._settle(self._readings(texts, names or {})))
 
     @classmethod
     def from_blanks(cls, blanks: Mapping[str, str]) -> Self:
@@ -178,43 +97,111 @@ class Options:
         if self.given.setdefault(option.name, value) != value:
             raise Refusal(f"There are two values for `{option.name}`, and they differ. Give one.")
 
-    @classmethod
-    def pairs(cls, option: Option[Any], text: str) -> Iterator[tuple[Option[Any], int, int]]:
-        """Each option in `text`, which began as `option`'s, with its value's start and end."""
-        start = 0
-        for found in cls._pair.finditer(plain(text)):
-            if found[1]:
-                yield option, start, found.start()
-                option, start = cls.keys[found[1]], found.end()
-        yield option, start, len(text)
+    def answers(self, question: Question) -> dict[str, Self]:
+        """This line with each of a use case's meanings in place of the words that it asks about."""
+        words = re.compile(rf"(?<!\w){re.escape(plain(question.typed))}(?!\w)")
+        found = [
+            (name, at) for name, text in self.typed.items() if (at := words.search(plain(text)))
+        ]
+        if not (found and question.typed):
+            return {}
+        # A word may be in the label too. The value that it makes up most of is the one meant.
+        name, at = min(found, key=lambda each: (each[0] == "label", len(each[1].string)))
+        text, answers = self.typed[name], {}
+        for meaning in question.meanings[:MOST_MEANINGS]:
+            answer = self._copy(without=name)
+            try:
+                answer._retype(name, text[: at.start()] + meaning + text[at.end() :], meaning)
+            except (Refusal, RulesError):
+                continue
+            answers[meaning] = answer
+        return answers
 
-    def _read(self, first: Option[Any], text: str) -> None:
-        if pasted := _COMMAND.match(plain(text)):
+    def _retype(self, name: str, text: str, meaning: str) -> None:
+        option = self.declared[name]
+        if (key := meaning.partition(":")[0]) != meaning and key in self.declared:
+            self._take(self._settle(self._readings({name: text}, {})))
+        else:
+            self._take(Reading((Setting(option, text, option.read_alone(text)),)))
+
+    def _copy(self, without: str = "") -> Self:
+        other = type(self)({})
+        other.given = {name: value for name, value in self.given.items() if name != without}
+        other.typed = dict(self.typed)
+        return other
+
+    def _take(self, reading: Reading) -> Self:
+        for option, text, value, _ in reading.settings:
+            self.put(option, value)
+            self.typed[option.name] = text
+        return self
+
+    def _readings(
+        self, texts: Mapping[str, str], names: Mapping[str, Sequence[str]]
+    ) -> list[Reading]:
+        pieces = [piece for name, text in texts.items() for piece in self._pieces(name, text)]
+        if len(pieces) > _MOST_PIECES:
+            raise Refusal(f"That is too long to read: the limit is {_MOST_PIECES} options.")
+        line = Line(self.vocabulary, {option.name for option, _, _ in pieces}, names)
+        readings = [Reading()]
+        for option, text, _ in pieces:
+            readings = joined(readings, _read(option, text, line))
+        owed = [option for option, _, keyed in pieces if keyed]
+        return cheapest([_weighed(each, owed) for each in readings])
+
+    def _pieces(self, name: str, text: str) -> Iterator[tuple[Option[Any], str, bool]]:
+        """Each option's text, and whether it was keyed: the first option catches any words."""
+        first = self.declared[name]
+        pasted = _COMMAND.match(plain(text))
+        if pasted and (":" in text or not isinstance(first, Note)):
             text = text[pasted.end() :]
-        for option, start, end in self.pairs(first, text):
-            value = text[start:end].strip(" ,;")
-            if value:
-                option.take(value, self)
+        for option, start, end in self.vocabulary.pieces(first, text):
+            if value := text[start:end].strip(" ,;"):
+                yield option, value, start > 0 or option is not self.vocabulary.options[0]
             elif start:
                 raise option.needs_a_value()
 
-    def unknown(self, words: list[str]) -> Refusal:
-        """Name the first of `words`, and the nearest right form."""
-        forms = [quote(form) for form in self._right_forms(words)]
-        hint = f" Did you mean {listed(forms, 'or')}?" if forms else ""
-        return Refusal(f"{quote(words[0])} is not understood there.{hint}")
+    def _settle(self, readings: list[Reading]) -> Reading:
+        best = readings[0]
+        if best.fault:
+            raise best.fault
+        margin = NEARLY if best.doubt else 0
+        likely = [each for each in readings if each.cost <= best.cost + margin and not each.fault]
+        if best.plain and len(likely) == 1:
+            return best
+        likely = likely[:MOST_MEANINGS]
+        meanings = {_label(each, likely): self._copy()._take(each) for each in likely}
+        why = best.doubt or "That can be read in more than one way."
+        raise Unsure(f"{why}\nDid you mean {listed(map(quote, meanings), 'or')}?", meanings)
 
-    def _right_forms(self, words: list[str]) -> list[str]:
-        parts = re.split("[ :=]+", " ".join(words))
-        word = parts[0]
-        for key, value in pairwise([*parts[:2], *(parts[2:3] or ["…"])]):
-            if key in self.keys and key not in self.bare_words:
-                return [f"{key}:{value}"]
-        if re.fullmatch(r"[-+]?\d+", word):
-            likely = ["strength", "modifier"] if word[0] in "+-" else ["strength"]
-            return [f"{name}:{word}" for name in likely if name in self.declared]
-        if takers := [each.name for each in self.declared.values() if each.offers(word)]:
-            return [f"{name}:{word}" for name in takers]
-        if match := nearest(word, [*self.bare_words, *self.keys], 0.7):
-            return [match if match in self.bare_words else f"{match}:{[*parts, '…'][1]}"]
-        return [f"who:{word}"] if "who" in self.declared else []
+
+def _read(option: Option[Any], text: str, line: Line) -> list[Reading]:
+    if isinstance(option, FreeText):
+        return option.readings(text, line)
+    if " " not in text and (value := reading_of(option, text)):
+        return value
+    return grammar.read(Passage(text, line.vocabulary.words(text), option, line))
+
+
+def _weighed(reading: Reading, owed: list[Option[Any]]) -> Reading:
+    """What only the whole line shows: a key left with no value, or stats of both games."""
+    for option in owed:
+        if not (reading.fault or isinstance(option, FreeText) or reading.sets(option)):
+            return reading.then(failed(option.needs_a_value()))
+    mixed = len({each.option.system for each in reading.settings} - {None}) > 1
+    return reading.plus(SLIGHT if mixed else 0)
+
+
+def _label(reading: Reading, rivals: list[Reading]) -> str:
+    """What sets this reading apart, with flags first so that a long label cannot hide one."""
+    others = [each.values for each in rivals if each is not reading]
+    apart = [
+        each
+        for each in reading.settings
+        if any(values.get(each.option.name, ...) != each.value for values in others)
+    ]
+    shown = apart or [each for each in reading.settings if each.guessed] or list(reading.settings)
+    if len(shown) == 1 and isinstance(shown[0].option, Flag) and shown[0].value:
+        return shown[0].option.name
+    shown.sort(key=lambda each: not isinstance(each.option, Flag))
+    return " ".join(dict.fromkeys(map(str, shown))) or "nothing"

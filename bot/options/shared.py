@@ -1,14 +1,20 @@
 """Options that several commands declare alike."""
 
+import re
+from typing import Any
+
 from bot.model import limits
 from bot.model.orders import RollOrder
+from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.options import values
 from bot.options.kinds import Flag
+from bot.options.passage import SIGNED
 from bot.options.reader import Option, Options
 from bot.options.text import Label, Named
 from bot.table.doors import finding
 from bot.table.people import actors, who
+from bot.text import MENTION
 from rules.gurps import Grade
 from rules.oldschool import Method
 
@@ -19,45 +25,122 @@ _MODIFIERS = ["+1", "+2", "+3", "-1", "-2", "-3", "-4", "-5"]
 PERCENTAGES = ["5", "10", "15", "20", "25", "50"]
 
 
-def attribute(description: str) -> Option[int]:
-    return Option(description, values.stat, _SCORES)
+_SPELLED_OUT = {
+    "DX": ["dex", "dexterity"],
+    "IQ": ["int", "intelligence"],
+    "HT": ["health"],
+    "Perception": ["perception"],
+}
 
 
-def ability(name: str, *aliases: str) -> Option[int]:
+def attribute(description: str, *aliases: str) -> Option[int]:
+    return Option(
+        description,
+        values.stat,
+        _SCORES,
+        aliases=aliases or _SPELLED_OUT.get(description, ()),
+        signed=False,
+        system=System.GURPS,
+    )
+
+
+def ability(name: str, *aliases: str, **words: Any) -> Option[int]:
     return Option(
         f"{name}: a bonus such as +2, or a score such as 16",
         values.bonus,
         _BONUSES,
         aliases=aliases,
+        system=System.PERCENTILE,
+        **words,
     )
 
 
-ST = Option("Strength, such as 14", values.number(0, limits.ST), _SCORES)
-SKILL = Option(
-    "Forced Entry relative to DX, such as +1", values.relative_skill, ["+0", "+1", "+2", "+3"]
+ST = Option(
+    "Strength, such as 14",
+    values.number(0, limits.ST),
+    _SCORES,
+    aliases=["str", "strength"],
+    signed=False,
+    system=System.GURPS,
 )
-LIFTING = Option("Lifting ST", values.stat, ["1", "2", "3", "4"])
-CROWBAR = Flag("Using a crowbar: +2")
-WILL = attribute("Will, for Extra Effort and exhaustion")
-FP = Option("Maximum FP; 0 for a creature that never tires", values.max_fp, [*_SCORES[:6], "0"])
+SKILL = Option(
+    "Forced Entry relative to DX, such as +1",
+    values.relative_skill,
+    ["+0", "+1", "+2", "+3"],
+    aliases=["forced entry", "fe"],
+    system=System.GURPS,
+)
+LIFTING = Option(
+    "Lifting ST",
+    values.stat,
+    ["1", "2", "3", "4"],
+    aliases=["lifting st", "lifting strength", "lift"],
+    system=System.GURPS,
+)
+CROWBAR = Flag(
+    "Using a crowbar: +2",
+    aliases=["crow bar", "prybar", "pry bar"],
+    bare=["crowbars", "crowbar +2", "+2 crowbar"],  # That +2 is not a modifier as well.
+    system=System.GURPS,
+)
+WILL = attribute("Will, for Extra Effort and exhaustion", "willpower")
+FP = Option(
+    "Maximum FP; 0 for a creature that never tires",
+    values.max_fp,
+    [*_SCORES[:6], "0"],
+    aliases=["fatigue", "max fp"],
+    signed=False,
+    system=System.GURPS,
+)
 
-STRENGTH = ability("Strength", "str")
+STRENGTH = ability("Strength", "str", hints=["st"], alone=re.compile(r"[-+]?\d+"))
 INTELLIGENCE = ability("Intelligence", "int")
 WISDOM = ability("Wisdom", "wis")
-HERITAGE = Flag("Yirinn or Western Isles Vrun: +15 to search", values.heritage, ["yirinn", "vrun"])
-TECHNICAL = Option("A relevant Technical Skill's percentage", values.percentage, PERCENTAGES)
+HERITAGE = Flag(
+    "A keen-eyed people, such as elves or dwarves: +15 to search",
+    values.heritage,
+    ["yirinn", "vrun"],
+    bare=["elf", "half-elf", "dwarf", "gnome", "halfling"],
+    system=System.PERCENTILE,
+)
+TECHNICAL = Option(
+    "A relevant Technical Skill's percentage",
+    values.percentage,
+    PERCENTAGES,
+    aliases=["technical skill", "tech"],
+    system=System.PERCENTILE,
+)
 
-LOCK = Option("The lock or hinge's grade", values.grade_or_none, GRADES, aliases=["hinge"])
+LOCK = Option(
+    "The lock or hinge's grade",
+    values.grade_or_none,
+    GRADES,
+    aliases=["hinge", "locked", "padlock", "bolt", "latch"],
+)
 METAL = Option(
     "The grade of a portcullis or other metalwork",
     values.grade_or_none,
     GRADES,
-    aliases=["metalwork"],
+    aliases=[
+        "metalwork",
+        "portcullis",
+        "gate",
+        "iron gate",
+        "grate",
+        "grille",
+        "bars",
+        "iron bars",
+    ],
 )
-BAR = Option("The bar or wedge's grade", values.grade_or_none, GRADES, aliases=["wedge"])
-STUCK = Flag("Merely stuck: no penalty")
+BAR = Option(
+    "The bar or wedge's grade",
+    values.grade_or_none,
+    GRADES,
+    aliases=["wedge", "bars", "barred", "wedged"],
+)
+STUCK = Flag("Merely stuck: no penalty", bare=["jammed"])
 DOOR = Named("A door the GM has prepared", finding.door_names)
-NEW = Flag("A different door from the last one like it")
+NEW = Flag("A different door from the last one like it", bare=["another", "different"])
 METHOD = Option("Percentile, die size or a Test", values.method, [each.value for each in Method])
 TARGET = Option(
     "The number to reach: 100, or 15 in a Test, unless given",
@@ -66,18 +149,38 @@ TARGET = Option(
 )
 
 MODIFIER = Option(
-    "A situational bonus or penalty, such as -2", values.stat, _MODIFIERS, aliases=["mod"]
+    "A situational bonus or penalty, such as -2",
+    values.stat,
+    _MODIFIERS,
+    aliases=["mod"],
+    alone=SIGNED,
 )
 CHANCE_MODIFIER = Option(
     "Added to the chance, such as +10 or -2",
     values.percentage,
     ["+5", "+10", "-5", "-10"],
     aliases=["mod"],
+    alone=SIGNED,
 )
-CHARACTER = Named("Another of your characters, or a new name", actors.playable_names)
-HIDDEN = Flag("For the GM's eyes")
+CHARACTER = Named(
+    "Another of your characters, or a new name", actors.playable_names, aliases=["as"]
+)
+_SECRETLY = ["secretly", "privately", "in secret", "in private", "gm only", "dm only"]
+_OPENLY = ["openly", "publicly"]
+HIDDEN = Flag(
+    "For the GM's eyes",
+    bare=_SECRETLY,
+    opposites=_OPENLY,
+    hints=["secret", "private", "hide", "whisper", "blind", "gm"],
+)
+HIDDEN_BY_DEFAULT = Flag("For the GM's eyes; yes if not given", bare=_SECRETLY, opposites=_OPENLY)
 LABEL = Label("What the roll is for")
-WHO = Named("Whose, if not yours. A GM may name anyone", who.who_names)
+WHO = Named(
+    "Whose, if not yours. A GM may name anyone",
+    who.who_names,
+    bare=["party", "everyone", "all"],
+    alone=MENTION,
+)
 
 
 def typed_stats(options: Options) -> Sheet:

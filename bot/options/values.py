@@ -4,17 +4,58 @@ import re
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.options.reader import Unreadable
+from bot.options.option import Unreadable
 from bot.text import listed, quote
 from rules.gurps import Effort, Grade
 from rules.oldschool import Method, Task, ability_bonus
 
 T = TypeVar("T")
 
-_NUMBER = re.compile(r"([-+]?) ?(\d[\d,]{0,99})")
-_DURATION = re.compile(r"(?:(\d{1,9}) ?h(?:ours?|rs?)? ?)?(?:(\d{1,9}) ?(?:m|mins?|minutes?)?)?")
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_NUMBER = re.compile(r"([-+]|plus |minus |) ?(\d[\d,]{0,99})")
+_SIGNS = {"plus ": "+", "minus ": "-"}
+_DURATION = re.compile(
+    r"(?:(\d{1,9}(?:\.\d{1,2})?) ?h(?:ours?|rs?)? ?(?:and )?)?(?:(\d{1,9}) ?(?:m|mins?|minutes?)?)?"
+)
+_HOURS_IN_WORDS = {
+    r"(?:a )?quarter (?:of an |an )?hour": "15",
+    r"(?:a )?half[ -](?:an )?hour": "30",
+    r"(?:an |one )?hour and a half": "90",
+    r"^(?:an |one )?hour": "1h",
+}
+_LEVEL_AT_DX = re.compile(r"(\d{1,4}) (?:at |with )?dx ?[:=]? ?(\d{1,4})")
+_FP_CHANGE = re.compile(r"(?:([a-z]+) )?(\d{1,9})(?: ?fp)?(?: ([a-z]+))?")
+_FP_LEFT = re.compile(r"(-?\d{1,9}) ?(?:/|of|out of) ?(\d{1,9})(?: ?fp)?")
+_FP_SIGNS = {
+    **dict.fromkeys(word_set("spend spent lose lost use used burn burned pay paid down"), "-"),
+    **dict.fromkeys(
+        word_set("gain gained regain regained recover recovered restore add back up"), "+"
+    ),
+}
+COUNTS = {
+    "one": "1",
+    "two": "2",
+    "three": "3",
+    "four": "4",
+    "five": "5",
+    "six": "6",
+    "seven": "7",
+    "eight": "8",
+    "nine": "9",
+    "ten": "10",
+    "twenty": "20",
+    "thirty": "30",
+}
+_KEEN_EYED = re.compile(
+    r"yirinn|(?:western isles )?vrun|(?:half[ -]?)?el(?:f|ves|ven|vish)"
+    r"|dwar(?:f|fs|ves|ven|vish)|gnom(?:e|es|ish)|halflings?"
+)
 NOTHING = ("none", "no", "off", "false")
 
 
@@ -25,7 +66,7 @@ def number(
         found = _NUMBER.fullmatch(text.removesuffix(unit).strip())
         if not found:
             raise Unreadable("a whole number")
-        value = int(found[1] + found[2].replace(",", ""))
+        value = int(_SIGNS.get(found[1], found[1]) + found[2].replace(",", ""))
         if not low <= value <= high:
             raise Unreadable(f"a number within the limit of {low:,} to {high:,}")
         return value
@@ -60,16 +101,16 @@ yes_or_no = one_of(
 )
 grade = one_of(
     {each.value: each for each in Grade},
-    **dict.fromkeys(("avg", "ave", "medium", "normal"), Grade.AVERAGE),
-    **dict.fromkeys(("extraheavy", "xhvy", "xh"), Grade.X_HEAVY),
+    **dict.fromkeys(("avg", "ave", "medium", "med", "normal"), Grade.AVERAGE),
+    **dict.fromkeys(("extraheavy", "veryheavy", "xhvy", "xh"), Grade.X_HEAVY),
     hvy=Grade.HEAVY,
     lite=Grade.LIGHT,
 )
 task = one_of(
     {each.value: each for each in Task},
-    stuckdoor=Task.STUCK,
+    **dict.fromkeys(("stuckdoor", "opendoor", "opendoors", "jammed"), Task.STUCK),
     **dict.fromkeys(("lock", "lockeddoor"), Task.LOCKED),
-    **dict.fromkeys(("bendbars", "bend", "portcullis"), Task.BARS),
+    **dict.fromkeys(("bendbars", "bend", "portcullis", "gate", "liftgate", "liftgates"), Task.BARS),
 )
 method = one_of(
     {each.value: each for each in Method},
@@ -84,7 +125,7 @@ def grade_or_none(text: str) -> Grade | None:
 
 
 def heritage(text: str) -> bool:
-    return text in ("yirinn", "vrun", "western isles vrun") or yes_or_no(text)
+    return bool(_KEEN_EYED.fullmatch(text)) or (text != "human" and yes_or_no(text))
 
 
 def max_fp(text: str) -> int:
@@ -94,6 +135,8 @@ def max_fp(text: str) -> int:
 def relative_skill(text: str) -> int:
     if text in (*NOTHING, "dx"):
         return 0
+    if both := _LEVEL_AT_DX.fullmatch(text):
+        return stat(str(int(both[1]) - int(both[2])))
     level = stat(text.removeprefix("dx").strip())
     if level > 5 and text[0].isdigit():
         raise Refusal(
@@ -112,29 +155,41 @@ def effort(text: str) -> Effort:
 def bonus(text: str) -> int:
     """Signed is a bonus. Unsigned is a score, but for the 0, 1 and 2 that no score can be."""
     value = stat(text)
-    if text[0] in "+-" or value < 3:
+    if not text[0].isdigit() or value < 3:
         return value
     if value == 3:
-        raise Refusal("A bare 3 is ambiguous. Give `+3` for the bonus, or `-3` for a score of 3.")
+        raise Question(
+            "A bare 3 is ambiguous. Give `+3` for the bonus, or `-3` for a score of 3.",
+            text,
+            ["+3", "-3"],
+        )
     if value > 18:
         raise Unreadable("a score up to 18, or a bonus with its sign")
     return ability_bonus(value)
 
 
 def minutes(text: str) -> int:
-    found = _DURATION.fullmatch(text)
+    for words, time in _HOURS_IN_WORDS.items():
+        text = re.sub(words, time, text)
+    found = _DURATION.fullmatch(" ".join(COUNTS.get(word, word) for word in text.split()))
     if not found:
         raise Unreadable("a time, such as `30` or `2h`")
-    return number(0, 100_000)(str(60 * int(found[1] or 0) + int(found[2] or 0)))
+    return number(0, 100_000)(str(round(60 * float(found[1] or 0)) + int(found[2] or 0)))
 
 
-def fp_change(text: str) -> int | None:
-    """None is a full recovery."""
-    if text in ("full", "max", "all"):
+def fp_change(text: str) -> int | tuple[int, int] | None:
+    """None is a full recovery, and a pair is what is left of a maximum: `8/14`."""
+    if left := _FP_LEFT.fullmatch(text):
+        return stat(left[1]), stat(left[2])
+    if text.removeprefix("back ").removeprefix("to ") in ("full", "max", "all"):
         return None
+    spoken = _FP_CHANGE.fullmatch(text)
+    if spoken and (sign := _FP_SIGNS.get((spoken[1] or "") + (spoken[3] or ""))):
+        text = sign + spoken[2]
     change = number(unit="fp")(text)
     if change == 0:
         raise Unreadable("a change, such as `-3`, `+2` or `full`")
-    if text[0] not in "+-":
-        raise Refusal(f"Spent or regained? Give {quote(f'-{change}')} or {quote(f'+{change}')}.")
+    if text[0].isdigit():
+        meanings = [f"-{change}", f"+{change}"]
+        raise Question(f"Spent or regained: {listed(map(quote, meanings), 'or')}?", text, meanings)
     return change

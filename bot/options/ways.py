@@ -1,8 +1,8 @@
 """The options of `/pick`, `/bash` and `/listen`, which their forms share."""
 
+import re
 from dataclasses import replace
 
-from bot.model import limits
 from bot.model.attacks import attack_names
 from bot.model.chances import Level
 from bot.model.doors import DoorSpec
@@ -13,9 +13,9 @@ from bot.model.ways.bashing import BashOrder
 from bot.model.ways.listening import SenseOrder
 from bot.model.ways.picking import PickOrder
 from bot.options import doors, shared, values
-from bot.options.kinds import Flag
+from bot.options.passage import SIGNED
 from bot.options.reader import Option, Options, Unreadable
-from bot.options.text import Named
+from bot.options.rolls import Blow
 from bot.table.people.actors import actor_for
 from bot.table.table import Table
 from rules.gurps import MOST_BLOWS
@@ -51,11 +51,7 @@ class PickOptions(Options):
 
 
 class BashOptions(Options):
-    damage = Named(
-        "Such as 2d+1 cut, or one of your attacks; your best if not given",
-        _attacks,
-        most=limits.LABEL,
-    )
+    damage = Blow("Such as 2d+1 cut, or one of your attacks; your best if not given", _attacks)
     blows = Option(
         "Strike until it opens, this many times at most",
         values.number(1, MOST_BLOWS),
@@ -72,6 +68,7 @@ class BashOptions(Options):
         values.stat,
         shared.MODIFIER.suggestions,
         aliases=["mod"],
+        alone=SIGNED,
     )
     character = shared.CHARACTER
     hidden = shared.HIDDEN
@@ -82,7 +79,7 @@ class BashOptions(Options):
             self.door,
             DoorSpec(dr=self.dr, hp=self.hp),
             bool(self.new),
-            damage=self.damage.text if self.damage else None,
+            damage=self.damage,
             blows=self.blows or 1,
             ablative=self.ablative,
         )
@@ -95,11 +92,12 @@ class ListenOptions(Options):
         level,
         ["10", "12", "14", "2 in 6"],
         aliases=["hearing"],
+        alone=re.compile(r"\d+%|\d+[ -]in[ -]\d+"),
     )
     new = shared.NEW
     modifier = shared.MODIFIER
     character = shared.CHARACTER
-    hidden = Flag("For the GM's eyes; yes if not given")
+    hidden = shared.HIDDEN_BY_DEFAULT
 
     def order(self) -> SenseOrder:
         return SenseOrder(_roll(self), self.door, new=bool(self.new), level=self.skill)

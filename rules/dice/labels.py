@@ -10,6 +10,7 @@ _HINT = "If it is only a label, put # before it."
 _DAMAGE_TYPE = re.compile(r"(?:burn|cor|cr|cut|fat|imp|pi|tox)\b")
 _ANOTHER_ROLL = re.compile(r"(?<![\w'-])(?:\d+d(?:\d+|%|f)?|d(?:\d+|%|f))(?![a-ce-jl-qs-wyz'\d])")
 _STRAY_NUMBER = re.compile(r"[(\[]?\s*[.,]?\d+(?!\d|(?:st|nd|rd|th)\b)")
+_ANOTHER_BOTS_OPTION = re.compile(r"[a-z]{1,3}\d+(?![\w-])")
 _ADVANTAGE = re.compile(
     r"(?:with )?(?:adv|dis|disadv|advantage|disadvantage)\b|.*\b(?:adv|dis|disadv)$"
 )
@@ -55,6 +56,8 @@ def _refuse_more_dice(loose: str) -> None:
     touching = loose[0] not in ",:;[" and not loose[0].isspace()
     if text[0] in "!%^\\" or (touching and not _DAMAGE_TYPE.match(text)):
         raise NotationError(f"“{text}” is not dice notation. {_HINT}")
+    if loose[0].isspace() and (found := _ANOTHER_BOTS_OPTION.match(text)):
+        raise NotationError(f"“{found[0]}” looks like another bot's dice option. {_HINT}")
     if _ADVANTAGE.match(text):
         raise NotationError(f"Advantage is 2d20kh1 and disadvantage is 2d20kl1. {_HINT}")
     if found := _IN_WORDS.search(text):

@@ -19,6 +19,7 @@ from rules.dice.keyboard import plain, visible
 from rules.dice.labels import read_label
 
 MAX_LABEL = 200
+_LONGEST = MAX_LENGTH + len(" # ") + MAX_LABEL
 _TOO_LONG = f"The limit is {MAX_LENGTH} characters of dice, written out in full."
 _TOO_DEEP = f"The limit is {MAX_DEPTH} levels of brackets."
 
@@ -26,7 +27,8 @@ _TOO_DEEP = f"The limit is {MAX_DEPTH} levels of brackets."
 _NOT_A_WORD = r"(?=[^a-z]|$|[kdrx][hl]?(?![a-z]))"
 _REPEATS = re.compile(r"\s*(\d+)\s*#(?=\s*[-+(\dd])")
 _SPACED_COUNT = re.compile(r"\s*(\d+)\s+d(\d+|%)")
-_DICE = re.compile(rf"\s*(?:(\d+)|(?=d(?:[\d%]|f?{_NOT_A_WORD})))d(\d+|%|f{_NOT_A_WORD})?")
+# With neither count nor sides, no letter may follow: `dx-2` and `dr2` are not dice.
+_DICE = re.compile(rf"\s*(?:(\d+)|(?=d(?:f{_NOT_A_WORD}|(?![a-z]))))d(\d+|%|f{_NOT_A_WORD})?")
 _NUMBER = re.compile(r"\s*(\d+)")
 _SIGN = re.compile(r"\s*([-+])")
 _TIMES = re.compile(r"\s*(?:([*/])|x(?=\s*[-+]?\s*(?:[\d(]|d[\d%f])))")
@@ -34,7 +36,7 @@ _OPEN = re.compile(r"\s*\(")
 _CLOSE = re.compile(r"\s*\)")
 _OPTION = re.compile(
     rf"""
-      \s* (?P<explode>!)
+      (?P<explode> ! | \s+ ! (?! \s* (?![kdr][hl]?\s*\d) [^\W\d] ) )  # Not another bot's comment.
     | \s* r \s* (?P<reroll>-?\d+) {_NOT_A_WORD} (?!d\d)
     | (?: \s* (?P<select>k[hl]?|d[hl]) | (?P<drop>d)(?=\d) )
       (?: \s* (?P<kept>\d+) )? {_NOT_A_WORD}
@@ -47,7 +49,7 @@ _SPELLINGS = {"k": "kh", "d": "dl", "≥": ">=", "≤": "<="}
 
 def parse(text: str) -> Expression:
     """Read `text`, or raise a `NotationError` that says why not. No dice at all mean 3d6."""
-    if len(text) > MAX_LENGTH + len(" # ") + MAX_LABEL:
+    if len(text) > _LONGEST:
         raise LimitError(_TOO_LONG)
     text = visible(text).strip()
     parser = _Parser(plain(text))
@@ -63,6 +65,15 @@ def parse(text: str) -> Expression:
     if len(expression.label) > MAX_LABEL:
         raise LimitError(f"The limit for a label is {MAX_LABEL} characters.")
     return expression
+
+
+def split(text: str) -> tuple[str, str]:
+    """The notation that `text` starts with, which need hold no dice, and the rest."""
+    if len(text) > _LONGEST:
+        raise LimitError(_TOO_LONG)
+    parser = _Parser(plain(text))
+    parser.whole()
+    return text[: parser.at], text[parser.at :]
 
 
 def _too_deep(text: str) -> bool:

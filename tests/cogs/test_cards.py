@@ -77,7 +77,8 @@ async def test_the_dice_cases_through_the_cog(game, typed, reading, lowest, high
         await game.refused(action)
         return
     card = await action
-    assert int(lowest) <= card.numbers("Total")[0] <= int(highest)
+    field = "Dice showing 8 or more" if reading.startswith("count") else "Total"
+    assert int(lowest) <= card.numbers(field)[0] <= int(highest)
     assert not label or rendered(card.description.splitlines()[0]) == label
 
 

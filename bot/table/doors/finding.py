@@ -34,7 +34,6 @@ def prepared_door(table: Table, name: Name) -> Door:
     names = door_names(table)
     if meant := one_named(name, names):
         return prepared_door(table, Name(meant))
-    name.refuse_if_doubtful()
     raise unknown(name, names, f"There is no door called {quote(name.text)} here.")
 
 

@@ -84,7 +84,6 @@ def _refuse_if_taken(table: Table, name: Name) -> None:
         raise Refusal(
             f"There is already a door called {quote(name.text)}. `/door edit` changes it."
         )
-    name.refuse_if_doubtful()
 
 
 def respecify(door: Door, spec: DoorSpec) -> None:

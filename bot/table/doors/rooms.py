@@ -39,8 +39,6 @@ def here(table: Table) -> RoomReport:
 def enter(table: Table, name: Name) -> Rolled:
     table.require_gm()
     room = one_named(name, room_names(table))
-    if room is None:
-        name.refuse_if_doubtful()
     return _enter(table, room or name.text)
 
 

@@ -60,7 +60,6 @@ def actor_for(
     # With stats of its own, `Ogre` may be a newcomer beside Ogre Chief.
     if not newcomer and (meant := one_named(name, playable_names(table))):
         return actor_for(table, Name(meant), sight)
-    name.refuse_if_doubtful()
     if table.store.actors.count(table.id, table.visit.user_id) >= MOST_NAMES:
         raise Refusal(
             f"The limit is {MOST_NAMES} names each at one table. `/gm reset` clears them."

@@ -44,9 +44,7 @@ def set_stats(table: Table, name: Name | None, changes: Changes) -> CharacterSho
     character = _named(table, name.text) if name else active_character(table)
     if character:
         return _activate(table, _save(table, character.name, changes.made_to(character.sheet)))
-    if name:
-        name.refuse_if_doubtful()
-    elif changes == Changes():
+    if not name and changes == Changes():
         raise Refusal("Give a `name` and some stats.")
     sheet = changes.made_to(Sheet())
     return _activate(table, _save(table, name.text if name else table.visit.name, sheet))

@@ -5,6 +5,7 @@ from typing import assert_never
 from msgspec import structs
 
 from bot.model.rolls import (
+    ChanceCheck,
     Check,
     CheckResult,
     DiceRoll,
@@ -18,7 +19,7 @@ from bot.model.rolls import (
 
 def rolled_openly(record: Everyday) -> EverydayView:
     match record:
-        case DiceRoll() | Check() | QuickContest():
+        case DiceRoll() | Check() | ChanceCheck() | QuickContest():
             return record
         case PartyCheck():
             return structs.replace(record, skipped=())
@@ -27,7 +28,7 @@ def rolled_openly(record: Everyday) -> EverydayView:
 
 def rolled_hidden(record: Everyday) -> HiddenRoll | None:
     match record:
-        case Check():
+        case Check() | ChanceCheck():
             return HiddenRoll(record.who, record.label or record.trait)
         case DiceRoll() | QuickContest():
             return HiddenRoll(record.who, record.label)
@@ -41,6 +42,8 @@ def result_alone(record: Everyday) -> CheckResult | None:
     match record:
         case Check(roll=roll):
             return CheckResult(record.who, record.label, roll.faces, roll.success)
+        case ChanceCheck(roll=die):
+            return CheckResult(record.who, record.label, (die.face,), die.success)
         case DiceRoll() | QuickContest() | PartyCheck():
             return None
     assert_never(record)

@@ -58,8 +58,6 @@ def set_in_room(
     table.require_gm()
     features, changed = table.store.features, None
     there = features.in_room(table.id, room.text)
-    if not there:
-        room.refuse_if_doubtful()
     if what:
         hidden = features.named(table.id, room.text, what)
     elif len(there) == 1 or not (changes or clear):

@@ -11,15 +11,14 @@ from bot.model.searches import Search
 from bot.model.settings import System
 from bot.store.actors import Actor
 from bot.table.people.party import party
-from bot.table.people.traits import level_of, names_on
+from bot.table.people.traits import names_on
 from bot.table.people.who import MOST_NAMED, is_party, several_named, with_characters
-from bot.table.rolls import check_against
+from bot.table.rolls import party_check
 from bot.table.secrets import looks
 from bot.table.secrets.screen import publish
 from bot.table.secrets.searches import gurps_look, search_the_room
 from bot.table.table import Table
-from bot.text import did_you_mean, escape, key, listed, quote
-from rules import RulesError
+from bot.text import escape, key, listed, quote
 from rules.oldschool import Method
 
 
@@ -43,7 +42,7 @@ def party_roll(table: Table, against: Against, modifier: int, who: Name | None) 
     if asked in ("search", "wisdom"):
         record = _search(table, actors, modifier + against.modifier, wisdom_test=asked == "wisdom")
     else:
-        record = _check(table, actors, against, modifier)
+        record = party_check(table, actors, against, modifier)
     return publish(table, table.write(record, Sight.UNSEEN))
 
 
@@ -77,24 +76,5 @@ def _search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bo
     return structs.replace(made, party=True, skipped=tuple(skipped), wanted=tuple(needs))
 
 
-def _check(table: Table, actors: list[Actor], against: Against, modifier: int) -> PartyCheck:
-    checks, skipped = [], []
-    for actor in actors:
-        name = actor.name
-        try:
-            checks.append(check_against(table, name, level_of(actor, against), modifier))
-        except Refusal:
-            skipped.append(name)
-        except RulesError:
-            skipped.append(f"{name} (target under 3)")
-    if not checks:
-        hint = did_you_mean(against.name, set(roll_names(table)) - {against.name})
-        raise _nobody(skipped, quote(against.typed), hint)
-    names = {check.trait for check in checks}
-    return PartyCheck(
-        names.pop() if len(names) == 1 else against.name, tuple(checks), tuple(skipped)
-    )
-
-
-def _nobody(skipped: list[str], wanted: str, hint: str = "") -> Refusal:
-    return Refusal(f"Nobody can roll {wanted}. Skipped: {escape(listed(skipped), 1000)}.{hint}")
+def _nobody(skipped: list[str], wanted: str) -> Refusal:
+    return Refusal(f"Nobody can roll {wanted}. Skipped: {escape(listed(skipped), 1000)}.")

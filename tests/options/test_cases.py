@@ -1,0 +1,21 @@
+"""Lines as people type them. casual.tsv and spoken.tsv are model-labelled."""
+
+import pytest
+
+from tests.options.typist import Typist, outcome
+from tests.reference import cases
+
+FIELDS = ("who", "line", "means")
+
+
+@pytest.mark.parametrize(FIELDS, cases("typed"))
+async def test_a_line_does_what_it_means_however_it_arrives(game, who, line, means):
+    for send in (Typist.type, Typist.paste) if ":" in line else (Typist.type,):
+        result, answer = await outcome(game, who, line, means, send)
+        assert result in (("asked", "refused") if means == "asks" else ("ran",)), answer
+
+
+@pytest.mark.parametrize(FIELDS, cases("casual"))
+async def test_a_casual_line_runs_or_is_one_tap_away(game, who, line, means):
+    result, answer = await outcome(game, who, line, means)
+    assert result in ("ran", "asked"), answer
