@@ -35,7 +35,7 @@ async def test_the_lock_turns_and_a_bar_still_holds(seated, show, door, target):
     await game.refused(game.type(game.bob, "/pick skill:12"), "turned already")
     await game.type(game.alice, "/undo")
     assert (await game.type(game.bob, "/odds st:20")).description == before
-    await game.type(game.alice, "/pick", dice=faces(9))
+    await game.type(game.alice, "/pick skill:12", dice=faces(9))
     assert (await game.type(game.bob, "/force st:20")).numbers("Target") == (target,)
 
 
