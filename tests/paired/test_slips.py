@@ -1,0 +1,111 @@
+"""Short games in which one secret might change what a player is told."""
+
+import re
+
+import pytest
+
+from tests.game import new_game
+
+
+async def told_in_each_world(tmp_path, script, *worlds):
+    """`script` plays one world, and returns the answers that a player gets."""
+    told = []
+    for number, world in enumerate(worlds):
+        async with new_game(tmp_path / str(number)) as game:
+            await game.type(game.gm, "/gm claim")
+            await game.type(game.alice, "/character set name:Mara st:12 per:12")
+            await game.type(game.bob, "/character set name:Orm st:12")
+            told.append([re.sub(r"\d{15,}", "", each.raw) for each in await script(game, world)])
+    return told
+
+
+@pytest.mark.xfail(strict=True, reason="the refusal tells that something was done to the door")
+async def test_undo_does_not_tell_that_a_trap_was_disarmed(tmp_path):
+    async def script(game, trap):
+        await game.type(game.gm, f"/door add name:Gate hp:50 trap:{trap}")
+        await game.type(game.gm, "/door show Gate")
+        card = await game.type(game.alice, "/bash damage:1d cr")
+        behind = await game.press(game.gm, card, "GM view")
+        if trap != "none":
+            await game.press(game.gm, behind, "Disarmed")
+        undone = await game.type(game.alice, "/undo")
+        assert "Disarmed" not in (await game.type(game.gm, "/listen skill:9")).buttons
+        return [undone]
+
+    plain, trapped = await told_in_each_world(tmp_path, script, "none", "A needle")
+    assert plain == trapped
+
+
+@pytest.mark.xfail(strict=True, reason="only ablative DR makes a later blow stand in the way")
+async def test_undo_does_not_tell_that_dr_is_ablative(tmp_path):
+    async def script(game, ablative):
+        await game.type(game.gm, f"/door add name:Gate dr:50 hp:50 ablative:{ablative}")
+        await game.type(game.gm, "/door show Gate")
+        blows = [await game.type(each, "/bash damage:1d cr") for each in (game.alice, game.bob)]
+        return [*blows, await game.type(game.alice, "/undo")]
+
+    iron, wood = await told_in_each_world(tmp_path, script, "no", "yes")
+    assert iron == wood
+
+
+async def party_finds(game, features):
+    await game.type(game.gm, "/gm settings tell:auto")
+    for feature in features:
+        await game.type(game.gm, f"/gm secret feature:{feature} room:Hall")
+    await game.type(game.gm, "/gm room Hall")
+    return await game.type(game.gm, "/gm party roll:search who:Mara", dice=[1, 1, 2])
+
+
+def notes_on(card):
+    return [label for label, custom_id in card.buttons.items() if ":note:" in custom_id]
+
+
+@pytest.mark.xfail(strict=True, reason="the button's id holds the find's place among them all")
+async def test_a_notes_button_does_not_count_the_other_finds(tmp_path):
+    async def script(game, features):
+        behind = await party_finds(game, features)
+        (waits,) = (await game.press(game.gm, behind, notes_on(behind)[-1])).public
+        note = await game.press(game.alice, waits, "My result")
+        assert "Well" in note.text
+        return [note]
+
+    one, three = await told_in_each_world(tmp_path, script, ["Well"], ["Ash", "Pit", "Well"])
+    assert one == three
+
+
+@pytest.mark.xfail(strict=True, reason="each note posts a card, and anyone can count them")
+async def test_notes_passed_together_do_not_count_the_finds(tmp_path):
+    async def script(game, features):
+        behind = await party_finds(game, features)
+        for label in notes_on(behind):
+            await game.press(game.gm, behind, label)
+        return game.seen_by(game.bob)
+
+    one, three = await told_in_each_world(tmp_path, script, ["Well"], ["Ash", "Pit", "Well"])
+    assert one == three
+
+
+@pytest.mark.xfail(strict=True, reason="the note outlives its roll")
+async def test_a_roll_that_the_gm_undid_passes_no_note(tmp_path):
+    async def script(game, sound):
+        await game.type(game.gm, "/gm settings tell:auto")
+        await game.type(game.gm, f"/door add name:Gate lock:heavy sound:{sound}")
+        await game.type(game.gm, "/door show Gate")
+        card = await game.type(game.alice, "/listen skill:99")
+        await game.type(game.gm, "/undo who:Mara")
+        return [await game.press(game.alice, card, "My result")]
+
+    silent, snoring = await told_in_each_world(tmp_path, script, "none", "Snoring")
+    assert silent == snoring
+
+
+@pytest.mark.xfail(strict=True, reason="the refusal tells of a roll that the player never saw")
+async def test_undo_does_not_tell_of_a_gms_unseen_roll_for_the_character(tmp_path):
+    async def script(game, rolled):
+        await game.type(game.gm, "/door add name:Crypt lock:heavy sound:Snoring")
+        if rolled:
+            assert not (await game.type(game.gm, "/listen door:Crypt character:Mara")).public
+        return [await game.type(game.alice, "/undo")]
+
+    quiet, rolled = await told_in_each_world(tmp_path, script, False, True)
+    assert quiet == rolled
