@@ -34,11 +34,15 @@ _ITEM = re.compile(
     re.VERBOSE,
 )
 _A_LEVEL_INSIDE = re.compile(r"\([^()]*\)|(?P<level>[ :-](?:\d+ in \d+|\d+ ?%|\d+|none))(?= |$)")
+_DAMAGE_AFTER = re.compile(r"(?i)(?:(?<=[\d%] )|(?<=[\d%], ))damage ([^,]+)$")
 _PERCENTAGES = {"openlocks", "picklocks", "hearnoise", "movesilently", "hideinshadows"}
 
 
 def learn(sheet: Sheet, typed: str) -> Sheet:
     """`sheet` with the listed skills added, changed or removed."""
+    if run_on := _DAMAGE_AFTER.search(typed):
+        meaning = f"damage:{run_on[1]}"
+        raise Question(f"Did you mean {quote(meaning)}, after the skills?", run_on[0], [meaning])
     items = list(_items(tidy(typed)))
     if not items:
         raise Refusal(f"List skills with their levels, as in {_EXAMPLE}.")

@@ -45,7 +45,6 @@ async def test_saving_mid_scene_sheds_nothing_at_any_table(game):
     "line",
     [
         "/character set name:Vryce stealth:14",
-        "/character set Vryce st 14",
         "/force st:20 stuck character:Ogre -2",
         "/contest first:12 second:14 character:Ogre",
     ],
@@ -176,7 +175,7 @@ async def test_checks(game):
 async def test_contests(game):
     await upload(game, sheet())
     card = await game.type(game.alice, "/contest first:Stealth second:Guard 12", dice=faces(10, 11))
-    assert card.title == "Quick Contest: Stealth wins by 2"
+    assert card.title == "Quick Contest: Hero wins by 2"
     assert "tie" in (await game.type(game.alice, "/contest 12 vs 12")).title
     await game.refused(game.type(game.alice, "/contest first:12"), "`second`")
 
@@ -199,7 +198,7 @@ async def test_the_party_rolls_in_secret(seated):
     )
     assert not card.public
     assert (await game.type(game.gm, "/gm party stealth")).fields == {
-        "Skipped for want of a stat": "Orm"
+        "Skipped for want of Stealth": "Orm"
     }
     chosen = await game.type(game.gm, "/gm party roll:per who:@bob, Hero")
     assert re.findall(r"^\w+", chosen.description, re.MULTILINE) == ["Orm", "Hero"]

@@ -133,3 +133,19 @@ async def test_importing_again_keeps_what_no_file_holds(game):
     assert "Wisdom +1 · keen-eyed heritage" in fields["Old-school"]
     assert "Cooking" not in str(fields)
     assert "no longer on the sheet" in (await upload(game, sheet())).fields["Bashing"]
+
+
+@pytest.mark.parametrize(
+    ("line", "saved"),
+    [
+        ("Ann Stealth 14", "Skills (1): Stealth 14"),
+        ("ann skill Stealth 14", "Skills (1): Stealth 14"),
+        ("Ann Listen 2 in 6", "Old-school skills: Listen 2 in 6"),
+        ("Ann skills:Listen 2 in 6 damage sw+2 cut", "Bashing: 1d+2 cut"),
+    ],
+)
+async def test_a_key_that_was_left_out_is_one_tap_away(game, line, saved):
+    await save(game, name="Ann", st="10")
+    asked = await game.refused(save(game, name=line), "Did you mean")
+    card = await game.press(game.alice, asked, next(iter(asked.buttons)))
+    assert (card.title, saved in card.text) == ("Ann", True)

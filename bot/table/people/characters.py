@@ -1,5 +1,6 @@
 """Saving and choosing characters."""
 
+import re
 from dataclasses import replace
 
 from bot.errors import Question, Refusal
@@ -24,6 +25,7 @@ from bot.table.people.actors import (
 from bot.table.table import Table
 from bot.text import key, quote
 
+_SKILLS_AFTER_A_NAME = re.compile(r",? (?:skill )?([^\W\d].*[ -]\d+%?)")
 _NONE_YET = "You have no character here yet. Make one with `/character set` or `/character import`."
 
 
@@ -46,6 +48,8 @@ def set_stats(table: Table, name: Name | None, changes: Changes) -> CharacterSho
         return _activate(table, _save(table, character.name, changes.made_to(character.sheet)))
     if not name and changes == Changes():
         raise Refusal("Give a `name` and some stats.")
+    if name and changes == Changes():
+        _ask_if_skills(table, name)
     sheet = changes.made_to(Sheet())
     return _activate(table, _save(table, name.text if name else table.visit.name, sheet))
 
@@ -104,6 +108,20 @@ def delete(table: Table, name: Name) -> str:
         table.store.actors.delete(actor.id)
     table.store.characters.delete(character.id)
     return character.name
+
+
+def _ask_if_skills(table: Table, name: Name) -> None:
+    """`Vryce Stealth 14` is more likely a skill for Vryce than a new character with no stats."""
+    for saved in sorted(saved_names(table), key=len, reverse=True):
+        found = _SKILLS_AFTER_A_NAME.fullmatch(name.text, len(saved))
+        if found and key(name.text[: len(saved)]) == key(saved):
+            meaning = f"skills:{found[1]}"
+            raise Question(
+                f"Did you mean {quote(meaning)}, for {quote(saved)}? "
+                "For a new character, give a stat too.",
+                found[0].lstrip(", "),
+                [meaning],
+            )
 
 
 def _named(table: Table, name: str) -> Character | None:
