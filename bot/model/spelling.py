@@ -8,7 +8,8 @@ _TECH_LEVEL = re.compile(r"tl(?<!\wtl)(?: ?\d+(?:\+\d+)?|\b)\^?")
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "\n")
-_OTHER_MARKS = re.compile(r"[^\w\n]+")
+_OTHER_MARKS = re.compile(r"[^\w\n]")
+_FEW = 8
 
 
 def words(name: str) -> list[str]:
@@ -20,7 +21,15 @@ def letters(name: str, *, tech_level: bool = False) -> str:
     """`words` run together, so that `Fast-Talk`, `fast talk` and `fasttalk` are one."""
     folded = _folded(name) if tech_level else _TECH_LEVEL.sub("", _folded(name))
     bare = folded.encode(errors="ignore").translate(None, _ASCII_MARKS).decode()
-    return bare if bare.isascii() else _OTHER_MARKS.sub("", bare)
+    if bare.isascii():
+        return bare
+    # A language has few marks and uses them often, and `replace` is far quicker than a pattern.
+    at = 0
+    for _ in range(_FEW):
+        if not (mark := _OTHER_MARKS.search(bare, at)):
+            return bare
+        bare, at = bare.replace(mark[0], ""), mark.start()
+    return _OTHER_MARKS.sub("", bare)
 
 
 def letters_of_each(names: Collection[str], *, tech_level: bool = False) -> list[str]:

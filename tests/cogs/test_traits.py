@@ -147,3 +147,15 @@ def test_damage_for_a_door():
         assert asked.value.meanings == meanings
     with pytest.raises(Refusal, match="no longer on the sheet"):
         door_damage(hero.overlaid(Sheet(damage="Maul (Swung)")))
+
+
+async def test_accents_and_other_scripts(game):
+    names = {"Élocution–Rapide": 9, "Взлом (Замки)": 10, "àáâãäåāăąǎȁ": 11, "開錠": 12}
+    await upload(game, sheet(skills=[skill(name, level) for name, level in names.items()]))
+    for typed, level in {
+        "elocution rapide": 9,
+        "взлом замки": 10,
+        "a" * 11: 11,
+        "開錠": 12,
+    }.items():
+        assert (await check(game, typed)).numbers("Target") == (level,)
