@@ -56,14 +56,14 @@ class Crowbar(commands.AutoShardedBot):
         # First, because syncing to a server fails until the bot has been invited to it.
         _introduce(application)
         self._registration.follow(application)
-        await self._registration.sync()
+        await self._register()
 
     async def on_ready(self) -> None:
         log.info("Ready as %s.", self.user)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         if guild.id == self._guild_id:
-            await self._registration.sync()
+            await self._register()
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         await self._registration.look_in(guild)
@@ -76,6 +76,9 @@ class Crowbar(commands.AutoShardedBot):
             await self.desk.serve(
                 interaction, f"the {action} button", lambda request: press(request, number)
             )
+
+    async def _register(self) -> None:
+        self.desk.command_ids = await self._registration.sync()
 
     async def _on_tree_error(self, interaction: discord.Interaction, error: Exception) -> None:
         """Only what happens before a handler is reached: Discord's commands differ from ours."""

@@ -36,8 +36,8 @@ class Registration:
             guild=True, dm_channel=True, private_channel=users
         )
 
-    async def sync(self) -> None:
-        """Only when something has changed, since Discord rations command creations."""
+    async def sync(self) -> dict[str, int]:
+        """Give the commands' ids. Upload only after a change, since Discord rations creations."""
         tree, guild = self._tree, self._guild
         if guild:
             tree.copy_global_to(guild=guild)
@@ -45,14 +45,17 @@ class Registration:
         payload = json.dumps([tree.client.application_id, [each.to_dict(tree) for each in ours]])
         digest = f"{guild.id if guild else 0}:{hashlib.sha256(payload.encode()).hexdigest()}"
         synced = await self._database.read(lambda store: store.recall("commands"))
-        if synced != digest or await self._listed(guild) != {each.name for each in ours}:
-            if not await self._upload():
-                return
+        ids = await self._listed(guild) if synced == digest else {}
+        if ids.keys() != {each.name for each in ours}:
+            if (uploaded := await self._upload()) is None:
+                return {}
+            ids = uploaded
             await self._withdraw_from_last_server(synced)
             await self._database.write(lambda store: store.remember("commands", digest))
             log.info("Synced %d commands.", len(ours))
         if guild and await self._listed(None):
             await self._withdraw_from_everywhere()
+        return ids
 
     async def look_in(self, guild: discord.Guild) -> None:
         """A new database cannot say which server was once CROWBAR_GUILD_ID."""
@@ -61,14 +64,14 @@ class Registration:
             if await self._listed(guild):
                 await self._withdraw_from(guild)
 
-    async def _upload(self) -> bool:
+    async def _upload(self) -> dict[str, int] | None:
         try:
-            await self._tree.sync(guild=self._guild)
+            return _ids(await self._tree.sync(guild=self._guild))
         except (discord.Forbidden, discord.NotFound):
             if not self._guild:
                 raise
             log.warning("Crowbar is not in the CROWBAR_GUILD_ID server yet: open the invite link.")
-            return False
+            return None
         except discord.HTTPException as error:
             if error.status != 400:
                 raise
@@ -76,7 +79,6 @@ class Registration:
             raise SetupError(
                 f"Discord rejected Crowbar's commands (code {error.code}): {reason}"
             ) from None
-        return True
 
     async def _withdraw_from_last_server(self, synced: str | None) -> None:
         if synced is None:
@@ -98,9 +100,13 @@ class Registration:
                 tree.add_command(command)
         log.warning("CROWBAR_GUILD_ID is set, so the commands are withdrawn from everywhere else.")
 
-    async def _listed(self, guild: discord.abc.Snowflake | None) -> set[str]:
+    async def _listed(self, guild: discord.abc.Snowflake | None) -> dict[str, int]:
         """Another program with the same token may have replaced the commands."""
         try:
-            return {command.name for command in await self._tree.fetch_commands(guild=guild)}
+            return _ids(await self._tree.fetch_commands(guild=guild))
         except discord.HTTPException:
-            return set()
+            return {}
+
+
+def _ids(commands: list[app_commands.AppCommand]) -> dict[str, int]:
+    return {command.name: command.id for command in commands}

@@ -49,6 +49,7 @@ class Replies:
     def __init__(self, interaction: discord.Interaction, clock: DiscordClock) -> None:
         self._interaction, self._clock = interaction, clock
         self.answered = False
+        self.asked: Form | None = None
         self._thinking = False
         self._placeholder = False
         """The first reply is known to be ours and private, and waits to be written over."""
@@ -84,6 +85,7 @@ class Replies:
             await self.private(PrivateCard("The form could not be opened. Try that again."))
             return
         await self._call(self._interaction.response.send_modal(form.modal()))
+        self.asked = form
 
     async def defer(self) -> None:
         """Show privately that Crowbar is thinking, ahead of an answer that will be private."""

@@ -31,6 +31,8 @@ class Action(StrEnum):
     ERASE = "erase"
     CANCEL = "cancel"
     MEANT = "meant"
+    REOPEN = "reopen"
+    DETAILS = "details"
     SAVE_SCORE = "save-score"
     LISTEN = "listen"
     TRAPS = "traps"
@@ -57,6 +59,8 @@ class Action(StrEnum):
     TRAPS_FORM = "traps-form"
     PICK_FORM = "pick-form"
     BASH_FORM = "bash-form"
+    DOOR_FORM = "door-form"
+    DETAILS_FORM = "details-form"
 
 
 class Button(NamedTuple):

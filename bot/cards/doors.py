@@ -4,7 +4,7 @@ from itertools import groupby
 
 from discord import ButtonStyle
 
-from bot.cards import words
+from bot.cards import door_forms, words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Colour, Drawing, Field, PrivateCard, fit, sentence
 from bot.model.answers import DoorList, PreparedDoor, RoomReport, SecretsShown
@@ -39,7 +39,7 @@ def drawing(door: PreparedDoor, done: str = "") -> Drawing:
 
 
 def saved(door: PreparedDoor, done: str) -> PrivateCard:
-    return PrivateCard(drawing=drawing(door, done))
+    return PrivateCard(drawing=drawing(door, done), buttons=door_forms.buttons(door))
 
 
 def reminders(door: PreparedDoor, note: str | None, *, trap_shown: bool) -> list[Field]:

@@ -1,6 +1,7 @@
 """Any entry's card: the table's, and the GM's."""
 
 from dataclasses import replace
+from enum import Enum, auto
 
 from discord import ButtonStyle
 
@@ -21,10 +22,16 @@ _REVEALS = {
 }
 
 
-def public(entry: PublicEntry, *, continued: bool = False) -> PublicCard:
-    """`continued` says that a typed door may have been taken for the last one."""
+class Slip(Enum):
+    """A mistake that the roller may just have made, which the card says how to mend."""
+
+    DOOR = auto()  # A typed door may have been taken for the last one.
+    ANSWER = auto()  # A form's answer is remembered from now on.
+
+
+def public(entry: PublicEntry, slip: Slip | None = None) -> PublicCard:
     view, ref = entry.view, entry.ref
-    drawing = _hinted(draw(view), view, continued)
+    drawing = _hinted(draw(view), view, slip)
     if entry.stand_in:
         drawing = _with_footer(drawing, f"Rolled by {entry.stand_in}.")
     if entry.revealed:
@@ -40,9 +47,9 @@ def public(entry: PublicEntry, *, continued: bool = False) -> PublicCard:
     return PublicCard(drawing=drawing, buttons=in_rows(first, second))
 
 
-def private(entry: GmEntry, *, continued: bool = False, delivered: bool = False) -> PrivateCard:
+def private(entry: GmEntry, slip: Slip | None = None, *, delivered: bool = False) -> PrivateCard:
     view, ref, door = entry.view, entry.ref, entry.door
-    drawing = _hinted(draw(view), view, continued)
+    drawing = _hinted(draw(view), view, slip)
     if door and isinstance(view, DoorShown | Told):
         drawing = doors.drawing(door)
     fields = list(drawing.fields)
@@ -83,8 +90,14 @@ def draw(view: View) -> Drawing:
     return searches.draw(view) if isinstance(view, SearchView) else notices.draw(view)
 
 
-def _hinted(drawing: Drawing, view: View, continued: bool) -> Drawing:
-    if not (continued and isinstance(view, AttemptView) and view.verdict.attempts > 1):
+def _hinted(drawing: Drawing, view: View, slip: Slip | None) -> Drawing:
+    if slip is None or not isinstance(view, AttemptView):
+        return drawing
+    if slip is Slip.ANSWER:
+        if not CARDS[view.verdict.way].gets_past:  # It was hidden, so only a GM could undo it.
+            return drawing
+        return _with_footer(drawing, "A slip in the form? /undo, and the button asks again.")
+    if view.verdict.attempts <= 1:
         return drawing
     made = any(field.name == "Attempt" for field in drawing.fields)
     advice = "/undo, then send" if made else "Send"

@@ -5,7 +5,7 @@ from discord import ButtonStyle
 from bot.cards import words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Colour, Drawing, Field, PrivateCard, PublicCard
-from bot.cards.forms import Blank, Form
+from bot.cards.forms import Form, Prose
 from bot.model.searches import Find, Note, Search, Source, Telling
 from bot.model.views import Told
 from bot.text import escape, listed
@@ -119,8 +119,8 @@ def my_result(notes: tuple[Note, ...], ref: int) -> PrivateCard:
 
 def form(action: Action, ref: int, which: int) -> Form:
     blanks = [
-        Blank("feature", "What is found?", "A loose stone behind the tapestry", required=True),
-        Blank("works", "How it works (secret until you tell it)", "Turn the left sconce"),
+        Prose("feature", "What is found?", "A loose stone behind the tapestry", required=True),
+        Prose("works", "How it works", "Turn the left sconce", hint="Secret until you tell it."),
     ]
     title = "Tell the table" if action is Action.TELL_FORM else "Pass a note"
     return Form(title, action, ref, blanks, which)

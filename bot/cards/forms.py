@@ -1,20 +1,86 @@
-"""Forms. Each blank is read by the option of its name."""
+"""Forms. Each blank is read by the option of its name, so every answer is held as text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Self
 
 import discord
+from discord import ui
 
-from bot.cards.buttons import Action, custom_id
+from bot.cards.buttons import Action, Button, custom_id
+from bot.cards.card import Drawing, PrivateCard
+from bot.cards.words import passage
+from bot.model import limits
+from bot.text import clip
 
 
-class Blank(NamedTuple):
+@dataclass(frozen=True)
+class Blank(ABC):
     name: str
     label: str
-    example: str
+    _: KW_ONLY
+    hint: str | None = None
     required: bool = False
-    default: str | None = None
+    answer: str = ""
+
+    @abstractmethod
+    def control(self) -> ui.Item[Any]: ...
+
+
+@dataclass(frozen=True)
+class Line(Blank):
+    example: str = ""
+
+    def control(self) -> ui.TextInput[Any]:
+        return ui.TextInput(
+            custom_id=self.name,
+            placeholder=self.example or None,
+            required=self.required,
+            default=self.answer[: limits.NOTE] or None,
+            max_length=limits.NOTE,
+        )
+
+
+class Prose(Line):
+    def control(self) -> ui.TextInput[Any]:
+        box = super().control()
+        box.style = discord.TextStyle.paragraph
+        return box
+
+
+class Tick(Blank):
+    def control(self) -> ui.Checkbox[Any]:
+        return ui.Checkbox(custom_id=self.name, default=self.answer == "yes")
+
+
+@dataclass(frozen=True)
+class Menu(Blank):
+    choices: Mapping[str, str]
+    """Labels, by value."""
+    nothing: str | None = None
+    """What it means to choose none."""
+
+    def control(self) -> ui.Item[Any]:
+        return ui.Select(
+            custom_id=self.name,
+            placeholder=self.nothing,
+            required=self.required,
+            min_values=int(self.required),
+            options=self._options(discord.SelectOption),
+        )
+
+    def _options(self, kind: type[Any]) -> list[Any]:
+        return [
+            kind(label=label, value=value, default=value == self.answer)
+            for value, label in self.choices.items()
+        ]
+
+
+class Radios(Menu):
+    def control(self) -> ui.Item[Any]:
+        options = self._options(discord.RadioGroupOption)
+        return ui.RadioGroup(custom_id=self.name, required=self.required, options=options)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,17 +91,30 @@ class Form:
     blanks: Sequence[Blank]
     which: int = 0
 
-    def modal(self) -> discord.ui.Modal:
-        modal = discord.ui.Modal(
-            title=self.title, custom_id=custom_id(self.action, self.number, self.which)
-        )
+    @property
+    def id(self) -> str:
+        return custom_id(self.action, self.number, self.which)
+
+    def filled(self, answers: Mapping[str, str]) -> Self:
+        blanks = [replace(each, answer=answers.get(each.name, "")) for each in self.blanks]
+        return replace(self, blanks=blanks)
+
+    def modal(self) -> ui.Modal:
+        modal = ui.Modal(title=clip(self.title, 45), custom_id=self.id)
         for blank in self.blanks:
-            box: discord.ui.TextInput[Any] = discord.ui.TextInput(
-                custom_id=blank.name,
-                placeholder=blank.example,
-                required=blank.required,
-                default=blank.default,
+            modal.add_item(
+                ui.Label(text=blank.label, description=blank.hint, component=blank.control())
             )
-            modal.add_item(discord.ui.Label(text=blank.label, component=box))
         modal.stop()  # Answers are routed by id, so discord.py need not keep it.
         return modal
+
+
+def refused(complaint: str, draft: int) -> PrivateCard:
+    back = Button("Back to the form", Action.REOPEN, draft, discord.ButtonStyle.primary)
+    return PrivateCard(complaint, buttons=[back])
+
+
+def refused_for_good(complaint: str, answers: Mapping[str, str]) -> PrivateCard:
+    """For a form that cannot be opened again. Its answers can still be copied."""
+    typed = [passage(name, text) for name, text in answers.items() if text.strip()]
+    return PrivateCard(complaint, Drawing("", ["Your answers:"], typed) if typed else None)

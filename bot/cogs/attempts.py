@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.cards import odds as odds_cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
+from bot.cards.entries import Slip
 from bot.cards.ways import CARDS
 from bot.cards.ways.forcing import effort_form
 from bot.dispatch.cog import Cog, button, form, slash
@@ -51,14 +52,14 @@ class Attempts(Cog):
         """Force a door, by GURPS Simplified Forcing."""
         order = options.force_order()
         rolled = await request.play(attempts.attempt, WayKey.FORCE, order)
-        await post(request, rolled, continued=order.typed.construction is not None)
+        await post(request, rolled, Slip.DOOR if order.typed.construction else None)
 
     @slash("feat", FeatOptions)
     async def feat(self, request: Request, options: FeatOptions) -> None:
         """Open a door or bend bars, by an old-school feat of strength."""
         order = options.order()
         rolled = await request.play(attempts.attempt, WayKey.FEAT, order)
-        await post(request, rolled, continued=order.typed.feat is not None and not order.door)
+        await post(request, rolled, Slip.DOOR if order.typed.feat and not order.door else None)
 
     @slash("pick", PickOptions)
     async def pick(self, request: Request, options: PickOptions) -> None:
@@ -94,7 +95,8 @@ class Attempts(Cog):
 
     @button(Action.EFFORT)
     async def ask_effort(self, request: Request, ref: int) -> None:
-        await request.reply.ask(effort_form(ref, await request.look(turns.will_for_effort, ref)))
+        will = await request.look(turns.will_for_effort, ref)
+        await request.reply.ask(effort_form(ref, will, gain=request.which))
 
     @form(Action.EFFORT_FORM, EffortBlanks)
     async def extra_effort(self, request: Request, ref: int, blanks: EffortBlanks) -> None:
@@ -152,6 +154,11 @@ class Attempts(Cog):
     async def check_with_skill(self, request: Request, ref: int, blanks: ListenOptions) -> None:
         await _take_turn(request, ref, WayKey.TRAPS, blanks.order())
 
+    @button(Action.REOPEN)
+    async def back_to_the_form(self, request: Request, draft: int) -> None:
+        """Any cog's form comes back from here."""
+        await self.desk.drafts.reopen(request, draft)
+
     @button(Action.LEAVE)
     async def leave_it(self, request: Request, ref: int) -> None:
         await post(request, await request.play(turns.leave, ref))
@@ -171,11 +178,15 @@ def _stats(blanks: Options) -> RollOrder:
 async def _take_turn(
     request: Request, ref: int, way: WayKey | None, order: DoorOrder | None = None
 ) -> None:
-    await _post_or_ask(request, ref, request.play(turns.take_turn, ref, way, order))
+    """An `order` comes from the way's form."""
+    turn = request.play(turns.take_turn, ref, way, order)
+    await _post_or_ask(request, ref, turn, Slip.ANSWER if order else None)
 
 
-async def _post_or_ask(request: Request, ref: int, turn: Awaitable[Rolled]) -> None:
+async def _post_or_ask(
+    request: Request, ref: int, turn: Awaitable[Rolled], slip: Slip | None = None
+) -> None:
     try:
-        await post(request, await turn)
+        await post(request, await turn, slip)
     except Lacking as lacking:
         await request.reply.ask(CARDS[lacking.way].form(ref, lacking.system))

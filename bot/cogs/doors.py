@@ -1,17 +1,20 @@
 """`/door`: the GM's prepared doors, and the GM's word on any door."""
 
 import asyncio
+from dataclasses import replace
 
 import discord
 from discord import app_commands
 
+from bot.cards import door_forms
 from bot.cards import doors as cards
 from bot.cards import dungeons as dungeon_cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
-from bot.dispatch.cog import Cog, button, slash
+from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
+from bot.errors import Refusal
 from bot.model.dungeons import BadCells
 from bot.options import shared, values
 from bot.options.doors import ROOM, DoorOptions
@@ -20,15 +23,19 @@ from bot.options.dungeons.writing import write_dungeon
 from bot.options.kinds import Picked
 from bot.options.reader import Option, Options
 from bot.options.text import Named
-from bot.table.doors import dungeons, key, prepared, rooms, word
+from bot.table.doors import details, dungeons, key, prepared, rooms, word
 from bot.table.doors.finding import door_names
-from bot.table.table import Table
+from bot.table.table import STALE, Table
 from bot.text import escape
-from rules.gurps import Grade
+from rules.gurps import Construction, Grade
 
 
 class NameOptions(Options):
     name = Named("The door", door_names, required=True)
+
+
+class AddOptions(DoorOptions):
+    name = Named("What players will call it. With no options at all, a form opens")
 
 
 class EditOptions(DoorOptions):
@@ -66,11 +73,39 @@ class ImportOptions(Options):
 class Doors(Cog):
     group = app_commands.Group(name="door", description="Prepare doors behind the GM's screen")
 
-    @slash("add", DoorOptions, group, gm_only=True)
-    async def add(self, request: Request, options: DoorOptions) -> None:
+    @slash("add", AddOptions, group, gm_only=True)
+    async def add(self, request: Request, options: AddOptions) -> None:
         """Prepare a door, privately."""
+        if not options.given:
+            system = await request.look(details.system_to_prepare_in)
+            await request.reply.ask(door_forms.new_door(system))
+            return
         door = await request.play(prepared.add, options.need(DoorOptions.name), options.plan())
         await request.reply.private(cards.saved(door, "Prepared"))
+
+    @form(Action.DOOR_FORM, DoorOptions)
+    async def add_by_form(self, request: Request, _: int, blanks: DoorOptions) -> None:
+        plan = blanks.plan()
+        plan = replace(plan, whole=plan.whole or Construction())  # With nothing chosen, stuck.
+        door = await request.play(prepared.add, blanks.need(DoorOptions.name), plan)
+        await request.reply.private(cards.saved(door, "Prepared"))
+
+    @button(Action.DETAILS)
+    async def ask_details(self, request: Request, number: int) -> None:
+        door, system = await request.look(details.as_it_is, number)
+        which = next((each for each in door_forms.Details if each == request.which), None)
+        if which is None:
+            raise Refusal(STALE)
+        await request.reply.ask(door_forms.details(door, which, system))
+
+    @form(Action.DETAILS_FORM, DoorOptions)
+    async def save_details(self, request: Request, number: int, blanks: DoorOptions) -> None:
+        """The form came filled in, so a blank that is empty takes its value away."""
+        plan = blanks.plan()
+        emptied = dict.fromkeys(request.answers.keys() & door_forms.DETAILS)
+        plan = replace(plan, fields={**emptied, **plan.fields})
+        door = await request.play(details.edit, number, plan)
+        await request.reply.replace(cards.saved(door, "Saved"))
 
     @slash("show", NameOptions, group, gm_only=True)
     async def show(self, request: Request, options: NameOptions) -> None:

@@ -7,9 +7,9 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
-from bot.cards.card import PrivateCard
 from bot.clock import DiscordClock
 from bot.dispatch.deadline import TooLate
+from bot.dispatch.drafts import Drafts
 from bot.dispatch.posting import give_what_waits
 from bot.dispatch.questions import Questions
 from bot.dispatch.queues import RESTARTING, Queues
@@ -32,7 +32,9 @@ class Desk:
     def __init__(self, database: Database, dice: Dice, rate_limit: RateLimit) -> None:
         self.database, self._dice, self._rate_limit = database, dice, rate_limit
         self._serving: set[asyncio.Task[object]] = set()
-        self.questions = Questions()
+        self.questions, self.drafts = Questions(), Drafts()
+        self.command_ids: dict[str, int] = {}
+        """By name, once Discord has said."""
         self._queues, self._clock = Queues(), DiscordClock()
 
     def request(self, interaction: discord.Interaction) -> Request:
@@ -55,7 +57,9 @@ class Desk:
         request = self.request(interaction)
         try:
             if complaint := await self._complaint(request, what, handler):
-                await request.reply.private(PrivateCard(complaint))
+                await request.reply.private(self.drafts.refusal(request, complaint))
+            else:
+                self.drafts.answered(request)
             await give_what_waits(request)
         except AlreadyApplied:
             log.info("Ignored a second delivery of %s.", what)

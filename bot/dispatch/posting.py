@@ -16,7 +16,7 @@ C = TypeVar("C", bound=Card)
 
 
 async def post(
-    request: Request, rolled: Rolled, *, continued: bool = False, in_place: bool = False
+    request: Request, rolled: Rolled, slip: entries.Slip | None = None, *, in_place: bool = False
 ) -> None:
     """Send a roll's cards, the private one first: a public first reply shows the options."""
     try:
@@ -24,13 +24,11 @@ async def post(
             await request.reply.private(doors.room(rolled.private))
         elif rolled.private:
             send = request.reply.replace if in_place else request.reply.private
-            await send(entries.private(rolled.private, continued=continued))
+            await send(entries.private(rolled.private, slip))
         if rolled.note_waits:
             await _to_table(request, rolled.table_id, finds.note_waits(rolled.note_waits))
         if rolled.public:
-            await _to_table(
-                request, rolled.table_id, entries.public(rolled.public, continued=continued)
-            )
+            await _to_table(request, rolled.table_id, entries.public(rolled.public, slip))
     finally:
         if rolled.push:
             await _push(request, rolled.push)
@@ -39,10 +37,7 @@ async def post(
 async def give_what_waits(request: Request) -> None:
     """Nothing can follow a form, so then it waits for the form's answer."""
     waiting, visit = request.waiting, request.visit
-    if (
-        waiting is None
-        or request.interaction.response.type is discord.InteractionResponseType.modal
-    ):
+    if waiting is None or request.reply.asked:
         return
     if card := alerts.waiting(waiting):
         await request.reply.private(card)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
 
@@ -52,6 +52,12 @@ class Request:
     def which(self) -> int:
         """Which of a card's like buttons was pressed."""
         return read_which(self.interaction.custom_id)
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """A submitted form's, as text, whether typed, ticked or chosen."""
+        data: Any = self.interaction.data
+        return dict(_answers(data.get("components", ())))
 
     async def play(
         self, use_case: Callable[Concatenate[Table, P], T], *args: P.args, **kwargs: P.kwargs
@@ -119,6 +125,17 @@ class Request:
         yield table
         if table.is_gm and self.interaction.type is not discord.InteractionType.autocomplete:
             self.waiting = alerts.waiting(table)
+
+
+def _answers(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    for each in components:
+        if "component" in each or "components" in each:
+            yield from _answers(each.get("components") or [each["component"]])
+        elif "custom_id" in each:  # A text display has none.
+            answer = each.get("value")
+            if isinstance(answer, bool):
+                answer = "yes" if answer else "no"
+            yield each["custom_id"], answer or ", ".join(each.get("values") or ())
 
 
 def _visit(interaction: discord.Interaction) -> Visit:

@@ -26,10 +26,13 @@ PLAYERS_ACTIONS = {
     *(Action.ROLL_AGAIN, Action.MY_RESULT, Action.TELL_OTHERS),
     *(Action.EFFORT_FORM, Action.STATS_FORM, Action.STRENGTH_FORM, Action.LISTEN_FORM),
     *(Action.TRAPS_FORM, Action.PICK_FORM, Action.BASH_FORM),
-    *(Action.LOG_PAGE, Action.TAKE_CROWBAR, Action.CANCEL, Action.MEANT),
+    *(Action.LOG_PAGE, Action.TAKE_CROWBAR, Action.CANCEL, Action.MEANT, Action.REOPEN),
 }
 # These act on the table where they are pressed, whatever their number.
-LOCAL_ACTIONS = {Action.RESET, Action.ERASE, Action.UNSEAT, Action.DOOR_PAGE, Action.ROOM_PAGE}
+LOCAL_ACTIONS = {
+    *(Action.RESET, Action.ERASE, Action.UNSEAT, Action.DOOR_PAGE, Action.ROOM_PAGE),
+    *(Action.DOOR_FORM, Action.DETAILS, Action.DETAILS_FORM),
+}
 BLANKS = {
     Action.EFFORT_FORM: {"effort": "+1", "will": "12"},
     Action.STATS_FORM: {"st": "12"},
@@ -40,6 +43,8 @@ BLANKS = {
     Action.BASH_FORM: {"damage": "1d cr"},
     Action.TELL_FORM: {"feature": "Gold"},
     Action.NOTE_FORM: {"feature": "Gold"},
+    Action.DOOR_FORM: {"name": "Cell"},
+    Action.DETAILS_FORM: {"note": "Gold"},
 }
 
 MADE_OF = "lock:x-heavy target:777 dr:777 hp:777 note:poison trap:needle spot:+9 sound:snoring"
@@ -257,7 +262,11 @@ async def test_a_gms_buttons_and_forms_are_refused_alike_whatever_is_behind_them
     game = scene.game
     before = game.dump(), game.dice.thrown
     entries = {line: ref for line, ref in scene.unseen.items() if line != "/gm erase"}
-    local = [(0, 0), (scene.unseen["/gm erase"], 1), (handle("Treasury"), 0), (handle("No"), 0)]
+    local = [
+        (0, 0),
+        (scene.unseen["/gm erase"], 1),
+        *((handle(name), 0) for name in ("Treasury", "Oubliette", "No")),
+    ]
     for action in sorted({*Action} - PLAYERS_ACTIONS):
         if action in LOCAL_ACTIONS:
             if not (action is Action.UNSEAT and scene.intruder.name == "Admin"):

@@ -5,9 +5,9 @@ from typing import assert_never
 from bot.cards import words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field, verdict_colour
-from bot.cards.forms import Blank, Form
+from bot.cards.forms import Form, Line
 from bot.cards.summary import Summary
-from bot.cards.ways.way import WayCards, again, attempt_summary
+from bot.cards.ways.way import ASKED_ONCE, WayCards, again, attempt_summary
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey
 from bot.model.ways.bashing import Bashed, BashView, HiddenBash, Mark, OwnBash
@@ -51,8 +51,8 @@ class BashCards(WayCards[BashView]):
 
     def form(self, ref: int, _: System) -> Form:
         blanks = [
-            Blank("damage", "Damage, with its type", "2d+1 cut", required=True),
-            Blank("blows", "How many blows, at most?", "1"),
+            Line("damage", "Damage, with its type", "2d+1 cut", hint=ASKED_ONCE, required=True),
+            Line("blows", "How many blows, at most?", "1", hint="You stop when it opens."),
         ]
         return Form("Bash it", Action.BASH_FORM, ref, blanks)
 

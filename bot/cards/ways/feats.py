@@ -5,9 +5,9 @@ from typing import assert_never
 from bot.cards import chances, words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field, verdict_colour
-from bot.cards.forms import Blank, Form
+from bot.cards.forms import Form, Line
 from bot.cards.summary import Summary
-from bot.cards.ways.way import WayCards, again, attempt_summary
+from bot.cards.ways.way import ASKED_ONCE, WayCards, again, attempt_summary
 from bot.model.chances import DieRoll
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey
@@ -56,8 +56,12 @@ class FeatCards(WayCards[FeatView]):
         return buttons
 
     def form(self, ref: int, _: System) -> Form:
-        blank = Blank(
-            "strength", "Strength", "A bonus such as +2, or a score such as 16", required=True
+        blank = Line(
+            "strength",
+            "Strength, as a bonus or a score",
+            "+2, or 16",
+            hint=ASKED_ONCE,
+            required=True,
         )
         return Form("Your turn at the door", Action.STRENGTH_FORM, ref, [blank])
 

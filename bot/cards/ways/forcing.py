@@ -5,9 +5,9 @@ from typing import assert_never
 from bot.cards import words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Colour, Drawing, Field, sentence, verdict_colour
-from bot.cards.forms import Blank, Form
+from bot.cards.forms import Form, Line, Menu, Tick
 from bot.cards.summary import Summary
-from bot.cards.ways.way import WayCards, again, attempt_summary
+from bot.cards.ways.way import ASKED_ONCE, WayCards, again, attempt_summary
 from bot.model.doors import describe
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey
@@ -23,6 +23,8 @@ from rules.gurps import (
     SuccessRoll,
     effort_to_reach,
 )
+
+_FORCED_ENTRY = {"+0": "DX or less", **{f"+{n}": f"DX+{n}" for n in range(1, 11)}}
 
 
 class ForceCards(WayCards[ForceView]):
@@ -67,11 +69,11 @@ class ForceCards(WayCards[ForceView]):
 
     def form(self, ref: int, _: System) -> Form:
         blanks = [
-            Blank("st", "ST", "12", required=True),
-            Blank("skill", "Forced Entry, relative to DX", "+1"),
-            Blank("lifting", "Lifting ST", "0"),
-            Blank("crowbar", "Using a crowbar?", "yes or no"),
-            Blank("fp", "Maximum FP", "10"),
+            Line("st", "ST", "12", hint=ASKED_ONCE, required=True),
+            Menu("skill", "Forced Entry", _FORCED_ENTRY, "No skill"),
+            Line("lifting", "Extra Lifting ST", "0"),
+            Line("fp", "Maximum FP", "10", hint="Give it, and you are told when you tire."),
+            Tick("crowbar", "I am using a crowbar"),
         ]
         return Form("Your turn at the door", Action.STATS_FORM, ref, blanks)
 
@@ -203,10 +205,13 @@ def _drawing(
     return Drawing(title, lines, fields, colour, footer)
 
 
-def effort_form(ref: int, will: int | None) -> Form:
+def effort_form(ref: int, will: int | None, gain: int) -> Form:
+    """`gain` is the least that could help, where any is needed."""
+    cost = "It costs 1 FP. Will is at −1 for each 5%, and for each missing FP."
     blanks = [
-        Blank("effort", "How much more ST?", "+2, or 10%", required=True),
-        Blank("will", "Will", "12", required=True, default=None if will is None else str(will)),
-        Blank("motivated", "Driven by fear, anger or a loved one?", "yes, for +5 to the Will roll"),
+        Line("effort", "How much more ST?", "+2, or 10%", hint=cost, required=True),
+        Line("will", "Will", "12", required=True),
+        Tick("motivated", "Driven by fear, anger or a loved one", hint="+5 to the Will roll."),
     ]
-    return Form("Extra Effort", Action.EFFORT_FORM, ref, blanks)
+    known = {"effort": f"+{gain}" if gain else "", "will": "" if will is None else str(will)}
+    return Form("Extra Effort", Action.EFFORT_FORM, ref, blanks).filled(known)

@@ -5,9 +5,9 @@ from typing import ClassVar
 from bot.cards import searches
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing
-from bot.cards.forms import Blank, Form
+from bot.cards.forms import Form, Line
 from bot.cards.summary import Summary
-from bot.cards.ways.way import WayCards
+from bot.cards.ways.way import ASKED_ONCE, WayCards
 from bot.model.searches import Search, SearchView
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey
@@ -35,7 +35,7 @@ class ListenCards(_SenseCards):
     deed = "listens at {}"
 
     def form(self, ref: int, _: System) -> Form:
-        blank = Blank("skill", "Hearing", "12; usually the same as Per", required=True)
+        blank = Line("skill", "Hearing, which is usually Per", "12", hint=ASKED_ONCE, required=True)
         return Form("Listen", Action.LISTEN_FORM, ref, [blank])
 
 
@@ -47,7 +47,7 @@ class TrapCards(_SenseCards):
     deed = "checks {} for traps"
 
     def form(self, ref: int, _: System) -> Form:
-        blank = Blank(
-            "skill", "Traps, based on Per", "12; or Per less 5, with no skill", required=True
+        blank = Line(
+            "skill", "Per-based Traps, or Per−5 with no skill", "12", hint=ASKED_ONCE, required=True
         )
         return Form("Check for traps", Action.TRAPS_FORM, ref, [blank])

@@ -5,9 +5,9 @@ from typing import assert_never
 from bot.cards import chances, words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Colour, Drawing, Field, percent, sentence, verdict_colour
-from bot.cards.forms import Blank, Form
+from bot.cards.forms import Form, Line
 from bot.cards.summary import Summary
-from bot.cards.ways.way import WayCards, again, attempt_summary
+from bot.cards.ways.way import ASKED_ONCE, WayCards, again, attempt_summary
 from bot.model.chances import GurpsRoll, Roll
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey
@@ -20,6 +20,10 @@ _TITLES = {
     PickResult.TURNS: "is unlocked, and holds",
     PickResult.HOLDS: "holds",
     PickResult.CANNOT: "cannot be tried",
+}
+_ASKS = {
+    System.GURPS: ("DX-based Lockpicking, or DX−5 with no skill", "14"),
+    System.PERCENTILE: ("Open Locks", "25%, or 2 in 6"),
 }
 
 
@@ -66,15 +70,8 @@ class PickCards(WayCards[PickView]):
         return [again(f"Try again ({signed(-verdict.attempts)})", ref)]
 
     def form(self, ref: int, system: System) -> Form:
-        if system is System.GURPS:
-            blank = Blank(
-                "skill",
-                "Lockpicking, based on DX",
-                "14; or DX less 5, with no skill",
-                required=True,
-            )
-        else:
-            blank = Blank("skill", "Open Locks", "25%, or 2 in 6", required=True)
+        label, example = _ASKS[system]
+        blank = Line("skill", label, example, hint=ASKED_ONCE, required=True)
         return Form("Pick the lock", Action.PICK_FORM, ref, [blank])
 
 

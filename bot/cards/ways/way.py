@@ -14,6 +14,8 @@ from bot.model.ways import Verdict, WayKey
 
 Seen = TypeVar("Seen")
 
+ASKED_ONCE = "You are asked only once. /character set changes it later."
+
 
 class WayCards(ABC, Generic[Seen]):
     key: ClassVar[WayKey]

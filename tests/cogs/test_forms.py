@@ -1,0 +1,171 @@
+"""Forms: their controls, what a refusal keeps, and preparing a door without the chat box."""
+
+import pytest
+
+from bot.cards.buttons import Action, custom_id
+from bot.dispatch import drafts
+from tests.game import HEAVY, faces
+
+BACK = "Back to the form"
+
+
+def defaults(asked):
+    return {name: blank.default for name, blank in asked.form.blanks.items()}
+
+
+async def my_turn(game):
+    return await game.press(game.bob, await game.type(game.alice, HEAVY), "My turn")
+
+
+async def test_what_is_yes_or_no_is_ticked_and_a_grade_is_chosen(game):
+    asked = await my_turn(game)
+    kinds = {name: blank.kind for name, blank in asked.form.blanks.items()}
+    assert (kinds["crowbar"], kinds["skill"]) == ("checkbox", "menu")
+    card = await game.submit(game.bob, asked, st="20", skill="DX+2", crowbar=True)
+    assert card.numbers("Target") == (9,)
+    effort = await game.press(game.bob, card, "Extra Effort")
+    assert effort.form.blanks["motivated"].kind == "checkbox"
+    card = await game.submit(game.bob, effort, effort="+1", will="10", motivated=True)
+    assert "Will target 14" in card.text
+
+
+async def test_a_refused_form_comes_back_filled_in_as_often_as_needed(game):
+    asked = await my_turn(game)
+    answers = {"st": "lots", "skill": ["+1"], "lifting": "2", "fp": "", "crowbar": True}
+    refusal = await game.refused(game.submit(game.bob, asked, **answers), "`lots`")
+    assert defaults(await game.press(game.bob, refusal, BACK)) == answers
+    again = await game.press(game.bob, refusal, BACK)  # The first was dismissed.
+    refusal = await game.refused(game.submit(game.bob, again, st="18", fp="x"), "`fp`")
+    card = await game.submit(game.bob, await game.press(game.bob, refusal, BACK), fp="12")
+    assert (card.private, card.numbers("Target")) == (False, (8,))
+    await game.refused(game.press(game.bob, refusal, BACK), "has been sent")
+
+
+async def test_a_form_that_the_rules_refuse_comes_back_too(game):
+    asked = await game.press(game.alice, await game.type(game.alice, HEAVY), "Extra Effort")
+    refusal = await game.refused(game.submit(game.alice, asked, effort="+15", will="12"), "under 3")
+    again = await game.press(game.alice, refusal, BACK)
+    assert defaults(again) == {"effort": "+15", "will": "12", "motivated": False}
+
+
+async def test_a_draft_is_its_writers_alone(game):
+    refusal = await game.submit(game.bob, await my_turn(game), st="lots")
+    await game.refused(game.forge(game.alice, refusal.buttons[BACK]), "lapsed")
+
+
+async def test_after_a_restart_the_answers_can_still_be_copied(game):
+    asked = await my_turn(game)
+    await game.restart()
+    refusal = await game.refused(game.submit(game.bob, asked, st="**lots**", lifting="2"))
+    assert not refusal.buttons
+    assert (refusal.fields["st"], refusal.fields["lifting"]) == (r"\*\*lots\*\*", "2")
+
+
+async def test_drafts_lapse_and_only_so_many_are_kept(game, monkeypatch):
+    now = 0
+    game.env.bot.desk.drafts = drafts.Drafts(lambda: now)
+    monkeypatch.setattr(drafts, "MOST_USERS", 1)
+
+    async def refusal(who):
+        card = await game.type(game.gm, f"{HEAVY} new")
+        return await game.submit(who, await game.press(who, card, "My turn"), st="lots")
+
+    oldest, *kept = [await refusal(game.bob) for _ in range(drafts.MOST_FOR_ONE_USER + 1)]
+    await game.refused(game.press(game.bob, oldest, BACK), "lapsed")
+    assert (await game.press(game.bob, kept[0], BACK)).form
+    alices = await refusal(game.alice)
+    await game.refused(game.press(game.bob, kept[0], BACK), "lapsed")
+    now += drafts.SECONDS
+    await game.refused(game.press(game.alice, alices, BACK), "lapsed")
+
+
+@pytest.mark.parametrize("slip", ["200", "2"], ids=["opens", "cannot be tried"])
+async def test_an_answer_is_corrected_as_its_card_says(game, slip):
+    first = await game.type(game.alice, HEAVY)
+    wrong = await game.submit(game.bob, await game.press(game.bob, first, "My turn"), st=slip)
+    assert "/undo" in wrong.footer
+    await game.type(game.bob, "/undo")
+    right = await game.submit(game.bob, await game.press(game.bob, first, "My turn"), st="20")
+    assert right.numbers("Target", "Attempt") == (5, 1)
+
+
+async def test_a_hidden_rolls_answer_is_corrected_as_its_form_says(seated):
+    game = seated
+    for name in ("Gate", "Hatch"):
+        await game.type(game.gm, f"/door add name:{name} stuck:yes")
+    asked = await game.press(game.bob, await game.type(game.gm, "/door show Gate"), "Listen")
+    assert "/character set" in asked.form.blanks["skill"].description
+    assert (await game.submit(game.bob, asked, skill="3")).footer is None
+    await game.type(game.bob, "/character set per:13")
+    card = await game.press(game.bob, await game.type(game.gm, "/door show Hatch"), "Listen")
+    assert (await game.press(game.gm, card, "GM view")).numbers("Target") == (13,)
+
+
+async def exported(game):
+    return await (await game.type(game.gm, "/door export")).message.attachments[0].read()
+
+
+async def test_forms_prepare_the_same_door_as_a_line(seated):
+    game = seated
+    asked = await game.type(game.gm, "/door add")
+    card = await game.submit(game.gm, asked, name="Crypt", lock="Heavy", bar="Light", room="3, 7")
+    for label, answers in {
+        "Numbers": {"modifier": "-4", "pick": "no", "dr": "3", "hp": "33", "ablative": True},
+        "Trap": {"trap": "Needle", "spot": "-2", "sound": "Snores", "note": "Ghouls"},
+        "Concealment": {"concealed": "-1", "works": "A ring", "secret": False},
+    }.items():
+        card = await game.submit(game.gm, await game.press(game.gm, card, label), **answers)
+        assert defaults(await game.press(game.gm, card, label)) == answers
+    assert not any(each.title for each in game.seen_by(game.alice))
+    by_form = await exported(game)
+    await game.type(game.gm, "/door remove Crypt")
+    await game.type(
+        game.gm,
+        "/door add name:Crypt lock:heavy bar:light room:3, 7 modifier:-4 pick:no dr:3 hp:33 "
+        "ablative:yes trap:Needle spot:-2 sound:Snores note:Ghouls concealed:-1 works:A ring "
+        "secret:no",
+    )
+    assert await exported(game) == by_form
+
+
+async def test_an_emptied_blank_takes_away_that_and_nothing_else(seated):
+    game = seated
+    await game.type(game.gm, "/door add name:Crypt lock:heavy dr:3 note:Ghouls")
+    without = await exported(game)
+    card = await game.type(game.gm, "/door edit name:Crypt trap:Needle")
+    await game.submit(game.gm, await game.press(game.gm, card, "Trap"), trap="")
+    assert await exported(game) == without
+    forged = card.buttons["Numbers…"].replace(Action.DETAILS, Action.DETAILS_FORM)
+    await game.forge(game.gm, forged, {"lock": "", "name": ""})
+    assert await exported(game) == without
+
+
+async def test_a_name_alone_is_a_stuck_door_of_secret_strength(seated):
+    game = seated
+    await game.submit(game.gm, await game.type(game.gm, "/door add"), name="Hatch")
+    await game.type(game.gm, "/door show Hatch")
+    card = await game.type(game.alice, "/force st:12", dice=faces(12))
+    assert (card.title, card.numbers("Score")) == ("Alice: Hatch opens", (12,))
+
+
+async def test_a_percentile_table_chooses_a_kind(seated):
+    game = seated
+    await game.type(game.gm, "/gm settings system:percentile")
+    asked = await game.type(game.gm, "/door add")
+    card = await game.submit(game.gm, asked, name="Cell", kind="Bars")
+    assert "set of bars" in card.text.lower()
+    assert list((await game.press(game.gm, card, "Numbers")).form.blanks) == ["target", "pick"]
+
+
+async def test_the_door_forms_refusals(seated):
+    game = seated
+    await game.refused(game.type(game.alice, "/door add"), "GM")
+    await game.refused(game.type(game.gm, "/door add lock:heavy"), "`name`")
+    card = await game.type(game.gm, "/door add name:Crypt stuck:yes")
+    asked = await game.type(game.gm, "/door add")
+    refusal = await game.refused(game.submit(game.gm, asked, name="Crypt", bar="Heavy"), "already")
+    assert defaults(await game.press(game.gm, refusal, BACK))["bar"] == ["heavy"]
+    number = int(card.buttons["Numbers…"].split(":")[2])
+    await game.refused(game.forge(game.gm, custom_id(Action.DETAILS, number, 9)))
+    await game.type(game.gm, "/door remove Crypt")
+    await game.refused(game.press(game.gm, card, "Numbers"), "removed")
