@@ -15,7 +15,8 @@ async def test_a_secret_door_from_preparing_to_the_reveal(seated):
     card = await game.submit(
         game.alice, await game.press(game.alice, shown, "Force it"), st="12", dice=faces(3)
     )
-    assert (card.title, card.footer) == ("Alice: Hidden Vault holds", None)
+    assert card.title == "Alice: Hidden Vault holds"
+    assert "Missed by" not in card.text
     assert list(card.fields) == ["Score", "Roll", "Attempt", "FP spent"]
     await game.refused(game.press(game.alice, shown, "Force it"), "overtaken")
     await game.refused(game.type(game.alice, "/force door:Hidden Vault lock:vault"), "not both")
