@@ -6,7 +6,8 @@ from bot.cogs.characters import Characters
 from bot.cogs.doors import Doors
 from bot.cogs.gm import Screen
 from bot.cogs.help import Help
+from bot.cogs.privacy import Privacy
 from bot.cogs.rolls import Rolls
 from bot.cogs.searches import Searches
 
-COGS = (Attempts, Searches, Rolls, Bookkeeping, Characters, Doors, Screen, Help)
+COGS = (Attempts, Searches, Rolls, Bookkeeping, Characters, Doors, Screen, Privacy, Help)

@@ -5,6 +5,7 @@ import sqlite3
 from bot.store.actors import Actors
 from bot.store.characters import Characters, Players
 from bot.store.doors import Doors
+from bot.store.erasing import Erasing, Forgetting
 from bot.store.features import Features
 from bot.store.inbox import Inbox
 from bot.store.ledger import Ledger
@@ -25,6 +26,8 @@ class Store(Rows):
         self.features = Features(connection)
         self.inbox = Inbox(connection)
         self.ledger = Ledger(connection)
+        self.erasing = Erasing(connection)
+        self.forgetting = Forgetting(connection)
 
     def first_time(self, interaction_id: int) -> bool:
         """Mark an interaction as applied. Its token dies in 15 minutes, so an hour's are kept."""

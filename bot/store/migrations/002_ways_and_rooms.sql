@@ -61,3 +61,11 @@ CREATE TABLE alerts (
     ref INTEGER NOT NULL,
     PRIMARY KEY (table_id, user_id, ref)
 ) STRICT, WITHOUT ROWID;
+
+-- A user who is part way to being forgotten, so that the work can be taken up after a crash.
+CREATE TABLE forgetting (
+    user_id INTEGER NOT NULL,
+    table_id INTEGER NOT NULL,  -- one that is still to do; 0 stands for the work as a whole
+    name TEXT NOT NULL,         -- one they went by there, or ''
+    PRIMARY KEY (user_id, table_id, name)
+) STRICT, WITHOUT ROWID;

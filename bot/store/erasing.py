@@ -1,0 +1,167 @@
+"""Finding and deleting all trace of a user or a table, a few rows at a time.
+
+Nothing is indexed by user, since every roll would pay for that index.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from bot.model.erased import NOBODY
+from bot.store.sql import Rows
+
+_FEW = 50  # Rows, the largest of which are sheets of some 200 kB.
+_BEFORE_ALL = -(2**63)
+_BY_USER = ("players", "actors", "alerts", "undelivered")
+_WITH_WORDS = ("tables", "doors", "features", "actors", "characters")
+
+
+@dataclass(slots=True)
+class RawEntry:
+    """An entry as it is stored, in whichever format wrote it."""
+
+    id: int
+    user_id: int
+    record: str
+    before: str | None
+    stand_in: str | None
+    trap: str | None
+    actor_id: int | None
+    actors_user: int | None
+    """None if it has no actor, or the actor has been deleted."""
+
+
+class Erasing(Rows):
+    def _sweep(self, table: str, columns: str, where: str, user_id: int) -> Iterator[list[Any]]:
+        """The rows that match, from one short stretch of `table` after another."""
+        stretch = f"SELECT max(id) FROM (SELECT id FROM {table} WHERE id > ? ORDER BY id LIMIT ?)"
+        query = f"SELECT {columns} FROM {table} WHERE id > :after AND id <= :last AND ({where})"
+        after = _BEFORE_ALL
+        while (last := self._sql(stretch, (after, _FEW)).fetchone()[0]) is not None:
+            values = {"after": after, "last": last, "user": user_id, "digits": str(user_id)}
+            yield self._sql(query, values).fetchall()
+            after = last
+
+    def tables_with(self, user_id: int) -> Iterator[set[int]]:
+        """Those where the user has a row, made an entry or is mentioned in one."""
+        has_a_row = [
+            f"EXISTS (SELECT 1 FROM {each} WHERE table_id = tables.id AND user_id = :user)"
+            for each in _BY_USER
+        ]
+        seated = "EXISTS (SELECT 1 FROM seats WHERE table_id = tables.id AND who_id = :user)"
+        at_table = " OR ".join([*has_a_row, seated, "id = :user", "instr(settings, :digits)"])
+        in_entry = f"user_id = :user OR {_holds_digits('record', 'before', 'trap')}"
+        for table, column, where in ("tables", "id", at_table), ("ledger", "table_id", in_entry):
+            for rows in self._sweep(table, column, where, user_id):
+                yield {table_id for (table_id,) in rows}
+
+    def names_at(self, table_id: int) -> list[tuple[int, str]]:
+        """Each player's and actor's, with whose it is."""
+        query = """SELECT user_id, name FROM players WHERE table_id = ?1
+            UNION ALL SELECT user_id, name FROM actors WHERE table_id = ?1"""
+        return self._sql(query, (table_id,)).fetchall()
+
+    def entries(self, table_id: int) -> Iterator[RawEntry]:
+        """Each is read only when it is asked for, since play goes on in between."""
+        query = """SELECT id, user_id, record, before, stand_in, trap, actor_id,
+                (SELECT user_id FROM actors WHERE id = actor_id)
+            FROM ledger INDEXED BY ledger_for_gms WHERE table_id = ? AND id > ?
+            ORDER BY id LIMIT 1"""
+        after = _BEFORE_ALL
+        while row := self._sql(query, (table_id, after)).fetchone():
+            after = row[0]
+            yield RawEntry(*row)
+
+    def rewrite(self, entry: RawEntry) -> None:
+        self._save(
+            "ledger",
+            entry.id,
+            {},
+            user_id=entry.user_id,
+            record=entry.record,
+            before=entry.before,
+            stand_in=entry.stand_in,
+            trap=entry.trap,
+        )
+
+    def reword(self, user_id: int, reworded: Callable[[str, int], str]) -> Iterator[None]:
+        """Put each text outside the ledger that holds the user's id through `reworded`.
+
+        Its second argument counts up from 1, for as long as the new name is taken.
+        """
+        for table in _WITH_WORDS:
+            query = "SELECT name FROM pragma_table_info(?) WHERE type = 'TEXT'"
+            columns = [name for (name,) in self._sql(query, (table,))]
+            for rows in self._sweep(table, "id", _holds_digits(*columns), user_id):
+                yield
+                for (row_id,) in rows:
+                    self._reword_row(table, row_id, columns, reworded)
+                    yield
+
+    def _reword_row(
+        self, table: str, row_id: int, columns: list[str], reworded: Callable[[str, int], str]
+    ) -> None:
+        query = f"SELECT {', '.join(columns)} FROM {table} WHERE id = ?"
+        for row in self._sql(query, (row_id,)).fetchall():
+            for attempt in count(1):
+                texts = (text and reworded(text, attempt) for text in row)
+                try:
+                    self._save(table, row_id, {}, **dict(zip(columns, texts, strict=True)))
+                except sqlite3.IntegrityError:
+                    continue
+                break
+
+    def remove_from(self, table_id: int, user_id: int) -> None:
+        for each in _BY_USER:
+            self._sql(f"DELETE FROM {each} WHERE table_id = ? AND user_id = ?", (table_id, user_id))
+
+    def delete_characters(self, user_id: int) -> Iterator[int]:
+        for rows in self._sweep("characters", "id", "user_id = :user", user_id):
+            yield sum(self._sql("DELETE FROM characters WHERE id = ?", r).rowcount for r in rows)
+
+    def detach(self, thread_id: int) -> None:
+        """From now on it takes neither GMs nor settings from its channel."""
+        self._sql("UPDATE tables SET parent_id = NULL WHERE id = ?", (thread_id,))
+
+    def delete_some(self, table: str, table_id: int) -> int:
+        """A few of one table's `ledger`, `doors`, `features` or `actors`. Says how many."""
+        some = f"SELECT id FROM {table} WHERE table_id = ? LIMIT {_FEW}"
+        return self._sql(f"DELETE FROM {table} WHERE id IN ({some})", (table_id,)).rowcount
+
+    def empty_the_wal(self) -> bool:
+        """It holds pages as they were. This must come first in a transaction that only reads."""
+        (wait,) = self._sql("PRAGMA busy_timeout").fetchone()
+        self._sql("PRAGMA busy_timeout=0")  # No table should wait for a backup to finish.
+        try:
+            return not self._sql("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        finally:
+            self._sql(f"PRAGMA busy_timeout={wait}")
+
+
+class Forgetting(Rows):
+    """What is still to do for each user who is being forgotten."""
+
+    def note(self, user_id: int, table_id: int = NOBODY, name: str = "") -> None:
+        self._sql("INSERT OR IGNORE INTO forgetting VALUES (?, ?, ?)", (user_id, table_id, name))
+
+    def users(self) -> list[int]:
+        return [user_id for (user_id,) in self._sql("SELECT DISTINCT user_id FROM forgetting")]
+
+    def tables(self, user_id: int) -> list[int]:
+        """Threads come before channels, whose seats they may depend on."""
+        query = """SELECT DISTINCT table_id FROM forgetting JOIN tables ON id = table_id
+            WHERE user_id = ? ORDER BY parent_id IS NULL"""
+        return [table_id for (table_id,) in self._sql(query, (user_id,))]
+
+    def names(self, user_id: int, table_id: int) -> set[str]:
+        query = "SELECT name FROM forgetting WHERE user_id = ? AND table_id = ? AND name != ''"
+        return {name for (name,) in self._sql(query, (user_id, table_id))}
+
+    def done(self, user_id: int) -> None:
+        self._sql("DELETE FROM forgetting WHERE user_id = ?", (user_id,))
+
+
+def _holds_digits(*columns: str) -> str:
+    return " OR ".join(f"instr({column}, :digits)" for column in columns)

@@ -1,0 +1,148 @@
+"""Taking one user out of a table's entries.
+
+Records are handled as plain JSON and by field name, which serves every kind and format of them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from msgspec import json
+
+from bot.model.erased import NOBODY, SOMEONE
+from bot.store.erasing import RawEntry
+
+_LABELS = ("label", "purpose")
+_MAY_NAME_ANYONE = (*_LABELS, "sides", "skipped")
+# In format 1 a GM could make these for a player's character, and no stand-in was noted.
+_MAY_BE_ANOTHERS = ("fp", "force", "feat")
+_STARTS, _ENDS = re.compile(r"(?<!\w)(?=\S)"), re.compile(r"(?<=\S)(?!\w)")
+
+
+class _Text(NamedTuple):
+    holder: Any
+    at: str | int
+    field: str
+    owner: int | None
+    """Whose name it is, where the entry says."""
+
+    @property
+    def value(self) -> str:
+        return str(self.holder[self.at])
+
+
+def without_mentions(text: str, user_id: int, attempt: int = 1) -> str:
+    """In lower case, so that a name and its key still agree."""
+    word = SOMEONE.lower() if attempt == 1 else f"{SOMEONE.lower()} {attempt}"
+    return text.replace(f"<@{user_id}>", word).replace(f"<@!{user_id}>", word)
+
+
+class Names:
+    """Who has gone by what at one table. A party check or a told find keeps only the name."""
+
+    def __init__(self, user_id: int) -> None:
+        self._user_id = user_id
+        self._sure: defaultdict[bool, set[str]] = defaultdict(set)
+        self._likely: defaultdict[bool, set[str]] = defaultdict(set)
+        """Both are by whether it was this user."""
+
+    def add(self, user_id: int, name: str) -> None:
+        self._sure[user_id == self._user_id].add(name)
+
+    def learn_from(self, entry: RawEntry) -> None:
+        if entry.stand_in:
+            self.add(entry.user_id, entry.stand_in)
+        record = json.decode(entry.record)
+        for text in _texts(record, _speaker(entry, record)):
+            if text.owner is not None:
+                self.add(text.owner, text.value)
+        if not entry.stand_in and record["type"] in _MAY_BE_ANOTHERS:
+            self._likely[entry.user_id == self._user_id].add(record["who"])
+
+    @property
+    def others(self) -> set[str]:
+        return self._sure[False]
+
+    @property
+    def theirs_alone(self) -> set[str]:
+        """A name that someone else has used too is no way to take it out of their game."""
+        return (self._sure[True] | (self._likely[True] - self._likely[False])) - self.others
+
+
+class Redactor:
+    def __init__(self, user_id: int, names: set[str], others: set[str]) -> None:
+        self._user_id, self._names, self._others = user_id, names, others
+        self._id = re.compile(rf"<@!?{user_id}>|(?<!\d){user_id}(?!\d)")
+
+    def redacted(self, entry: RawEntry) -> RawEntry:
+        user_id, record = self._user_id, json.decode(entry.record)
+        made_it, speaker = entry.user_id == user_id, _speaker(entry, record)
+        for text in list(_texts(record, speaker)):
+            text.holder[text.at] = self._text(text, made_it=made_it)
+        for search in record, record.get("deed", {}):
+            if "users" in search:
+                search["users"] = [NOBODY if each == user_id else each for each in search["users"]]
+        # With the actor gone it cannot be undone, and it holds the stats that they typed.
+        before = None if entry.actor_id and speaker == user_id else entry.before
+        changed = record != json.decode(entry.record)
+        return replace(
+            entry,
+            user_id=NOBODY if made_it else entry.user_id,
+            record=json.encode(record).decode() if changed else entry.record,
+            before=before and without_mentions(before, user_id),
+            stand_in=SOMEONE if made_it and entry.stand_in else entry.stand_in,
+            trap=entry.trap and without_mentions(entry.trap, user_id),
+        )
+
+    def _text(self, text: _Text, *, made_it: bool) -> str:
+        value = text.value
+        if text.field in ("who", "finders"):
+            if value in self._names if text.owner is None else text.owner == self._user_id:
+                return SOMEONE
+        elif made_it and text.field in _LABELS:
+            return ""
+        elif text.field in _MAY_NAME_ANYONE:
+            value = self._without_names(value)
+        return self._id.sub(SOMEONE.lower(), value)
+
+    def _without_names(self, text: str) -> str:
+        """Whole names only, and the longest first, so that Al is not found in Al the Bold."""
+        ends = [found.start() for found in _ENDS.finditer(text)][::-1]
+        kept, done = "", 0
+        for start in (found.start() for found in _STARTS.finditer(text)):
+            phrases = (text[start:end] for end in ends if end > start >= done)
+            if name := next((p for p in phrases if p in self._names or p in self._others), None):
+                kept += text[done:start] + (SOMEONE if name in self._names else name)
+                done = start + len(name)
+        return kept + text[done:]
+
+
+def _speaker(entry: RawEntry, record: dict[str, Any]) -> int | None:
+    """Whose name an entry is in, if that can be told."""
+    if entry.actors_user is not None:
+        return entry.actors_user
+    if entry.stand_in or record["type"] in ("party", *_MAY_BE_ANOTHERS):
+        return None
+    return entry.user_id
+
+
+def _texts(record: dict[str, Any], speaker: int | None) -> Iterator[_Text]:
+    """Every string. A search lists its searchers' ids, in the order of their names."""
+    users = record.get("users") or record.get("deed", {}).get("users")
+    # An attempt is by one character, whose name is in its verdict as well as in its deed.
+    owners = iter(users or ())
+    last = speaker
+    for holder, at, field in _strings(record, ""):
+        if field == "who":
+            last = next(owners, last)
+        yield _Text(holder, at, field, last if field == "who" else None)
+
+
+def _strings(node: Any, field: str) -> Iterator[tuple[Any, str | int, str]]:
+    for at, value in node.items() if isinstance(node, dict) else enumerate(node):
+        if isinstance(value, str):
+            yield node, at, at if isinstance(at, str) else field
+        elif isinstance(value, dict | list):
+            yield from _strings(value, at if isinstance(at, str) else field)

@@ -1,0 +1,42 @@
+"""Work too long for one transaction, cut so that every other table plays on."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from bot.model.erased import Erased
+from bot.store import Database, Store
+
+Steps: TypeAlias = Iterator[None]
+"""Work that yields wherever it may be committed, and others may have a turn."""
+Job: TypeAlias = Callable[[Store, int, Erased], Steps]
+
+SECONDS = 0.01
+_TRIES_AT_THE_WAL = 10
+
+
+async def erase(database: Database, job: Job, target: int, *, pause: float = 0) -> Erased:
+    """Run `job` to its end. `pause` lets in another process, which polls for the lock."""
+    erased = Erased()
+    steps = await database.read(lambda store: job(store, target, erased))
+    more = True
+    while more:
+        more = await database.write(lambda _: _run_a_while(steps))
+        await asyncio.sleep(pause)
+    erased.lingers = not await _empty_the_wal(database)
+    return erased
+
+
+def _run_a_while(steps: Steps) -> bool:
+    """Whether there is more."""
+    until = time.perf_counter() + SECONDS
+    return any(time.perf_counter() >= until for _ in steps)
+
+
+async def _empty_the_wal(database: Database) -> bool:
+    for _ in range(_TRIES_AT_THE_WAL):
+        if await database.read(lambda store: store.erasing.empty_the_wal()):
+            return True
+        await asyncio.sleep(0.1)
+    return False
