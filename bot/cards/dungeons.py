@@ -7,7 +7,7 @@ from bot.cards.card import Colour, Drawing, PrivateCard, fit
 from bot.model.doors import DoorSpec
 from bot.model.dungeons import BadCells, Dungeon, DungeonFile, DungeonImported, Remark, Tally
 from bot.model.plans import door_warnings, feature_warnings
-from bot.text import clip, length, plural, quote
+from bot.text import clip, length, plural
 
 _WARNINGS_SHOWN = 5
 _MESSAGE = 2000
@@ -80,9 +80,8 @@ def _warnings(done: DungeonImported) -> Iterator[Remark]:
 def _lines(remarks: Sequence[Remark]) -> list[str]:
     lines = []
     for each in sorted(remarks, key=lambda each: each.place):
-        sheet = f" of {quote(each.place.sheet)}" if each.place.sheet else ""
         column = f", `{each.column}`" if each.column else ""
-        lines.append(f"Row {each.place.row}{sheet}{column}: {clip(each.text, 400)}")
+        lines.append(f"{each.place}{column}: {clip(each.text, 400)}")
     return lines
 
 

@@ -9,6 +9,7 @@ from bot.errors import Refusal
 from bot.model.doors import DoorSpec, Modifier
 from bot.model.plans import DoorPlan
 from bot.model.settings import Feature, TableSettings
+from bot.text import quote
 from rules.gurps import Construction, Grade
 
 
@@ -18,6 +19,9 @@ class Place(Struct, frozen=True, order=True, array_like=True):
     sheet: str
     """Empty if the file has only one."""
     row: int
+
+    def __str__(self) -> str:
+        return f"Row {self.row} of {quote(self.sheet)}" if self.sheet else f"Row {self.row}"
 
 
 class Remark(Struct, frozen=True):

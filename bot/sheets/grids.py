@@ -23,6 +23,7 @@ _MOST_CELLS = 3_000_000
 _SEPARATORS = ",;\t|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 _QUOTED = r'(?:^|(?<=[{0}\r\n])) *("[^"]*+(?:""[^"]*+)*+") *(?=[{0}\r\n]|$)'
+_FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=\n)```\s*\Z")  # As copied from a chat.
 _OTHER_KINDS = {
     b"\xd0\xcf\x11\xe0": "That is an old Excel file, or one with a password.",
     b"%PDF": "That is a PDF.",
@@ -93,9 +94,9 @@ def _decoded(data: bytes) -> tuple[str, list[str]]:
             raise Refusal(f"That file is damaged: some of it is not text. {SAVE_AS}") from None
         text = data.decode("cp1252", "replace")
         notes = ["It was read as Windows-1252. If letters look wrong, save it as CSV UTF-8."]
-    text = text.lstrip("\ufeff").rstrip("\0\x1a")
+    text = _FENCE.sub("", text.lstrip("\ufeff").rstrip("\0\x1a"))
     if "\0" in text:
-        raise Refusal(f"That file is not a spreadsheet. {SAVE_AS}")
+        raise Refusal(f"That file is not a spreadsheet, or is damaged: it has NUL bytes. {SAVE_AS}")
     return text, notes
 
 

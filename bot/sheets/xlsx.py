@@ -81,12 +81,21 @@ def _text(cell: Any, formulas: set[str]) -> str:
         case bool():
             return str(value).upper()
         case int() | float():
-            return f"{value * 100:.12g}%" if "%" in cell.number_format else f"{value:.15g}"
+            return _number(value, cell.number_format)
         case date():
             return f"{value:%Y-%m-%d}"
         case time() | timedelta():
             return str(value)
     return _ESCAPED_CONTROL.sub(" ", str(value))
+
+
+def _number(value: float, shown_as: str) -> str:
+    """As it was typed, but never rounded: the rooms `3,100` and `007` are numbers to Excel."""
+    if "%" in shown_as:
+        return f"{value * 100:.12g}%"
+    if "#,##" in shown_as:
+        return f"{value:,.15g}"
+    return f"{value:.15g}".zfill(0 if shown_as.strip("0") else len(shown_as))
 
 
 def _fill_down(rows: list[Row], merged: str) -> None:

@@ -15,10 +15,11 @@ _FORMULA = r"""(?=[\s"']*[-=+@＝＋－＠])"""
 _UNGUARDED = re.compile(f"(^|;){_FORMULA}")
 _GUARDED = re.compile(f"(^|;)'{_FORMULA}")
 _KEPT_AS_TEXT = re.compile(r'=("[^"]*")')
-_NOTHING = re.compile(r"[-–—−]+|n/a|null|nan", re.IGNORECASE)
+_NOTHING = re.compile(r"[-–—−]+|(?i:n/a)|NULL|NaN")
 _TICKS = {"x", "*", "✓", "✔", "✔️", "✅", "☑"}
 # With three zeros, it is a thousand to someone.
 _WHOLE = re.compile(r"([-+−–]?\d+)[.,](?!000$)0+(%?)")
+_EXPONENT = re.compile(r"-?\d(?:\.\d{1,15})?[eE]\+?0?\d")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mrz|mai|okt|dez)\.?"
 _DATE = re.compile(
     rf"\d\d?(?:[-/]|\. ?){_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/]\d+"
@@ -49,14 +50,16 @@ def as_typed(cell: str, option: Option[Any]) -> str:
             f"{quote(text)} is a date or a time: spreadsheets make one of `3-7`. "
             "Format the column as text, and type it again. Two rooms are `3, 7`."
         )
-    if whole := _WHOLE.fullmatch(text):
-        text = whole[1] + whole[2]
     if isinstance(option, FreeText):
         return _GUARDED.sub(r"\1", text)
     return _as_a_value(text.removeprefix("'"), option)
 
 
 def _as_a_value(text: str, option: Option[Any]) -> str:
+    if whole := _WHOLE.fullmatch(text):
+        text = whole[1] + whole[2]
+    elif _EXPONENT.fullmatch(text):
+        text = f"{float(text):.15g}"
     if plain(text) in _TICKS and option.reads("yes"):
         return "yes"
     if text == "0" and option.reads("yes") and option.reads("0") and option.read("0"):

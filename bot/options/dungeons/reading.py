@@ -20,6 +20,7 @@ _TOO_LONG = (
     "It has more cells than the header. Put quotes around a cell that has a separator in it."
 )
 _NAMED = 10
+_SUMS = re.compile(r"(?:grand |sub)?(?:totals?|sum):?[-−\d., ]*")
 
 
 def read_dungeon(data: bytes, _filename: str) -> DungeonFile:
@@ -70,6 +71,8 @@ def _read_grid(dungeon: DungeonFile, grid: Grid, header_at: int, sheet: str) -> 
             if [*map(column_called, cells)][: len(header)] == [*map(column_called, header)]:
                 continue  # The header again, at the top of a page.
             dungeon.faults.append(Remark(place, "", "A second header needs a sheet of its own."))
+        elif _SUMS.fullmatch(" ".join(cells).strip().lower()):
+            dungeon.doubts.append(Remark(place, "", "It looks like totals, and was left out."))
         elif grid.delimited and "".join(cells[len(header) :]).strip():
             dungeon.faults.append(Remark(place, "", _TOO_LONG))
         else:
@@ -104,8 +107,7 @@ def _repeats(rows: Sequence[DoorRow | SecretRow], column: str) -> Iterator[Remar
     first: dict[object, Place] = {}
     for row in rows:
         if (place := first.setdefault(row.key, row.place)) != row.place:
-            sheet = f" of {quote(place.sheet)}" if place.sheet != row.place.sheet else ""
-            yield Remark(row.place, column, f"Row {place.row}{sheet} has the same. Rename one.")
+            yield Remark(row.place, column, f"{place} has the same. Rename one.")
 
 
 def _rooms_run_together(dungeon: DungeonFile) -> Iterator[Remark]:
@@ -114,7 +116,7 @@ def _rooms_run_together(dungeon: DungeonFile) -> Iterator[Remark]:
     rooms |= {secret.key[0] for secret in dungeon.secrets}
     for door in dungeon.doors:
         if len(door.spec.room) == 1:
-            halves = re.split(r" ?[-/;&] ?| (?:and|to) ", key(room := door.spec.room[0]))
+            halves = re.split(r" ?[-/;&.] ?| (?:and|to) ", key(room := door.spec.room[0]))
             if len(halves) == 2 and rooms.intersection(halves):
                 doubt = f"{quote(room)} is read as one room. Two have a comma between them."
                 yield Remark(door.place, "room", doubt)
