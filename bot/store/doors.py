@@ -85,7 +85,7 @@ class Doors(Rows):
         return [room for (room,) in self._sql(query, (table_id,))]
 
     def last_met(self, table_id: int, most: int) -> list[Door]:
-        source = "doors WHERE table_id = ? AND met IS NOT NULL ORDER BY met DESC, key LIMIT ?"
+        source = "doors WHERE table_id = ? AND met IS NOT NULL ORDER BY met DESC LIMIT ?"
         return self._from(source, table_id, most)
 
     def tried_unseen(self, table_id: int, most: int) -> list[Door]:

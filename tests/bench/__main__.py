@@ -6,7 +6,7 @@ import platform
 import sqlite3
 import sys
 
-from tests.bench import dice, overload, sheets, wire
+from tests.bench import dice, dungeon, overload, sheets, wire
 
 PARTS = {
     "dice": dice.run,
@@ -15,6 +15,7 @@ PARTS = {
     "burst": wire.burst,
     "overload": overload.run,
     "exports": overload.exports,
+    "dungeon": dungeon.run,
     "scale": wire.scale,
     "memory": wire.memory,
 }

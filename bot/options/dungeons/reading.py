@@ -67,9 +67,9 @@ def _read_grid(dungeon: DungeonFile, grid: Grid, header_at: int, sheet: str) -> 
     used = {at for at, heading in enumerate(header) if tidy(heading)}
     for number, cells in rows:
         place = Place(sheet, number)
-        if as_header(cells) >= max(len(columns), 2):
-            if [*map(column_called, cells)][: len(header)] == [*map(column_called, header)]:
-                continue  # The header again, at the top of a page.
+        if cells == header:
+            continue  # Again, at the top of a page.
+        if all(column_called(cell) for cell in cells if cell) and as_header(cells) > 2:
             dungeon.faults.append(Remark(place, "", "A second header needs a sheet of its own."))
         elif _SUMS.fullmatch(" ".join(cells).strip().lower()):
             dungeon.doubts.append(Remark(place, "", "It looks like totals, and was left out."))

@@ -1,0 +1,52 @@
+"""The largest dungeon: importing it while another table plays, and searching in it."""
+
+import asyncio
+from itertools import count
+from time import perf_counter
+
+from tests.bench.wire import UNHURRIED, bot, in_turns, timed
+from tests.dungeons.files import large, saved, text_of, workbook
+from tests.wire.payloads import command, upload
+
+GM = 1
+
+
+def importing(discord, data):
+    discord.files["key"] = data
+    url = f"http://127.0.0.1:{discord.port}/files/key"
+    return upload("door import", "file", url, len(data), who=GM)
+
+
+async def while_others_roll(discord, what, interaction):
+    start, waits = perf_counter(), []
+    asking = asyncio.create_task(discord.ask(interaction))
+    for player in count(100):
+        waits.append(await timed(discord, command("roll", who=player, at=500)))
+        if (await asyncio.wait([asking], timeout=0.01))[0]:
+            break
+    answer = await asking
+    assert answer.get("embeds") or answer.get("attachments"), answer
+    print(f"  {what}: {perf_counter() - start:.2f} s; another table waited {max(waits):.0f} ms")
+
+
+async def run():
+    rows, wordy = large(1000, 1000), large(1000, 1000, note="Три гоблина. " * 75)
+    for kind, first, second in (
+        ("CSV", text_of(rows).encode(), text_of(wordy).encode()),
+        ("XLSX", saved(workbook(Key=rows)), saved(workbook(Key=wordy))),
+    ):
+        print(f"1,000 doors and 1,000 secrets, as {kind}:")
+        async with bot(UNHURRIED) as discord:
+            await discord.ask(command("gm claim", who=GM))
+            await discord.ask(command("roll", at=500))
+            await while_others_roll(discord, "import", importing(discord, first))
+            await while_others_roll(discord, "again, with long notes", importing(discord, second))
+            await while_others_roll(discord, "export", command("door export", who=GM))
+    async with bot(UNHURRIED) as few, bot(UNHURRIED) as many:
+        for discord, size in ((few, 10), (many, 1000)):
+            await discord.ask(command("gm claim", who=GM))
+            await timed(discord, importing(discord, text_of(large(size, size)).encode()))
+            await discord.ask(command("gm room", {"name": "5"}, who=GM))
+            await discord.ask(command("character set", {"name": "Wren", "per": "12"}))
+        before, after = await in_turns([few, many], lambda _: command("search"), rounds=10)
+        print(f"/search: {after:.2f} ms against {before:.2f} ms with 10: {after / before:.2f}×")

@@ -1,0 +1,79 @@
+"""Dungeon files, and handing them to the bot."""
+
+import csv
+import io
+
+from openpyxl import Workbook
+
+from tests.reference import ROOT
+
+EXAMPLE = (ROOT / "bot" / "dungeons" / "example.csv").read_text("utf-8")
+CASE = (ROOT / "tests" / "cases" / "dungeon.csv").read_text("utf-8")
+
+
+def rows_of(text, separator=","):
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+
+
+def text_of(rows, separator=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def workbook(**sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def saved(book):
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def upload(game, data, who=None):
+    data = data.encode() if isinstance(data, str) else data
+    return game.send(who or game.gm, "door import", {"file": ("key.csv", data)})
+
+
+async def attached(answer):
+    return (await answer.message.attachments[0].read()).decode("utf-8-sig")
+
+
+async def exported(game):
+    return await attached(await game.type(game.gm, "/door export"))
+
+
+async def prepared(game):
+    """Each door's and secret's cells, by what it is called."""
+    rows = csv.DictReader(io.StringIO(await exported(game)))
+    return {row["name"] or row["feature"]: {k: v for k, v in row.items() if v} for row in rows}
+
+
+def large(doors, secrets=0, note="Three goblins"):
+    """A corridor of rooms, each joined to the next."""
+    header = [
+        "name",
+        "room",
+        "lock",
+        "pick",
+        "dr",
+        "hp",
+        "trap",
+        "spot",
+        "note",
+        "feature",
+        "works",
+    ]
+    rows = [
+        [f"Door {n}", f"{n}, {n + 1}", "average", -2, 2, 29, "A needle", -1, note, "", ""]
+        for n in range(doors)
+    ]
+    rows += [["", n, *[""] * 7, f"Loose flagstone {n}", "Lever it up"] for n in range(secrets)]
+    return [header, *rows]

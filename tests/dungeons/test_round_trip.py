@@ -1,0 +1,95 @@
+"""Export, import and export again, over random dungeons."""
+
+import asyncio
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.model.doors import DoorSpec, Modifier
+from bot.model.dungeons import Dungeon, DungeonFile
+from bot.model.settings import Feature, Seat
+from bot.options.dungeons.reading import read_dungeon
+from bot.options.dungeons.writing import write_dungeon
+from bot.store import Database
+from bot.table.doors import dungeons
+from bot.table.table import Table, Visit
+from bot.text import key, tidy
+from rules.gurps import Construction, Grade
+from tests.dungeons.files import rows_of
+
+AWKWARD = [*"=+-@';, \"x07é门−`", "no", "3-7", "7-Mar", "n/a", "#N/A", "1.0", "name", "Total"]
+
+
+def maybe(strategy):
+    return st.none() | strategy
+
+
+def typable(text):
+    """`none` takes a thing away, so nothing can be called that."""
+    return text and key(text) != "none"
+
+
+texts = (
+    (st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=4).map("".join) | st.text(max_size=9))
+    .map(tidy)
+    .filter(typable)
+)
+rooms = texts.filter(lambda text: "," not in text)
+numbers = st.integers(-30, 30)
+modifiers = maybe(numbers.map(Modifier))
+grades = maybe(st.sampled_from(Grade))
+specs = st.builds(
+    DoorSpec,
+    construction=st.builds(Construction, grades, grades, grades),
+    target=maybe(numbers),
+    secret=st.booleans(),
+    note=maybe(texts),
+    room=st.lists(rooms, max_size=2, unique_by=key).map(tuple),
+    modifier=maybe(numbers),
+    pick=modifiers | st.just("no"),
+    dr=maybe(st.integers(0, 10_000)),
+    hp=maybe(st.integers(1, 10_000)),
+    ablative=st.booleans(),
+    sound=maybe(texts),
+    trap=maybe(texts),
+    spot=modifiers,
+    concealed=modifiers,
+    works=maybe(texts),
+)
+features = st.builds(Feature, texts, maybe(texts), maybe(numbers), numbers, modifier=numbers)
+random_dungeons = st.builds(
+    Dungeon,
+    st.lists(st.tuples(texts, specs), min_size=1, max_size=4, unique_by=lambda it: key(it[0])),
+    st.lists(st.tuples(rooms, features), max_size=3, unique_by=lambda it: key(it[1].what)),
+)
+
+
+def imported_twice(store, data):
+    visit = Visit(ref=1, at=0, table_id=1, user_id=1, name="GM")
+    with Table(store, visit, None).changing():
+        store.tables.set_seats(1, [Seat(1)])
+    table = Table(store, visit, None)
+    file = msgspec.json.decode(msgspec.json.encode(read_dungeon(data, "")), type=DungeonFile)
+    assert not file.faults
+    dungeons.import_file(table, file)
+    assert not dungeons.import_file(table, file).written
+    return dungeons.export(table)
+
+
+def test_export_import_and_export_again_gives_the_same_file():
+    @settings(max_examples=150)
+    @given(random_dungeons)
+    def check(dungeon):
+        data = write_dungeon(dungeon)
+        again = asyncio.run(database.read(lambda store: imported_twice(store, data)))
+        assert (set(again.doors), set(again.secrets)) == ({*dungeon.doors}, {*dungeon.secrets})
+        assert write_dungeon(again) == data
+        for cell in (cell for row in rows_of(data.decode("utf-8-sig")) for cell in row):
+            assert not cell.startswith((*"=+-@",)) or cell[1:].isdigit()
+
+    with TemporaryDirectory() as folder, closing(Database(Path(folder) / "db")) as database:
+        check()
