@@ -82,13 +82,15 @@ class SimulatedTable:
         name, values, lost = split(line, commands)
         picked: dict[str, Any] = {}
         for option in commands[name].values():
-            text = values.get(option.name, "")
+            text = values.get(option.display_name, "")
             if option.type is AppCommandOptionType.attachment and (text or option.required):
-                picked[option.name] = _example() if text.lower() == EXAMPLE else open_file(text)
+                picked[option.display_name] = (
+                    _example() if text.lower() == EXAMPLE else open_file(text)
+                )
             elif text:
-                picked[option.name] = self._picked(option, text)
+                picked[option.display_name] = self._picked(option, text)
             elif option.required:
-                raise Mistyped(f"/{name} needs {option.name}: {option.description}.")
+                raise Mistyped(f"/{name} needs {option.display_name}: {option.description}.")
         return name, {key: picked[key] for key in values | picked}, lost
 
     def pickable(self, option: app_commands.Parameter) -> dict[str, Any]:

@@ -21,7 +21,7 @@ TITLE_ROWS = 100
 _MOST_ROWS = 5 * (limits.DOORS + limits.SECRETS)
 _MOST_CELLS = 3_000_000
 _SEPARATORS = ",;\t|"
-_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
+_DECLARED_SEPARATOR = re.compile(r'"?sep=([,;:|\t])"?[\r\n]', re.IGNORECASE)
 _QUOTED = r'(?:^|(?<=[{0}\r\n])) *("[^"]*+(?:""[^"]*+)*+") *(?=[{0}\r\n]|$)'
 _FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=\n)```\s*\Z")  # As copied from a chat.
 _OTHER_KINDS = {

@@ -73,6 +73,17 @@ async def test_importing_again_updates_by_name_and_keeps_what_play_has_done(seat
     await game.refused(game.type(game.gm, "/door show name:Oak door"), "already open")
 
 
+async def test_a_trap_stays_disarmed_until_the_file_changes_it(seated):
+    game = seated
+    await upload(game, "name,trap\nA,Pit\nB,Pit")
+    for name in "AB":
+        shown = await game.type(game.gm, f"/door show name:{name}")
+        await game.press(game.gm, await game.press(game.gm, shown.public[0], "GM view"), "Disarmed")
+    await upload(game, "name,trap,note\nA,Pit,Deep\nB,Darts,")
+    first, second = (await game.type(game.gm, "/door list")).description.splitlines()
+    assert ("disarmed" in first, "disarmed" in second) == (True, False)
+
+
 async def test_a_blank_takes_away_and_a_missing_column_does_not(seated):
     await upload(seated, "name,lock,bar,secret,note\nA,heavy,light,no,Ghouls")
     await upload(seated, "name,lock,secret\nA,,")

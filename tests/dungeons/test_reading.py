@@ -192,6 +192,7 @@ UNREADABLE = {
     "unpacks too far": zipped(**{"xl/workbook.xml": b" " * 17 * 2**20}),
     "1,001 doors": text_of(large(1001)),
     "1,001 secrets": text_of(large(0, 1001)),
+    "over 10,000 bad cells": "name,lock,dr,hp\n" + ",a,b,c\n" * 3000,
     "sheet is too large": "name,lock\n" + "a\n" * 20_000,
 }
 

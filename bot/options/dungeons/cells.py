@@ -28,6 +28,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|CALC|SPILL|ERROR)!)")
+_PLAIN = re.compile(r"[^\W_]++,? [^;]+|[1-9]\d{0,9}")
 _WOULD_BE_ALTERED = re.compile(r"\d+(?:[-/:.]\d+)+|\d+[eE]\d+|0\d+")
 
 
@@ -71,6 +72,8 @@ def as_cell(value: str, option: Option[Any]) -> str:
     """A cell that reads back as `value`, and that no spreadsheet will run or alter."""
     if not value or not isinstance(option, FreeText):
         return value  # A number or one of our own words.
+    if _PLAIN.fullmatch(value):
+        return value  # Most text is, and reading it all back would hold up other tables.
     forms = [_UNGUARDED.sub(r"\1'", each) for each in (value, f'"{value}"', f"'{value}'")]
     for cell in forms[1:] if _WOULD_BE_ALTERED.fullmatch(value) else forms:
         with suppress(Refusal):

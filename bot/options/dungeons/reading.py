@@ -12,14 +12,13 @@ from bot.options.dungeons.rows import read_row
 from bot.sheets.grids import TITLE_ROWS, Grid, read_book
 from bot.text import key, listed, nearest, quote, tidy
 
-_NO_HEADER = (
-    "That file has no header row with a `name` or `feature` column. "
-    "`/door export` gives a file with every column."
-)
+_TEMPLATE = "`/door export` gives a file with every column."
+_NO_HEADER = f"That file has no header row with a `name` or `feature` column. {_TEMPLATE}"
 _TOO_LONG = (
     "It has more cells than the header. Put quotes around a cell that has a separator in it."
 )
 _NAMED = 10
+_MOST_FAULTS = 10_000
 _SUMS = re.compile(r"(?:grand |sub)?(?:totals?|sum):?[-−\d., ]*")
 
 
@@ -67,18 +66,20 @@ def _read_grid(dungeon: DungeonFile, grid: Grid, header_at: int, sheet: str) -> 
     used = {at for at, heading in enumerate(header) if tidy(heading)}
     for number, cells in rows:
         place = Place(sheet, number)
+        row = {name: "".join(cells[at : at + 1]) for name, at in columns.items()}
         if cells == header:
             continue  # Again, at the top of a page.
         if all(column_called(cell) for cell in cells if cell) and as_header(cells) > 2:
             dungeon.faults.append(Remark(place, "", "A second header needs a sheet of its own."))
-        elif _SUMS.fullmatch(" ".join(cells).strip().lower()):
+        elif not row.get("feature") and _SUMS.fullmatch(" ".join(cells).strip().lower()):
             dungeon.doubts.append(Remark(place, "", "It looks like totals, and was left out."))
         elif grid.delimited and "".join(cells[len(header) :]).strip():
             dungeon.faults.append(Remark(place, "", _TOO_LONG))
         else:
             used.update(at for at, cell in enumerate(cells) if cell.strip())
-            row = {name: "".join(cells[at : at + 1]) for name, at in columns.items()}
             read_row(dungeon, place, row)
+        if len(dungeon.faults) > _MOST_FAULTS:
+            raise Refusal(f"That file has over {_MOST_FAULTS:,} bad cells. {_TEMPLATE}")
     headings = {at: tidy("".join(header[at : at + 1])) for at in sorted(used)}
     unknown = [_unknown(at, text) for at, text in headings.items() if not column_called(text)]
     if unknown:
