@@ -84,8 +84,10 @@ def _commands(stage: Stage, line: str) -> list[Suggestion]:
 def _option_names(line: str, options: list[app_commands.Parameter]) -> Iterator[Suggestion]:
     before, _, word = line.rpartition(" ")
     for option in options:
-        if option.name.startswith(word.lower()):
-            yield Suggestion(f"{option.name}:", f"{before} {option.name}:", option.description)
+        if option.display_name.startswith(word.lower()):
+            yield Suggestion(
+                f"{option.display_name}:", f"{before} {option.display_name}:", option.description
+            )
 
 
 async def _values(
@@ -93,7 +95,7 @@ async def _values(
 ) -> list[str]:
     command = option.command.qualified_name
     if option.autocomplete:
-        return await stage.complete(spot, command, option.name, typed)
+        return await stage.complete(spot, command, option.display_name, typed)
     match option.type:
         case AppCommandOptionType.string:
             known = []

@@ -104,7 +104,7 @@ class SimulatedTable:
             return re.sub(r"(?<!\S)@(\w+)", self._mention, text)
         known = self.pickable(option)
         if (picked := known.get(text.lstrip("@#").lower(), known.get(text))) is None:
-            raise Mistyped(f"{option.name} must be one of: {', '.join(known)}.")
+            raise Mistyped(f"{option.display_name} must be one of: {', '.join(known)}.")
         return picked
 
     def _mention(self, typed: re.Match[str]) -> str:

@@ -47,7 +47,7 @@ _PERCENTILE_ONLY = {"strength", "base", "step", "target", "method"}
 
 class ForceOptions(Options):
     st = shared.ST
-    skill = shared.SKILL
+    skill = shared.forced_entry(values.skill_at_dx, alone=values.DX_THEN_LEVEL)
     lifting = shared.LIFTING
     crowbar = shared.CROWBAR
     lock = shared.LOCK

@@ -13,7 +13,8 @@ from bot.options.passage import Line
 from bot.options.readings import Reading, Setting, cheapest, failed, joined, reading_of
 from bot.options.rolls import against, target_readings
 from bot.options.spoken import Spoken, find_dice, guesses, without_comment
-from bot.options.text import FreeText, Tail
+from bot.options.tails import Tail
+from bot.options.text import FreeText
 from bot.text import MENTION, escape, quote
 from rules import RulesError, dice
 from rules.dice.keyboard import plain

@@ -98,8 +98,10 @@ class DoorOptions(Options):
     hp = HP
     ablative = ABLATIVE
     sound = Note("What a listener hears")
-    trap = Note("What the trap is")
-    spot = Option("Added to finding the trap, such as -2", or_none(_modifier), _PENALTIES)
+    trap = Note("What the trap is", ends_in_key=True)
+    spot = Option(
+        "Added to finding the trap, such as -2", or_none(_modifier), _PENALTIES, aliases=["trap at"]
+    )
     room = Named("Its room, or the two that it joins, such as 3, 7", room_names, most=limits.LABEL)
     concealed = Option(
         "It must be found: yes, or a modifier to the search",

@@ -6,6 +6,8 @@
     bare word       crowbar, no crowbar
     value alone     -2, dm                if only one option takes it
     key free-text   as Ogre, label climb
+    free-text key   needle trap           for an option that asks for it
+    caught text     the north wall        likewise
     filler          with a, the door
 
 Where those leave words over, the `GUESSES` join in: `heavy` alone, `locked` with no grade, a slip.
@@ -26,7 +28,6 @@ from bot.options.readings import (
     SLIGHT,
     UNKNOWN,
     Reading,
-    cheapest,
     failed,
     reading_of,
 )
@@ -62,7 +63,8 @@ def value_key(text: Passage, at: int) -> Phrases:
             own = at == 0 and text.own and reading_of(text.own, text.typed(at, middle))
             borrowed = SLIGHT if own else 0
             for option in options:
-                if not isinstance(option, Flag | Verbatim):
+                # A key that is also a bare word needs no value: `room 7 concealed`.
+                if not isinstance(option, Flag | Verbatim) and text[middle] not in option.bare:
                     for reading in reading_of(option, text.typed(at, middle)):
                         yield Phrase(end, reading.plus(text.pauses(at, end) + borrowed))
 
@@ -86,7 +88,7 @@ def value_alone(text: Passage, at: int) -> Phrases:
     for option in text.vocabulary.options:
         if option is text.own or not (option.alone or option.choices):
             continue
-        for end in range(at + 1, min(at + LONGEST, len(text) + 1)):
+        for end in range(at + 1, min(at + LONGEST, len(text)) + 1):
             if _speaks_for(option, typed := text.folded(at, end)):
                 for reading in reading_of(option, typed):
                     picks_a_game = (
@@ -109,6 +111,20 @@ def key_free_text(text: Passage, at: int) -> Phrases:
                 )
 
 
+def free_text_key(text: Passage, at: int) -> Phrases:
+    """A clause that ends in its key, as dungeon keys have it: `; needle trap at -2`."""
+    if not (text.words[at].after_pause and text.is_new(at)):
+        return
+    key = next((each for each in range(at, len(text)) if not text.is_new(each)), len(text))
+    for end, options in text.lookup(text.vocabulary.keys, key):
+        for option in options:
+            if isinstance(option, Verbatim) and option.ends_in_key:
+                for reading in reading_of(option, text.typed(at, end)):
+                    yield Phrase(end, reading.plus(KEYLESS + text.pauses(at, end)))
+                    if text[end] == "at":  # The key begins the next phrase too.
+                        yield Phrase(key, reading.plus(KEYLESS))
+
+
 def caught_text(text: Passage, at: int) -> Phrases:
     """Words that nothing else reads, for an option that catches them."""
     for option in text.vocabulary.options:
@@ -121,7 +137,7 @@ def caught_text(text: Passage, at: int) -> Phrases:
 
 
 def filler(text: Passage, at: int) -> Phrases:
-    if text[at] in FILLER:
+    if text[at] in text.vocabulary.filler:
         yield Phrase(at + 1, Reading(cost=SLIGHT))
     # Discord cuts `extra effort:+2` before `effort`.
     if at == len(text) - 1 and any(
@@ -180,44 +196,9 @@ def misfit(text: Passage, at: int) -> Phrases:
 
 
 MARKED: tuple[Rule, ...] = (key_value, value_key, bare_word)
-OPTIONS: tuple[Rule, ...] = (*MARKED, value_alone, key_free_text, filler)
+OPTIONS: tuple[Rule, ...] = (*MARKED, value_alone, key_free_text, free_text_key, filler)
 PLAIN: tuple[Rule, ...] = (own_value, *OPTIONS, caught_text)
 GUESSES: tuple[Rule, ...] = (hint, key_alone, stored_name, misfit)
-
-
-def read(text: Passage) -> list[Reading]:
-    """The likeliest readings of all of `text`."""
-    text.line.spend(len(text))
-    chart = phrases(text, PLAIN)
-    if (readings := from_each_word(chart)[0]) and readings[0].plain:
-        return readings
-    more = zip(chart, phrases(text, GUESSES), slips(text), strict=True)
-    return from_each_word([plain + guessed + mended for plain, guessed, mended in more])[0]
-
-
-def phrases(text: Passage, rules: tuple[Rule, ...]) -> list[list[Phrase]]:
-    """For each word, the phrases that start there."""
-    return [[each for rule in rules for each in rule(text, at)] for at in range(len(text))]
-
-
-def slips(text: Passage) -> list[list[Phrase]]:
-    """The phrases that there would be, if each slip were the word nearest to it."""
-    mended = text.with_slips_mended()
-    chart: list[list[Phrase]] = [[] for _ in range(len(text))]
-    rules = (own_value, *MARKED, value_alone) if mended.mended else ()
-    for at, found in enumerate(phrases(mended, rules)):
-        for end, reading in found:
-            if slipped := mended.mended.intersection(range(at, end)):
-                chart[at].append(Phrase(end, reading.doubted(text.unknown(min(slipped)))))
-    return chart
-
-
-def from_each_word(chart: list[list[Phrase]]) -> list[list[Reading]]:
-    """For each word, the likeliest readings from there to the end."""
-    best: list[list[Reading]] = [[] for _ in chart] + [[Reading()]]
-    for at in reversed(range(len(chart))):
-        best[at] = cheapest([first.then(rest) for end, first in chart[at] for rest in best[end]])
-    return best
 
 
 def _value_after(text: Passage, at: int, after: int, option: Option[Any]) -> Phrases:
@@ -260,42 +241,25 @@ def _speaks_for(option: Option[Any], typed: str) -> bool:
 
 
 def _free_text(text: Passage, start: int, option: Verbatim[Any], cost: int) -> Phrases:
-    """It ends where the next option's words begin, or with the passage."""
-    doubt = None
+    """It may end wherever an option may begin. Each of their words that it runs over costs more."""
+    doubt, anything_goes = None, cost < 0
     for end in range(start + 1, len(text) + 1):
-        word = text[end - 1]
-        known = text.is_known(end - 1)
-        if known and not (option.is_prose and cost < 0):
-            cost += FREE_TEXT
-        meant = word if known else text.vocabulary.slip_for(word)
-        if (
-            meant
-            and not (known and option.is_prose)
-            and (not known or _wary(text, option, end - 1))
-        ):
-            doubt = f"{quote(word)} may be an option, or only text."
-        following = next((at for at in range(end, len(text)) if text[at] not in FILLER), None)
-        if word in FILLER and word != ")" and (option.is_name or end < len(text)):
-            continue
-        if following is None and end < len(text) and not option.is_name:
-            continue
-        if following is None or not text.is_new(following) or _may_start(text, following):
+        if not anything_goes:
+            cost += FREE_TEXT if text.is_known(end - 1) else 0
+            doubt = doubt or _swallowed(text, option, end - 1)
+        if text.may_end_text(end, is_name=option.is_name):
             for reading in reading_of(option, text.typed(start, end)):
                 yield Phrase(end, (reading.doubted(doubt) if doubt else reading).plus(cost))
 
 
-def _wary(text: Passage, option: Verbatim[Any], at: int) -> bool:
-    """A name holds no option's word, and no text holds a flag's, without a question."""
+def _swallowed(text: Passage, option: Verbatim[Any], at: int) -> str | None:
+    """A name holds no option's word, and a label no flag's, without a question."""
     vocabulary = text.vocabulary
-    flags = (*text.lookup(vocabulary.bare, at), *text.lookup(vocabulary.hints, at))
-    return option.is_name or bool(flags)
-
-
-def _may_start(text: Passage, at: int) -> bool:
-    word = text[at]
-    return (
-        word in NEGATIONS
-        or word[0].isdigit()
-        or bool(text.vocabulary.slip_for(word))
-        or any(value_key(text, at))
-    )
+    if option.is_prose:
+        suspect = text[at + 1].lstrip("+-").isdigit() and bool(vocabulary.slip_for(text[at]))
+    elif text.is_known(at):
+        flags = (*text.lookup(vocabulary.bare, at), *text.lookup(vocabulary.hints, at))
+        suspect = option.is_name or bool(flags)
+    else:
+        suspect = bool(vocabulary.slip_for(text[at]))
+    return f"{quote(text[at])} may be an option, or only text." if suspect else None

@@ -57,6 +57,7 @@ class Verbatim(Option[T]):
     is_name = False
     is_prose = False
     quotable = True
+    ends_in_key = False
     catches = False
     """Words that no other option reads may be meant for it."""
 

@@ -98,6 +98,16 @@ class Passage:
     def is_new(self, at: int) -> bool:
         return at < len(self) and self[at] not in FILLER and not self.is_known(at)
 
+    def may_end_text(self, end: int, *, is_name: bool) -> bool:
+        """Free text never ends in filler, and only a name is followed by nothing else."""
+        last = self[end - 1]
+        if end == len(self):
+            return last not in FILLER or last == ")" or not is_name
+        following = next((at for at in range(end, len(self)) if self[at] not in FILLER), None)
+        if last in FILLER and last != ")":
+            return False
+        return is_name if following is None else True
+
     def with_slips_mended(self) -> "Passage":
         mended = Passage(self.text, list(self.words), self.own, self.line)
         for at, word in enumerate(self.words):

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from bot.errors import Question, Refusal
-from bot.options import grammar
+from bot.options import search
 from bot.options.kinds import Flag
 from bot.options.option import Option, Suggestions, Unreadable
 from bot.options.passage import Line, Passage
@@ -53,6 +53,8 @@ class Options:
     """A command's options: the class declares them, and an instance holds one reading."""
 
     declared: ClassVar[dict[str, Option[Any]]] = {}
+    filler: ClassVar[Sequence[str]] = ()
+    """Words that add nothing to this command."""
     vocabulary: ClassVar[Vocabulary] = Vocabulary(())
 
     def __init_subclass__(cls) -> None:
@@ -63,7 +65,7 @@ class Options:
         }
         own = {each.name: each for each in vars(cls).values() if isinstance(each, Option)}
         cls.declared = inherited | own
-        cls.vocabulary = Vocabulary(cls.declared.values())
+        cls.vocabulary = Vocabulary(cls.declared.values(), cls.filler)
 
     def __init__(
         self, values: Mapping[str, object], names: Mapping[str, Sequence[str]] | None = None
@@ -180,7 +182,7 @@ def _read(option: Option[Any], text: str, line: Line) -> list[Reading]:
         return option.readings(text, line)
     if " " not in text and (value := reading_of(option, text)):
         return value
-    return grammar.read(Passage(text, line.vocabulary.words(text), option, line))
+    return search.read(Passage(text, line.vocabulary.words(text), option, line))
 
 
 def _weighed(reading: Reading, owed: list[Option[Any]]) -> Reading:

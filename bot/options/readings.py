@@ -19,6 +19,7 @@ FREE_TEXT = 3
 GUESS = 30
 NEARLY = GUESS // 3
 """Guesses this close to the best are offered beside it."""
+CLASH = 500
 MISFIT = 900
 UNKNOWN = 1000
 
@@ -75,7 +76,9 @@ class Reading(NamedTuple):
         for one in self.settings:
             for two in other.settings:
                 if one.option is two.option and one.value != two.value:
-                    return both._replace(cost=both.cost + MISFIT, fault=_clash(one, two))
+                    return both._replace(
+                        cost=both.cost + CLASH, fault=both.fault or _clash(one, two)
+                    )
         return both
 
 

@@ -13,14 +13,17 @@ from bot.options.kinds import quoted
 from bot.options.option import Option, Suggestions
 from bot.options.passage import Line
 from bot.options.readings import Reading, failed, joined, reading_of
-from bot.options.text import FreeText, Tail
+from bot.options.tails import Tail
+from bot.options.text import FreeText
 from bot.text import MENTION, quote
 from rules.dice.keyboard import plain
 
 _MODIFIER = re.compile(
     r"\s*(?:\b(?:at|with(?: a)?) )?(?:(\+|\bplus\b)|-|\bminus\b)\s*(\d{1,9})\b%?"
 )
-_LEAD = r"(?:(?:vs\.?|versus|against|my|roll)\ +(?=\S))*+"
+_LEAD = (
+    r"(?:3d6?\ ?(?:<=\ ?|(?=vs|versus|against)))?+(?:(?:vs\.?|versus|against|my|roll)\ +(?=\S))*+"
+)
 _AFTER = rf"""
     (?: \s+ or\ (?:less|under|lower|below) \b )?
     (?P<modifiers> (?:(?-x:{_MODIFIER.pattern}))* )
@@ -29,7 +32,7 @@ _AFTER = rf"""
 _TARGET = re.compile(
     rf"""
     {_LEAD} (?P<name>.*?) (?: \ roll | (?<!fright)\ check )? [\s,:]*
-    (?: (?P<level> ^-?\d{{1,9}}\b | (?<=[\s,:])\d{{1,9}}\b ) | (?=(?-x:{_MODIFIER.pattern})) | $ )
+    (?: (?P<level> ^-?\d{{1,9}}\b | (?<=[\s,:=])\d{{1,9}}\b ) | (?=(?-x:{_MODIFIER.pattern})) | $ )
     {_AFTER}
     """,
     re.VERBOSE,
@@ -47,6 +50,7 @@ _NUMBER = re.compile(r"(?<![\w-])[-+]?\d+(?!\w)|\+\s*\d")
 _SIGNED = re.compile(r"(?<!\S)[-+]\d+(?!\S)")
 _VERSUS = re.compile(r"\s+(?:vs?\.?|versus|against)(?:\s+|$)|(?<=\d)\s*vs?\.?\s*(?=\d)")
 _TWO_NUMBERS = re.compile(r"(\d+)[\s,/]+(?:and )?(\d+)")
+_WITH = re.compile(r"^(?:with |using )?(?:my |an? |the )?(?=\S)", re.IGNORECASE)
 _A_KEY = re.compile(r"\b[a-z]+:[^\s\d]\S*")
 
 
@@ -96,7 +100,7 @@ class Blow(FreeText[str]):
     quotable = False
 
     def __init__(self, description: str, suggestions: Suggestions) -> None:
-        super().__init__(description, str, suggestions)
+        super().__init__(description, lambda text: _WITH.sub("", text), suggestions)
 
     def sheds(self, tail: Tail, line: Line) -> bool:  # noqa: ARG002
         return True

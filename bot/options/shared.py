@@ -1,6 +1,7 @@
 """Options that several commands declare alike."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from bot.model import limits
@@ -55,6 +56,17 @@ def ability(name: str, *aliases: str, **words: Any) -> Option[int]:
     )
 
 
+def forced_entry(read: Callable[[str], int], **words: Any) -> Option[int]:
+    return Option(
+        "Forced Entry relative to DX, such as +1",
+        read,
+        ["+0", "+1", "+2", "+3"],
+        aliases=["forced entry", "fe"],
+        system=System.GURPS,
+        **words,
+    )
+
+
 ST = Option(
     "Strength, such as 14",
     values.number(0, limits.ST),
@@ -63,13 +75,7 @@ ST = Option(
     signed=False,
     system=System.GURPS,
 )
-SKILL = Option(
-    "Forced Entry relative to DX, such as +1",
-    values.relative_skill,
-    ["+0", "+1", "+2", "+3"],
-    aliases=["forced entry", "fe"],
-    system=System.GURPS,
-)
+SKILL = forced_entry(values.relative_skill)
 LIFTING = Option(
     "Lifting ST",
     values.stat,
@@ -165,7 +171,17 @@ CHANCE_MODIFIER = Option(
 CHARACTER = Named(
     "Another of your characters, or a new name", actors.playable_names, aliases=["as"]
 )
-_SECRETLY = ["secretly", "privately", "in secret", "in private", "gm only", "dm only"]
+_SECRETLY = [
+    "secretly",
+    "privately",
+    "in secret",
+    "in private",
+    "gm only",
+    "dm only",
+    "for the gm",
+    "to the gm",
+    "to gm",
+]
 _OPENLY = ["openly", "publicly"]
 HIDDEN = Flag(
     "For the GM's eyes",

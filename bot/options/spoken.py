@@ -98,8 +98,8 @@ def guesses(spoken: Spoken) -> Iterator[Spoken]:
     folded = plain(words)
     if re.fullmatch(r"\d+x?", plain(spoken.before)):
         yield spoken._replace(dice=f"{spoken.before.rstrip('xX')}#{dice}", before="")
-    if re.match(r"\d|d\d", folded):
-        yield Spoken(f"{dice}+", words, "", spoken.comment)
+    if more := re.match(r"(?:and |& )?(?=\d|d\d)", folded):
+        yield Spoken(f"{dice}+", words[more.end() :], "", spoken.comment)
     if times := re.match(r"times (\d+)\b", folded):
         for each in (f"{times[1]}#{dice}", f"({dice})*{times[1]}"):
             yield spoken.with_label(each, words[times.end() :])

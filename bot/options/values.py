@@ -29,7 +29,8 @@ _HOURS_IN_WORDS = {
     r"(?:an |one )?hour and a half": "90",
     r"^(?:an |one )?hour": "1h",
 }
-_LEVEL_AT_DX = re.compile(r"(\d{1,4}) (?:at |with )?dx ?[:=]? ?(\d{1,4})")
+_LEVEL_AT_DX = re.compile(r"(?P<level>\d{1,4}) (?:at |with )?dx ?[:=]? ?(?P<dx>\d{1,4})")
+DX_THEN_LEVEL = re.compile(r"dx ?(?P<dx>\d{1,4}) (?:skill|fe) (?P<level>\d{1,4})")
 _FP_CHANGE = re.compile(r"(?:([a-z]+) )?(\d{1,9})(?: ?fp)?(?: ([a-z]+))?")
 _FP_LEFT = re.compile(r"(-?\d{1,9}) ?(?:/|of|out of) ?(\d{1,9})(?: ?fp)?")
 _FP_SIGNS = {
@@ -135,8 +136,8 @@ def max_fp(text: str) -> int:
 def relative_skill(text: str) -> int:
     if text in (*NOTHING, "dx"):
         return 0
-    if both := _LEVEL_AT_DX.fullmatch(text):
-        return stat(str(int(both[1]) - int(both[2])))
+    if re.match(r"dx ?\d", text):  # That is DX itself, not a level from it.
+        raise Unreadable("a level relative to DX, such as `+1`")
     level = stat(text.removeprefix("dx").strip())
     if level > 5 and text[0].isdigit():
         raise Refusal(
@@ -144,6 +145,12 @@ def relative_skill(text: str) -> int:
             f"at DX {level - 1}, skill {level} is `skill:+1`."
         )
     return level
+
+
+def skill_at_dx(text: str) -> int:
+    """For a command with no `dx` of its own, where `14 dx:12` arrives as one value."""
+    both = _LEVEL_AT_DX.fullmatch(text) or DX_THEN_LEVEL.fullmatch(text)
+    return stat(str(int(both["level"]) - int(both["dx"]))) if both else relative_skill(text)
 
 
 def effort(text: str) -> Effort:

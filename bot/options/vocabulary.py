@@ -18,9 +18,9 @@ FILLER = (
     LINKS
     | COURTESIES
     | word_set("the my our this that it it's its i i'm we have has got and & but then")
-    | word_set("with w/ using use on for vs versus against door try force open")
+    | word_set("with w/ using use on for vs versus against door try again force open")
 )
-"""The only words that are ever passed over."""
+"""The only words that are passed over, besides a command's own `filler`."""
 NEGATIONS = word_set("no not without w/o non")
 LONGEST = 4
 """The most words in a key or a bare value."""
@@ -52,8 +52,8 @@ class Piece(NamedTuple):
 
 
 class Vocabulary:
-    def __init__(self, options: Iterable[Option[Any]]) -> None:
-        self.options = list(options)
+    def __init__(self, options: Iterable[Option[Any]], filler: Iterable[str] = ()) -> None:
+        self.options, self.filler = list(options), FILLER.union(filler)
         self.keys: dict[str, list[Option[Any]]] = defaultdict(list)
         self.hints: dict[str, list[Option[Any]]] = defaultdict(list)
         self.bare: dict[str, Option[Any]] = {}

@@ -13,9 +13,11 @@ from bot.model.ways.bashing import BashOrder
 from bot.model.ways.listening import SenseOrder
 from bot.model.ways.picking import PickOrder
 from bot.options import doors, shared, values
-from bot.options.passage import SIGNED
+from bot.options.passage import SIGNED, Line
 from bot.options.reader import Option, Options, Unreadable
+from bot.options.readings import Reading
 from bot.options.rolls import Blow
+from bot.options.text import Named
 from bot.table.people.actors import actor_for
 from bot.table.table import Table
 from rules.gurps import MOST_BLOWS
@@ -34,6 +36,7 @@ def _attacks(table: Table) -> list[str]:
 
 
 class PickOptions(Options):
+    filler = ("lock", "pick")
     skill = Option(
         "DX-based Lockpicking, such as 14; or Open Locks, such as 25%",
         level,
@@ -85,8 +88,14 @@ class BashOptions(Options):
         )
 
 
+class _DoorListenedAt(Named):
+    def whole(self, text: str, line: Line) -> list[Reading]:
+        name = text.removeprefix("at ")
+        return [Reading()] if name in ("the door", "it") else super().whole(name, line)
+
+
 class ListenOptions(Options):
-    door = shared.DOOR
+    door = _DoorListenedAt(shared.DOOR.description, shared.DOOR.suggestions)
     skill = Option(
         "Hearing, such as 12; or Listen, such as 2 in 6",
         level,

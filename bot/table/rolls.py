@@ -157,22 +157,24 @@ def contest(
     who = _name(table, actor, sight, in_character=any(own))
     rolled = gurps.quick_contest(one.target(), two.target(), table.dice)
     # With one side their own, that side is the character. With both, the traits tell them apart.
-    sides = (
-        _side(one, one_words, "First", who if own == (True, False) else ""),
-        _side(two, two_words, "Second", who if own == (False, True) else ""),
+    sides, levels = zip(
+        _side(one, one_words or ("" if one.name else "First"), actor if own[0] else None, own[1]),
+        _side(two, two_words or ("" if two.name else "Second"), actor if own[1] else None, own[0]),
+        strict=True,
     )
-    record = QuickContest(
-        who, label, (sides[0][0], sides[1][0]), rolled, (sides[0][1], sides[1][1])
-    )
+    record = QuickContest(who, label, (sides[0], sides[1]), rolled, (levels[0], levels[1]))
     return publish(table, table.write(record, sight, actor=actor if any(own) else None))
 
 
-def _side(level: Level, words: str, unnamed: str, character: str) -> tuple[str, str]:
-    """What a side is called, and what it rolled against if that does not say."""
-    name = f"{level.name} {words}".strip() or unnamed
-    name += f" {signed(level.modifier)}" if level.modifier else ""
-    halved = "halved by fatigue" if level.halved else ""
-    return (character, ", ".join(filter(None, (name, halved)))) if character else (name, halved)
+def _side(level: Level, words: str, actor: Actor | None, both_own: bool) -> tuple[str, str]:
+    """What a side is called, and what else the card must say of it."""
+    name = " ".join(
+        filter(None, (level.name, words, signed(level.modifier) if level.modifier else ""))
+    )
+    notes = ["halved by fatigue" if level.halved else "", _condition(actor) if actor else ""]
+    if actor and not both_own:
+        name, notes = actor.name, [name, *notes]
+    return name, ", ".join(filter(None, notes))
 
 
 def _level(actor: Actor, against: Against) -> tuple[Level, str]:

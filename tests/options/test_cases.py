@@ -1,4 +1,4 @@
-"""Lines as people type them. casual.tsv and spoken.tsv are model-labelled."""
+"""Lines as people type them. casual.tsv and typed-more.tsv are model-labelled."""
 
 import pytest
 
@@ -8,7 +8,7 @@ from tests.reference import cases
 FIELDS = ("who", "line", "means")
 
 
-@pytest.mark.parametrize(FIELDS, cases("typed"))
+@pytest.mark.parametrize(FIELDS, cases("typed") + cases("typed-more"))
 async def test_a_line_does_what_it_means_however_it_arrives(game, who, line, means):
     for send in (Typist.type, Typist.paste) if ":" in line else (Typist.type,):
         result, answer = await outcome(game, who, line, means, send)

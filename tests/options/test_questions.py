@@ -1,0 +1,113 @@
+"""A question's buttons."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from bot.dispatch import questions
+from bot.errors import Refusal
+from tests.game import faces
+from tests.options.typist import meanings, typist
+
+LAPSED = "Send the line again"
+
+
+async def test_a_tap_runs_the_command_for_the_table_and_works_once(game):
+    asked = await game.refused(game.type(game.alice, "/force st:20 crowbar heavy"), "`bar:heavy`")
+    assert meanings(asked) == ["lock:heavy", "metal:heavy", "bar:heavy"]
+    card = await game.press(game.alice, asked, "lock:heavy", dice=faces(12))
+    assert (card.private, card.numbers("Target", "Attempt")) == (False, (7, 1))
+    for label in ("lock:heavy", "bar:heavy"):
+        await game.refused(game.press(game.alice, asked, label), LAPSED)
+    assert (await game.press(game.alice, card, "Try again")).numbers("Attempt") == (2,)
+
+
+async def test_it_works_only_for_whoever_typed_the_line_and_only_there(game):
+    asked = await game.type(game.alice, "/roll 20")
+    button, elsewhere = asked.buttons["dice:d20"], game.guild.create_text_channel("elsewhere")
+    await game.refused(game.forge(game.bob, button), LAPSED)
+    await game.refused(game.forge(game.alice, button, at=elsewhere), LAPSED)
+    await game.refused(game.forge(game.alice, re.sub(r":\d$", ":9", button)), LAPSED)
+    assert (await game.press(game.alice, asked, "dice:d20", dice=[17])).numbers("Total") == (17,)
+
+
+async def test_after_a_restart_it_says_what_to_do(game):
+    asked = await game.type(game.alice, "/roll 20")
+    await game.restart()
+    await game.refused(game.press(game.alice, asked, "dice:d20"), LAPSED)
+
+
+async def test_a_meaning_that_is_refused_leaves_the_others_open(game):
+    asked = await game.type(game.alice, "/roll 3d ambush hidden")
+    await game.refused(game.press(game.alice, asked, "hidden:yes"), "/gm claim")
+    assert "ambush hidden" in (await game.press(game.alice, asked, "label:")).description
+
+
+async def test_the_hidden_meaning_stays_hidden(seated):
+    asked = await seated.type(seated.gm, "/roll 3d ambush secret")
+    card = await seated.press(seated.gm, asked, "hidden:yes")
+    assert (card.public, "ambush" in card.text, "Reveal" in card.buttons) == ([], True, True)
+
+
+async def test_a_use_cases_question_keeps_the_rest_of_the_line(game):
+    player = await typist(game, "armed")
+    asked = await game.refused(player.type("/check fast draw -1 modifier:-2 label:fast draw"))
+    assert sorted(meanings(asked)) == ["Fast-Draw (Arrow)", "Fast-Draw (Knife)"]
+    card = await game.press(player.user, asked, "Fast-Draw (Knife)")
+    assert card.numbers("Target") == (10,)
+    assert card.description == "fast draw\nFast-Draw (Knife) 13 · modifier −3"
+
+
+async def test_one_question_may_lead_to_another(game):
+    player = await typist(game, "armed")
+    first = await player.type("/check fast draw, secret")
+    second = await game.press(player.user, first, "hidden:yes")
+    assert "hidden roll" in (await game.press(player.user, second, "Fast-Draw (Arrow)")).title
+
+
+async def test_a_stray_name_is_offered_only_to_those_who_know_of_it(seated):
+    game = seated
+    await game.type(game.gm, "/door add name:Crypt of Kings lock:light")
+    unknown = await game.refused(game.type(game.alice, "/force st 14 crypt"), "not understood")
+    assert (meanings(unknown), "Kings" in unknown.text) == ([], False)
+    await game.type(game.gm, "/door show crypt")
+    asked = await game.refused(game.type(game.alice, "/force st 14 crypt"))
+    assert "Crypt of Kings" in (await game.press(game.alice, asked, "door:")).title
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["/force st:20 heavy", "/force st:20 lock:hevy", "/roll 6 4d6k3", "/roll d20 dex +2", "/fp 3"],
+)
+async def test_what_a_button_says_can_be_typed(game, line):
+    player = await typist(game, "weary")
+    command = line.split()[0]
+    for label in meanings(await player.type(line)) or pytest.fail("Nothing was asked."):
+        assert not meanings(await player.type(f"{command} {label}"))
+
+
+def test_what_is_kept_is_bounded_and_lapses():
+    now = [0.0]
+    kept = questions.Questions(lambda: now[0])
+
+    def ask(ref, user):
+        kept.keep(SimpleNamespace(ref=ref, user_id=user, table_id=1), ["run"])
+
+    def waits(ref, user):
+        try:
+            with kept.answer(SimpleNamespace(user_id=user, table_id=1), ref, 0):
+                return True
+        except Refusal:
+            return False
+
+    ask(0, "quiet")
+    for ref in range(1, 1000):
+        ask(ref, "noisy")
+    assert sum(waits(ref, "noisy") for ref in range(1000)) == questions.MOST_FOR_ONE_USER
+    assert waits(0, "quiet")
+    for ref in range(1000):
+        ask(ref, ref)
+    assert sum(waits(ref, ref) for ref in range(999)) == questions.MOST - 1
+    now[0] = questions.SECONDS
+    assert not waits(999, 999)
