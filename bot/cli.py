@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import io
 import logging
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ import aiohttp
 import discord
 
 from bot import env_file, network
+from bot.cards.privacy import report
 from bot.client import Crowbar
 from bot.config import Config
 from bot.dice import SystemDice
@@ -24,11 +26,14 @@ from bot.dispatch.rate import RateLimit
 from bot.errors import SetupError
 from bot.first_run import ask_for_token
 from bot.store import Database, StorageError, upkeep
+from bot.store.erasing import require_current
+from bot.table.privacy import channels, forgetting, slices
 
 log = logging.getLogger(__name__)
 
 UNREACHABLE, MISCONFIGURED = 1, 2  # Only the first is worth a restart.
 _AUTHENTICATION_FAILED = 4004
+_TURN_FOR_THE_BOT = 0.02  # Seconds without the lock, after each slice of an erasure.
 _BAD_TOKEN = "Discord refused DISCORD_TOKEN: reset it on the Bot page, and put the new one in .env."
 _NO_TOKEN = (
     "No token: set DISCORD_TOKEN in the environment or in .env, "
@@ -49,6 +54,8 @@ def main(argv: Sequence[str] | None = None) -> int:
                 print(f"Backed up to {arguments.file}.")
             case "check":
                 _check(Config.load())
+            case "erase":
+                _erase(Config.load().database, arguments)
             case _:
                 _run(Config.load())
     except SetupError as error:
@@ -87,7 +94,20 @@ def _parser() -> argparse.ArgumentParser:
         "file", type=Path
     )
     commands.add_parser("check", help="check the settings and the database, without connecting")
+    erase = commands.add_parser("erase", help="delete a user or a channel, even while the bot runs")
+    target = erase.add_mutually_exclusive_group(required=True)
+    target.add_argument("--user", type=_discord_id, metavar="ID", help="as their own /forget does")
+    target.add_argument("--channel", type=_discord_id, metavar="ID", help="with its threads")
+    erase.add_argument("--yes", action="store_true", help="do not ask first")
     return parser
+
+
+def _discord_id(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{16,18}", text) or int(text) >= 2**63:
+        raise argparse.ArgumentTypeError(
+            "an id has 17 to 19 digits: turn on Developer Mode in Discord, and use Copy ID"
+        )
+    return int(text)
 
 
 def _fail(status: int, sentence: str) -> int:
@@ -117,6 +137,34 @@ def _check(config: Config) -> None:
     if not config.token:
         raise _no_token()
     print("Token: set (not tried, since this check does not connect)")
+
+
+def _erase(path: Path, arguments: argparse.Namespace) -> None:
+    target = arguments.user or arguments.channel
+    job, what = (
+        (forgetting.forget, f"user {target}")
+        if arguments.user
+        else (channels.erase_channel, f"channel {target} and its threads")
+    )
+    require_current(path)
+    if not arguments.yes:
+        _confirm(f"This erases {what} from {path}, and cannot be undone.")
+    with closing(Database(path)) as database:
+        try:
+            erased = asyncio.run(slices.erase(database, job, target, pause=_TURN_FOR_THE_BOT))
+        except (StorageError, KeyboardInterrupt):
+            print("Stopped part way. Run the same command again to finish.", file=sys.stderr)
+            raise
+    print(report(erased))
+
+
+def _confirm(warning: str) -> None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise SetupError(f"{warning} Add --yes to go ahead.")
+    with suppress(EOFError):
+        if input(f"{warning}\nType erase to go ahead: ").strip().lower() == "erase":
+            return
+    raise SetupError("Nothing was erased.")
 
 
 def _run(config: Config) -> None:

@@ -5,11 +5,15 @@ Nothing is indexed by user, since every roll would pay for that index.
 
 import sqlite3
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 from typing import Any
 
+from bot.errors import SetupError
 from bot.model.erased import NOBODY
+from bot.store.schema import explained, format_of, migrations, require_usable
 from bot.store.sql import Rows
 
 _FEW = 50  # Rows, the largest of which are sheets of some 200 kB.
@@ -161,6 +165,21 @@ class Forgetting(Rows):
 
     def done(self, user_id: int) -> None:
         self._sql("DELETE FROM forgetting WHERE user_id = ?", (user_id,))
+
+
+def require_current(path: Path) -> None:
+    """Opening the file would make it, or upgrade it under an older Crowbar that is running."""
+    newest = len(migrations())
+    with explained(path):
+        require_usable(path)
+        if not path.exists():
+            raise SetupError(f"There is no database at {path}. Check CROWBAR_DATABASE.")
+        with closing(sqlite3.connect(path)) as connection:
+            if format_of(connection, path, newest) < newest:
+                raise SetupError(
+                    f"The database at {path} is in an older format. "
+                    "Start this Crowbar once to upgrade it, and then erase."
+                )
 
 
 def _holds_digits(*columns: str) -> str:

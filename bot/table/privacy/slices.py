@@ -13,7 +13,7 @@ Steps: TypeAlias = Iterator[None]
 Job: TypeAlias = Callable[[Store, int, Erased], Steps]
 
 SECONDS = 0.01
-_TRIES_AT_THE_WAL = 10
+TRIES_AT_THE_WAL = 10
 
 
 async def erase(database: Database, job: Job, target: int, *, pause: float = 0) -> Erased:
@@ -35,7 +35,7 @@ def _run_a_while(steps: Steps) -> bool:
 
 
 async def _empty_the_wal(database: Database) -> bool:
-    for _ in range(_TRIES_AT_THE_WAL):
+    for _ in range(TRIES_AT_THE_WAL):
         if await database.read(lambda store: store.erasing.empty_the_wal()):
             return True
         await asyncio.sleep(0.1)
