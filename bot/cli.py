@@ -26,7 +26,7 @@ from bot.dispatch.rate import RateLimit
 from bot.errors import SetupError
 from bot.first_run import ask_for_token
 from bot.store import Database, StorageError, upkeep
-from bot.store.erasing import require_current
+from bot.store.erasing import erase_remnants, require_current
 from bot.table.privacy import channels, forgetting, slices
 
 log = logging.getLogger(__name__)
@@ -54,6 +54,9 @@ def main(argv: Sequence[str] | None = None) -> int:
                 print(f"Backed up to {arguments.file}.")
             case "check":
                 _check(Config.load())
+            case "erase" if arguments.remnants:
+                erase_remnants(Config.load().database)
+                print("Rewrote the database, without any remnant of what was deleted.")
             case "erase":
                 _erase(Config.load().database, arguments)
             case _:
@@ -98,6 +101,9 @@ def _parser() -> argparse.ArgumentParser:
     target = erase.add_mutually_exclusive_group(required=True)
     target.add_argument("--user", type=_discord_id, metavar="ID", help="as their own /forget does")
     target.add_argument("--channel", type=_discord_id, metavar="ID", help="with its threads")
+    target.add_argument(
+        "--remnants", action="store_true", help="of what was deleted before; this holds up play"
+    )
     erase.add_argument("--yes", action="store_true", help="do not ask first")
     return parser
 

@@ -13,8 +13,9 @@ from typing import Any
 
 from bot.errors import SetupError
 from bot.model.erased import NOBODY
-from bot.store.schema import explained, format_of, migrations, require_usable
+from bot.store.schema import connect, explained, format_of, migrations, require_usable
 from bot.store.sql import Rows
+from bot.store.troubles import LOCKED, StorageError
 
 _FEW = 50  # Rows, the largest of which are sheets of some 200 kB.
 _BEFORE_ALL = -(2**63)
@@ -180,6 +181,15 @@ def require_current(path: Path) -> None:
                     f"The database at {path} is in an older format. "
                     "Start this Crowbar once to upgrade it, and then erase."
                 )
+
+
+def erase_remnants(path: Path) -> None:
+    """SQLite overwrites a deleted row, but not a copy that it left behind on moving the row."""
+    require_current(path)
+    with explained(path), closing(connect(path)) as connection:
+        connection.execute("VACUUM")
+        if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise StorageError(LOCKED)
 
 
 def _holds_digits(*columns: str) -> str:

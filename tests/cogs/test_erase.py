@@ -99,3 +99,18 @@ async def test_it_says_when_a_reader_keeps_old_pages_alive(seated, erase, monkey
         assert "lingers" in (await erase("--user", alice.id, "--yes"))[1]
     assert "lingers" not in (await erase("--user", alice.id, "--yes"))[1]
     assert traces(game, alice, "Alice") == []
+
+
+async def test_remnants_go_and_nothing_else(seated, erase):
+    game = seated
+    await play(game, game.alice, "/character set name:Vryce st:20")
+    with closing(sqlite3.connect(game.path)) as connection:
+        connection.executescript(
+            "PRAGMA secure_delete=OFF; INSERT INTO meta VALUES ('left behind', 'Oubliette');"
+            "DELETE FROM meta WHERE name = 'left behind'; PRAGMA wal_checkpoint(TRUNCATE)"
+        )
+    before = sorted(game.dump())
+    assert traces(game, game.bob, "Oubliette")
+    assert (await erase("--remnants"))[0] == 0
+    assert (traces(game, game.bob, "Oubliette"), sorted(game.dump())) == ([], before)
+    await play(game, game.alice, "/force lock:heavy")
