@@ -8,6 +8,7 @@ from typing import NamedTuple
 from discord import ButtonStyle
 
 _ID = re.compile(r"1:([a-z-]+):(\d{1,19})(?::(\d{1,4}))?")
+_ACROSS = _DOWN = 5
 
 
 class Action(StrEnum):
@@ -32,6 +33,7 @@ class Action(StrEnum):
     CANCEL = "cancel"
     MEANT = "meant"
     REOPEN = "reopen"
+    HELP = "help"
     DETAILS = "details"
     SAVE_SCORE = "save-score"
     LISTEN = "listen"
@@ -88,9 +90,11 @@ def read_id(text: str) -> tuple[str, int] | None:
 
 
 def in_rows(*groups: Sequence[Button]) -> list[Button]:
-    """Each group on a row of its own."""
-    rows = enumerate(filter(None, groups))
-    return [button._replace(row=row) for row, group in rows for button in group]
+    """Each group starts a row of its own, unless that would take more rows than there are."""
+    rows = [group[at : at + _ACROSS] for group in groups for at in range(0, len(group), _ACROSS)]
+    if len(rows) > _DOWN:
+        return [button for row in rows for button in row][: _ACROSS * _DOWN]
+    return [button._replace(row=number) for number, row in enumerate(rows) for button in row]
 
 
 def pager(action: Action, number: int, *, more: bool, back: str, forward: str) -> list[Button]:

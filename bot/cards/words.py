@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from bot.cards.card import Field, percent
+from bot.cards.card import Field, percent, sentence
 from bot.model.settings import Seat
 from bot.text import escape, signed
 from rules.gurps import Fatigue, MonsterCheck, SuccessRoll, success_chance
@@ -19,6 +19,16 @@ def name(text: str) -> str:
 
 def verdict(who: str, door: str, result: str) -> str:
     return f"{name(who)}: {name(door)} {result}"
+
+
+def number(value: int) -> str:
+    """For prose. A number that starts a field keeps its hyphen, so that programs can read it."""
+    return signed(value).removeprefix("+")
+
+
+def outcome(success: bool, text: str) -> str:
+    """A card's first line. Its mark tells the result to those who cannot tell red from green."""
+    return f"{'✅' if success else '❌'} **{sentence(text)}.**"
 
 
 def working(first: str, terms: Mapping[str, int]) -> str:
@@ -44,8 +54,8 @@ def margin(roll: SuccessRoll) -> str:
 
 
 @lru_cache(maxsize=256)
-def target(number: int, *, defence: bool = False) -> Field:
-    return Field("Target", f"{number} ({percent(success_chance(number, defence=defence))})")
+def target(value: int, *, defence: bool = False) -> Field:
+    return Field("Target", f"{value} ({percent(success_chance(value, defence=defence))})")
 
 
 def earlier(dice: Iterable[int]) -> str:
@@ -84,8 +94,8 @@ def monsters(check: MonsterCheck) -> str:
     return f"{faces(check.faces)} against {rating(check.rating, check.sides)}: {result}"
 
 
-def rating(number: int, sides: int | None) -> str:
-    return f"{number} in {sides}" if sides else str(number)
+def rating(value: int, sides: int | None) -> str:
+    return f"{value} in {sides}" if sides else number(value)
 
 
 def seats(seated: Iterable[Seat]) -> str:

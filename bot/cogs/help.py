@@ -4,12 +4,14 @@ from functools import cache
 
 from discord import app_commands
 
-from bot.cards.help import Usage, help_card, topic_names
-from bot.dispatch.cog import Cog, slash
+from bot.cards.buttons import Action
+from bot.cards.help import pages
+from bot.cards.help.commands import Commands, Usage
+from bot.cards.help.topic import Audience
+from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
 from bot.options.reader import Options
 from bot.options.text import Note
-from bot.table.doors.odds import usual_system
 from bot.table.table import Table
 
 
@@ -26,18 +28,29 @@ def _usages() -> dict[str, Usage]:
     }
 
 
+def _audience(table: Table) -> Audience:
+    return Audience(table.settings.system, table.is_gm)
+
+
 def _topics(table: Table) -> list[str]:
-    return topic_names(table.settings.system, list(_usages()))
+    return pages.suggestions(_audience(table), Commands(_usages(), {}))
 
 
 class HelpOptions(Options):
-    topic = Note("A command or a rule", _topics)
+    topic = Note("A command, a rule, or a question in your own words", _topics)
 
 
 class Help(Cog):
     @slash("help", HelpOptions)
     async def help(self, request: Request, options: HelpOptions) -> None:
         """How to play, and what each command and rule does."""
-        await request.reply.private(
-            help_card(await request.look(usual_system), options.topic, _usages())
-        )
+        audience = await request.look(_audience)
+        await request.reply.private(pages.asked(options.topic, audience, self._commands()))
+
+    @button(Action.HELP)
+    async def turn_to(self, request: Request, number: int) -> None:
+        audience = await request.look(_audience)
+        await request.reply.replace(pages.pressed(number, audience, self._commands()))
+
+    def _commands(self) -> Commands:
+        return Commands(_usages(), self.desk.command_ids)

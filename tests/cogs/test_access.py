@@ -26,7 +26,14 @@ PLAYERS_ACTIONS = {
     *(Action.ROLL_AGAIN, Action.MY_RESULT, Action.TELL_OTHERS),
     *(Action.EFFORT_FORM, Action.STATS_FORM, Action.STRENGTH_FORM, Action.LISTEN_FORM),
     *(Action.TRAPS_FORM, Action.PICK_FORM, Action.BASH_FORM),
-    *(Action.LOG_PAGE, Action.TAKE_CROWBAR, Action.CANCEL, Action.MEANT, Action.REOPEN),
+    *(
+        Action.LOG_PAGE,
+        Action.TAKE_CROWBAR,
+        Action.CANCEL,
+        Action.MEANT,
+        Action.REOPEN,
+        Action.HELP,
+    ),
 }
 # These act on the table where they are pressed, whatever their number.
 LOCAL_ACTIONS = {
@@ -282,7 +289,7 @@ async def test_a_gms_buttons_and_forms_are_refused_alike_whatever_is_behind_them
 async def test_players_buttons_do_nothing_on_a_gms_private_cards(scene):
     game = scene.game
     before = game.dump(), game.dice.thrown
-    for action in sorted(PLAYERS_ACTIONS - {Action.LOG_PAGE}):  # Its number is a page's.
+    for action in sorted(PLAYERS_ACTIONS - {Action.LOG_PAGE, Action.HELP}):  # These take a page.
         await refusals(scene, action, with_indexes(scene.unseen))
         if scene.own_table:
             await refusals(scene, action, with_indexes(scene.unseen), scene.own_table)

@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.cards.topics import EXAMPLES, FIRST_SCREENS
 from bot.text import escape, length, quote, tidy
 from tests.reference import cases
 
@@ -183,20 +182,3 @@ async def test_any_typing_gets_an_answer_that_fits(seated, seed):
         if cards and rng.random() < 0.3:
             await game.forge(who, rng.choice(cards[-9:]))
     assert cards
-
-
-async def test_help_covers_every_command_and_its_examples_work(seated):
-    game = seated
-    for name, options in game.table.commands.items():
-        card = await game.type(game.alice, f"/help topic:/{name}")
-        assert card.private
-        assert all(f"`{option}`" in card.text for option in options)
-    await game.refused(game.type(game.alice, "/help fatige"), "`fatigue`")
-    lines = [f"/{name} {each}" for name, examples in EXAMPLES.items() for each in examples]
-    lines += [
-        line
-        for screen in FIRST_SCREENS.values()
-        for line in re.findall(r"`(/[^`]*:[^`]*)`", screen)
-    ]
-    for line in lines:
-        assert (await game.type(game.gm, line)).title, line

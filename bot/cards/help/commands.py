@@ -1,0 +1,111 @@
+"""The pages about commands, which are drawn from what Discord is told of them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.cards.card import Drawing, Field
+from bot.cards.help.topic import Audience
+from bot.model.settings import System
+
+GURPS_COMMANDS = {"force", "bash", "rest", "fp", "contest", "character import"}
+_GURPS_OPTIONS = {
+    *("st", "dx", "iq", "ht", "will", "per", "fp", "lifting", "skill", "crowbar", "damage"),
+    *("effort", "motivated", "helpers", "lock", "metal", "dr", "hp", "ablative", "defence"),
+}
+_SKILL_IS_FOR_BOTH = {"pick", "listen"}
+_SHELVES = {
+    "At a door": ("force", "feat", "pick", "bash", "listen", "search", "odds"),
+    "Any roll": ("roll", "check", "contest"),
+    "Characters": ("character",),
+    "The GM's doors": ("door",),
+    "The GM's screen": ("gm",),
+}
+_THE_REST = "At the table"
+
+EXAMPLES = {
+    "force": ["st:20 skill:+1 crowbar lock:heavy", "st:13 stuck fp:10 will:12 effort:+2"],
+    "odds": ["st:20 lock:heavy will:12", "kind:locked strength:+2"],
+    "feat": ["kind:bars strength:17", "base:20 step:10 strength:+1"],
+    "pick": ["skill:14 new", "skill:25% new"],
+    "bash": ["damage:2d+1 cut blows:3 dr:2 hp:23 new"],
+    "listen": ["skill:2 in 6 new"],
+    "search": ["wisdom:+2 heritage for:the north wall", "intelligence:14 hidden:no"],
+    "fp": ["change:-3", "change:full"],
+    "roll": ["2d+1 axe", "6#4d6k3", "d20+5 hidden"],
+    "check": ["target:12 modifier:-2", "target:2 defence:yes", "target:25%"],
+    "contest": ["first:Vryce 14 second:Ogre 12"],
+    "character set": ["name:Vryce st:14 will:12 fp:12", "name:Mara strength:16 wisdom:13"],
+    "door add": ["name:Crypt lock:heavy bar:light room:3, 7", "name:Cell kind:locked target:110"],
+    "gm settings": ["delivery:dm", "monsters:9 noise:yes"],
+    "gm secret": ["feature:A loose flagstone works:Lever it up room:Shrine"],
+    "gm room": ["name:Shrine"],
+    "gm reset": ["what:attempts"],
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    description: str
+    options: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Commands:
+    usages: Mapping[str, Usage]
+    ids: Mapping[str, int]
+    """Of the top-level commands, as far as Discord has said."""
+
+    def names(self, system: System) -> list[str]:
+        gurps = system is System.GURPS
+        return [name for name in self.usages if gurps or name not in GURPS_COMMANDS]
+
+    def tappable(self, text: str) -> str:
+        """A mention fills no options, so a line that has any stays as it is."""
+
+        def mention(found: re.Match[str]) -> str:
+            name = found[1]
+            number = self.ids.get(name.split()[0])
+            return f"</{name}:{number}>" if number and name in self.usages else found[0]
+
+        return re.sub(r"`/([a-z]+(?: [a-z]+)?)`", mention, text)
+
+    def index(self, audience: Audience, topics: Sequence[str]) -> Drawing:
+        shelves: dict[str, list[str]] = {title: [] for title in (*_SHELVES, _THE_REST)}
+        for name in self.names(audience.system):
+            fitting = (title for title, held in _SHELVES.items() if name.split()[0] in held)
+            shelves[next(fitting, _THE_REST)].append(f"`/{name}`")
+        fields = [
+            Field(title, self.tappable(" ".join(shelves[title])), inline=False)
+            for title in sorted(shelves, key=lambda title: ("GM" in title) != audience.gm)
+        ]
+        fields.append(Field("Topics", ", ".join(sorted(topics)), inline=False))
+        return Drawing("Commands", [], fields, footer="/help with any of these names explains it.")
+
+    def page(self, name: str, system: System) -> Drawing:
+        """For a command, or a group of them."""
+        if name in self.usages:
+            return self._command(name, system)
+        lines = [
+            self.tappable(f"`/{each}`\n{self.usages[each].description}.")
+            for each in self.names(system)
+            if each.startswith(f"{name} ")
+        ]
+        return Drawing(f"/{name}", lines)
+
+    def _command(self, name: str, system: System) -> Drawing:
+        usage, foreign = self.usages[name], _foreign_options(name, system)
+        examples = [
+            f"`/{name} {each}`"
+            for each in EXAMPLES.get(name, ())
+            if foreign.isdisjoint(re.findall(r"(\w+):", each))
+        ]
+        options = [f"`{key}` {text}" for key, text in usage.options.items() if key not in foreign]
+        lines = [self.tappable(f"`/{name}` {usage.description}."), *examples]
+        return Drawing(f"/{name}", [*lines, "\n**Options**", *options] if options else lines)
+
+
+def _foreign_options(name: str, system: System) -> set[str]:
+    if system is System.GURPS or name in GURPS_COMMANDS:
+        return set()
+    return _GURPS_OPTIONS - {"skill"} if name in _SKILL_IS_FOR_BOTH else _GURPS_OPTIONS

@@ -1,0 +1,119 @@
+"""The topics that are not about doors."""
+
+from bot.cards.help.topic import Topic, for_a_gm, gurps, old_school
+
+TOPICS = (
+    Topic(
+        "characters",
+        "stats, sheets, skills, gcs, gca",
+        [
+            gurps(
+                "`/character set name:Vryce st:14 dx:12 will:12 fp:12`\n"
+                "`/character set skills:Lockpicking 14, Traps 13`\n"
+                "Or upload a GCS or GCA5 file with `/character import`, and roll any skill or "
+                "attack by its name."
+            ),
+            old_school(
+                "`/character set name:Mara strength:16 wisdom:+1`\n"
+                "`/character set skills:Open Locks 25%, Listen 2 in 6`\n"
+                "A number with a sign is a bonus, and one without is a score."
+            ),
+            (
+                "`/character show` shows what is saved, and `/character use` picks another of yours. "
+                "To roll once as someone else, add `character`."
+            ),
+        ],
+        see=("mistakes", "privacy"),
+    ),
+    Topic(
+        "dice",
+        "rolling, notation, advantage, exploding",
+        [
+            (
+                "`/roll` takes:\n"
+                "`3d6` `d20` `d%` `4dF`: the usual\n"
+                "`3d` `2d+1`: no sides means d6\n"
+                "`2d+1x3`: read as (2d+1)×3\n"
+                "`4d6kh3` `2d20kl1` `4d6dl1`: keep or drop\n"
+                "`3d6!` `2d6r1`: explode; reroll once\n"
+                "`6d10>=8`: count successes\n"
+                "`6#4d6k3`: repeat\n"
+                "`d20+6 dex save` `2d+1 # axe`: a label"
+            ),
+            gurps("`/check` rolls against a number or a skill, and `/contest` is a Quick Contest."),
+            old_school("`/check` rolls a chance, such as `25%` or `2 in 6`."),
+        ],
+        see=("fairness", "hidden"),
+    ),
+    Topic(
+        "fairness",
+        "how the dice are made, dice are made, dice made, dice fair, dice random, dice rigged, "
+        "random, randomness, rng, fair, rigged, luck, seed",
+        [
+            (
+                "**How the dice are made.** Each die is a fresh draw from the operating system's "
+                "secure random source, the one used for encryption keys. There is no seed, no memory "
+                "of earlier rolls, and no setting that tilts them."
+            ),
+            (
+                "A roll is stored before it is shown, and **Reveal** posts that same roll. "
+                "`/undo` strikes a roll out, and it stays in `/log`."
+            ),
+        ],
+        see=("dice",),
+    ),
+    Topic(
+        "hidden",
+        "secrets, secret rolls, private, whisper, blind, screen, reveal, gm view",
+        [
+            "Add `hidden` to any roll:\n`/roll d20+2 hidden`",
+            (
+                "**A player's** shows the table only that it was made, or whether the door opened. "
+                "A GM presses **GM view** for the rest.\n"
+                "**A GM's** shows the table nothing, until **Reveal**."
+            ),
+            (
+                "A prepared door has a secret strength: you see your own score and dice, "
+                "and not its penalty."
+            ),
+            for_a_gm(
+                "`/log` brings back any card that you have lost. In `/gm settings`, `screen` hides "
+                "all your rolls, and `delivery` sends you the players' hidden ones."
+            ),
+        ],
+        see=("privacy", "seats"),
+    ),
+    Topic(
+        "mistakes",
+        "slip, typo, wrong, correct, oops, take back",
+        [
+            (
+                "`/undo` takes back your last attempt, in front of everyone. It also forgets the "
+                "numbers that you gave for it, so a button's form asks again."
+            ),
+            "`/character set` corrects a stat for good. A hidden roll only the GM can undo.",
+            for_a_gm("To undo a player's, name them with `who`."),
+        ],
+        see=("characters", "reset"),
+    ),
+    Topic(
+        "privacy",
+        "data, delete my data, gdpr, stored",
+        [
+            (
+                "Crowbar cannot read your chat. It stores your Discord id and display name, your "
+                "characters, and the rolls and doors of each table."
+            ),
+            (
+                "Only a GM's seat shows a table's secrets: being an administrator does not. Whoever "
+                "hosts the bot can read its database. Anyone can click a public command's name to "
+                "see what was typed."
+            ),
+            (
+                "`/forget` deletes your characters, name and id everywhere. "
+                "`/gm erase` deletes a whole table."
+            ),
+        ],
+        see=("hidden",),
+    ),
+)

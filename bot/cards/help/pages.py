@@ -1,0 +1,97 @@
+"""Finding the page that someone means, and the buttons that lead on from it."""
+
+import re
+from collections.abc import Iterable
+
+from bot.cards.buttons import Action, Button
+from bot.cards.card import Drawing, PrivateCard, sentence
+from bot.cards.help import everyday, playing, running, screens
+from bot.cards.help.commands import Commands
+from bot.cards.help.topic import Audience, Topic
+from bot.model.handles import handle
+from bot.model.settings import System
+from bot.text import key, nearest, quote
+
+_TOPICS = {
+    **{each.name: each for each in (*playing.TOPICS, *everyday.TOPICS, *running.TOPICS)},
+    "playing": screens.PLAYERS,
+    "running": screens.GMS,
+}
+_INDEX = "commands"
+_WORDS = {
+    **{word: name for name, each in _TOPICS.items() for word in each.words.split(", ") if word},
+    **dict.fromkeys((_INDEX, "all", "list", "index", "topics"), _INDEX),
+    **{name: name for name in _TOPICS},
+}
+_VAGUE = {"door", "doors", "help", "all", "gm", "dice", "roll", "set", "use", "add", "show"}
+_BY_HANDLE = {handle(name): name for name in (*_TOPICS, _INDEX)}
+_HOME = Button("Help", Action.HELP, 0)
+_ASK = "Or ask in your own words, as in /help how the dice are made."
+
+
+def suggestions(audience: Audience, commands: Commands) -> list[str]:
+    return [_INDEX, *_suited(_TOPICS, audience), *commands.names(audience.system)]
+
+
+def asked(typed: str | None, audience: Audience, commands: Commands) -> PrivateCard:
+    name = _meant(typed, commands) if typed else None
+    page = _page(name, audience, commands)
+    if typed and name is None:
+        return PrivateCard(f"There is no help on {quote(typed)}.", page.drawing, page.buttons)
+    return page
+
+
+def pressed(number: int, audience: Audience, commands: Commands) -> PrivateCard:
+    """A topic that has since been dropped leads to the first screen."""
+    return _page(_BY_HANDLE.get(number), audience, commands)
+
+
+def _meant(typed: str, commands: Commands) -> str | None:
+    """A topic's name, or a command's with its slash."""
+    slashed = {word: f"/{word}" for name in commands.usages for word in (name, name.split()[0])}
+    last_words = {name.split()[-1]: f"/{name}" for name in reversed([*commands.usages])}
+    text = key(typed)
+    known = last_words | ({**_WORDS, **slashed} if text.startswith("/") else {**slashed, **_WORDS})
+    text = " ".join(re.findall(r"[\w-]+", text))
+    if text in known:
+        return known[text]
+    if slip := nearest(text, known, 0.8):
+        return known[slip]
+    # In a question the longest phrase says most.
+    within = [word for word in known if re.search(rf"\b{word.removesuffix('s')}s?\b", text)]
+    best = max(within, key=lambda word: (word not in _VAGUE, len(word)), default=None)
+    return known[best] if best else None
+
+
+def _page(name: str | None, audience: Audience, commands: Commands) -> PrivateCard:
+    if name == _INDEX:
+        topics = [each for each in _suited(_TOPICS, audience) if each != _first_screen(audience)]
+        index = commands.index(audience, topics)
+        return PrivateCard(drawing=index, buttons=[_HOME])
+    if name and name.startswith("/"):
+        drawing = commands.page(name[1:], audience.system)
+        return PrivateCard(drawing=drawing, buttons=[*_buttons([_INDEX]), _HOME])
+    first = name is None or name == _first_screen(audience)
+    topic = _TOPICS[name or _first_screen(audience)]
+    text = commands.tappable(_text(topic, audience))
+    drawing = Drawing(sentence(topic.name), [text], footer=_ASK if first else "")
+    buttons = _buttons(_suited(topic.see, audience))
+    return PrivateCard(drawing=drawing, buttons=buttons if first else [*buttons, _HOME])
+
+
+def _first_screen(audience: Audience) -> str:
+    return "running" if audience.gm else "playing"
+
+
+def _text(topic: Topic, audience: Audience) -> str:
+    """Whoever asks by name for a rule of the other system gets it."""
+    in_each = (topic.text_for(Audience(system, audience.gm)) for system in System)
+    return topic.text_for(audience) or next(filter(None, in_each))
+
+
+def _suited(names: Iterable[str], audience: Audience) -> list[str]:
+    return [name for name in names if name == _INDEX or _TOPICS[name].text_for(audience)]
+
+
+def _buttons(names: Iterable[str]) -> list[Button]:
+    return [Button(sentence(name), Action.HELP, handle(name)) for name in names]

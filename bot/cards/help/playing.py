@@ -1,0 +1,213 @@
+"""The topics of play, and the rules behind it."""
+
+from bot.cards.help.topic import Topic, for_a_gm, gurps, old_school
+from bot.cards.words import number
+from rules.gurps import Grade
+from rules.gurps.construction import BARS, LOCKS, METALWORK
+
+_PENALTIES = "\n".join(
+    f"{grade:<7}" + "".join(f"{number(part[grade]):>6}" for part in (LOCKS, METALWORK, BARS))
+    for grade in Grade
+)
+
+TOPICS = (
+    Topic(
+        "doors",
+        "ways, buttons, my turn, open a door",
+        [
+            (
+                "A door's card has a button for each thing that you can try. It uses your character, "
+                "and asks once for any number that it lacks."
+            ),
+            gurps(
+                "**Listen**, or `/listen`\n**Check for traps**\n**Pick the lock**, or `/pick`\n"
+                "**Force it**, or `/force`\n**Bash it**, or `/bash`"
+            ),
+            old_school(
+                "**Listen**, or `/listen`\n**Check for traps**\n**Pick the lock**, or `/pick`\n"
+                "**Force it**, or `/feat`"
+            ),
+            (
+                "**My turn** tries what someone else just tried. A command goes to the door at hand: "
+                "add `new` for a different one. For a key or a spell, the GM says `/door open`."
+            ),
+            for_a_gm(
+                "`/door add` prepares a door of your own, and `/door show` puts it in the way. "
+                "**GM view** has **It opens** and **Shut it**; `/door shut` can also bar it."
+            ),
+        ],
+        see=("forcing", "feats", "picking", "bashing", "listening", "traps", "preparing"),
+    ),
+    Topic(
+        "forcing",
+        "crowbar, penalties, grades, forced entry, helpers, stuck",
+        [
+            gurps(
+                "Roll 3d6 at or under ST + Lifting ST + Forced Entry's level over DX + 2 for a "
+                "crowbar, less the door's penalty:\n"
+                f"```\n{'':<7}  lock metal   bar\n{_PENALTIES}\n```\n"
+                "The worst part counts, never the sum. A light lock is −5 with a light bar and "
+                "−10 with an average one. A stuck door has no penalty. Under 3 allows no roll."
+            ),
+            gurps("Others who heave add a fifth of their ST:\n`/force st:14 stuck helpers:12, 11`"),
+            gurps("-# From Peter V. Dell'Orto's Simplified Forcing."),
+        ],
+        see=("retries", "effort", "fatigue"),
+    ),
+    Topic(
+        "retries",
+        "retry, try again, attempts",
+        [
+            gurps(
+                "Each attempt after your first to force a door costs 1 FP, and is at a further −1. "
+                "Rest does not reset the count. Each new try at a lock is at a further −1 too, "
+                "and costs nothing."
+            ),
+            old_school("Trying a feat again is free. Each character gets one try at a lock."),
+            "Sending the same line again is a retry: add `new` for a different door.",
+        ],
+        see=("doors", "mistakes"),
+    ),
+    Topic(
+        "effort",
+        "extra effort, motivated",
+        [
+            gurps(
+                "Press **Extra Effort…**, or add `effort:+2` or `effort:10%`, to ask for more ST. "
+                "Roll Will at −1 per 5%, less your missing FP, +5 if `motivated`. It costs 1 FP, "
+                "or nothing on a critical success. A critical failure ends the attempt and costs "
+                "HP too. `/odds` says how much to ask for."
+            )
+        ],
+        see=("forcing", "fatigue"),
+    ),
+    Topic(
+        "fatigue",
+        "tired, exhausted, resting",
+        [
+            gurps(
+                "Give your maximum as `fp`, and these apply.\n"
+                "**Under a third:** strength is halved.\n"
+                "**0 or less:** roll Will before each attempt or collapse, "
+                "and each FP costs 1 HP.\n"
+                "**Minus your maximum:** unconscious."
+            ),
+            gurps(
+                "`/rest` gives back 1 FP per 10 minutes. `/fp` records what you spend elsewhere."
+            ),
+        ],
+        see=("retries", "effort"),
+    ),
+    Topic(
+        "feats",
+        "bend bars, old school, percentile",
+        [
+            old_school(
+                "Roll d100, add your chance, and reach 100. A stuck door is 15, a locked door 10 "
+                "and bending bars 5, and each +1 of Strength adds as much again. A chance of 45 "
+                "needs 55 or more, which is 46 rolls in 100. Trying again is free."
+            ),
+            old_school("-# From Kyrinn S. Eis's Urutsk: World of Mystery."),
+        ],
+        see=("methods", "searches"),
+    ),
+    Topic(
+        "methods",
+        "test, die size",
+        [
+            old_school(
+                "`percentile`: d100 + your chance, to reach 100.\n"
+                "`test`: d20 + your bonus, to reach 15 or the GM's number.\n"
+                "`die`: 1 + your bonus or less on a d6 (stuck), d10 (locked) or d20 (bars). "
+                "A search is 1 in 6, one more for Intelligence +2, and one more for heritage."
+            ),
+            old_school("The GM chooses one in `/gm settings`."),
+        ],
+        see=("feats", "searches"),
+    ),
+    Topic(
+        "picking",
+        "locks, lockpicking, open locks, thief",
+        [
+            gurps(
+                "`/pick skill:14 new`\nRoll DX-based Lockpicking, or DX−5 with no skill. A saved "
+                "character needs no number. It is quiet, and each retry is at a further −1."
+            ),
+            old_school(
+                "`/pick skill:25% new`\nRoll your Open Locks. "
+                "Each character gets one try at a lock."
+            ),
+            "Success opens the door, unless a bar still holds it.",
+        ],
+        see=("doors", "traps"),
+    ),
+    Topic(
+        "bashing",
+        "batter, break, smash, chop, damage, dr, hp",
+        [
+            gurps(
+                "`/bash damage:2d+1 cut blows:3 new`\nEach blow is your damage, plus Forced "
+                "Entry's bonus, less the door's DR. What gets through is half as much again for "
+                "`cut`, and much less for `imp` or `pi`. At 0 HP the door opens."
+            ),
+            gurps("A saved character uses their best attack. There is no roll to hit. It is loud."),
+        ],
+        see=("doors", "monsters"),
+    ),
+    Topic(
+        "listening",
+        "hearing, sounds, hear noise",
+        [
+            gurps("**Listen**, or `/listen`, is a hidden roll against Hearing."),
+            old_school("**Listen**, or `/listen`, is a hidden roll: 1 in 6, or your own Listen."),
+            (
+                "Each character gets one try at a door. If you hear something, the GM tells the table "
+                "or passes you a note, which you read with **My result**."
+            ),
+            for_a_gm("A door's `sound` is what there is to hear."),
+        ],
+        see=("doors", "traps"),
+    ),
+    Topic(
+        "traps",
+        "disarm, disarming, spot",
+        [
+            gurps(
+                "**Check for traps** on a door's card is a hidden roll: Per-based Traps, or Per−5."
+            ),
+            old_school("**Check for traps** on a door's card is a hidden search of that door."),
+            (
+                "The GM says if you find one. Finding nothing looks the same as there being nothing. "
+                "Disarming is a `/check` that the GM calls for."
+            ),
+            for_a_gm(
+                "Give a door its `trap`, and `spot` for how hard it is to find. **GM view** has "
+                "**Disarmed**. If the door opens with the trap still set, you get an alert, and "
+                "what happens is up to you."
+            ),
+        ],
+        see=("doors", "searches"),
+    ),
+    Topic(
+        "searches",
+        "searching, secret doors, concealed doors, find, notes, my result, heritage",
+        [
+            (
+                "`/search` is one hidden roll for all that is hidden in the room. Say where you look, "
+                "if you like. The GM tells the table of a find, or passes you a note, which you read "
+                "with **My result**. Finding something does not tell you how it works."
+            ),
+            gurps("It uses the best of your Vision, Observation, Search and Per-based Traps."),
+            old_school(
+                "Your chance is 33, plus 15 for each +1 of Intelligence or Wisdom, whichever is "
+                "better, plus any `technical` skill. `heritage` adds 15 for a keen-eyed people, "
+                "such as elves or dwarves."
+            ),
+            for_a_gm(
+                "`/gm secret` hides something, and a door can be `concealed`. "
+                "To roll for everyone:\n`/gm party roll:search`"
+            ),
+        ],
+        see=("traps", "rooms", "methods"),
+    ),
+)

@@ -1,0 +1,115 @@
+"""`/help`: its first screens, the words that find a topic, and whether what it shows works."""
+
+import re
+
+import pytest
+
+from bot.cards.buttons import Action, custom_id
+from bot.cards.help import pages
+from bot.cards.help.commands import Commands
+from bot.cards.help.topic import Audience
+from bot.model.settings import System
+
+MENTION = r"</([a-z ]+):(\d+)>"
+
+
+def plain(card):
+    return re.sub(MENTION, r"`/\1`", card.text)
+
+
+async def every_page(game, who, system):
+    """All that autocomplete and the buttons lead to."""
+    audience = Audience(system, who is game.gm)
+    names = pages.suggestions(audience, Commands(dict.fromkeys(game.table.commands), {}))
+    cards = [await game.send(who, "help", {"topic": name}) for name in names]
+    buttons = {each for card in cards for each in card.buttons.values()}
+    cards += [await game.forge(who, each) for each in buttons]
+    assert all(card.private and card.title and not card.message.content for card in cards)
+    return cards
+
+
+@pytest.mark.parametrize("system", System)
+async def test_a_seated_gm_starts_somewhere_else(seated, system):
+    game = seated
+    await game.type(game.gm, f"/gm settings system:{system}")
+    gms, players = [plain(await game.type(who, "/help")) for who in (game.gm, game.alice)]
+    for command in ("door add", "door import", "gm room", "log", "gm reset"):
+        assert f"`/{command}`" in gms
+    assert "`/gm claim`" in players
+    assert ("/force" in players, "/feat" in players) == (system == "gurps", system != "gurps")
+
+
+async def test_the_words_that_people_guess(game):
+    for typed, title in {
+        "doors": "Doors",
+        "door": "/door",
+        "reset": "Reset",
+        "/gm reset": "/gm reset",
+        "commands": "Commands",
+        "Traps": "Traps",
+        "trap": "Traps",
+        "rooms": "Rooms",
+        "hidden": "Hidden",
+        "secrets": "Hidden",
+        "dice": "Dice",
+        "privacy": "Privacy",
+        "how the dice are made": "Fairness",
+        "are the dice fair?": "Fairness",
+        "gm": "Running the game",
+        "/gm": "/gm",
+        "roster": "/gm roster",
+        "fatige": "Fatigue",
+        "how do I find a secret door": "Searches",
+        "how do I pick a lock?": "Picking",
+        "I want to start over": "Reset",
+        "feats": "Feats",
+    }.items():
+        assert (await game.send(game.alice, "help", {"topic": typed})).title == title, typed
+    for typed in ("xyzzy", "/", "?"):
+        lost = await game.send(game.alice, "help", {"topic": typed})
+        assert (lost.title, f"no help on `{typed}`" in lost.text) == ("Crowbar", True)
+
+
+async def test_buttons_turn_the_page_in_place(game):
+    first = await game.type(game.alice, "/help")
+    doors = await game.press(game.alice, first, "Doors")
+    assert [card.title for card in game.seen_by(game.alice)] == ["Doors"]
+    assert (await game.press(game.alice, doors, "Help")).title == "Crowbar"
+    assert (await game.forge(game.alice, custom_id(Action.HELP, 7))).title == "Crowbar"
+
+
+async def test_every_command_is_listed_by_its_id_and_explained(game):
+    listed = await game.type(game.alice, "/help commands")
+    ids = {each.name: str(each.id) for each in await game.env.bot.tree.fetch_commands()}
+    commands = game.table.commands
+    assert dict(re.findall(MENTION, listed.text)) == {
+        name: ids[name.split()[0]] for name in commands
+    }
+    for name, options in commands.items():
+        card = await game.type(game.alice, f"/help topic:/{name}")
+        assert all(f"`{option}`" in card.text for option in options)
+
+
+async def test_commands_can_be_tapped_after_a_restart_and_read_without_their_ids(game):
+    before = await game.type(game.alice, "/help")
+    await game.restart()
+    assert (await game.type(game.alice, "/help")).text == before.text != plain(before)
+    game.env.bot.desk.command_ids = {}
+    assert (await game.type(game.alice, "/help")).text == plain(before)
+
+
+@pytest.mark.parametrize("system", System)
+async def test_whatever_a_page_shows_works(seated, system):
+    game = seated
+    await game.type(game.gm, f"/gm settings system:{system}")
+    await game.type(game.alice, "/character set name:Orm per:12 wisdom:12")
+    text = "\n".join(card.text for card in await every_page(game, game.gm, system))
+    if system is System.PERCENTILE:
+        assert not re.findall(r".*\b(?:ST|FP|[Ff]atigue|st:|fp:).*", text)
+    assert "Referee" not in text
+    # A command with no options would have become a mention, so these must all be whole lines.
+    lines = dict.fromkeys(re.findall(r"`(/[^`]+)`", text))
+    assert len(lines) > 20
+    for line in sorted(lines, key=lambda line: "system:" in line):
+        answer = await game.type(game.gm, line)
+        assert answer.title or "Cancel" in answer.buttons, (line, answer)
