@@ -30,7 +30,7 @@ EXAMPLES = {
     "pick": ["skill:14 new", "skill:25% new"],
     "bash": ["damage:2d+1 cut blows:3 dr:2 hp:23 new"],
     "listen": ["skill:2 in 6 new"],
-    "search": ["wisdom:+2 heritage for:the north wall", "intelligence:14 hidden:no"],
+    "search": ["the north wall", "wisdom:+2 heritage", "intelligence:14 hidden:no"],
     "fp": ["change:-3", "change:full"],
     "roll": ["2d+1 axe", "6#4d6k3", "d20+5 hidden"],
     "check": ["target:12 modifier:-2", "target:2 defence:yes", "target:25%"],

@@ -19,8 +19,8 @@ TOPICS = (
                 "A number with a sign is a bonus, and one without is a score."
             ),
             (
-                "`/character show` shows what is saved, and `/character use` picks another of yours. "
-                "To roll once as someone else, add `character`."
+                "`/character show` shows what is saved, and `/character use` picks another of "
+                "yours. To roll once as someone else, add `character`."
             ),
         ],
         see=("mistakes", "privacy"),
@@ -52,8 +52,8 @@ TOPICS = (
         [
             (
                 "**How the dice are made.** Each die is a fresh draw from the operating system's "
-                "secure random source, the one used for encryption keys. There is no seed, no memory "
-                "of earlier rolls, and no setting that tilts them."
+                "secure random source, the one used for encryption keys. There is no seed, no "
+                "memory of earlier rolls, and no setting that tilts them."
             ),
             (
                 "A roll is stored before it is shown, and **Reveal** posts that same roll. "
@@ -105,9 +105,9 @@ TOPICS = (
                 "characters, and the rolls and doors of each table."
             ),
             (
-                "Only a GM's seat shows a table's secrets: being an administrator does not. Whoever "
-                "hosts the bot can read its database. Anyone can click a public command's name to "
-                "see what was typed."
+                "Only a GM's seat shows a table's secrets: being an administrator does not. "
+                "Whoever hosts the bot can read its database. Anyone can click a public command's "
+                "name to see what was typed."
             ),
             (
                 "`/forget` deletes your characters, name and id everywhere. "

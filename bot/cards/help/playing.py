@@ -16,8 +16,8 @@ TOPICS = (
         "ways, buttons, my turn, open a door",
         [
             (
-                "A door's card has a button for each thing that you can try. It uses your character, "
-                "and asks once for any number that it lacks."
+                "A door's card has a button for each thing that you can try. It uses your "
+                "character, and asks once for any number that it lacks."
             ),
             gurps(
                 "**Listen**, or `/listen`\n**Check for traps**\n**Pick the lock**, or `/pick`\n"
@@ -28,8 +28,9 @@ TOPICS = (
                 "**Force it**, or `/feat`"
             ),
             (
-                "**My turn** tries what someone else just tried. A command goes to the door at hand: "
-                "add `new` for a different one. For a key or a spell, the GM says `/door open`."
+                "**My turn** tries what someone else just tried. A command goes to the door at "
+                "hand: add `new` for a different one. For a key or a spell, the GM says `/door "
+                "open`."
             ),
             for_a_gm(
                 "`/door add` prepares a door of your own, and `/door show` puts it in the way. "
@@ -161,8 +162,8 @@ TOPICS = (
             gurps("**Listen**, or `/listen`, is a hidden roll against Hearing."),
             old_school("**Listen**, or `/listen`, is a hidden roll: 1 in 6, or your own Listen."),
             (
-                "Each character gets one try at a door. If you hear something, the GM tells the table "
-                "or passes you a note, which you read with **My result**."
+                "Each character gets one try at a door. If you hear something, the GM tells the "
+                "table or passes you a note, which you read with **My result**."
             ),
             for_a_gm("A door's `sound` is what there is to hear."),
         ],
@@ -177,8 +178,8 @@ TOPICS = (
             ),
             old_school("**Check for traps** on a door's card is a hidden search of that door."),
             (
-                "The GM says if you find one. Finding nothing looks the same as there being nothing. "
-                "Disarming is a `/check` that the GM calls for."
+                "The GM says if you find one. Finding nothing looks the same as there being "
+                "nothing. Disarming is a `/check` that the GM calls for."
             ),
             for_a_gm(
                 "Give a door its `trap`, and `spot` for how hard it is to find. **GM view** has "
@@ -193,9 +194,9 @@ TOPICS = (
         "searching, secret doors, concealed doors, find, notes, my result, heritage",
         [
             (
-                "`/search` is one hidden roll for all that is hidden in the room. Say where you look, "
-                "if you like. The GM tells the table of a find, or passes you a note, which you read "
-                "with **My result**. Finding something does not tell you how it works."
+                "`/search` is one hidden roll for all that is hidden in the room. Say where you "
+                "look, if you like. The GM tells the table of a find, or passes you a note, which "
+                "you read with **My result**. Finding something does not tell you how it works."
             ),
             gurps("It uses the best of your Vision, Observation, Search and Per-based Traps."),
             old_school(

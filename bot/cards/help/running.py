@@ -8,15 +8,15 @@ TOPICS = (
         "prepare, prep, add a door, new door",
         [
             (
-                "`/door add` alone opens a form, so no secret passes through the chat box. Buttons on "
-                "the saved door add its numbers, a trap, a sound and more. Or type it all:"
+                "`/door add` alone opens a form, so no secret passes through the chat box. Buttons "
+                "on the saved door add its numbers, a trap, a sound and more. Or type it all:"
             ),
             gurps("`/door add name:Vault lock:heavy dr:6 hp:33 trap:A needle spot:-2`"),
             old_school("`/door add name:Vault kind:locked trap:A needle sound:Snoring`"),
             (
-                "Players learn of it when you `/door show` it, or take them to its room. Its strength "
-                "stays secret unless you say `secret:no`. `/door list` shows them all, and "
-                "`/door edit` changes one."
+                "Players learn of it when you `/door show` it, or take them to its room. Its "
+                "strength stays secret unless you say `secret:no`. `/door list` shows them all, "
+                "and `/door edit` changes one."
             ),
         ],
         see=("rooms", "spreadsheets", "traps", "doors"),
@@ -46,8 +46,8 @@ TOPICS = (
                 "door or a secret, and the columns are named as the options of `/door add` are."
             ),
             (
-                "`/door import` reads it back, as CSV, TSV or XLSX. One bad cell, and nothing changes. "
-                "Importing again updates by name, and keeps what play has done."
+                "`/door import` reads it back, as CSV, TSV or XLSX. One bad cell, and nothing "
+                "changes. Importing again updates by name, and keeps what play has done."
             ),
             gurps("For a character's sheet, use `/character import`."),
         ],
@@ -58,16 +58,16 @@ TOPICS = (
         "wandering monsters, noise, alerts, house rules, encounters",
         [
             (
-                "`/gm monsters` is a secret 3d6 at or under the area's rating: 6 is fairly safe, and "
-                "15 infested. A rating can also be one die:\n`/gm settings monsters:1 in 6`"
+                "`/gm monsters` is a secret 3d6 at or under the area's rating: 6 is fairly safe, "
+                "and 15 infested. A rating can also be one die:\n`/gm settings monsters:1 in 6`"
             ),
             (
-                "Two house rules in `/gm settings` bring a check: `noise`, after each failed or loud "
-                "attempt, and `stuck`, when a stuck door gives way to a failed roll."
+                "Two house rules in `/gm settings` bring a check: `noise`, after each failed or "
+                "loud attempt, and `stuck`, when a stuck door gives way to a failed roll."
             ),
             (
-                "When monsters come or a trap goes off, the GM gets an alert with their next command. "
-                "`delivery:alerts` sends it by DM at once."
+                "When monsters come or a trap goes off, the GM gets an alert with their next "
+                "command. `delivery:alerts` sends it by DM at once."
             ),
         ],
         see=("hidden", "traps"),
@@ -99,8 +99,8 @@ TOPICS = (
                 "`dungeon`: the doors, rooms and secrets too."
             ),
             (
-                "`/door reset` mends and shuts one door. `/gm erase` deletes all of the table's data, "
-                "seats and log included."
+                "`/door reset` mends and shuts one door. `/gm erase` deletes all of the table's "
+                "data, seats and log included."
             ),
         ],
         see=("mistakes", "privacy"),

@@ -43,13 +43,13 @@ GMS = Topic(
     [
         (
             "**Prepare**\n"
-            "`/door add` opens a form for one door, and `/door import` reads a whole dungeon from a "
-            "spreadsheet. `/gm secret` hides something to find."
+            "`/door add` opens a form for one door, and `/door import` reads a whole dungeon from "
+            "a spreadsheet. `/gm secret` hides something to find."
         ),
         (
             "**Play**\n"
-            "`/door show` puts a door in front of the party, and `/gm room` takes them into a room. "
-            "Players tap what they try. **GM view** on any card shows you the rest."
+            "`/door show` puts a door in front of the party, and `/gm room` takes them into a "
+            "room. Players tap what they try. **GM view** on any card shows you the rest."
         ),
         (
             "**Behind the screen**\n"
