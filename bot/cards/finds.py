@@ -109,7 +109,7 @@ def my_result(notes: tuple[Note, ...], ref: int) -> PrivateCard:
                     Action.TELL_OTHERS,
                     ref,
                     ButtonStyle.primary,
-                    note.which,
+                    note.mark,
                 )
             )
     verb = "hear" if first.source is Source.SOUND else "find"

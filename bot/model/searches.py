@@ -109,5 +109,6 @@ class Note(Struct, frozen=True):
     source: Source
     what: str
     works: str | None
-    which: int
+    mark: int
+    """Tells it from the finder's other notes. Its place among all the finds would count them."""
     may_tell: bool

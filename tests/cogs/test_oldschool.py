@@ -80,7 +80,7 @@ async def test_a_prepared_door_keeps_its_kind_and_target_secret(seated, door, ba
         120,
     )
     for option in ("target:10", "method:test", "base:90"):
-        await game.refused(game.type(game.alice, f"/feat {option}"), "Referee's")
+        await game.refused(game.type(game.alice, f"/feat {option}"), "GM's")
 
 
 @pytest.mark.parametrize(

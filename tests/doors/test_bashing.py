@@ -9,12 +9,18 @@ async def test_a_door_that_nobody_prepared(game):
     assert first.numbers("Damage", "Door HP", "Attempt") == (8, 20, 1)
     bobs = await game.type(game.bob, "/bash damage:1d cr", dice=[6])
     assert bobs.numbers("Damage", "Door HP", "Attempt") == (6, 15, 1)
-    await game.refused(game.type(game.alice, "/undo"), "more has been done")
     last = await game.type(game.alice, "/bash blows:20", dice=[2, 2, 6, 6])
     assert (last.title.endswith("opens"), last.numbers("Damage", "Door HP", "Attempt")) == (
         True,
         (18, 0, 2),
     )
+
+
+async def test_undo_mends_only_what_its_own_blows_did(game):
+    await game.type(game.alice, "/bash damage:2d cr hp:30")
+    await game.type(game.bob, "/bash damage:1d cr")
+    await game.type(game.alice, "/undo")
+    assert (await game.type(game.bob, "/bash")).numbers("Door HP") == (20,)
 
 
 async def test_hp_typed_by_mistake_goes_with_its_undo(game):

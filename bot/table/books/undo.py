@@ -1,8 +1,10 @@
 """Taking back an attempt, an FP change, or what was said of a door."""
 
+from msgspec import structs
+
 from bot.errors import Refusal
 from bot.model.answers import UndoneEntry
-from bot.model.doors import DoorState
+from bot.model.doors import Condition, DoorState
 from bot.model.orders import Name
 from bot.model.records import Before, BeforeDoor, Entry, Sight
 from bot.model.ways import WayKey
@@ -81,14 +83,27 @@ def _restore_door(table: Table, entry: Entry, before: BeforeDoor) -> None:
             state.current_door, state.hidden_door = before.current_door, before.hidden_door
     elif before.way is None and state.current_door is None and before.current_door == door.id:
         state.current_door = door.id  # It was left.
-    if before.after != before.condition:
-        door.condition = before.condition
+    door.condition = _taken_back(door.condition, before.condition, before.after)
     if before.way and entry.actor_id:
         doors.set_tries(door.id, entry.actor_id, before.way, before.tries)
     if before.spec:
         door.spec = before.spec
         doors.save_spec(door)
     doors.save_condition(door)
+
+
+def _taken_back(now: Condition, was: Condition, became: Condition) -> Condition:
+    """Only what one entry changed. A refusal over the rest could tell of a trap or of the DR."""
+    changes = {}
+    for name in now.__struct_fields__:
+        old, new, standing = (getattr(each, name) for each in (was, became, now))
+        if type(old) is int:
+            changes[name] = max(standing - (new - old), 0)
+        elif old != new:
+            if standing != new:
+                raise _rests_on_it("more has been done to the door")
+            changes[name] = old
+    return structs.replace(now, **changes)
 
 
 def _unchanged_door(table: Table, entry: Entry, before: BeforeDoor) -> Door:
@@ -103,8 +118,6 @@ def _unchanged_door(table: Table, entry: Entry, before: BeforeDoor) -> Door:
             raise _rests_on_it("the door has been reset or removed")
     if door.state is not before.after.state:
         raise _rests_on_it(_SINCE[door.state])
-    if before.after not in (before.condition, door.condition):
-        raise _rests_on_it("more has been done to the door")
     if before.opened and _moved_on(table, entry, door):
         raise _rests_on_it("the party has gone on to another door")
     return door

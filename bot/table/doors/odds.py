@@ -36,7 +36,7 @@ def force_odds(table: Table, order: ForceOrder, *, motivated: bool) -> ForceOdds
 
 def feat_odds(table: Table, order: FeatOrder) -> FeatOdds | SecretDoorOdds:
     scene = set_scene(table, WayKey.FEAT, order, _sight(table, order.roll.hidden))
-    feats.refuse_referees_terms(table, scene, order)
+    feats.refuse_gms_terms(table, scene, order)
     strength, modifier = feats.strength_of(table, scene, order.roll), order.roll.modifier
     who, title = scene.actor.name, scene.door.title
     if not knows_strength(table, scene.door):

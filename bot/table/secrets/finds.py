@@ -6,6 +6,7 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.answers import Rolled
+from bot.model.handles import handle
 from bot.model.records import Entry, Sight
 from bot.model.searches import Find, Note, Search, Source, Telling
 from bot.model.settings import Feature, Tell
@@ -16,6 +17,8 @@ from bot.table.secrets.sight import door_for_players
 from bot.table.secrets.wording import latest, with_search
 from bot.table.table import STALE, Table
 from bot.text import key
+
+_MARKS = 10_000  # What a button's id has room for.
 
 
 class WordsNeeded(Refusal):
@@ -57,9 +60,11 @@ def pass_note(table: Table, ref: int, which: int, words: Telling | None = None) 
     if pending.find.telling.finder_knows:
         raise Refusal("The finder already knows.")
     _require_words(pending, words)
+    # One card serves all of a search's notes. More would let the table count them.
+    first = not any(find.telling.noted for find in pending.search.finds)
     pending.amend(words, noted=True, dismissed=False)
     unseen = pending.entry.sight is Sight.UNSEEN
-    return replace(pending.for_the_gm(), note_waits=ref if unseen else None)
+    return replace(pending.for_the_gm(), note_waits=ref if unseen and first else None)
 
 
 def dismiss(table: Table, ref: int, which: int) -> Rolled:
@@ -87,36 +92,39 @@ def tell_how_it_works(table: Table, ref: int, which: int) -> Rolled:
 
 def my_result(table: Table, ref: int) -> tuple[Note, ...]:
     """The notes for this user. Anything else looks like no note at all."""
+    return tuple(_notes(table, table.entry(ref)).values())
+
+
+def tell_the_others(table: Table, ref: int, mark: int) -> Rolled:
+    """A finder shares their note, as it was passed to them."""
     entry = table.entry(ref)
+    for which, note in _notes(table, entry).items():
+        if note.mark == mark and note.may_tell:
+            return _tell(_pending(table, entry, which))
+    raise Refusal("You have nothing there to tell the others.")
+
+
+def _notes(table: Table, entry: Entry) -> dict[int, Note]:
+    """By each find's place in the search."""
     search, me = entry.search, table.visit.user_id
     if search is None:
         raise Refusal(STALE)
     if entry.sight is not Sight.UNSEEN and me not in search.users:
         raise Refusal("That is someone else's search. Make your own with `/search`.")
-    may_tell = table.settings.tell is Tell.AUTO
-    return tuple(
-        Note(
-            find.source,
-            told.what or "",
-            told.works if told.works_told else None,
-            which,
-            may_tell and not told.told,
-        )
-        for which, find in enumerate(search.finds)
-        if (told := find.telling).finder_knows
-        and any(
-            user == me and roll.success for user, roll in zip(search.users, find.rolls, strict=True)
-        )
-    )
-
-
-def tell_the_others(table: Table, ref: int, which: int) -> Rolled:
-    """A finder shares their note, as it was passed to them."""
-    entry = table.entry(ref)
-    notes = my_result(table, ref)
-    if entry.search is None or not any(note.which == which and note.may_tell for note in notes):
-        raise Refusal("You have nothing there to tell the others.")
-    return _tell(_pending(table, entry, which))
+    notes = {}
+    for which, find in enumerate(() if entry.void else search.finds):
+        telling, rolls = find.telling, zip(search.users, find.rolls, strict=True)
+        if (
+            telling.what
+            and telling.finder_knows
+            and any(user == me and roll.success for user, roll in rolls)
+        ):
+            works = telling.works if telling.works_told else None
+            may_tell = table.settings.tell is Tell.AUTO and not telling.told
+            notes[which] = Note(
+                find.source, telling.what, works, handle(telling.what) % _MARKS, may_tell
+            )
+    return notes
 
 
 def _for_gm(table: Table, ref: int, which: int) -> _Pending:

@@ -3,8 +3,10 @@
 from bot.errors import Refusal
 from bot.model.answers import Alert, GmEntry, PublicEntry, Push, Rolled
 from bot.model.records import AttemptRecord, Entry, Sight
+from bot.model.rolls import Everyday
+from bot.model.searches import Search
 from bot.model.settings import Delivery
-from bot.model.views import Disarmed, DoorMoved, Monsters, Revealed
+from bot.model.views import DoorLeft, FatigueChange, Monsters, Revealed
 from bot.store.doors import Door
 from bot.table.doors.offers import exit_from, ways_at
 from bot.table.secrets import alerts, sight
@@ -61,8 +63,8 @@ def _hides(entry: Entry) -> tuple[Revealed, ...]:
     """The reveals that would show the table something more."""
     record, revealed = entry.record, entry.revealed
     hides = []
-    is_a_roll = not isinstance(record, Monsters | Disarmed | DoorMoved)
-    if entry.sight is not Sight.OPEN and is_a_roll and revealed in (Revealed.NO, Revealed.RESULT):
+    revealable = isinstance(record, AttemptRecord | Search | Everyday | FatigueChange | DoorLeft)
+    if entry.sight is not Sight.OPEN and revealable and revealed in (Revealed.NO, Revealed.RESULT):
         hides.append(Revealed.ROLL)
         if revealed is Revealed.NO and sight.result_alone(record):
             hides.append(Revealed.RESULT)

@@ -27,7 +27,7 @@ class Feats(Way[FeatOrder, FeatTried]):
         return deed.typed != FeatTerms() or deed.modifier != 0
 
     def attempt(self, table: Table, scene: Scene, order: FeatOrder) -> tuple[FeatTried, Effects]:
-        refuse_referees_terms(table, scene, order)
+        refuse_gms_terms(table, scene, order)
         strength = strength_of(table, scene, order.roll)
         if strength is None and scene.pressed:
             raise Lacking(self.key, System.PERCENTILE, "Give your Strength, as a bonus or a score.")
@@ -49,11 +49,9 @@ class Feats(Way[FeatOrder, FeatTried]):
         return HiddenFeat()
 
 
-def refuse_referees_terms(table: Table, scene: Scene, order: FeatOrder) -> None:
+def refuse_gms_terms(table: Table, scene: Scene, order: FeatOrder) -> None:
     if scene.door.name and order.terms != FeatTerms() and not table.is_gm:
-        raise Refusal(
-            "At a prepared door, `target`, `method`, `base` and `step` are the Referee's."
-        )
+        raise Refusal("At a prepared door, `target`, `method`, `base` and `step` are the GM's.")
 
 
 def strength_of(table: Table, scene: Scene, roll: RollOrder) -> int | None:
