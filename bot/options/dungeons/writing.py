@@ -1,7 +1,10 @@
 """A table's dungeon as a file that imports again."""
 
+import codecs
 import csv
 import io
+import time
+from collections.abc import Iterator
 
 from bot.model.cells import door_cells, feature_cells
 from bot.model.dungeons import Dungeon
@@ -11,14 +14,28 @@ from bot.options.dungeons.columns import COLUMNS, WRITTEN
 
 
 def write_dungeon(dungeon: Dungeon) -> bytes:
-    """Room by room, with each one's doors before its secrets."""
-    doors = sorted(dungeon.doors, key=lambda door: natural(door[0]))
-    rows = [{"name": name} | door_cells(spec) for name, spec in doors]
-    rows += [{"room": room} | feature_cells(feature) for room, feature in dungeon.secrets]
-    rows.sort(key=lambda row: natural(row.get("room", "").partition(",")[0]))
+    """Room by room, with each one's doors before its secrets. It is meant for a thread."""
+    lines = []
+    for row in _rows(dungeon):
+        room = natural(row.get("room", "").partition(",")[0])
+        cells = {name: as_cell(value, COLUMNS[name]) for name, value in row.items()}
+        line = _line([cells.get(name, "") for name in WRITTEN])
+        name = row.get("name", "")
+        lines.append(((room, not name, natural(name), name), line))
+        time.sleep(0)  # Hand over the interpreter lock, or every step of a roll waits 5 ms for it.
+    lines.sort(key=lambda each: each[0])
+    # The BOM makes Excel read other scripts properly.
+    return b"".join([codecs.BOM_UTF8, _line(WRITTEN), *(line for _, line in lines)])
+
+
+def _rows(dungeon: Dungeon) -> Iterator[dict[str, str]]:
+    for name, spec in dungeon.doors:
+        yield {"name": name} | door_cells(spec)
+    for room, feature in dungeon.secrets:
+        yield {"room": room} | feature_cells(feature)
+
+
+def _line(cells: list[str]) -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(text, WRITTEN)
-    writer.writeheader()
-    for row in rows:
-        writer.writerow({name: as_cell(value, COLUMNS[name]) for name, value in row.items()})
-    return text.getvalue().encode("utf-8-sig")  # The BOM makes Excel read other scripts properly.
+    csv.writer(text).writerow(cells)
+    return text.getvalue().encode()
