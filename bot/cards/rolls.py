@@ -5,7 +5,7 @@ from typing import assert_never
 
 from bot.cards import words
 from bot.cards.buttons import Action, Button
-from bot.cards.card import Drawing, Field, percent, sentence, verdict_colour
+from bot.cards.card import Drawing, Field, percent, verdict_colour
 from bot.cards.summary import Summary
 from bot.model.rolls import (
     ChanceCheck,
@@ -106,25 +106,25 @@ def dice(view: DiceRoll) -> Drawing:
     room = _ROOM_FOR_DICE // len(view.results)
     lines = [with_mentions(view.label), f"`{view.reading}`"]
     for result, total in zip(view.results, view.totals, strict=True):
-        head = f"**{_minus(total)}** ← " if len(view.results) > 1 else ""
+        head = f"**{words.number(total)}** ← " if len(view.results) > 1 else ""
         lines.append(head + _throws(result, room - len(head)))
     if view.totals != [result.total for result in view.results]:
         lines.append(f"Damage of this type is at least {view.least}.")
     totals = Field(_what_is_added_up(view.results[0]), ", ".join(map(str, view.totals)))
-    return Drawing(f"{words.name(view.who)} rolls", lines, [totals])
+    title = f"{words.name(view.who)} rolls"
+    if len(view.totals) == 1 and totals.name == "Total":
+        title += f" {words.number(view.totals[0])}"
+    return Drawing(title, lines, [totals])
 
 
 def _what_is_added_up(result: Result) -> str:
     comparisons = {throw.pool.compare for throw in result.throws}
     if None in comparisons or result.total != sum(throw.value for throw in result.throws):
         return "Total"
-    shown = sorted(_COUNTED[how].format(_minus(face)) for how, face in filter(None, comparisons))
+    shown = sorted(
+        _COUNTED[how].format(words.number(face)) for how, face in filter(None, comparisons)
+    )
     return f"Dice showing {shown[0]}" if len(shown) == 1 else "Dice counted"
-
-
-def _minus(number: int) -> str:
-    """For prose. A field keeps the hyphen, so that its number can be copied."""
-    return signed(number).removeprefix("+")
 
 
 def _throws(result: Result, room: int) -> str:
@@ -160,15 +160,15 @@ def _face(throw: Throw, position: int) -> str:
 
 def check(view: Check) -> Drawing:
     roll = view.roll
-    level = (
-        f"{escape(view.trait) or 'Level'} {_minus(roll.target - view.modifier + view.capped_by)}"
-    )
+    own = roll.target - view.modifier + view.capped_by
+    level = f"{escape(view.trait) or 'Level'} {words.number(own)}"
     if view.halved:
         level += " (halved by fatigue)"
     if view.defence:
         level += " (active defence)"
     working = words.working(level, {"modifier": view.modifier, "Rule of 14": -view.capped_by})
     lines = [
+        words.outcome(roll.success, words.margin(roll)),
         with_mentions(view.label),
         working if view.trait or view.modifier or view.defence else "",
         _condition(view),
@@ -178,8 +178,7 @@ def check(view: Check) -> Drawing:
         words.target(roll.target, defence=view.defence),
         Field("Roll", words.faces(roll.faces)),
     ]
-    footer = f"{sentence(words.margin(roll))}."
-    return Drawing(_verdict(view), lines, fields, verdict_colour(roll.success), footer)
+    return Drawing(_verdict(view), lines, fields, verdict_colour(roll.success))
 
 
 def chance_check(view: ChanceCheck) -> Drawing:
@@ -190,7 +189,8 @@ def chance_check(view: ChanceCheck) -> Drawing:
         Field("Target", f"{chance.addend} or less ({percent(chance.odds, 0)})"),
         Field("Roll", f"{view.roll.face} (d{chance.sides})"),
     ]
-    lines = [with_mentions(view.label), working, _condition(view)]
+    outcome = words.outcome(view.roll.success, "success" if view.roll.success else "failure")
+    lines = [outcome, with_mentions(view.label), working, _condition(view)]
     return Drawing(_verdict(view), lines, fields, verdict_colour(view.roll.success))
 
 
@@ -247,7 +247,9 @@ def _total(view: Check | ChanceCheck) -> int:
 
 
 def _target(view: Check | ChanceCheck) -> str:
-    return _minus(view.roll.target) if isinstance(view, Check) else chance_text(view.roll.chance)
+    return (
+        words.number(view.roll.target) if isinstance(view, Check) else chance_text(view.roll.chance)
+    )
 
 
 def _outcome(view: Check | ChanceCheck) -> str:

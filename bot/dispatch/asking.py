@@ -9,6 +9,7 @@ from bot.cards.questions import question
 from bot.dispatch.questions import Questions
 from bot.dispatch.request import Request
 from bot.errors import Question, Refusal
+from bot.options.passage import TooLong
 from bot.options.reader import Options, Unsure
 from bot.table.table import Table
 
@@ -49,8 +50,9 @@ async def _read(
     """Only a line that is in doubt costs a look at the names that are stored."""
     try:
         return kind(values)
-    except Refusal:
-        if not (gm_only or any(callable(each.suggestions) for each in kind.declared.values())):
+    except Refusal as refusal:
+        has_names = any(callable(each.suggestions) for each in kind.declared.values())
+        if isinstance(refusal, TooLong) or not has_names:
             raise
     return kind(values, await request.look(_stored_names, kind, gm_only=gm_only))
 

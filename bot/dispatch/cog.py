@@ -1,7 +1,7 @@
 """Declaring commands, buttons and forms, so that each passes through the desk and the reader."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from functools import partial
 from keyword import iskeyword
 from typing import Any, TypeAlias, TypeVar
@@ -96,25 +96,12 @@ def form(action: Action, options: type[Reading]) -> Callable[[Submitted[C, Readi
 
     def decorate(handler: Submitted[C, Reading]) -> Pressed[C]:
         async def submitted(self: C, request: Request, number: int) -> None:
-            data: Any = request.interaction.data
-            blanks = options.from_blanks(dict(_answers(data["components"])))
+            blanks = options.from_blanks(request.answers)
             await handler(self, request, number, blanks)
 
         return button(action)(submitted)
 
     return decorate
-
-
-def _answers(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
-    """A form's answers as text, whether typed, ticked or chosen. A text display has none."""
-    for each in components:
-        if "component" in each or "components" in each:
-            yield from _answers(each.get("components") or [each["component"]])
-        elif "custom_id" in each:
-            answer = each.get("value")
-            if isinstance(answer, bool):
-                answer = "yes" if answer else "no"
-            yield each["custom_id"], answer or ", ".join(each.get("values") or ())
 
 
 def _parameter(name: str) -> str:

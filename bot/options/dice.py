@@ -22,6 +22,7 @@ from rules.gurps import Damage
 
 Rollable: TypeAlias = dice.Expression | Against | SheetDamage
 
+_SIMPLEST = re.compile(r"\d*d\d+(?:[-+]\d+)?")
 _HIDDEN_BESIDE_DICE = re.compile(r"^hidden[\s,]+(?=[\d(#]|d[\d%])|(?<=[\dd])[\s,]+hidden\s*(?=#)")
 _COMPARISON = re.compile(
     r"""
@@ -47,6 +48,8 @@ class Notation(FreeText[Rollable]):
         super().__init__(description, _rollable, suggestions)
 
     def readings(self, text: str, line: Line) -> list[Reading]:
+        if _SIMPLEST.fullmatch(text):
+            return reading_of(self, text)
         if found := _HIDDEN_BESIDE_DICE.search(plain(text)):
             rest = f"{text[: found.start()]} {text[found.end() :]}".strip()
             hidden = reading_of(line.vocabulary.bare["hidden"], "yes")

@@ -85,10 +85,10 @@ def bare_word(text: Passage, at: int) -> Phrases:
 
 def value_alone(text: Passage, at: int) -> Phrases:
     """A value that several options take is a tie, and so a question."""
-    for option in text.vocabulary.options:
-        if option is text.own or not (option.alone or option.choices):
+    for option in text.vocabulary.keyless:
+        if option is text.own or not (option.alone or text[at][0].isalpha()):
             continue
-        for end in range(at + 1, min(at + LONGEST, len(text)) + 1):
+        for end in range(at + 1, min(at + (LONGEST if option.alone else 2), len(text)) + 1):
             if _speaks_for(option, typed := text.folded(at, end)):
                 for reading in reading_of(option, typed):
                     picks_a_game = (
@@ -127,13 +127,17 @@ def free_text_key(text: Passage, at: int) -> Phrases:
 
 def caught_text(text: Passage, at: int) -> Phrases:
     """Words that nothing else reads, for an option that catches them."""
+    mid_sentence = at and text.is_new(at - 1) and text[at - 1].isalpha()
+    if text.is_known(at) or (mid_sentence and not text.words[at].after_pause):
+        return
+    new = (each for each in range(at, len(text)) if text.is_new(each) and text[each].isalpha())
+    first_new = next(new, len(text))
     for option in text.vocabulary.options:
-        if isinstance(option, Verbatim) and option.catches and not text.is_known(at):
+        if isinstance(option, Verbatim) and option.catches:
             for end, reading in _free_text(text, at, option, FREE_TEXT):
-                if any(text.is_new(each) and text[each].isalpha() for each in range(at, end)):
-                    yield Phrase(
-                        end, reading if option.is_prose else reading.doubted(text.unknown(at))
-                    )
+                if end > first_new:
+                    why = text.unknown(first_new)
+                    yield Phrase(end, reading if option.is_prose else reading.doubted(why))
 
 
 def filler(text: Passage, at: int) -> Phrases:
@@ -166,7 +170,8 @@ def key_alone(text: Passage, at: int) -> Phrases:
 
 def stored_name(text: Passage, at: int) -> Phrases:
     """Only from the first new word, since there may be a thousand names to compare."""
-    if not text.is_new(at) or any(map(text.is_new, range(at))):
+    new = (each for each in range(at + 1) if text.is_new(each) and text[each][0].isalpha())
+    if not text.line.names or next(new, None) != at:
         return
     for option in text.vocabulary.options:
         names = text.line.names.get(option.name, ()) if isinstance(option, Verbatim) else ()
@@ -190,8 +195,7 @@ def misfit(text: Passage, at: int) -> Phrases:
             yield Phrase(start + 1, failed(option.misfit(text.typed(start, start + 1), takes)))
         except Refusal:
             continue
-    names = listed(f"`{each.name}`" for each in text.vocabulary.options)
-    advice = f"{text.unknown(at)} Write each as `option:value`. This command has {names}."
+    advice = f"{text.unknown(at)} {text.vocabulary.advice}"
     yield Phrase(at + 1, failed(Refusal(advice), UNKNOWN))
 
 
@@ -232,18 +236,17 @@ def _signed_score(text: Passage, at: int, end: int, score: Option[Any], number: 
 def _speaks_for(option: Option[Any], typed: str) -> bool:
     if option.alone:
         return bool(option.alone.fullmatch(typed))
-    if not typed[0].isalpha() or typed in NEGATIONS:
+    if typed in NEGATIONS or not option.reads(typed):
         return False
-    meant = [each.values for each in reading_of(option, typed) if each.plain]
-    return bool(meant) and any(
-        each.values in meant for choice in option.choices for each in reading_of(option, choice)
-    )
+    value = option.value(typed)
+    return any(option.reads(each) and option.value(each) == value for each in option.choices)
 
 
 def _free_text(text: Passage, start: int, option: Verbatim[Any], cost: int) -> Phrases:
     """It may end wherever an option may begin. Each of their words that it runs over costs more."""
     doubt, anything_goes = None, cost < 0
     for end in range(start + 1, len(text) + 1):
+        text.line.spend(1)
         if not anything_goes:
             cost += FREE_TEXT if text.is_known(end - 1) else 0
             doubt = doubt or _swallowed(text, option, end - 1)
@@ -256,10 +259,10 @@ def _swallowed(text: Passage, option: Verbatim[Any], at: int) -> str | None:
     """A name holds no option's word, and a label no flag's, without a question."""
     vocabulary = text.vocabulary
     if option.is_prose:
-        suspect = text[at + 1].lstrip("+-").isdigit() and bool(vocabulary.slip_for(text[at]))
+        suspect = text[at + 1].lstrip("+-").isdigit() and bool(text.slip_for(text[at]))
     elif text.is_known(at):
         flags = (*text.lookup(vocabulary.bare, at), *text.lookup(vocabulary.hints, at))
         suspect = option.is_name or bool(flags)
     else:
-        suspect = bool(vocabulary.slip_for(text[at]))
+        suspect = bool(text.slip_for(text[at]))
     return f"{quote(text[at])} may be an option, or only text." if suspect else None

@@ -26,11 +26,7 @@ class Flag(Option[bool]):
         **words: Any,
     ) -> None:
         super().__init__(description, read, ("yes", "no"), aliases=aliases, **words)
-        self.opposites = opposites
-
-    @property
-    def choices(self) -> list[str]:
-        return []
+        self.opposites, self.choices = opposites, []  # Alone, `yes` could be anything's.
 
     def value(self, text: str) -> bool:
         word = plain(text)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from copy import copy
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar, overload
 
 from bot.errors import Refusal
@@ -76,7 +77,7 @@ class Option(Generic[T]):
     def __get__(self, options: Any, owner: type) -> Self | T | None:
         return self if options is None else options.given.get(self.name)
 
-    @property
+    @cached_property
     def choices(self) -> list[str]:
         """Its suggestions that are words, such as the grades of a lock."""
         fixed = () if callable(self.suggestions) else self.suggestions

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar
 
 from bot.errors import Refusal
@@ -13,9 +14,13 @@ from bot.text import quote
 
 T = TypeVar("T")
 
-MOST_WORDS = 150
+_MOST_STEPS = 3000
 _LONGEST_VALUE = 6
 SIGNED = re.compile(r"(?:[-+] ?|plus |minus )\d+%?")
+
+
+class TooLong(Refusal):
+    """Past a limit on work, so there is no point in reading it again."""
 
 
 @dataclass(slots=True)
@@ -27,13 +32,13 @@ class Line:
     """The options that Discord, or a colon, has given text to."""
     names: Mapping[str, Sequence[str]]
     """For each option, the stored names that this user may know of, if they have been fetched."""
-    words_left: int = MOST_WORDS
+    steps_left: int = _MOST_STEPS
 
-    def spend(self, words: int) -> None:
+    def spend(self, steps: int) -> None:
         """The search is bounded, since it runs between other tables' commands."""
-        self.words_left -= words
-        if self.words_left < 0:
-            raise Refusal(f"That is too long to read: the limit is {MOST_WORDS} words of options.")
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise TooLong("That is too much to work out. Write each option as `option:value`.")
 
 
 class Passage:
@@ -44,6 +49,9 @@ class Passage:
         self.vocabulary = line.vocabulary
         self.mended: set[int] = set()
         """Where a slip has been put right."""
+        self._known: dict[int, bool] = {}
+        self.slip_for = cache(line.vocabulary.slip_for)
+        line.spend(len(words))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -73,27 +81,28 @@ class Passage:
     def values(self, option: Option[Any], start: int) -> Iterator[tuple[int, Reading]]:
         """Each run of words from `start` that `option` reads, short of another's bare word."""
         keys_passed, last = 0, len(self)
-        for end in range(start + 1, last + 1):
+        # Only the option that the text arrived in may take all of a long one.
+        reach = last if start == 0 else min(start + _LONGEST_VALUE, last)
+        for end in range(start + 1, reach + 1):
             word = self[end - 1]
             if self.vocabulary.bare.get(word, option) is not option and end > start + 1:
                 return
             keys_passed += SLIGHT if word in self.vocabulary.keys else 0
             if end - start <= _LONGEST_VALUE or end == last:
+                self.line.spend(1)
                 for reading in reading_of(option, self.typed(start, end)):
                     yield end, reading.plus(keys_passed + self.pauses(start, end))
 
     def is_known(self, at: int) -> bool:
         """Whether an option's word, or a signed number, starts here."""
-        word, known = self[at], self.vocabulary.known
-        if word in FILLER:
-            return any(
-                self.folded(at, end) in known
-                for end in range(at + 2, at + LONGEST)
-                if end <= len(self)
+        if at not in self._known:
+            # `door` alone is filler before it is a key.
+            shortest = 2 if self[at] in FILLER else 1
+            ends = (end for end, _ in self.lookup(self.vocabulary.known, at))
+            self._known[at] = (
+                bool(SIGNED.fullmatch(self[at])) or max(ends, default=0) >= at + shortest
             )
-        return bool(SIGNED.fullmatch(word)) or any(
-            self.folded(at, end) in known for end in range(at + 1, at + LONGEST)
-        )
+        return self._known[at]
 
     def is_new(self, at: int) -> bool:
         return at < len(self) and self[at] not in FILLER and not self.is_known(at)
@@ -103,15 +112,14 @@ class Passage:
         last = self[end - 1]
         if end == len(self):
             return last not in FILLER or last == ")" or not is_name
-        following = next((at for at in range(end, len(self)) if self[at] not in FILLER), None)
         if last in FILLER and last != ")":
             return False
-        return is_name if following is None else True
+        return is_name or any(self[at] not in FILLER for at in range(end, len(self)))
 
     def with_slips_mended(self) -> "Passage":
         mended = Passage(self.text, list(self.words), self.own, self.line)
         for at, word in enumerate(self.words):
-            if meant := self.vocabulary.slip_for(word.text):
+            if meant := self.slip_for(word.text):
                 mended.words[at] = word._replace(text=meant)
                 mended.mended.add(at)
         return mended

@@ -9,13 +9,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from bot.errors import Question, Refusal
+from bot.model import limits
 from bot.options import search
 from bot.options.kinds import Flag
 from bot.options.option import Option, Suggestions, Unreadable
-from bot.options.passage import Line, Passage
+from bot.options.passage import Line, Passage, TooLong
 from bot.options.readings import (
     NEARLY,
     SLIGHT,
@@ -27,7 +29,7 @@ from bot.options.readings import (
     reading_of,
 )
 from bot.options.text import FreeText, Note
-from bot.options.vocabulary import Vocabulary
+from bot.options.vocabulary import NEGATIONS, Vocabulary
 from bot.text import listed, quote, tidy
 from rules import RulesError
 from rules.dice.keyboard import plain
@@ -38,6 +40,7 @@ T = TypeVar("T")
 
 MOST_MEANINGS = 5
 _MOST_PIECES = 60
+_LONGEST = 6000
 _COMMAND = re.compile(r"^/[a-z]+(?: [a-z]+(?= [a-z]+ ?:))? ")
 
 
@@ -141,9 +144,12 @@ class Options:
     def _readings(
         self, texts: Mapping[str, str], names: Mapping[str, Sequence[str]]
     ) -> list[Reading]:
-        pieces = [piece for name, text in texts.items() for piece in self._pieces(name, text)]
+        if sum(map(len, texts.values())) > _LONGEST:
+            raise TooLong(f"That is too long to read: the limit is {_LONGEST:,} characters.")
+        found = (piece for name, text in texts.items() for piece in self._pieces(name, text))
+        pieces = list(islice(found, _MOST_PIECES + 1))
         if len(pieces) > _MOST_PIECES:
-            raise Refusal(f"That is too long to read: the limit is {_MOST_PIECES} options.")
+            raise TooLong(f"That is too long to read: the limit is {_MOST_PIECES} options.")
         line = Line(self.vocabulary, {option.name for option, _, _ in pieces}, names)
         readings = [Reading()]
         for option, text, _ in pieces:
@@ -179,9 +185,20 @@ class Options:
 
 def _read(option: Option[Any], text: str, line: Line) -> list[Reading]:
     if isinstance(option, FreeText):
+        if len(text) > option.most + limits.NOTE:  # Too long, whatever may have run on after it.
+            return reading_of(option, text)
         return option.readings(text, line)
-    if " " not in text and (value := reading_of(option, text)):
-        return value
+    # The commonest texts, such as `heavy` and `+1 crowbar`, need no search.
+    first, *rest = text.split()
+    flags = [line.vocabulary.bare.get(word) for word in rest]
+    own = reading_of(option, first) if len(rest) < 3 else []
+    named = [
+        each
+        for each, word in zip(flags, rest, strict=True)
+        if isinstance(each, Flag) and each.name == word
+    ]
+    if own and named == flags and not (rest and (first in NEGATIONS or not own[0].plain)):
+        return joined(own, [Reading(tuple(Setting(each, "yes", True) for each in named))])
     return search.read(Passage(text, line.vocabulary.words(text), option, line))
 
 
@@ -202,8 +219,10 @@ def _label(reading: Reading, rivals: list[Reading]) -> str:
         for each in reading.settings
         if any(values.get(each.option.name, ...) != each.value for values in others)
     ]
-    shown = apart or [each for each in reading.settings if each.guessed] or list(reading.settings)
+    guessed = [each for each in reading.settings if each.guessed]
+    shown = apart + [each for each in guessed if not (apart and isinstance(each.option, FreeText))]
+    shown = list({each.option: each for each in shown or reading.settings}.values())
     if len(shown) == 1 and isinstance(shown[0].option, Flag) and shown[0].value:
         return shown[0].option.name
     shown.sort(key=lambda each: not isinstance(each.option, Flag))
-    return " ".join(dict.fromkeys(map(str, shown))) or "nothing"
+    return " ".join(map(str, shown)) or "nothing"

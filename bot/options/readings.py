@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from bot.errors import Question, Refusal
@@ -23,7 +24,7 @@ CLASH = 500
 MISFIT = 900
 UNKNOWN = 1000
 
-_KEPT = 12
+_KEPT = 8
 
 
 class Setting(NamedTuple):
@@ -102,11 +103,13 @@ def reading_of(option: Option[Any], text: str) -> list[Reading]:
 def cheapest(readings: Iterable[Reading]) -> list[Reading]:
     """The likeliest few, each meaning once, best first."""
     kept: list[Reading] = []
-    for each in sorted(readings, key=lambda reading: reading.cost):
-        if len(kept) == _KEPT or (kept and each.fault):
+    meanings = []
+    for each in sorted(readings, key=attrgetter("cost")):
+        if kept and (each.fault or len(kept) == _KEPT or each.cost > kept[0].cost + 2 * GUESS):
             break
-        if not any(each.values == other.values for other in kept if not other.fault):
+        if (values := each.values) not in meanings:
             kept.append(each)
+            meanings.append(values)
     return kept
 
 

@@ -7,16 +7,16 @@ from bot.options.readings import Reading, cheapest
 
 def read(text: Passage) -> list[Reading]:
     """The likeliest readings of all of `text`."""
-    text.line.spend(len(text))
     chart = phrases(text, PLAIN)
-    if (readings := from_each_word(chart)[0]) and readings[0].plain:
+    if (readings := from_each_word(text, chart)[0]) and readings[0].plain:
         return readings
     more = zip(chart, phrases(text, GUESSES), slips(text), strict=True)
-    return from_each_word([plain + guessed + mended for plain, guessed, mended in more])[0]
+    return from_each_word(text, [plain + guessed + mended for plain, guessed, mended in more])[0]
 
 
 def phrases(text: Passage, rules: tuple[Rule, ...]) -> list[list[Phrase]]:
     """For each word, the phrases that start there."""
+    text.line.spend(len(text) * len(rules))
     return [[each for rule in rules for each in rule(text, at)] for at in range(len(text))]
 
 
@@ -32,9 +32,10 @@ def slips(text: Passage) -> list[list[Phrase]]:
     return chart
 
 
-def from_each_word(chart: list[list[Phrase]]) -> list[list[Reading]]:
+def from_each_word(text: Passage, chart: list[list[Phrase]]) -> list[list[Reading]]:
     """For each word, the likeliest readings from there to the end."""
     best: list[list[Reading]] = [[] for _ in chart] + [[Reading()]]
     for at in reversed(range(len(chart))):
+        text.line.spend(sum(len(best[end]) for end, _ in chart[at]))
         best[at] = cheapest([first.then(rest) for end, first in chart[at] for rest in best[end]])
     return best

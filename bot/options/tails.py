@@ -10,7 +10,7 @@ from bot.options.readings import Reading
 from bot.options.vocabulary import COURTESIES, FILLER
 from rules.dice.keyboard import plain
 
-_LONGEST = 50
+_LONGEST = 60
 _JOINER = re.compile(r"(?:[ ,;:(\[-]+(?:with|has|is|and|using)(?: an?)?)?[ ,;:(\[-]*$")
 _TITLE = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 
@@ -35,15 +35,19 @@ class Tail(NamedTuple):
 
 def longest_tail(option: Verbatim[Any], text: str, line: Line) -> Tail | None:
     passage = Passage(text, line.vocabulary.words(text)[-_LONGEST:], None, line)
+    if line.vocabulary.openers.isdisjoint(each.text for each in passage.words) and not (
+        option.is_name or ":" in plain(text)
+    ):
+        return None
+    line.spend(len(passage) * len(grammar.MARKED))
     starts = [at for at in range(len(passage)) if _opens_options(option, passage, at)]
     if not starts:
         return None
-    line.spend(len(passage))
     chart = search.phrases(passage, grammar.OPTIONS)
     if slipped := [at for at in range(len(passage)) if _is_a_slipped_key(passage, at)]:
         slips = search.slips(passage)
         chart = [each + slips[at] if at in slipped else each for at, each in enumerate(chart)]
-    best = search.from_each_word(chart)
+    best = search.from_each_word(passage, chart)
     tails = {at: tail for at in starts if (tail := _tail(option, passage, at, best[at]))}
     for at, tail in tails.items():
         if passage[at].isdigit() and at + 1 in tails:
@@ -95,7 +99,7 @@ def _is_a_slipped_key(text: Passage, at: int) -> bool:
     marked = text[at + 1] == ":" or (
         text[at + 1] in text.vocabulary.keys.keys() - FILLER and text.typed(at, at + 1).islower()
     )
-    return marked and text.vocabulary.slip_for(text[at]) is not None
+    return marked and text.slip_for(text[at]) is not None
 
 
 def _tail(option: Verbatim[Any], text: Passage, at: int, readings: list[Reading]) -> Tail | None:

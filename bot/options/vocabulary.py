@@ -67,10 +67,13 @@ class Vocabulary:
         plurals = {f"{word}s": of for word, of in self.keys.items() if len(word) > 2}
         self.keys = {word: of for word, of in plurals.items() if _countable(of)} | self.keys
         self.hints = dict(self.hints)
-        self.choices = {word for each in self.options for word in each.choices}
-        self.known = {*self.keys, *self.hints, *self.bare, *self.choices}
+        self.keyless = [each for each in self.options if each.alone or each.choices]
+        choices = (word for each in self.options for word in each.choices)
+        self.known = {word: word for word in (*self.keys, *self.hints, *self.bare, *choices)}
         self.openers = {each.split()[0] for each in self.known}
         self.has_both_systems = len({each.system for each in self.options} - {None}) > 1
+        offered = ", ".join(f"`{each.name}`" for each in self.options)
+        self.advice = f"Write each as `option:value`. This command has {offered}."
         keys = "|".join(map(re.escape, sorted(self.keys, key=len, reverse=True))) or "(?!)"
         self._key = re.compile(
             rf'"[^"]*"|{MENTION.pattern}|(?<![^\W\d])(?P<key>{keys})(?P<mark>\s*[:=]\s*)'
@@ -109,7 +112,7 @@ class Vocabulary:
         """The known word that `word` is a slip for."""
         if len(word) < 3 or word in self.known or word in FILLER or not word.isalpha():
             return None
-        alike = sorted(each for each in self.known if each[0] == word[0] and len(each) > 2)
+        alike = [each for each in self.known if each[0] == word[0] and len(each) > 2]
         return nearest(word, alike, 0.75)
 
     def _owner(self, key: str) -> Option[Any]:

@@ -109,7 +109,7 @@ async def test_each_die_is_shown_and_anyone_may_roll_again(game):
     assert (card.numbers("Total"), again.numbers("Total"), again.title) == (
         (14,),
         (15,),
-        "Bob rolls",
+        "Bob rolls 15",
     )
 
 

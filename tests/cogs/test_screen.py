@@ -297,7 +297,7 @@ async def test_erase_deletes_this_tables_data_and_no_other(game):
 async def test_a_gms_character_is_not_named_in_another_channel(seated):
     await seated.type(seated.gm, "/character set name:Traitor st:14")
     card = await seated.type(seated.gm, "/roll", at=seated.guild.create_text_channel("general"))
-    assert card.title == "GM rolls"
+    assert card.title.startswith("GM rolls")
 
 
 async def test_a_revealed_attempt_is_an_open_one(seated):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.dispatch.cog import _answers, slash
+from bot.dispatch.cog import slash
+from bot.dispatch.request import _answers
 from bot.errors import Refusal
 from bot.options import shared
 from bot.options.reader import Options

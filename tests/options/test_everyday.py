@@ -85,7 +85,7 @@ async def test_a_bare_number_at_a_percentile_table_says_that_it_was_3d6(seated):
 async def test_the_rule_of_14_comes_after_modifiers(game):
     player = await typist(game, "hero")
     capped = await player.type("/check fright check +4")
-    assert capped.description == "Fright Check 12 · modifier +4 · Rule of 14 −3"
+    assert capped.description.endswith("Fright Check 12 · modifier +4 · Rule of 14 −3")
     assert capped.numbers("Target") == (13,)
     assert (await player.type("/check fright check +4 modifier:-4")).numbers("Target") == (12,)
 

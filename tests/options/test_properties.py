@@ -138,7 +138,7 @@ async def test_a_line_that_may_mean_hidden_never_rolls_in_public(seated):
 @pytest.mark.parametrize("kind", LINES, ids=lambda kind: kind.__name__)
 def test_any_jumble_of_known_words_is_read_or_refused(kind):
     rng = Random(kind.__name__)
-    known = sorted(kind.vocabulary.known | kind.vocabulary.filler)
+    known = sorted(kind.vocabulary.known.keys() | kind.vocabulary.filler)
     marks = [*'#:,;"()-+%!<', "12", "-2", "3d6", "d20", "sw", "vs", "in", "6", "<@1>", "Grog", "no"]
     for _ in range(400):
         words = [rng.choice(rng.choice([known, marks])) for _ in range(rng.randint(1, 7))]

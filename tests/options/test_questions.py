@@ -56,7 +56,7 @@ async def test_a_use_cases_question_keeps_the_rest_of_the_line(game):
     assert sorted(meanings(asked)) == ["Fast-Draw (Arrow)", "Fast-Draw (Knife)"]
     card = await game.press(player.user, asked, "Fast-Draw (Knife)")
     assert card.numbers("Target") == (10,)
-    assert card.description == "fast draw\nFast-Draw (Knife) 13 · modifier −3"
+    assert card.description.endswith("fast draw\nFast-Draw (Knife) 13 · modifier −3")
 
 
 async def test_one_question_may_lead_to_another(game):

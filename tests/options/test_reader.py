@@ -3,6 +3,8 @@ import pytest
 from bot.errors import Refusal
 from bot.model.orders import Name
 from bot.options.attempts import ForceOptions
+from bot.options.passage import TooLong
+from bot.options.reader import Unsure
 from rules.gurps import Effort, Grade
 
 
@@ -77,3 +79,17 @@ async def test_an_offered_name_reads_back(seated):
     (offer,) = await seated.offers(seated.gm, "force", "door", "east")
     card = await seated.send(seated.gm, "force", {"st": "9", "door": offer})
     assert card.title == "GM: The bar: east holds"
+
+
+@pytest.mark.parametrize("words", ["heavy ", "as x ", "st:1 ", "x"])
+def test_the_work_of_reading_is_bounded(words):
+    with pytest.raises(TooLong):
+        ForceOptions(dict.fromkeys(("st", "lock", "bar"), words * 2001))
+    with pytest.raises(Refusal):
+        ForceOptions({"st": words * 900})
+
+
+def test_a_guess_that_every_meaning_shares_is_shown_too():
+    with pytest.raises(Unsure) as asked:
+        ForceOptions({"st": "20 crowbr heavy"})
+    assert next(iter(asked.value.meanings)) == "crowbar:yes lock:heavy"
