@@ -9,6 +9,7 @@ from rules.oldschool import Chance, Searcher
 ATTRIBUTES = {"st": "ST", "dx": "DX", "iq": "IQ", "ht": "HT", "will": "Will", "per": "Per"}
 FORCING = ("st", "lifting", "skill", "crowbar", "will", "fp")
 SEARCHING = ("intelligence", "wisdom", "heritage", "technical")
+LISTS = ("skills", "bases", "defences", "attacks", "chances")
 
 
 class Attack(Struct, frozen=True, omit_defaults=True):
@@ -70,6 +71,15 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     def without(self, names: tuple[str, ...]) -> Self:
         return structs.replace(self, **dict.fromkeys(names))
+
+    def only(self, names: tuple[str, ...]) -> "Sheet":
+        return Sheet(**{name: getattr(self, name) for name in names})
+
+    @property
+    def bulk(self) -> int:
+        """Roughly how long it takes to look something up here, counted in letters."""
+        names = [*(self.skills or ()), *(self.chances or ()), *(self.defences or ())]
+        return sum(map(len, names)) + 20 * len(names) + 250 * len(self.attacks or ())
 
     @property
     def searcher(self) -> Searcher:

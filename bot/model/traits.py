@@ -67,6 +67,10 @@ class Trait(NamedTuple):
 
 
 def traits_of(sheet: Sheet) -> list[Trait]:
+    return [*_without_attacks(sheet), *_attacks(sheet)]
+
+
+def _without_attacks(sheet: Sheet) -> list[Trait]:
     own, learnt = attributes(sheet), skills(sheet)
     senses = usual_senses(sheet) | (sheet.senses or {})
     return [
@@ -75,7 +79,6 @@ def traits_of(sheet: Sheet) -> list[Trait]:
         *(Trait(name, n, Kind.SKILL, _ALSO_CALLED.get(name, ())) for name, n in learnt.items()),
         *(Trait(name, odds, Kind.CHANCE) for name, odds in (sheet.chances or {}).items()),
         *_defences(sheet),
-        *_attacks(sheet),
     ]
 
 
@@ -133,19 +136,28 @@ def rebased(sheet: Sheet, trait: Trait, on: str) -> int | None:
     return trait.level - own[base] + own[on] if base in own and on in own else None
 
 
+class Levels:
+    """For names that the rules give: `Levels(sheet).of("Traps", on="Per")`. It never guesses."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._traits = sheet, _without_attacks(sheet)
+        self._spellings = letters_of_each([trait.name for trait in self._traits])
+
+    def of(self, name: str, on: str | None = None) -> int | None:
+        sheet, wanted = self._sheet, letters(name)
+        spelled = zip(self._spellings, self._traits, strict=True)
+        found = [trait for each, trait in spelled if each == wanted and trait.kind != Kind.CHANCE]
+        if found:  # At several tech levels, the best.
+            levels = (rebased(sheet, trait, on) if on else trait.level for trait in found)
+            return max((each for each in levels if isinstance(each, int)), default=None)
+        if wanted not in _DOOR_BASES:
+            return None
+        base = attributes(sheet).get(on or _DOOR_BASES[wanted])
+        return None if base is None else base + UNTRAINED
+
+
 def level(sheet: Sheet, name: str, on: str | None = None) -> int | None:
-    """For a name that the rules give: `level(sheet, "Traps", on="Per")`. It never guesses."""
-    wanted = letters(name)
-    known = [trait for trait in traits_of(sheet) if trait.kind not in (Kind.ATTACK, Kind.CHANCE)]
-    spellings = letters_of_each([trait.name for trait in known])
-    found = [trait for each, trait in zip(spellings, known, strict=True) if each == wanted]
-    if found:  # At several tech levels, the best.
-        levels = (rebased(sheet, trait, on) if on else trait.level for trait in found)
-        return max((each for each in levels if isinstance(each, int)), default=None)
-    if wanted not in _DOOR_BASES:
-        return None
-    base = attributes(sheet).get(on or _DOOR_BASES[wanted])
-    return None if base is None else base + UNTRAINED
+    return Levels(sheet).of(name, on)
 
 
 def chance(sheet: Sheet, name: str) -> Chance | None:

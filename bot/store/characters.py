@@ -1,17 +1,26 @@
 """Saved characters, and who plays which at each table."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
-from bot.model.sheet import Sheet
+from bot.model import limits
+from bot.model.sheet import LISTS, Sheet
 from bot.store.sql import Rows, dump, load
 from bot.text import key
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Character:
     id: int
     name: str
-    sheet: Sheet
+    stats: Sheet
+    """Without its skills and attacks, which may run to a megabyte and are seldom needed."""
+    read_lists: Callable[[], Sheet] = field(compare=False)
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return self.stats.overlaid(self.read_lists())
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +35,16 @@ class Player:
 class Characters(Rows):
     def _one(self, where: str, *values: object) -> Character | None:
         row = self._sql(f"SELECT id, name, sheet FROM characters WHERE {where}", values).fetchone()
-        return None if row is None else Character(row[0], row[1], load(row[2], Sheet))
+        if row is None:
+            return None
+        return Character(row[0], row[1], load(row[2], Sheet), partial(self._lists, row[0]))
+
+    def _lists(self, character_id: int) -> Sheet:
+        query = "SELECT lists FROM characters WHERE id = ?"
+        return load(self._sql(query, (character_id,)).fetchone()[0], Sheet)
 
     def get(self, character_id: int | None, user_id: int) -> Character | None:
-        return self._one("id = ? AND user_id = ?", character_id, user_id)
+        return self._one("id = ? AND user_id = ?", character_id, user_id) if character_id else None
 
     def named(self, server_id: int, user_id: int, name: str) -> Character | None:
         return self._one("server_id = ? AND user_id = ? AND key = ?", server_id, user_id, key(name))
@@ -43,13 +58,15 @@ class Characters(Rows):
         return [name for (name,) in self._sql(query, (server_id, user_id))]
 
     def save(self, server_id: int, user_id: int, name: str, sheet: Sheet) -> Character:
+        stats, lists = sheet.without(LISTS), sheet.only(LISTS)
         (character_id,) = self._sql(
-            """INSERT INTO characters VALUES (NULL, ?, ?, ?, ?, 0, ?)
-            ON CONFLICT (server_id, user_id, key) DO UPDATE SET sheet = excluded.sheet
+            """INSERT INTO characters VALUES (NULL, ?, ?, ?, ?, 0, ?, ?)
+            ON CONFLICT (server_id, user_id, key)
+            DO UPDATE SET sheet = excluded.sheet, lists = excluded.lists
             RETURNING id""",
-            (server_id, user_id, key(name), name, dump(sheet)),
+            (server_id, user_id, key(name), name, dump(stats), dump(lists)),
         ).fetchone()
-        return Character(character_id, name, sheet)
+        return Character(character_id, name, stats, lambda: lists)
 
     def mark_used(self, character_id: int, ref: int) -> None:
         self._sql("UPDATE characters SET used = ? WHERE id = ?", (ref, character_id))
@@ -67,7 +84,7 @@ class Players(Rows):
         return next(iter(self._where("table_id = ? AND user_id = ?", table_id, user_id)), None)
 
     def at(self, table_id: int) -> list[Player]:
-        return self._where("table_id = ? ORDER BY name", table_id)
+        return self._where("table_id = ? ORDER BY user_id LIMIT ?", table_id, limits.LISTED)
 
     def save(self, table_id: int, player: Player) -> None:
         self._sql(

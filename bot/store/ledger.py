@@ -1,5 +1,7 @@
 """The ledger: every roll and change, in order."""
 
+from contextlib import closing
+from sqlite3 import Cursor
 from typing import Any, TypeAlias
 
 import msgspec
@@ -13,16 +15,24 @@ from bot.store.sql import Rows, dump, load
 Stored: TypeAlias = Record | Outdated
 
 _RECORD: msgspec.json.Decoder[Stored] = msgspec.json.Decoder(Stored)
-_KNOWN = "(sight != 'unseen' OR revealed > 0)"
+_SELECT = """SELECT id, table_id, ref, at, user_id, sight, record, actor_id, door_id, before,
+    revealed, void, stand_in, trap FROM ledger"""
 _FOR_GMS = "INDEXED BY ledger_for_gms WHERE"
-_FOR_PLAYERS = f"INDEXED BY ledger_for_players WHERE {_KNOWN} AND"
-_UNSEEN = "INDEXED BY ledger_unseen WHERE before IS NOT NULL AND sight = 'unseen' AND revealed = 0"
+_FOR_PLAYERS = "INDEXED BY ledger_for_players WHERE (sight != 'unseen' OR revealed > 0) AND"
+_UNDOABLE = "FROM ledger WHERE before IS NOT NULL"
 _NEWEST = 2**63 - 1
+_STRETCH_ENTRIES, _STRETCH_LETTERS = 100, 200_000
+
+
+def last_undoable(actor_id: str) -> str:
+    """SQL for an entry's id, or 0. The index has what players know of apart from the rest."""
+    last = f"ifnull((SELECT max(id) {_UNDOABLE} AND actor_id = {actor_id} AND known = {{}}), 0)"
+    return f"max({last.format(0)}, {last.format(1)})"
 
 
 class Ledger(Rows):
     def _select(self, rest: str, *values: object) -> list[Entry]:
-        return [_entry(row) for row in self._sql(f"SELECT * FROM ledger {rest}", values)]
+        return [_entry(row) for row in self._sql(f"{_SELECT} {rest}", values)]
 
     def _first(self, rest: str, *values: object) -> Entry | None:
         return next(iter(self._select(f"{rest} LIMIT 1", *values)), None)
@@ -53,7 +63,7 @@ class Ledger(Rows):
         return self._first("WHERE ref = ?", ref)
 
     def last_undoable(self, actor_id: int) -> Entry | None:
-        return self._first("WHERE actor_id = ? AND before IS NOT NULL ORDER BY id DESC", actor_id)
+        return self._first(f"WHERE id = {last_undoable('?1')}", actor_id)
 
     def last_word(self, table_id: int, user_id: int) -> Entry | None:
         """The last thing that a user did to a door as no character, and that can be undone."""
@@ -68,26 +78,30 @@ class Ledger(Rows):
 
         `at` narrows that to one door and way, from one entry on.
         """
-        if not self._sql(
-            f"SELECT 1 FROM ledger {_UNSEEN} AND actor_id = ?", (actor_id,)
-        ).fetchone():
-            return None
-        which = "actor_id = ?1"
-        if at:
-            which += " AND door_id = ?2 AND json_extract(before, '$.door.system') = ?3 AND id >= ?4"
-        last_known = f"""SELECT id FROM ledger INDEXED BY ledger_to_undo
-            WHERE before IS NOT NULL AND {which} AND {_KNOWN} ORDER BY id DESC LIMIT 1"""
-        rest = f"{_UNSEEN} AND {which} AND id > ifnull(({last_known}), 0) ORDER BY id"
-        first_unseen = self._first(rest, actor_id, *at or ())
-        return first_unseen.before if first_unseen else None
+        theirs = f"{_UNDOABLE} AND actor_id = ?1" + (" AND door_id = ?2 AND way = ?3" if at else "")
+        last_known = f"ifnull((SELECT max(id) {theirs} AND known = 1), 0)"
+        after = f"max({last_known}, ?4 - 1)" if at else last_known
+        query = f"SELECT before {theirs} AND known = 0 AND id > {after} ORDER BY id LIMIT 1"
+        row = self._sql(query, (actor_id, *(at or ()))).fetchone()
+        return load(row[0], Before) if row else None
 
-    def latest(
-        self, table_id: int, most: int, *, unseen: bool, skip: int = 0, below: int | None = None
-    ) -> list[Entry]:
+    def latest(self, table_id: int, most: int, *, unseen: bool, skip: int = 0) -> list[Entry]:
         """Newest first. Entries the table knows nothing of are left out unless `unseen`."""
+        return list(map(_entry, self._newest(table_id, unseen, _NEWEST, most, skip)))
+
+    def stretch(self, table_id: int, below: int | None, *, unseen: bool) -> list[Entry]:
+        """As `latest`, from below an entry: as many as are quick to read."""
+        entries, letters = [], 0
+        with closing(self._newest(table_id, unseen, below or _NEWEST, _STRETCH_ENTRIES, 0)) as rows:
+            while letters < _STRETCH_LETTERS and (row := rows.fetchone()):
+                entries.append(_entry(row))
+                letters += len(row[6])
+        return entries
+
+    def _newest(self, table_id: int, unseen: bool, below: int, most: int, skip: int) -> Cursor:
         source = _FOR_GMS if unseen else _FOR_PLAYERS
-        rest = f"{source} table_id = ? AND id < ? ORDER BY id DESC LIMIT ? OFFSET ?"
-        return self._select(rest, table_id, below or _NEWEST, most, skip)
+        query = f"{_SELECT} {source} table_id = ? AND id < ? ORDER BY id DESC LIMIT ? OFFSET ?"
+        return self._sql(query, (table_id, below, most, skip))
 
 
 def _entry(row: tuple[Any, ...]) -> Entry:

@@ -11,6 +11,7 @@ from bot.store.inbox import Inbox
 from bot.store.ledger import Ledger
 from bot.store.sql import Rows
 from bot.store.tables import Tables
+from bot.store.tallies import Tallies
 
 _AN_HOUR = 3_600_000 << 22  # A Discord id starts with its time in milliseconds.
 
@@ -23,6 +24,7 @@ class Store(Rows):
         self.players = Players(connection)
         self.actors = Actors(connection)
         self.doors = Doors(connection)
+        self.tallies = Tallies(connection)
         self.features = Features(connection)
         self.inbox = Inbox(connection)
         self.ledger = Ledger(connection)

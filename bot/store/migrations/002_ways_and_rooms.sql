@@ -47,13 +47,24 @@ UPDATE actors SET character_id = (
     AND played.user_id = actors.user_id AND played.key = actors.key
 );
 CREATE INDEX actors_by_character ON actors (character_id) WHERE character_id IS NOT NULL;
+CREATE INDEX actors_by_name ON actors (table_id, key, name);
+
+-- A sheet's long lists are kept last, so that the rest can be read without them.
+ALTER TABLE characters ADD COLUMN lists TEXT NOT NULL DEFAULT '{}';
+UPDATE characters SET
+    lists = json_object('skills', json_extract(sheet, '$.skills')),
+    sheet = json_remove(sheet, '$.skills');
 
 ALTER TABLE ledger ADD COLUMN stand_in TEXT;
 ALTER TABLE ledger ADD COLUMN trap TEXT;
 CREATE INDEX ledger_without_actor ON ledger (table_id, user_id)
     WHERE before IS NOT NULL AND actor_id IS NULL;
-CREATE INDEX ledger_unseen ON ledger (actor_id)
-    WHERE before IS NOT NULL AND sight = 'unseen' AND revealed = 0;
+-- Finding where a run of unseen entries began takes no longer when the run is long.
+ALTER TABLE ledger ADD COLUMN known INTEGER AS (sight != 'unseen' OR revealed > 0);
+ALTER TABLE ledger ADD COLUMN way TEXT AS (json_extract(before, '$.door.system'));
+DROP INDEX ledger_to_undo;
+CREATE INDEX ledger_to_undo ON ledger (actor_id, known) WHERE before IS NOT NULL;
+CREATE INDEX ledger_by_way ON ledger (actor_id, door_id, way, known) WHERE before IS NOT NULL;
 
 CREATE TABLE alerts (
     table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,

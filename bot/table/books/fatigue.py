@@ -8,7 +8,7 @@ from bot.model.records import Before, Sight
 from bot.model.views import FatigueChange
 from bot.store.actors import Actor
 from bot.table.people.actors import own_actor, save_actor
-from bot.table.people.party import gm_ids
+from bot.table.people.party import is_a_gm
 from bot.table.people.who import actors_named
 from bot.table.table import Table
 from bot.text import escape
@@ -77,4 +77,4 @@ def _change_all(
 
 
 def _unmet(table: Table, actor: Actor) -> bool:
-    return not actor.met and bool(actor.id or (actor.character and actor.user_id in gm_ids(table)))
+    return not actor.met and bool(actor.id or (actor.character and is_a_gm(table, actor.user_id)))

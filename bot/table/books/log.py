@@ -1,13 +1,13 @@
 """The table's history, as each viewer may see it."""
 
 from bot.errors import Refusal
+from bot.model import limits
 from bot.model.answers import LoggedEntry, LogPage
 from bot.model.records import Entry
 from bot.table.secrets.sight import for_gms, for_players, still_has_secret
 from bot.table.table import Table
 
 PAGE = 10
-_BATCH = 100  # Small, since other tables wait while a batch is read.
 
 
 def latest(table: Table, most: int, skip: int = 0) -> tuple[LoggedEntry, ...]:
@@ -15,6 +15,8 @@ def latest(table: Table, most: int, skip: int = 0) -> tuple[LoggedEntry, ...]:
 
 
 def page(table: Table, number: int) -> LogPage:
+    if number >= limits.LOG_PAGES:
+        raise Refusal(f"The limit is {limits.LOG_PAGES:,} pages. `/log export:yes` has it all.")
     lines = latest(table, PAGE + 1, number * PAGE)
     if not lines and not number:
         raise Refusal("Nothing has been rolled here yet.")
@@ -23,8 +25,8 @@ def page(table: Table, number: int) -> LogPage:
 
 def batch(table: Table, below: int | None) -> tuple[tuple[LoggedEntry, ...], int | None]:
     """Some of an export, newest first, and where the next batch starts."""
-    entries = table.store.ledger.latest(table.id, _BATCH, unseen=table.is_gm, below=below)
-    return _lines(table, entries), entries[-1].id if len(entries) == _BATCH else None
+    entries = table.store.ledger.stretch(table.id, below, unseen=table.is_gm)
+    return _lines(table, entries), entries[-1].id if entries else None
 
 
 def _lines(table: Table, entries: list[Entry]) -> tuple[LoggedEntry, ...]:

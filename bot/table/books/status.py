@@ -1,7 +1,6 @@
 """How the table stands."""
 
 from bot.model.answers import CharacterStatus, DoorStatus, Status, Tally
-from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.books import log
 from bot.table.people.actors import with_character
@@ -11,22 +10,23 @@ from bot.table.table import Table
 _DOORS = 12
 _UNSEEN_DOORS = 3
 _ROLLS = 3
+_TALLIES = 40  # At one door.
 
 
 def status(table: Table) -> Status:
-    actors = {actor.id: actor for actor in table.store.actors.at(table.id, unmet=table.is_gm)}
+    actors = table.store.actors.at(table.id, unmet=table.is_gm)
     doors = table.store.doors.last_met(table.id, _DOORS)
     if table.is_gm:
         doors += table.store.doors.tried_unseen(table.id, _UNSEEN_DOORS)
     return Status(
         system=table.settings.system,
         seats=table.seats,
-        doors=tuple(_door_status(table, door, actors) for door in doors),
+        doors=tuple(_door_status(table, door) for door in doors),
         characters=tuple(
             CharacterStatus(
                 actor.name, sight.known_fatigue(table, with_character(table, actor)), not actor.met
             )
-            for actor in actors.values()
+            for actor in actors
         ),
         latest=log.latest(table, _ROLLS),
         claimable=table.claimable,
@@ -34,12 +34,12 @@ def status(table: Table) -> Status:
     )
 
 
-def _door_status(table: Table, door: Door, actors: dict[int, Actor]) -> DoorStatus:
+def _door_status(table: Table, door: Door) -> DoorStatus:
+    tried = table.store.tallies.at(door.id, _TALLIES, unseen=table.is_gm)
     tallies = [
-        Tally(actors[actor_id].name, way, known.attempts, known.fp_spent)
-        for actor_id, way, tries in table.store.doors.all_tries(door.id)
-        if actor_id in actors
-        and (known := sight.known_tries(table, door, actor_id, way, tries)).attempts
+        Tally(name, way, known.attempts, known.fp_spent)
+        for actor_id, name, way, tries in tried
+        if (known := sight.known_tries(table, door, actor_id, way, tries)).attempts
     ]
     known_strength = door.name and sight.knows_strength(table, door)
     return DoorStatus(

@@ -26,9 +26,10 @@ _SINCE = {
 def undo(table: Table, who: Name | None) -> list[UndoneEntry]:
     """One entry, or for `party` all that one command made."""
     ledger, me = table.store.ledger, table.visit.user_id
-    actors = (
-        actors_named(table, who) if who else table.store.actors.of(table.id, me, unmet=table.is_gm)
-    )
+    if who:
+        actors = actors_named(table, who)
+    else:
+        actors = table.store.actors.last_to_act(table.id, me, unmet=table.is_gm)
     found: list[tuple[Entry, Actor | None]] = [
         (entry, actor) for actor in actors if (entry := ledger.last_undoable(actor.id))
     ]
@@ -129,11 +130,8 @@ def _moved_on(table: Table, entry: Entry, door: Door) -> bool:
     later = [each for each in doors.last_met(table.id, _LOOK_BACK) if (each.met or 0) > entry.id]
     if entry.sight is Sight.UNSEEN and (hidden := doors.get(table.state.hidden_door)):
         later.append(hidden)
-    return any(
-        each.name or any(tries.attempts for *_, tries in doors.all_tries(each.id))
-        for each in later
-        if each.id != door.id
-    )
+    others = (each for each in later if each.id != door.id)
+    return any(each.name or table.store.tallies.any_at(each.id) for each in others)
 
 
 def _rests_on_it(since: str) -> Refusal:

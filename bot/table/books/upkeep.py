@@ -20,7 +20,7 @@ def configure(table: Table, changes: Mapping[str, object]) -> SettingsShown:
         changes = {"delivery": Delivery.CHANNEL, "channel_for": readers, **changes}
     if changes:
         settings = structs.replace(table.settings, **changes)
-        if settings.channel in (table.id, table.state.parent_id or table.id):
+        if settings.channel in (table.id, table.visit.parent_id or table.id):
             raise Refusal(
                 "Secrets cannot be delivered to the table itself. Pick a private channel."
             )
@@ -60,7 +60,8 @@ def _refresh_party(table: Table) -> None:
     """Saved characters stay in it, as new actors, so that no old card or undo reaches them."""
     actors = table.store.actors
     staying = [actor for actor in party(table) if actor.character_id]
-    actors.clear(table.id)
+    for actor in actors.each_at(table.id):
+        actors.delete(actor.id)
     for old in staying:
         fresh = Actor(table.id, old.user_id, old.key, old.name, met=True)
         fresh.in_party, fresh.character_id = old.in_party, old.character_id

@@ -43,7 +43,7 @@ def will_for_effort(table: Table, ref: int) -> int | None:
     if not isinstance(record.deed, Forced):
         raise Refusal(STALE)
     will = record.deed.attempt.approach.forcer.will
-    return scene.actor.known.will if will is None else will
+    return scene.actor.stats.will if will is None else will
 
 
 def my_turn(table: Table, ref: int) -> Rolled:

@@ -3,17 +3,16 @@
 from dataclasses import replace
 
 from bot.errors import Refusal
+from bot.model import limits
 from bot.model.orders import Name, RollOrder
 from bot.model.records import Sight
 from bot.model.sheet import Sheet
 from bot.store.actors import THEMSELF, Actor
 from bot.store.characters import Character, Player
 from bot.table.names import one_named
-from bot.table.people.party import party
+from bot.table.people.party import is_member, party
 from bot.table.table import Table
 from bot.text import did_you_mean, key, quote
-
-MOST_NAMES = 150  # For one user at one table: all their saved characters, and then some.
 
 
 def player(table: Table) -> Player:
@@ -52,23 +51,28 @@ def actor_for(
         return _active_actor(table, active_character(table), sight)
     if actor := _own_named(table, name.text, sight):
         return actor
-    members = party(table) if table.is_gm else []
-    if whole := [each for each in members if key(each.name) == name.key]:
+    if table.is_gm and (whole := _members_called(table, name)):
         if whole[1:]:
             raise Refusal(f"Several in the party are called {quote(name.text)}.")
         return with_character(table, whole[0])
     # With stats of its own, `Ogre` may be a newcomer beside Ogre Chief.
     if not newcomer and (meant := one_named(name, playable_names(table))):
         return actor_for(table, Name(meant), sight)
-    if table.store.actors.count(table.id, table.visit.user_id) >= MOST_NAMES:
+    if table.store.actors.count(table.id, table.visit.user_id) >= limits.NAMES:
         raise Refusal(
-            f"The limit is {MOST_NAMES} names each at one table. `/gm reset` clears them."
+            f"The limit is {limits.NAMES} names each at one table. `/gm reset` clears them."
         )
     return Actor(table.id, table.visit.user_id, name.key, name.text)
 
 
 def roller(table: Table, order: RollOrder, sight: Sight) -> Actor:
     return actor_for(table, order.character, sight, newcomer=order.stats != Sheet())
+
+
+def _members_called(table: Table, name: Name) -> list[Actor]:
+    listed = [each for each in party(table) if key(each.name) == name.key]
+    others = table.store.actors.called(table.id, name.text, unmet=False)
+    return listed + [each for each in others if each not in listed and is_member(table, each)]
 
 
 def _own_named(table: Table, name: str, sight: Sight) -> Actor | None:

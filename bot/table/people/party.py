@@ -1,23 +1,48 @@
 """Who is in the party: every character that a player has chosen or rolled with here."""
 
-from bot.store.actors import Actor
+from collections.abc import Iterable, Iterator
+
+from bot.errors import Refusal
+from bot.model import limits
+from bot.store.actors import Actor, Gms
 from bot.table.table import Table
+from bot.text import escape
 
 
-def gm_ids(table: Table) -> set[int]:
-    seated = {seat.id for seat in table.seats}
-    if any(seat.is_role for seat in table.seats):
-        seated |= {
-            each.user_id for each in table.store.players.at(table.id) if each.gm_role in seated
-        }
-    return seated | {table.visit.user_id} if table.is_gm else seated - {table.visit.user_id}
+def is_a_gm(table: Table, user_id: int) -> bool:
+    if user_id == table.visit.user_id:
+        return table.is_gm
+    player = table.store.players.get(table.id, user_id)
+    return any(seat.id in (user_id, player and player.gm_role) for seat in table.seats)
+
+
+def is_member(table: Table, actor: Actor) -> bool:
+    by_default = actor.in_party is None and not is_a_gm(table, actor.user_id)
+    return actor.met and (by_default or bool(actor.in_party))
 
 
 def party(table: Table) -> list[Actor]:
     """Without their sheets, which `with_character` adds."""
-    gms = gm_ids(table)
-    return [
-        actor
-        for actor in table.store.actors.at(table.id, unmet=False)
-        if (actor.user_id not in gms if actor.in_party is None else actor.in_party)
-    ]
+    seated, me = [seat.id for seat in table.seats], table.visit.user_id
+    gms = Gms([*seated, me], None) if table.is_gm else Gms(seated, me)
+    return table.store.actors.party(table.id, gms)
+
+
+def quick_to_read(actors: Iterable[Actor]) -> Iterator[Actor]:
+    """The first, and as many more as one command may look through the sheets of."""
+    bulk = 0
+    for number, actor in enumerate(actors):
+        bulk += actor.sheet.bulk
+        if number and bulk > limits.PARTY_BULK:
+            return
+        yield actor
+
+
+def refuse_bulky_sheets(actors: list[Actor]) -> None:
+    read = len(list(quick_to_read(actors)))
+    if read < len(actors):
+        largest = max(actors[: read + 1], key=lambda actor: actor.sheet.bulk)
+        raise Refusal(
+            "Those sheets have too many skills between them for one roll. Name fewer with `who`, "
+            f"or roll apart for {escape(largest.name)}, whose sheet is long."
+        )

@@ -3,7 +3,7 @@
 from bot.errors import Refusal
 from bot.model.answers import Member
 from bot.model.orders import Name
-from bot.table.people.party import party
+from bot.table.people.party import is_member, party
 from bot.table.people.who import several_named
 from bot.table.table import Table
 from bot.text import escape
@@ -12,9 +12,8 @@ from bot.text import escape
 def roster(table: Table, add: Name | None, remove: Name | None) -> list[Member]:
     table.require_gm()
     for names, joins in ((remove, False), (add, True)):
-        members = {actor.id for actor in party(table)}
         for actor in several_named(table, names) if names else ():
-            if (actor.id in members) == joins:
+            if is_member(table, actor) == joins:
                 raise Refusal(
                     f"{escape(actor.name)} is {'already' if joins else 'not'} in the party."
                 )

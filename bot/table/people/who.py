@@ -1,22 +1,25 @@
 """The `who` option: a name, a mention, or the party."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
+from functools import cached_property
 
 from bot.errors import Refusal
+from bot.model import limits
 from bot.model.orders import Name
 from bot.store.actors import THEMSELF, Actor
 from bot.store.characters import Player
 from bot.table.names import one_named, unknown
 from bot.table.people.actors import own_actor, own_names, with_character
-from bot.table.people.party import gm_ids, party
+from bot.table.people.party import is_a_gm, party
 from bot.table.table import Table
 from bot.text import key, quote
 
 _MENTION = re.compile(r"<@!?(\d+)>")
 _BETWEEN_NAMES = re.compile(r"\s*,\s*|(?<=>)\s+|\s+(?=<@)")
+_LARGEST_ID = 2**63 - 1  # That SQLite can look up.
+MOST_NAMED = limits.AT_ONCE
 _EVERYONE = {"party", "the party", "all", "everyone"}
-MOST_NAMED = 40  # So that every result fits on a card.
 
 
 def is_party(who: Name) -> bool:
@@ -24,77 +27,108 @@ def is_party(who: Name) -> bool:
 
 
 def mentioned(who: Name) -> int | None:
-    return int(mention[1]) if (mention := _MENTION.fullmatch(who.text)) else None
+    mention = _MENTION.fullmatch(who.text)
+    return min(int(mention[1]), _LARGEST_ID) if mention else None
 
 
 def who_names(table: Table) -> list[str]:
-    if not table.is_gm:
-        return own_names(table)
-    here = table.store.actors.at(table.id, unmet=True)
-    return list(dict.fromkeys(["party", *(actor.name for actor in here)]))
+    return _Company(table).names
 
 
 def several_named(table: Table, who: Name) -> list[Actor]:
     """As `actors_named`, for a list with commas."""
-    whole = any(key(name) == who.key for name in who_names(table))
+    company = _Company(table)
+    whole = who.key in map(key, company.names)
     names = [who.text] if whole else [*dict.fromkeys(filter(None, _BETWEEN_NAMES.split(who.text)))]
-    if len(names) > MOST_NAMED:
-        raise Refusal(f"The limit is {MOST_NAMED} names at once.")
-    actors = (actor for name in names for actor in actors_named(table, Name(name)))
-    return list({(actor.user_id, actor.key): actor for actor in actors}.values())
+    if len(names) > limits.AT_ONCE:
+        raise Refusal(f"The limit is {limits.AT_ONCE} names at once.")
+    once_each = {each.key: each for each in map(Name, names)}.values()
+    actors = (actor for name in once_each for actor in company.named(name))
+    return with_characters(table, {(each.user_id, each.key): each for each in actors}.values())
 
 
 def actors_named(table: Table, who: Name) -> list[Actor]:
     """Players may name only their own."""
-    me, user_id = table.visit.user_id, mentioned(who)
-    everyone = table.store.actors.at(table.id, unmet=table.is_gm)
-    named = [actor for actor in everyone if key(actor.name) == who.key]
-    if mine := [actor for actor in named if actor.user_id == me]:
-        return with_characters(table, mine[:1])
-    if user_id == me or who.key in ("me", key(table.visit.name)):
-        return [own_actor(table)]
-    saved = table.store.characters.named(table.visit.server_id, me, who.text)
-    if saved and not (named and table.is_gm):
-        return [own_actor(table, who)]
-    if not table.is_gm and (named or user_id or is_party(who)):
-        raise Refusal("Only a GM can name someone else. Leave `who` out to mean yourself.")
-    if len(named) > 1:
-        raise Refusal(f"Several here are called {quote(who.text)}. Mention the player instead.")
-    if named:
-        return with_characters(table, named)
-    if is_party(who):
-        return with_characters(table, party(table) + _gms_in_person(table, everyone))
-    for other in table.store.players.at(table.id) if table.is_gm else ():
-        if other.user_id == user_id or key(other.name) == who.key:
-            return with_characters(table, [_played_by(table, other, everyone)])
-    names = who_names(table)
-    if meant := one_named(who, names[1:] if table.is_gm else names):
-        return actors_named(table, Name(meant))
-    raise unknown(who, names, f"Nobody at this table is called {quote(who.text)}.")
+    return with_characters(table, _Company(table).named(who))
 
 
-def with_characters(table: Table, actors: Iterable[Actor]) -> list[Actor]:
-    actors = list(actors)
-    if len(actors) > MOST_NAMED:
-        raise Refusal(f"The limit is {MOST_NAMED} characters at once. Name some with `who`.")
-    return [with_character(table, actor) for actor in actors]
+def with_characters(table: Table, actors: Collection[Actor]) -> list[Actor]:
+    if len(actors) > limits.AT_ONCE:
+        raise Refusal(f"The limit is {limits.AT_ONCE} characters at once. Name some with `who`.")
+    return [each if each.character else with_character(table, each) for each in actors]
 
 
-def _gms_in_person(table: Table, everyone: list[Actor]) -> list[Actor]:
-    """A GM who has tried a door as themself rests when the party does."""
-    gms = gm_ids(table)
-    return [
-        actor
-        for actor in everyone
-        if actor.user_id in gms and actor.met and actor.key == THEMSELF and actor.in_party is None
-    ]
+class _Company:
+    """Those at the table whom the visitor knows of, read once however many names are looked up."""
 
+    def __init__(self, table: Table) -> None:
+        self._table, self._actors = table, table.store.actors
 
-def _played_by(table: Table, player: Player, everyone: list[Actor]) -> Actor:
-    """Their active character, if they have brought it to this table, and otherwise themself."""
-    theirs = [actor for actor in everyone if actor.user_id == player.user_id]
-    active = [
-        each for each in theirs if each.character_id and each.character_id == player.character_id
-    ]
-    in_person = [each for each in theirs if each.key == THEMSELF]
-    return next(iter(active + in_person), Actor(table.id, player.user_id, THEMSELF, player.name))
+    @cached_property
+    def names(self) -> list[str]:
+        if not self._table.is_gm:
+            return own_names(self._table)
+        return list(dict.fromkeys(["party", *(actor.name for _, actor in self._listed)]))
+
+    def named(self, who: Name) -> list[Actor]:
+        table = self._table
+        me, user_id, named = table.visit.user_id, mentioned(who), self._called(who)
+        if mine := [actor for actor in named if actor.user_id == me]:
+            return mine[:1]
+        if user_id == me or who.key in ("me", key(table.visit.name)):
+            return [own_actor(table)]
+        saved = table.store.characters.named(table.visit.server_id, me, who.text)
+        if saved and not (named and table.is_gm):
+            return [own_actor(table, who)]
+        if not table.is_gm and (named or user_id or is_party(who)):
+            raise Refusal("Only a GM can name someone else. Leave `who` out to mean yourself.")
+        if len(named) > 1:
+            raise Refusal(f"Several here are called {quote(who.text)}. Mention the player instead.")
+        if named:
+            return named
+        if is_party(who):
+            return party(table) + self._gms_in_person()
+        if table.is_gm and (player := self._player(who)):
+            return [self._played_by(player)]
+        if meant := one_named(who, self.names[1:] if table.is_gm else self.names):
+            return self.named(Name(meant))
+        raise unknown(who, self.names, f"Nobody at this table is called {quote(who.text)}.")
+
+    @cached_property
+    def _listed(self) -> list[tuple[str, Actor]]:
+        actors = self._actors.at(self._table.id, unmet=self._table.is_gm)
+        return [(actor.key or key(actor.name), actor) for actor in actors]
+
+    @cached_property
+    def _players(self) -> dict[str, Player]:
+        return {key(each.name): each for each in self._table.store.players.at(self._table.id)}
+
+    def _called(self, who: Name) -> list[Actor]:
+        wanted, table = who.key, self._table
+        found = self._actors.called(table.id, who.text, unmet=table.is_gm)
+        found += [actor for its_key, actor in self._listed if its_key == wanted]
+        return list({actor.id: actor for actor in found}.values())
+
+    def _player(self, who: Name) -> Player | None:
+        if user_id := mentioned(who):
+            return self._table.store.players.get(self._table.id, user_id)
+        return self._players.get(who.key)
+
+    def _gms_in_person(self) -> list[Actor]:
+        """A GM who has tried a door as themself rests when the party does."""
+        in_person = (actor for _, actor in self._listed if actor.met and actor.key == THEMSELF)
+        return [
+            actor
+            for actor in in_person
+            if actor.in_party is None and is_a_gm(self._table, actor.user_id)
+        ]
+
+    def _played_by(self, player: Player) -> Actor:
+        """Their active character, if they have brought it to this table, and otherwise themself."""
+        table, user_id = self._table, player.user_id
+        character = table.store.characters.get(player.character_id, user_id)
+        active = character and self._actors.find(table.id, user_id, key(character.name))
+        if active and active.character_id:
+            return active
+        in_person = self._actors.find(table.id, user_id, THEMSELF)
+        return in_person or Actor(table.id, user_id, THEMSELF, player.name)

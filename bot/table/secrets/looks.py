@@ -1,7 +1,9 @@
 """A search in two halves: each searcher's own roll, and then how it fares against what is there."""
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 from msgspec import structs
@@ -16,6 +18,7 @@ from bot.table.table import Table
 from rules.oldschool import Chance, Method, eased
 
 _FINDS = 20
+_ANY_MODIFIER = range(-100_000, 100_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,14 +93,16 @@ def judge(
     """With nobody seated the verdict is public, and must not betray an earlier GM's secrets."""
     looks = tuple(look for _, look in searchers)
     things = (table.seats and things) or [Thing(nothing, Feature())]
-    finds = [_find(table, looks, thing, target_typed=target_typed) for thing in things]
-    finds.sort(key=lambda find: not find.found)
+    against = partial(_find, table, target_typed=target_typed)
+    best = _best_of_each_kind(looks) if looks[1:] else looks
+    found = [against(best, thing).found for thing in things]
+    kept = sorted(range(len(things)), key=lambda at: not found[at])[:_FINDS]
     return Search(
         looks=tuple(map(_own_side, looks)) if table.seats else looks,
         users=tuple(actor.user_id for actor, _ in searchers),
-        finds=tuple(finds[:_FINDS]),
+        finds=tuple(against(looks, things[at]) for at in kept),
         refereed=bool(table.seats),
-        more=sum(find.found for find in finds[_FINDS:]),
+        more=max(sum(found) - _FINDS, 0),
     )
 
 
@@ -107,6 +112,19 @@ def rolled_openly(search: Search) -> OpenSearch:
 
 def rolled_hidden(search: Search) -> HiddenSearch:
     return HiddenSearch(search.looks[0].who, search.purpose)
+
+
+def _best_of_each_kind(looks: Iterable[Look]) -> tuple[Look, ...]:
+    """Whatever any look finds, one of these does."""
+
+    def kind(roll: Roll) -> object:
+        return None if isinstance(roll, GurpsRoll) else (roll.chance.method, roll.chance.target)
+
+    def help_needed(look: Look) -> int:
+        return bisect(_ANY_MODIFIER, False, key=lambda added: look.roll.modified(added).success)
+
+    worst_first = sorted(looks, key=help_needed, reverse=True)
+    return tuple({kind(look.roll): look for look in worst_first}.values())
 
 
 def _find(table: Table, looks: tuple[Look, ...], thing: Thing, *, target_typed: bool) -> Find:

@@ -32,7 +32,7 @@ def search(
 ) -> Rolled:
     circumstances = method is not None or target is not None
     if circumstances and table.seats and not table.is_gm:
-        raise Refusal("With a Referee seated, a search's `target` and `method` are theirs to set.")
+        raise Refusal("With a GM seated, a search's `target` and `method` are theirs to set.")
     sight = table.sight(order.hidden, by_default=True)
     actor = roller(table, order, sight)
     stats = looks.searching_stats(actor, order.stats)
@@ -53,9 +53,10 @@ def gurps_look(table: Table, actor: Actor, modifier: int) -> Look | None:
     sheet = actor.known
     if table.settings.system is not System.GURPS or sheet.old_school:
         return None
-    if traits.level(sheet, "Per") is None:
+    known = traits.Levels(sheet)
+    if known.of("Per") is None:
         return None
-    levels = {name: traits.level(sheet, *skill) or 0 for name, skill in _GURPS_SKILLS.items()}
+    levels = {name: known.of(*skill) or 0 for name, skill in _GURPS_SKILLS.items()}
     best = max(levels, key=levels.__getitem__)
     return looks.skill_look(table, actor, best, levels[best], modifier)
 
