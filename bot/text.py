@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import Self
 
 from rules.dice.keyboard import plain, visible
 
@@ -12,6 +14,7 @@ _ONLY_JOINERS = re.compile("[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0000-\U
 # A colon inside a word makes links and emoji; headings and lists matter only at a line's start.
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|:(?=\S)|^[#+=-]|(?<=\d)\.(?= )")
 _LIST_NUMBER = re.compile(r"^\d+(?=\)(?: |$)|\.$)")
+_SHORT = 100
 MENTION = re.compile(r"<(?:@[!&]?|#|a?:\w{2,32}:)\d{1,20}>", re.ASCII)
 """A user, role, channel or server emoji, as Discord sends it."""
 
@@ -24,9 +27,29 @@ def tidy(text: str) -> str:
     return " ".join(word for word in words if not _ONLY_JOINERS.fullmatch(word))
 
 
+class Keyed(str):
+    """A stored name with its key, which is too slow to work out for each of a long list."""
+
+    key: str
+
+    def __new__(cls, name: str, its_key: str) -> Self:
+        keyed = super().__new__(cls, name)
+        keyed.key = its_key
+        return keyed
+
+
 def key(name: str) -> str:
     """What two spellings of one name have in common."""
+    if isinstance(name, Keyed):
+        return name.key
+    return _recent_key(name) if len(name) <= _SHORT else _key(name)
+
+
+def _key(name: str) -> str:
     return unicodedata.normalize("NFKC", plain(tidy(name))).casefold()
+
+
+_recent_key = lru_cache(maxsize=512)(_key)
 
 
 def clip(text: str, most: int) -> str:
@@ -74,7 +97,7 @@ def matching(typed: str, names: Iterable[str]) -> list[str]:
     One is the name that was meant, and several are a question. A leading "the" is optional.
     """
     wanted = key(typed)
-    keyed = {name: key(name) for name in names}
+    keyed = {str(name): key(name) for name in names}
     if whole := [name for name, each in keyed.items() if each == wanted]:
         return whole
     wanted = wanted.removeprefix("the ")
@@ -99,7 +122,7 @@ def nearest(typed: str, known: Iterable[str], cutoff: float = 0.6) -> str | None
     match = process.extractOne(
         key(typed), list(by_key), scorer=fuzz.ratio, score_cutoff=100 * cutoff
     )
-    return by_key[match[0]] if match else None
+    return str(by_key[match[0]]) if match else None
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:

@@ -24,11 +24,15 @@ from bot.options.gm import (
     SettingsOptions,
 )
 from bot.options.reader import Options
+from bot.store import StorageError
 from bot.table.books import upkeep
 from bot.table.doors import rooms
 from bot.table.people import roster, seats
+from bot.table.privacy import slices
 from bot.table.secrets import features, party_rolls, screen
 from bot.table.table import STALE, Table
+
+_UNFINISHED = "That stopped part way, because the database is {}. Give the command again later."
 
 
 class Screen(Cog):
@@ -129,7 +133,7 @@ class Screen(Cog):
         what = next((each for each in Reset if each == request.which), None)
         if what is None:
             raise Refusal(STALE)
-        await request.play(upkeep.reset, asked, what)
+        await self._finish(request, await request.play(upkeep.reset, asked, what))
         await request.reply.replace(PrivateCard("Reset."))
         await request.reply.public(PublicCard(cards.RESET_DONE[what]))
 
@@ -141,11 +145,22 @@ class Screen(Cog):
 
     @button(Action.ERASE)
     async def erase(self, request: Request, asked: int) -> None:
-        await request.play(upkeep.erase, asked)
+        await self._finish(request, await request.play(upkeep.erase, asked))
         await request.reply.replace(PrivateCard("Erased."))
         await request.reply.public(
             PublicCard("The GM has erased this table's data, GM seats included.")
         )
+
+    async def _finish(self, request: Request, rest: slices.Steps | None) -> None:
+        if rest is None:
+            return
+        try:
+            await request.reply.defer()
+        finally:  # It has begun, so it is finished whether or not Discord answers.
+            try:
+                await slices.finish(self.desk.database, rest)
+            except StorageError as failure:
+                raise Refusal(_UNFINISHED.format(failure)) from None
 
     @button(Action.CANCEL)
     async def cancel(self, request: Request, _: int) -> None:

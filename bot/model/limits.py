@@ -12,7 +12,6 @@ DOORS = 1_000
 SECRETS = 1_000
 SKILLS = 2_000
 ATTACKS = 200
-NAMES = 150  # For one user at one table: all their saved characters, and then some.
 AT_ONCE = 40  # Characters in one command, so that every result fits on a card.
 PARTY_BULK = 250_000  # See `Sheet.bulk`. The largest sheet fits, as do 40 ordinary ones.
 LISTED = 200  # Nothing limits how many people roll at a table, so lists of them stop here.

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from bot.model import limits
 from bot.model.sheet import LISTS, Sheet
 from bot.store.sql import Rows, dump, load
-from bot.text import key
+from bot.text import Keyed, key
 
 
 @dataclass(frozen=True)
@@ -49,18 +49,19 @@ class Characters(Rows):
     def named(self, server_id: int, user_id: int, name: str) -> Character | None:
         return self._one("server_id = ? AND user_id = ? AND key = ?", server_id, user_id, key(name))
 
-    def last_used(self, server_id: int, user_id: int) -> Character | None:
-        where = "server_id = ? AND user_id = ? ORDER BY used DESC LIMIT 1"
-        return self._one(where, server_id, user_id)
+    def last_used(self, server_id: int, user_id: int, *, npcs: bool) -> Character | None:
+        """An NPC is one that its owner last used as a GM."""
+        where = "server_id = ? AND user_id = ? AND (? OR NOT as_gm) ORDER BY used DESC LIMIT 1"
+        return self._one(where, server_id, user_id, npcs)
 
     def names(self, server_id: int, user_id: int) -> list[str]:
-        query = "SELECT name FROM characters WHERE server_id = ? AND user_id = ? ORDER BY key"
-        return [name for (name,) in self._sql(query, (server_id, user_id))]
+        query = "SELECT name, key FROM characters WHERE server_id = ? AND user_id = ? ORDER BY key"
+        return [Keyed(*row) for row in self._sql(query, (server_id, user_id))]
 
     def save(self, server_id: int, user_id: int, name: str, sheet: Sheet) -> Character:
         stats, lists = sheet.without(LISTS), sheet.only(LISTS)
         (character_id,) = self._sql(
-            """INSERT INTO characters VALUES (NULL, ?, ?, ?, ?, 0, ?, ?)
+            """INSERT INTO characters VALUES (NULL, ?, ?, ?, ?, 0, ?, 0, ?)
             ON CONFLICT (server_id, user_id, key)
             DO UPDATE SET sheet = excluded.sheet, lists = excluded.lists
             RETURNING id""",
@@ -68,8 +69,9 @@ class Characters(Rows):
         ).fetchone()
         return Character(character_id, name, stats, lambda: lists)
 
-    def mark_used(self, character_id: int, ref: int) -> None:
-        self._sql("UPDATE characters SET used = ? WHERE id = ?", (ref, character_id))
+    def mark_used(self, character_id: int, ref: int, *, as_gm: bool) -> None:
+        query = "UPDATE characters SET used = ?, as_gm = ? WHERE id = ?"
+        self._sql(query, (ref, as_gm, character_id))
 
     def delete(self, character_id: int) -> None:
         self._sql("DELETE FROM characters WHERE id = ?", (character_id,))

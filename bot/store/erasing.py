@@ -17,7 +17,8 @@ from bot.store.schema import connect, explained, format_of, migrations, require_
 from bot.store.sql import Rows
 from bot.store.troubles import LOCKED, StorageError
 
-_FEW = 50  # Rows, the largest of which are sheets of some 200 kB.
+_FEW = 10  # Rows, the largest of which are sheets of a megabyte.
+_FEW_TRIES = 500
 _BEFORE_ALL = -(2**63)
 _BY_USER = ("players", "actors", "alerts", "undelivered")
 _WITH_WORDS = ("tables", "doors", "features", "actors", "characters")
@@ -124,7 +125,9 @@ class Erasing(Rows):
 
     def delete_characters(self, user_id: int) -> Iterator[int]:
         for rows in self._sweep("characters", "id", "user_id = :user", user_id):
-            yield sum(self._sql("DELETE FROM characters WHERE id = ?", r).rowcount for r in rows)
+            yield 0
+            for row in rows:
+                yield self._sql("DELETE FROM characters WHERE id = ?", row).rowcount
 
     def detach(self, thread_id: int) -> None:
         """From now on it takes neither GMs nor settings from its channel."""
@@ -134,6 +137,33 @@ class Erasing(Rows):
         """A few of one table's `ledger`, `doors`, `features` or `actors`. Says how many."""
         some = f"SELECT id FROM {table} WHERE table_id = ? LIMIT {_FEW}"
         return self._sql(f"DELETE FROM {table} WHERE id IN ({some})", (table_id,)).rowcount
+
+    def delete_all(self, table_id: int, *tables: str) -> Iterator[None]:
+        for table in tables:
+            while self.delete_some(table, table_id):
+                yield
+
+    def delete_tries(self, table_id: int) -> Iterator[None]:
+        query = f"""DELETE FROM tries WHERE door_id = ?1 AND actor_id IN
+            (SELECT actor_id FROM tries WHERE door_id = ?1 LIMIT {_FEW_TRIES})"""
+        for door in self._ids("doors", table_id):
+            while self._sql(query, door).rowcount:
+                yield
+            yield
+
+    def restore_dungeon(self, table_id: int) -> Iterator[None]:
+        """Only prepared doors remain: whole, shut and unmet. Every secret is hidden again."""
+        for door in self._ids("doors", table_id):
+            self._sql("DELETE FROM doors WHERE id = ? AND key IS NULL", door)
+            self._sql("UPDATE doors SET condition = '{}', met = NULL WHERE id = ?", door)
+            yield
+        for feature in self._ids("features", table_id):
+            query = "UPDATE features SET feature = json_remove(feature, '$.found') WHERE id = ?"
+            self._sql(query, feature)
+            yield
+
+    def _ids(self, table: str, table_id: int) -> list[tuple[int]]:
+        return self._sql(f"SELECT id FROM {table} WHERE table_id = ?", (table_id,)).fetchall()
 
     def empty_the_wal(self) -> bool:
         """It holds pages as they were. This must come first in a transaction that only reads."""

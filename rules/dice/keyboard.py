@@ -17,7 +17,11 @@ _LOOKALIKES = {
     **dict.fromkeys("➕﹢", "+"),
     **dict.fromkeys("、،", ","),
     **{chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)},  # Full-width forms.
+    "İ": "i",  # `lower` would make it two characters,
+    "Σ": "σ",  # and would spell this by its place in the word.
 }
+_TRANSLATION = str.maketrans(_LOOKALIKES)
+_OTHER_DIGITS_AND_SPACES = re.compile(r"[^\D0-9]|[^\S ]")
 
 
 def visible(text: str) -> str:
@@ -31,12 +35,10 @@ def plain(text: str) -> str:
     Positions in the result are positions in `text`, so names can be cut from what was typed.
     NFKC would move them, and would read `1d6²` as `1d62`.
     """
-    return text.lower() if text.isascii() else "".join(map(_plain, text))
+    if not text.isascii():
+        text = _OTHER_DIGITS_AND_SPACES.sub(_in_ascii, text.translate(_TRANSLATION))
+    return text.lower()
 
 
-def _plain(character: str) -> str:
-    if character.isdecimal():
-        return str(unicodedata.decimal(character))
-    if character.isspace():
-        return " "
-    return _LOOKALIKES.get(character, character).lower()[0]
+def _in_ascii(found: re.Match[str]) -> str:
+    return " " if found[0].isspace() else str(unicodedata.decimal(found[0]))

@@ -77,7 +77,9 @@ async def test_playing_at_a_table_shows_its_gm_no_character_saved_later_elsewher
     assert not tells_of_the_lich(await pried(game, game.alice, other))
 
 
-@pytest.mark.parametrize("line", ["/character use Lich", "/check st", "/force lock:vault"])
+@pytest.mark.parametrize(
+    "line", ["/character use Lich", "/check st character:Lich", "/force lock:vault character:Lich"]
+)
 async def test_a_character_brought_to_a_table_is_in_its_party(seated, line):
     game, other = seated, seated.guild.create_text_channel("other")
     await game.type(game.alice, "/gm claim", at=other)

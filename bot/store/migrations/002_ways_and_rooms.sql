@@ -49,6 +49,12 @@ UPDATE actors SET character_id = (
 CREATE INDEX actors_by_character ON actors (character_id) WHERE character_id IS NOT NULL;
 CREATE INDEX actors_by_name ON actors (table_id, key, name);
 
+-- One that was last used as a GM is never played by default where its owner is no GM.
+ALTER TABLE characters ADD COLUMN as_gm INTEGER NOT NULL DEFAULT 0;
+UPDATE characters SET as_gm = 1
+    WHERE user_id IN (SELECT who_id FROM seats WHERE NOT is_role)
+    AND NOT EXISTS (SELECT 1 FROM actors WHERE character_id = characters.id AND met);
+
 -- A sheet's long lists are kept last, so that the rest can be read without them.
 ALTER TABLE characters ADD COLUMN lists TEXT NOT NULL DEFAULT '{}';
 UPDATE characters SET

@@ -1,15 +1,20 @@
 """A table's settings, and starting over."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.answers import SettingsShown
+from bot.model.erased import Erased
 from bot.model.plans import settings_warnings
 from bot.model.settings import Delivery, Reset
 from bot.store.actors import Actor
-from bot.table.people.party import party
+from bot.table.people.party import is_member
+from bot.table.privacy import slices
+from bot.table.privacy.channels import erase_table
+from bot.table.privacy.slices import Steps
 from bot.table.table import Table
 
 
@@ -38,42 +43,49 @@ def configure(table: Table, changes: Mapping[str, object]) -> SettingsShown:
     )
 
 
-def reset(table: Table, asked: int, what: Reset) -> None:
+def reset(table: Table, asked: int, what: Reset) -> Steps | None:
+    """Gives what is left to do, if that is too much for one transaction."""
     table.require_gm()
     table.confirm(asked)
-    store, state = table.store, table.state
-    if what is Reset.ATTEMPTS:
-        store.doors.clear_all_tries(table.id)
-        return
+    if what is not Reset.ATTEMPTS:
+        state = table.state
+        state.feature = state.current_door = state.hidden_door = state.room = None
+        state.began = table.visit.ref
+    return slices.start(_resetting(table, what))
+
+
+def _resetting(table: Table, what: Reset) -> Steps:
+    store, erasing = table.store, table.store.erasing
+    yield from erasing.delete_tries(table.id)
     if what is Reset.DUNGEON:
-        store.doors.delete_all(table.id)
-        store.features.delete_all(table.id)
-    else:
-        store.doors.start_afresh(table.id)
-        store.features.hide_all(table.id)
-        _refresh_party(table)
-    state.feature = state.current_door = state.hidden_door = state.room = None
-    state.began = table.visit.ref
+        yield from erasing.delete_all(table.id, "doors", "features")
+    elif what is Reset.GAME:
+        yield from erasing.restore_dungeon(table.id)
+        # Saved characters stay in the party, as new actors, so that no old card reaches them.
+        for old in store.actors.each_at(table.id):
+            store.actors.delete(old.id)
+            if old.character_id and is_member(table, old):
+                fresh = Actor(table.id, old.user_id, old.key, old.name, met=True)
+                fresh.in_party, fresh.character_id = old.in_party, old.character_id
+                store.actors.save(fresh)
+            yield
 
 
-def _refresh_party(table: Table) -> None:
-    """Saved characters stay in it, as new actors, so that no old card or undo reaches them."""
-    actors = table.store.actors
-    staying = [actor for actor in party(table) if actor.character_id]
-    for actor in actors.each_at(table.id):
-        actors.delete(actor.id)
-    for old in staying:
-        fresh = Actor(table.id, old.user_id, old.key, old.name, met=True)
-        fresh.in_party, fresh.character_id = old.in_party, old.character_id
-        actors.save(fresh)
-
-
-def erase(table: Table, asked: int) -> None:
+def erase(table: Table, asked: int) -> Steps | None:
+    """As `reset`."""
     table.require_gm()
     table.confirm(asked)
-    tables = table.store.tables
+    return slices.start(_erasing(table))
+
+
+def _erasing(table: Table) -> Steps:
+    store = table.store
     # Its threads are other tables. They keep the GMs and settings that they had from here.
-    for thread in map(table.elsewhere, tables.threads(table.id)):
-        thread.state.settings = thread.settings
-        tables.set_seats(thread.id, thread.seats)
-    tables.erase(table.id)
+    for thread_id in store.tables.threads(table.id):
+        with Table(
+            store, replace(table.visit, table_id=thread_id), table.dice
+        ).changing() as thread:
+            thread.state.settings = thread.settings
+            store.tables.set_seats(thread.id, thread.seats)
+        yield
+    yield from erase_table(store, table.id, Erased())

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from bot.errors import Refusal
-from bot.model import limits
 from bot.model.orders import Name, RollOrder
 from bot.model.records import Sight
 from bot.model.sheet import Sheet
@@ -13,6 +12,8 @@ from bot.table.names import one_named
 from bot.table.people.party import is_member, party
 from bot.table.table import Table
 from bot.text import did_you_mean, key, quote
+
+MOST_NAMES = 150  # For one user at one table: all their saved characters, and then some.
 
 
 def player(table: Table) -> Player:
@@ -25,7 +26,7 @@ def active_character(table: Table) -> Character | None:
     visit, chosen = table.visit, table.player and table.player.character_id
     if chosen:
         return table.store.characters.get(chosen, visit.user_id)
-    return table.store.characters.last_used(visit.server_id, visit.user_id)
+    return table.store.characters.last_used(visit.server_id, visit.user_id, npcs=table.is_gm)
 
 
 def _active_actor(table: Table, character: Character | None, sight: Sight) -> Actor:
@@ -58,9 +59,9 @@ def actor_for(
     # With stats of its own, `Ogre` may be a newcomer beside Ogre Chief.
     if not newcomer and (meant := one_named(name, playable_names(table))):
         return actor_for(table, Name(meant), sight)
-    if table.store.actors.count(table.id, table.visit.user_id) >= limits.NAMES:
+    if table.store.actors.count(table.id, table.visit.user_id) >= MOST_NAMES:
         raise Refusal(
-            f"The limit is {limits.NAMES} names each at one table. `/gm reset` clears them."
+            f"The limit is {MOST_NAMES} names each at one table. `/gm reset` clears them."
         )
     return Actor(table.id, table.visit.user_id, name.key, name.text)
 
@@ -121,7 +122,7 @@ def _note_use(table: Table, character: Character | None) -> None:
     chosen = table.player and table.player.character_id
     note_player(table, None if chosen else active_character(table))
     if character:
-        table.store.characters.mark_used(character.id, table.visit.ref)
+        table.store.characters.mark_used(character.id, table.visit.ref, as_gm=table.is_gm)
 
 
 def note_player(table: Table, character: Character | None = None) -> None:

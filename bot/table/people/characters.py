@@ -43,7 +43,10 @@ def set_stats(table: Table, name: Name | None, changes: Changes) -> CharacterSho
 
     A name counts only whole, since a new one may begin as an old one does.
     """
-    character = _named(table, name.text) if name else active_character(table)
+    if name:
+        character = _named(table, name.text)
+    else:
+        character = active_character(table) or _named(table, table.visit.name)
     if character:
         return _activate(table, _save(table, character.name, changes.made_to(character.sheet)))
     if not name and changes == Changes():
@@ -80,18 +83,18 @@ def take_up_crowbar(table: Table, number: int) -> CharacterShown:
 
 
 def show(table: Table, name: Name | None) -> CharacterShown:
-    character = _required(table, name) if name else active_character(table)
+    character = _required(table, name) if name else active_character(table) or _last_npc(table)
     if character is None:
         raise Refusal(_NONE_YET)
     return _shown(table, character)
 
 
 def roster(table: Table) -> tuple[list[str], str]:
-    """The user's characters, and the active one."""
-    active = active_character(table)
-    if active is None:
+    """The user's characters, and the active one if there is one."""
+    names, active = saved_names(table), active_character(table)
+    if not names:
         raise Refusal(_NONE_YET)
-    return saved_names(table), active.name
+    return names, active.name if active else ""
 
 
 def use(table: Table, name: Name) -> CharacterShown:
@@ -124,6 +127,10 @@ def _ask_if_skills(table: Table, name: Name) -> None:
             )
 
 
+def _last_npc(table: Table) -> Character | None:
+    return table.store.characters.last_used(table.visit.server_id, table.visit.user_id, npcs=True)
+
+
 def _named(table: Table, name: str) -> Character | None:
     return table.store.characters.named(table.visit.server_id, table.visit.user_id, name)
 
@@ -146,7 +153,7 @@ def _save(table: Table, name: str, sheet: Sheet) -> Character:
 
 def _activate(table: Table, character: Character) -> CharacterShown:
     note_player(table, character)
-    table.store.characters.mark_used(character.id, table.visit.ref)
+    table.store.characters.mark_used(character.id, table.visit.ref, as_gm=table.is_gm)
     if not table.is_gm:  # A GM's characters join the table only when they act.
         save_actor(table, actor_for(table, None), Sight.OPEN)
     return _shown(table, character)

@@ -18,7 +18,6 @@ from bot.text import key, quote
 _MENTION = re.compile(r"<@!?(\d+)>")
 _BETWEEN_NAMES = re.compile(r"\s*,\s*|(?<=>)\s+|\s+(?=<@)")
 _LARGEST_ID = 2**63 - 1  # That SQLite can look up.
-MOST_NAMED = limits.AT_ONCE
 _EVERYONE = {"party", "the party", "all", "everyone"}
 
 

@@ -17,9 +17,8 @@ def erase_table(store: Store, table_id: int, erased: Erased) -> Steps:
     while deleted := store.erasing.delete_some("ledger", table_id):
         erased.entries += deleted
         yield
-    for rows in ("doors", "features", "actors"):
-        while store.erasing.delete_some(rows, table_id):
-            yield
+    yield from store.erasing.delete_tries(table_id)
+    yield from store.erasing.delete_all(table_id, "doors", "features", "actors")
     erased.seats += len(store.tables.seats(table_id))
     erased.tables += 1
     store.tables.erase(table_id)

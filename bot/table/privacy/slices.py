@@ -20,18 +20,27 @@ async def erase(database: Database, job: Job, target: int, *, pause: float = 0) 
     """Run `job` to its end. `pause` lets in another process, which polls for the lock."""
     erased = Erased()
     steps = await database.read(lambda store: job(store, target, erased))
-    more = True
-    while more:
-        more = await database.write(lambda _: _run_a_while(steps))
-        await asyncio.sleep(pause)
+    await finish(database, steps, pause=pause)
     erased.lingers = not await _empty_the_wal(database)
     return erased
 
 
+def start(steps: Steps) -> Steps | None:
+    """Do a first slice in the caller's transaction. At most tables that leaves nothing."""
+    return steps if _run_a_while(steps) else None
+
+
+async def finish(database: Database, steps: Steps, *, pause: float = 0) -> None:
+    more = True
+    while more:
+        more = await database.write(lambda _: _run_a_while(steps))
+        await asyncio.sleep(pause)
+
+
 def _run_a_while(steps: Steps) -> bool:
     """Whether there is more."""
-    until = time.perf_counter() + SECONDS
-    return any(time.perf_counter() >= until for _ in steps)
+    until = time.thread_time() + SECONDS
+    return any(time.thread_time() >= until for _ in steps)
 
 
 async def _empty_the_wal(database: Database) -> bool:

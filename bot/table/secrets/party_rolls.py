@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from bot.errors import Refusal
+from bot.model import limits
 from bot.model.answers import Rolled
 from bot.model.orders import Against, Name
 from bot.model.records import Sight
@@ -10,9 +11,9 @@ from bot.model.rolls import PartyCheck
 from bot.model.searches import Search
 from bot.model.settings import System
 from bot.store.actors import Actor
-from bot.table.people.party import party
+from bot.table.people.party import party, quick_to_read, refuse_bulky_sheets
 from bot.table.people.traits import names_on
-from bot.table.people.who import MOST_NAMED, is_party, several_named, with_characters
+from bot.table.people.who import is_party, several_named, with_characters
 from bot.table.rolls import party_check
 from bot.table.secrets import looks
 from bot.table.secrets.screen import publish
@@ -37,6 +38,7 @@ def party_roll(table: Table, against: Against, modifier: int, who: Name | None) 
         raise Refusal(
             "No player has a character at this table yet. They join with `/character set`."
         )
+    refuse_bulky_sheets(actors)
     asked = key(against.name) if against.level is None else None
     record: Search | PartyCheck
     if asked in ("search", "wisdom"):
@@ -49,8 +51,8 @@ def party_roll(table: Table, against: Against, modifier: int, who: Name | None) 
 def roll_names(table: Table) -> list[str]:
     if table.settings.system is System.PERCENTILE:
         return ["search", "wisdom"]
-    members = with_characters(table, party(table)[:MOST_NAMED])
-    traits = [name for actor in members for name in names_on(actor.sheet)]
+    members = with_characters(table, party(table)[: limits.AT_ONCE])
+    traits = [name for actor in quick_to_read(members) for name in names_on(actor.sheet)]
     # Plain `search` is a search of the room.
     traits = ["Search skill" if key(name) == "search" else name for name in traits]
     return list(dict.fromkeys(["Per", "Will", "search", "wisdom", *traits]))
