@@ -26,25 +26,27 @@ def delivered(alert: Alert, table_id: int) -> PrivateCard:
 
 
 def _card(alerts: tuple[Alert, ...], content: str | None, more: int = 0) -> PrivateCard:
-    fields, buttons = [], []
-    for number, alert in enumerate(alerts, 1):
-        lines = [summary(alert.view).markdown()]
-        if alert.trap:
-            lines.append(f"**Trap:** {escape(alert.trap, 550)}")
-        if alert.monsters:
-            lines.append(f"**Monster check:** {words.monsters(alert.monsters)}")
-        mark = f" ({number})" if alerts[1:] else ""
-        fields.append(Field(f"What happened{mark}", "\n".join(lines), inline=False))
-        buttons.append(Button(f"GM view{mark}", Action.GM_VIEW, alert.ref))
-    trap, monsters = any(each.trap for each in alerts), any(each.monsters for each in alerts)
-    title = (
-        "A trap goes off, and monsters come"
-        if trap and monsters
-        else "A trap goes off"
-        if trap
-        else "Monsters come"
-    )
     footer = f"{plural(more, 'more alert')} will come with your next command." if more else ""
-    return PrivateCard(
-        content, Drawing(f"⚠️ {title}", [], fields, Colour.FAILURE, footer, "Alert"), buttons
-    )
+    if len(alerts) == 1:
+        (alert,) = alerts
+        drawing = Drawing(f"⚠️ {_what(alert)}", [_story(alert)], [], Colour.FAILURE, footer)
+        return PrivateCard(content, drawing, [Button("GM view", Action.GM_VIEW, alert.ref)])
+    numbered = list(enumerate(alerts, 1))
+    fields = [Field(f"{n}. {_what(alert)}", _story(alert), inline=False) for n, alert in numbered]
+    buttons = [Button(f"GM view ({n})", Action.GM_VIEW, alert.ref) for n, alert in numbered]
+    drawing = Drawing(f"⚠️ {len(alerts)} alerts", [], fields, Colour.FAILURE, footer)
+    return PrivateCard(content, drawing, buttons)
+
+
+def _what(alert: Alert) -> str:
+    if alert.trap and alert.monsters:
+        return "A trap goes off, and monsters come"
+    return "A trap goes off" if alert.trap else "Monsters come"
+
+
+def _story(alert: Alert) -> str:
+    lines = [f"> {escape(alert.trap, 550)}"] if alert.trap else []
+    lines.append(summary(alert.view).markdown())
+    if alert.monsters:
+        lines.append(f"-# Monster check: {words.monsters(alert.monsters)}")
+    return "\n".join(lines)

@@ -7,7 +7,8 @@ from discord import ButtonStyle
 
 from bot.cards import words
 from bot.cards.buttons import Action, Button
-from bot.cards.card import Drawing, Field, PrivateCard, percent
+from bot.cards.card import Drawing, Field, PrivateCard
+from bot.cards.chances import with_odds
 from bot.errors import Refusal
 from bot.model import traits
 from bot.model.answers import CharacterShown
@@ -155,6 +156,5 @@ def _old_school(sheet: Sheet) -> list[str]:
     if sheet.technical:
         parts.append(f"Technical Skill {sheet.technical}%")
     if sheet.intelligence is not None or sheet.wisdom is not None:
-        chance = sheet.searcher.chance()
-        parts.append(f"searches at {chance.addend} ({percent(chance.odds)})")
+        parts.append(f"searches at {with_odds(sheet.searcher.chance())}")
     return parts

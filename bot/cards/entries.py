@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from discord import ButtonStyle
 
-from bot.cards import doors, finds, notices, rolls, searches, words
+from bot.cards import finds, notices, prepared, rolls, searches, words
 from bot.cards.buttons import Action, Button, in_rows
 from bot.cards.card import Drawing, Field, PrivateCard, PublicCard
 from bot.cards.ways import CARDS
@@ -39,29 +39,27 @@ def public(entry: PublicEntry, slip: Slip | None = None) -> PublicCard:
     if isinstance(view, RoomShown):
         buttons = [Button(name, Action.DOOR, ref, which=n) for n, name in enumerate(view.doors)]
         return PublicCard(drawing=drawing, buttons=buttons)
-    first, second = _play_buttons(view, ref, entry.ways)
+    rows = _play_buttons(view, ref, entry.ways)
     if entry.gm_view:
-        (second if second or len(first) > 3 else first).append(
-            Button("GM view", Action.GM_VIEW, ref)
-        )
-    return PublicCard(drawing=drawing, buttons=in_rows(first, second))
+        rows[-1].append(Button("GM view", Action.GM_VIEW, ref))
+    return PublicCard(drawing=drawing, buttons=in_rows(*rows))
 
 
 def private(entry: GmEntry, slip: Slip | None = None, *, delivered: bool = False) -> PrivateCard:
     view, ref, door = entry.view, entry.ref, entry.door
     drawing = _hinted(draw(view), view, slip)
     if door and isinstance(view, DoorShown | Told):
-        drawing = doors.drawing(door)
-    fields = list(drawing.fields)
+        drawing = prepared.drawing(door)
+    fields = [words.passage("⚠️ Opened with its trap set", entry.trap)] if entry.trap else []
+    fields += drawing.fields
     if entry.monsters:
         fields.append(Field("Monster check", words.monsters(entry.monsters), inline=False))
-    if entry.trap:
-        fields.append(words.passage("⚠️ Opened with its trap set", entry.trap))
+    detail = view.detail if isinstance(view, AttemptView) else view
     if door and not isinstance(view, DoorShown | Told):
-        fields += doors.reminders(door, entry.note, trap_shown=bool(entry.trap))
+        trap_shown = bool(entry.trap) or (isinstance(detail, Search) and finds.has_a_trap(detail))
+        fields += prepared.reminders(door, entry.note, trap_shown=trap_shown)
     elif entry.note and not door:
         fields.append(words.passage("Your note", entry.note))
-    detail = view.detail if isinstance(view, AttemptView) else view
     rows = [
         *(_play_buttons(view, ref, entry.ways) if entry.unseen else ()),
         *(finds.button_rows(detail, ref) if isinstance(detail, Search) else ()),
@@ -69,9 +67,9 @@ def private(entry: GmEntry, slip: Slip | None = None, *, delivered: bool = False
             Button(label, action, ref, style)
             for label, action, style in map(_REVEALS.__getitem__, entry.hides)
         ],
-        doors.word_buttons(door, ref, entry.exit) if door else [],
+        prepared.word_buttons(door, ref, entry.exit) if door else [],
     ]
-    heading = "Behind the screen (undone)" if entry.void else "Behind the screen"
+    heading = words.BEHIND_THE_SCREEN + (" (undone)" if entry.void else "")
     return PrivateCard(
         content=f"From <#{entry.table_id}>:" if delivered else None,
         drawing=replace(drawing, fields=fields, heading=heading),
@@ -108,27 +106,28 @@ def _with_footer(drawing: Drawing, line: str) -> Drawing:
     return replace(drawing, footer=f"{drawing.footer}\n{line}".strip())
 
 
-def _play_buttons(
-    view: View, ref: int, ways: tuple[WayKey, ...]
-) -> tuple[list[Button], list[Button]]:
-    """What follows from the card itself, and the other ways past its door."""
-    offered = [CARDS[way] for way in ways]
+def _play_buttons(view: View, ref: int, ways: tuple[WayKey, ...]) -> list[list[Button]]:
+    """In rows: what follows from the card itself, and then what else may be done at its door."""
     if isinstance(view, EverydayView):
-        return rolls.buttons(view, ref), []
+        return [rolls.buttons(view, ref)]
     if isinstance(view, HiddenSearch | OpenSearch):
-        return searches.buttons(view, ref), []
+        return [searches.buttons(view, ref)]
+    offered = [CARDS[way] for way in ways]
     if not isinstance(view, AttemptView):
-        return [Button(each.label, each.action, ref, _style(each.action)) for each in offered], []
+        return [[Button(each.label, each.action, ref, _style(each.action)) for each in offered]]
     verdict, cards = view.verdict, CARDS[view.verdict.way]
     if verdict.opened:
-        return [], []
+        return [[]]
     own = cards.buttons(verdict, view.detail, ref)
     if verdict.way in ways or cards.action is Action.FORCE:
         own.append(Button("My turn", Action.TURN, ref))
-    if cards.gets_past:
-        own.append(Button("Leave it", Action.LEAVE, ref))
-    others = [each for each in offered if each.gets_past and each.action is not cards.action]
-    return own, [Button(each.label, each.action, ref) for each in others]
+    leave = [Button("Leave it", Action.LEAVE, ref)] if cards.gets_past else []
+    others = [
+        Button(each.label, each.action, ref)
+        for each in offered
+        if each.gets_past and each.action is not cards.action
+    ]
+    return [own, leave + others] if others else [own + leave]
 
 
 def _style(action: Action) -> ButtonStyle:

@@ -21,9 +21,15 @@ def state(find: Find) -> str:
         return "Told to the table" if telling.told else "Passed as a note"
     if telling.dismissed:
         return "Not here: nothing was told"
-    if find.source in _THINGS and telling.what:
-        return f"To find: {_THINGS[find.source]}"
-    return "To hear" if find.source is Source.SOUND else "To find"
+    if not telling.what:
+        return "To hear" if find.source is Source.SOUND else "To find"
+    if find.source in _THINGS:
+        return f"Found {_THINGS[find.source]}, not told yet"
+    return f"{'Heard' if find.source is Source.SOUND else 'Found'}, not told yet"
+
+
+def has_a_trap(search: Search) -> bool:
+    return any(find.found and find.source is Source.TRAP for find in search.finds)
 
 
 def works_state(telling: Telling) -> str:
@@ -33,9 +39,8 @@ def works_state(telling: Telling) -> str:
 def fields(find: Find) -> list[Field]:
     telling = find.telling
     if not telling.what:
-        return [
-            Field(state(find), _NOTHING.get(find.source, "Nothing is prepared here."), inline=False)
-        ]
+        nothing = _NOTHING.get(find.source, "Nothing is prepared here.")
+        return [Field(state(find), f"{nothing} You may make something up.", inline=False)]
     works = [words.passage(works_state(telling), telling.works)] if telling.works else []
     return [words.passage(state(find), telling.what), *works]
 
@@ -96,22 +101,13 @@ def my_result(notes: tuple[Note, ...], ref: int) -> PrivateCard:
     first, several = notes[0], len(notes) > 1
     lines, passages, buttons = [], [], []
     for number, note in enumerate(notes, 1):
-        mark = f" ({number})" if several else ""
-        lines.append(
-            (f"**{number}.** " if several else "") + escape(note.what, 4000 // len(notes) - 10)
-        )
+        lead, mark = (f"**{number}.** ", f" ({number})") if several else ("", "")
+        lines.append(lead + escape(note.what, 4000 // len(notes) - 10))
         if note.works:
             passages.append(words.passage(f"How it works{mark}", note.works))
         if note.may_tell:
-            buttons.append(
-                Button(
-                    f"Tell the others{mark}",
-                    Action.TELL_OTHERS,
-                    ref,
-                    ButtonStyle.primary,
-                    note.mark,
-                )
-            )
+            label = f"Tell the others{mark}"
+            buttons.append(Button(label, Action.TELL_OTHERS, ref, ButtonStyle.primary, note.mark))
     verb = "hear" if first.source is Source.SOUND else "find"
     title = f"You {verb} {'something' if several else _THINGS.get(first.source, 'something')}"
     return PrivateCard(drawing=Drawing(title, lines, passages, Colour.SUCCESS), buttons=buttons)

@@ -22,10 +22,10 @@ def page(log: LogPage) -> PrivateCard:
         if logged.secret:
             buttons.append(Button(f"View {len(buttons) + 1}", Action.GM_VIEW, logged.ref))
             mark = f"🔒{len(buttons)} "
-        lines.append(f"<t:{logged.at}:R> {mark}{line(logged)}")
-    footer = "Newest first." + " A lock marks what the table saw only part of, or none." * bool(
-        buttons
-    )
+        lines.append(f"{mark}{line(logged)}\n-# <t:{logged.at}:R>")
+    footer = "Newest first."
+    if buttons:
+        footer += " A lock marks what the table saw only part of, or none."
     buttons += pager(Action.LOG_PAGE, log.number, more=log.more, back="Newer", forward="Older")
     drawing = Drawing(f"Log, page {log.number + 1}", lines or ["Nothing older."], footer=footer)
     return PrivateCard(drawing=drawing, buttons=buttons)

@@ -13,37 +13,24 @@ from bot.text import escape, listed, plural
 
 def draw(view: views.Notice | views.RoomShown) -> Drawing:
     match view:
-        case views.Told(door=door):
-            drawing = finds.told(view)
-            return (
-                replace(drawing, lines=[f"**{escape(door.door)}**", _standing(door)])
-                if door
-                else drawing
-            )
+        case views.Told(door=views.DoorShown() as door):
+            return replace(finds.told(view), lines=[f"**{escape(door.door)}**", _standing(door)])
+        case views.Told():
+            return finds.told(view)
         case views.Monsters(check=check):
-            return Drawing("Monster check", [words.monsters(check)], colour=Colour.SCREEN)
+            line = f"⚠️ **{words.monsters(check)}**" if check.monsters else words.monsters(check)
+            return Drawing("Monster check", [line], colour=Colour.SCREEN)
         case views.FatigueChange():
             return fatigue_changes([view])
+        case views.DoorShown(open=True):
+            return Drawing(f"{words.name(view.door)} stands open")
         case views.DoorShown():
-            title = (
-                words.name(view.door) + " stands open"
-                if view.open
-                else f"In the way: {words.name(view.door)}"
-            )
-            return Drawing(title, ["" if view.open else _standing(view)])
+            return Drawing(f"In the way: {words.name(view.door)}", [_standing(view)])
         case views.DoorLeft():
-            return Drawing(
-                f"{words.name(view.who)} leaves {words.name(view.door)}", ["The party moves on."]
-            )
+            title = f"{words.name(view.who)} leaves {words.name(view.door)}"
+            return Drawing(title, ["The party moves on."])
         case views.DoorMoved():
-            title = f"{words.name(sentence(view.door))} {'opens' if view.opened else 'is shut'}"
-            bar = f"It now has a {view.bar} bar or wedge." if view.bar else ""
-            return Drawing(
-                title,
-                [bar],
-                colour=Colour.SUCCESS if view.opened else Colour.NEUTRAL,
-                footer=f"So says {view.who}.",
-            )
+            return _moved(view)
         case views.Disarmed():
             line = "Nothing was posted. `/undo` sets it again."
             return Drawing(f"Disarmed: {words.name(view.door)}", [line], colour=Colour.SCREEN)
@@ -93,16 +80,27 @@ def fatigue_changes(changes: list[views.FatigueChange]) -> Drawing:
     return Drawing(f"{minutes:,} minutes' rest" if minutes else "Fatigue", lines)
 
 
+def _moved(view: views.DoorMoved) -> Drawing:
+    door, footer = words.name(sentence(view.door)), f"Announced by {view.who}."
+    if view.opened:
+        return Drawing(f"{door} opens", colour=Colour.SUCCESS, footer=footer)
+    bar = f"Its bar or wedge is now {view.bar}." if view.bar else ""
+    return Drawing(f"{door} is shut", [bar], footer=footer)
+
+
 def _standing(door: views.DoorShown) -> str:
     if door.open:
         return "It stands open."
-    return f"{sentence(door.description or 'How strong it is, only the GM knows')}."
+    return f"{sentence(door.description or 'Only the GM knows how strong it is')}."
 
 
 def _room(view: views.RoomShown) -> Drawing:
     count = len(view.doors) + view.more
-    line = f"{plural(count, 'door')} in sight." if count else "No door is in sight."
-    footer = "Name any other with door, as in /force door:…" if view.more else ""
-    return Drawing(
-        "The party enters a room", [f"{line} `/search` looks for what is hidden."], footer=footer
-    )
+    lines = [
+        f"**{plural(count, 'door')} in sight.** Tap to go to one."
+        if count
+        else "No door is in sight.",
+        "`/search` looks for anything hidden.",
+    ]
+    footer = "For a door with no button, add door to your command." if view.more else ""
+    return Drawing("The party enters a room", lines, footer=footer)

@@ -4,11 +4,13 @@ from fractions import Fraction
 
 from bot.cards import chances, words
 from bot.cards.card import Drawing, Field, PrivateCard, percent
-from bot.cards.ways import feats, forcing
+from bot.cards.ways import feats, forcing, reach
 from bot.model.answers import FeatOdds, ForceOdds, SecretDoorOdds
 from rules.gurps import Approach, EffortOdds, Odds
 
-_BAR = 6
+_WIDTH = 25  # Characters of a code block that a 360 px phone shows.
+_SHORTEST_BAR = 3
+_LONGEST_BAR = 10
 _ROWS = 10
 _FEAT_TRIES = (1, 2, 3, 5, 10)
 
@@ -21,24 +23,25 @@ def odds(view: ForceOdds | FeatOdds | SecretDoorOdds) -> PrivateCard:
         case FeatOdds():
             lines, fields = _feat(view)
         case SecretDoorOdds(approach=None):
-            lines, fields = (
-                [f"{feats.strength_bonus(view.strength)}. Only the Referee knows this door."],
-                [],
-            )
+            lines = ["**Only the GM knows this door.**", feats.strength_bonus(view.strength)]
+            fields = []
         case SecretDoorOdds(approach=approach) if approach:
-            lines = [forcing.working(approach), "Only the GM knows this door's penalty."]
-            fields = [Field("Score", str(approach.score))]
+            lines = ["**Only the GM knows this door's penalty.**", forcing.working(approach)]
+            fields = [words.score(approach.score)]
     return PrivateCard(drawing=Drawing(title, lines, fields))
 
 
 def _force(view: ForceOdds) -> tuple[list[str], list[Field]]:
     approach, door = view.approach, view.construction
-    lines = [forcing.working(approach, (door, door.penalty))]
+    counted = forcing.working(approach, (door, door.penalty))
     if view.odds.tries:
-        lines += _tries(view.odds, approach)
+        lines = [_headline(view.odds), counted, *_tries(view.odds, approach)]
     else:
-        lines.append(f"It cannot be tried: the target is {approach.target(door)}.")
-        lines += forcing.out_of_reach(approach, door, door.penalty)
+        lines = [
+            f"🚫 **It cannot be tried:** the target is {words.number(approach.target(door))}.",
+            counted,
+            "\n" + " ".join(reach.out_of_reach(approach, door, door.penalty)),
+        ]
     fields = (
         [Field("With that Extra Effort", _effort(view.asked), inline=False)] if view.asked else []
     )
@@ -48,22 +51,29 @@ def _force(view: ForceOdds) -> tuple[list[str], list[Field]]:
     return lines, fields
 
 
-def _tries(odds: Odds, approach: Approach) -> list[str]:
-    first, last, count = odds.tries[0], odds.tries[-1], len(odds.tries)
-    ways = first.chance * 216
-    headline = f"Opens **{percent(first.chance)}** at once" + f" ({ways} in 216)" * (
-        ways.denominator == 1
-    )
+def _headline(odds: Odds) -> str:
+    first, count = odds.tries[0].chance, len(odds.tries)
+    headline = f"Opens **{percent(first)}** at once"
+    if (ways := first * 216).denominator == 1:
+        headline += f" ({ways} in 216)"
+    if count == 1:
+        return f"{headline}."
     within = f"its {count} possible tries" if odds.complete else f"{count} tries"
-    headline += f", and **{percent(odds.total, 2)}** within {within}." if count > 1 else "."
+    return f"{headline}, and **{percent(odds.total, 2)}** within {within}."
+
+
+def _tries(odds: Odds, approach: Approach) -> list[str]:
+    shown, most = odds.tries[:_ROWS], odds.tries[-1].fp
     rows = [
-        (each.number, each.target, _cell(each.chance), _bar(each.total), _cell(each.total), each.fp)
-        for each in odds.tries[:_ROWS]
+        (each.number, each.target, _cell(each.chance), _cell(each.total), each.fp) for each in shown
     ]
-    chart = _chart([("#", "vs", "Each", "", "Total", "FP"), *rows])
-    cost = f"It costs {float(odds.expected_fp):.1f} FP on average, and {last.fp} at most."
-    uncounted = approach.forcer.will is None and approach.fatigue.spend(last.fp).exhausted
-    return [headline, chart, cost, "Give `will` to count the risk of collapsing." * uncounted]
+    lines = [
+        _chart([("#", "vs", "Each", "Total", "FP"), *rows], [each.total for each in shown]),
+        f"It costs {float(odds.expected_fp):.1f} FP on average, and {most} at most.",
+    ]
+    if approach.forcer.will is None and approach.fatigue.spend(most).exhausted:
+        lines.append("Give `will` to count the risk of collapsing.")
+    return lines
 
 
 def _effort(effort: EffortOdds) -> str:
@@ -75,10 +85,11 @@ def _effort(effort: EffortOdds) -> str:
 
 def _feat(view: FeatOdds) -> tuple[list[str], list[Field]]:
     totals = {tries: 1 - (1 - view.chance.odds) ** tries for tries in _FEAT_TRIES}
-    rows = [(tries, _bar(total), _cell(total)) for tries, total in totals.items()]
+    rows = [(tries, _cell(total)) for tries, total in totals.items()]
     lines = [
+        f"Succeeds **{chances.odds(view.chance)}** of the time.",
         feats.working(view.feat, view.strength, view.modifier, view.chance),
-        _chart([("Tries", "", "Total"), *rows]),
+        _chart([("Tries", "Total"), *rows], list(totals.values())),
         "A stuck door gives way here even if the roll fails, noisily."
         if view.gives_way
         else "Trying again costs nothing.",
@@ -86,14 +97,14 @@ def _feat(view: FeatOdds) -> tuple[list[str], list[Field]]:
     return lines, [chances.chance_field(view.chance), Field("Target", chances.needed(view.chance))]
 
 
-def _chart(rows: list[tuple[object, ...]]) -> str:
+def _chart(rows: list[tuple[object, ...]], totals: list[Fraction]) -> str:
+    """The figures come first, and the bars take what room is left."""
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    lines = (" ".join(map(str.rjust, map(str, row), widths)) for row in rows)
-    return "\n".join(["```", *lines, "```"])
-
-
-def _bar(chance: Fraction) -> str:
-    return ("█" * round(chance * _BAR)).ljust(_BAR, "░")
+    header, *lines = (" ".join(map(str.rjust, map(str, row), widths)) for row in rows)
+    if (room := min(_WIDTH - len(header) - 1, _LONGEST_BAR)) >= _SHORTEST_BAR:
+        bars = (("█" * round(total * room)).ljust(room, "░") for total in totals)
+        lines = [f"{line} {bar}" for line, bar in zip(lines, bars, strict=True)]
+    return "\n".join(["```", header, *lines, "```"])
 
 
 def _cell(chance: Fraction) -> str:

@@ -1,4 +1,4 @@
-"""The GM's own cards: prepared doors, settings and confirmations."""
+"""The GM's own cards: settings, the party and confirmations."""
 
 from discord import ButtonStyle
 
@@ -11,20 +11,19 @@ from bot.text import escape
 
 _QUESTIONS = {
     (Action.RESET, Reset.GAME): (
-        "Start a fresh game? Attempts, fatigue and the roomless secret are cleared. Prepared doors "
-        "are mended, shut and out of sight again, and what was found is hidden. "
-        "Seats, settings and the log stay."
+        "**Start a fresh game?** Characters start rested, with no attempts. Prepared doors are "
+        "mended, shut and out of sight, what was found is hidden again, and a secret with no room "
+        "is cleared. Seats, settings and the log stay."
     ),
     (Action.RESET, Reset.ATTEMPTS): (
-        "Clear everyone's counts of attempts, for a new evening? Doors, damage, fatigue and finds "
-        "stay as they are."
+        "**Clear everyone's counts of attempts, for a new evening?** All else stays as it is."
     ),
     (Action.RESET, Reset.DUNGEON): (
-        "Delete every door, room and secret here? This cannot be undone, so `/door export` first "
-        "if you may want them. The party, seats, settings and the log stay."
+        "**Delete every door, room and secret here?** This cannot be undone, so `/door export` "
+        "first if you may want them. The party, seats, settings and the log stay."
     ),
     (Action.ERASE, 0): (
-        "Delete all of this table's data: its log, doors, secrets, settings and GM seats? "
+        "**Delete all of this table's data?** That is its log, doors, secrets, settings and seats. "
         "This cannot be undone. Saved characters belong to their players, and stay."
     ),
     (Action.UNSEAT, 0): (
@@ -41,22 +40,22 @@ RESET_DONE = {
 
 def settings(shown: SettingsShown) -> PrivateCard:
     table = shown.settings
-    rows: list[tuple[str, object, str]] = [
-        ("system", table.system, "what door buttons and help use")
-    ]
-    rows.append(("method", table.method, "how feats and searches are rolled"))
-    rows.append(("test", table.test, "the number a Test must reach"))
     die = f"a d{table.monsters_die}" if table.monsters_die else "3d6"
     rating = words.rating(table.monsters, table.monsters_die)
-    rows.append(("monsters", rating, f"monsters come on {die}, at or under {table.monsters}"))
-    rows.append(("noise", _yes(table.noise), "a failed or noisy attempt brings a monster check"))
-    rows.append(("stuck", _yes(table.stuck), "stuck doors give way to a failed roll, noisily"))
-    rows.append(("tell", table.tell, "who passes on what a search finds"))
     where = f"to <#{table.channel}>" if table.delivery is Delivery.CHANNEL else "to you"
-    rows.append(("delivery", table.delivery, f"how hidden results get {where}"))
-    rows.append(("screen", _yes(table.screen), "your own rolls are hidden unless you say"))
-    lines = [f"`{name}` **{value}**: {meaning}" for name, value, meaning in rows]
-    lines += words.warnings(shown.warnings)
+    rows: list[tuple[str, object, str]] = [
+        ("system", table.system, "What door buttons and help use"),
+        ("method", table.method, "How old-school feats and searches are rolled"),
+        ("test", words.number(table.test), "The number that a Test must reach"),
+        ("monsters", rating, f"They come on {die}, at or under {words.number(table.monsters)}"),
+        ("noise", _yes(table.noise), "A failed or loud attempt brings a monster check"),
+        ("stuck", _yes(table.stuck), "Stuck doors give way to a failed roll, noisily"),
+        ("tell", table.tell, "Who passes on what a search finds"),
+        ("delivery", table.delivery, f"How hidden results get {where}"),
+        ("screen", _yes(table.screen), "Your own rolls are hidden unless you say"),
+    ]
+    lines = words.warnings(shown.warnings)
+    lines += [f"`{name}` **{value}**\n-# {meaning}" for name, value, meaning in rows]
     footer = (
         "This thread follows its channel until you change a setting here."
         if shown.inherited
@@ -84,7 +83,7 @@ def unseated(seat: Seat) -> PublicCard:
 def roster(members: list[Member]) -> PrivateCard:
     lines = [f"**{escape(each.name)}**: <@{each.user_id}>" for each in members]
     nobody = ["Nobody yet. A character joins when a player chooses it or rolls with it here."]
-    footer = "Roll for any of them with character, as in /check DX character:…" if members else ""
+    footer = "To roll for one of them, add character to your command." if members else ""
     return PrivateCard(drawing=Drawing("The party", lines or nobody, [], Colour.SCREEN, footer))
 
 

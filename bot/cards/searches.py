@@ -13,7 +13,7 @@ from bot.text import escape, listed, plural, signed
 from rules.oldschool import Method
 
 _SEARCHES = "searches"
-_UNJUDGED = "The verdict is the GM's to tell."
+_UNJUDGED = "Hidden modifiers may apply, so the GM says if anything turns up."
 
 
 def draw(view: SearchView, deed: str = _SEARCHES) -> Drawing:
@@ -38,7 +38,8 @@ def draw(view: SearchView, deed: str = _SEARCHES) -> Drawing:
             drawing = _for_the_gm(view, deed)
         case _:
             assert_never(view)
-    return replace(drawing, lines=[escape(view.purpose), *drawing.lines])
+    purpose = f"> {escape(view.purpose)}" if view.purpose else ""
+    return replace(drawing, lines=[purpose, *drawing.lines])
 
 
 def summary(view: SearchView, deed: str = _SEARCHES) -> Summary:
@@ -46,15 +47,10 @@ def summary(view: SearchView, deed: str = _SEARCHES) -> Summary:
     if isinstance(view, HiddenSearch):
         return Summary(view.who, deed)
     if isinstance(view, OpenSearch) and not view.judged:
-        each = [
-            Summary(look.who, deed, roll=chances.dice(look.roll).split()[0]) for look in view.looks
-        ]
+        each = [Summary(look.who, deed, roll=str(chances.total(look.roll))) for look in view.looks]
     else:
-        rolls = (
-            [look.roll for look in view.looks]
-            if isinstance(view, OpenSearch)
-            else _best_rolls(view)
-        )
+        own = [look.roll for look in view.looks]
+        rolls = _best_rolls(view) if isinstance(view, Search) else own
         each = [
             Summary(look.who, deed, _result(roll), chances.dice(roll), chances.target(roll))
             for look, roll in zip(view.looks, rolls, strict=True)
@@ -62,8 +58,8 @@ def summary(view: SearchView, deed: str = _SEARCHES) -> Summary:
     if not view.party:
         return each[0]
     results = (
-        f"{s.who} {s.roll}" + (f" against {s.target} ({s.result})" if s.target else "")
-        for s in each
+        f"{one.who} {one.roll}" + (f" against {one.target} ({one.result})" if one.target else "")
+        for one in each
     )
     return Summary("The party", deed, "; ".join(results))
 
@@ -74,10 +70,6 @@ def buttons(view: HiddenSearch | OpenSearch, ref: int) -> list[Button]:
 
 def _title(who: str, deed: str) -> str:
     return f"{words.name(who)} {escape(deed, 130)}"
-
-
-def _against(roll: Roll) -> str:
-    return f"{chances.dice(roll)} against {chances.target(roll)}"
 
 
 def _result(roll: Roll) -> str:
@@ -91,61 +83,58 @@ def _best_rolls(search: Search) -> list[Roll]:
 
 
 def _judged(look: Look, roll: Roll, deed: str, bonus: int = 0) -> Drawing:
-    title = (
-        f"{words.name(look.who)}'s search"
-        if deed == _SEARCHES
-        else f"{_title(look.who, deed)}, and"
-    )
-    line = words.working(_working(look), {"secret bonus" if bonus > 0 else "secret penalty": bonus})
-    return Drawing(
-        f"{title} {_result(roll)}", [line], chances.judged(roll), verdict_colour(roll.success)
-    )
+    searched = deed == _SEARCHES
+    title = f"{words.name(look.who)}'s search" if searched else f"{_title(look.who, deed)}, and"
+    lines = [chances.outcome(roll), words.working(_working(look), _secretly(bonus))]
+    colour = verdict_colour(roll.success)
+    return Drawing(f"{title} {_result(roll)}", lines, chances.judged(roll), colour)
+
+
+def _secretly(bonus: int) -> dict[str, int]:
+    return {"secret bonus" if bonus > 0 else "secret penalty": bonus}
 
 
 def _for_the_gm(search: Search, deed: str) -> Drawing:
+    """What was found comes before the numbers, since it is what the GM must act on."""
     first, several = search.finds[0], len(search.finds) > 1
     if search.party:
         drawing = _party(search)
+    elif several:
+        drawing = _against_several(search, deed)
     else:
-        drawing = _judged(search.looks[0], first.rolls[0], deed, 0 if several else first.bonus)
-    fields = (
-        chances.own_side(search.looks[0].roll)
-        if several and not search.party
-        else [*drawing.fields]
-    )
-    if search.skipped:
-        fields.append(
-            words.passage(
-                f"Skipped for want of {listed(search.wanted or ['a stat'], 'or')}",
-                ", ".join(search.skipped),
-            )
-        )
+        drawing = _judged(search.looks[0], first.rolls[0], deed, first.bonus)
     if several:
-        fields += [_one_of_several(search, n, find) for n, find in enumerate(search.finds, 1)]
+        fields = [_one_of_several(search, n, find) for n, find in enumerate(search.finds, 1)]
     else:
-        if first.unapplied:
-            fields.append(Field("Secret numbers", _unapplied(first), inline=False))
-        fields += finds.fields(first) if first.found else []
-    footer = (
-        f"{plural(search.more, 'more thing')} turned up: see /gm room."
-        if search.more
-        else drawing.footer
-    )
-    return replace(drawing, fields=fields, footer=footer)
+        fields = finds.fields(first) if first.found else []
+    fields += drawing.fields
+    if first.unapplied and not several:
+        fields.append(Field("Secret numbers", _unapplied(first), inline=False))
+    if search.skipped:
+        wanted = words.name(listed(search.wanted or ["a stat"], "or"))
+        fields.append(words.passage(f"Skipped for want of {wanted}", ", ".join(search.skipped)))
+    more = f"{plural(search.more, 'more thing')} turned up: see /gm room." if search.more else ""
+    return replace(drawing, fields=fields, footer=more or drawing.footer)
+
+
+def _against_several(search: Search, deed: str) -> Drawing:
+    look, found = search.looks[0], sum(find.found for find in search.finds) + search.more
+    outcome = words.outcome(found > 0, f"found {plural(found, 'thing') if found else 'nothing'}")
+    drawing = _judged(look, _best_rolls(search)[0], deed)
+    return replace(drawing, lines=[outcome, _working(look)], fields=chances.own_side(look.roll))
 
 
 def _one_of_several(search: Search, number: int, find: Find) -> Field:
     telling, roll = find.telling, find.rolls[0]
     if search.party:
-        how = f"found by {escape(listed(search.finders(find)), 200)}" if find.found else "missed"
+        how = f"Found by {escape(listed(search.finders(find)), 200)}" if find.found else "Missed"
         how += f", at {signed(find.bonus)}" if find.bonus else ""
     else:
-        how = f"{_against(roll)}, {'found' if find.found else 'missed'}"
-    lines = [f"**{escape(telling.what or 'Nothing is named', 300)}**: {how}"]
-    if find.unapplied:
-        lines.append(_unapplied(find))
+        how = f"Against {words.true_minus(chances.target(roll))}: {chances.margin(roll)}"
+    lines = [f"**{escape(telling.what or 'Nothing is named', 300)}**"]
     if find.found and telling.works:
-        lines.append(f"{finds.works_state(telling)}: {escape(telling.works, 300)}")
+        lines.append(f"> {finds.works_state(telling)}: {escape(telling.works, 300)}")
+    lines.append(f"-# {how}. {_unapplied(find) if find.unapplied else ''}".rstrip())
     state = finds.state(find) if find.found else "Not found"
     return Field(f"{number}. {state}", "\n".join(lines), inline=False)
 
@@ -159,18 +148,19 @@ def _party(search: Search) -> Drawing:
     first, rolls = search.finds[0], _best_rolls(search)
     terms = {"modifier": search.looks[0].terms.get("modifier", 0)}
     if len(search.finds) == 1:
-        terms["secret bonus" if first.bonus > 0 else "secret penalty"] = first.bonus
-    lines = [words.working("One roll each", terms)]
+        terms |= _secretly(first.bonus)
+    lines = []
     for look, roll in zip(search.looks, rolls, strict=True):
         result = "**succeeds**" if roll.success else "misses"
         skill = "" if isinstance(roll, DieRoll) else f" ({next(iter(look.terms))})"
-        lines.append(f"{escape(look.who, 40)}{skill}: {_against(roll)}, {result}")
+        lines.append(f"{escape(look.who, 40)}{skill}: {chances.against(roll)}, {result}")
+    lines.append(f"-# {words.working('One roll each', terms)}")
     tests = all(isinstance(roll, DieRoll) and roll.chance.method is Method.TEST for roll in rolls)
     untold = any(find.found and not find.telling.finder_knows for find in search.finds)
     return Drawing(
         "Wisdom Test for the party" if tests else "The party searches",
         lines,
-        colour=verdict_colour(first.found),
+        colour=verdict_colour(any(find.found for find in search.finds)),
         footer="A note posts a My result button for everyone, naming nobody." if untold else "",
     )
 
@@ -179,7 +169,7 @@ def _working(look: Look) -> str:
     (name, level), *rest = look.terms.items()
     roll = look.roll
     if not isinstance(roll, DieRoll):
-        first = f"{name} {level}"
+        first = f"{name} {words.number(level)}"
     elif roll.chance.method is Method.TEST:
         first = f"Wisdom Test on a d20 · Wisdom {signed(level)}"
     elif name == "base":

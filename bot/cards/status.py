@@ -14,7 +14,7 @@ from bot.text import escape, plural
 
 def status(table: Status) -> PrivateCard:
     gurps = table.system is System.GURPS
-    fields = []
+    fields = [words.passage("🔒 Room", table.room)] if table.room else []
     if gurps and table.characters:
         lines = (
             f"{_lock(each.unseen)}**{escape(each.who)}**: {words.standing(each.fatigue)}"
@@ -22,9 +22,9 @@ def status(table: Status) -> PrivateCard:
         )
         fields.append(Field("Fatigue", fit(lines), inline=False))
     if table.latest:
-        fields.append(Field("Latest", fit(map(log.line, table.latest)), inline=False))
-    if table.room:
-        fields.append(words.passage("🔒 Room", table.room))
+        fields.append(
+            Field("Latest", fit(f"- {log.line(each)}" for each in table.latest), inline=False)
+        )
     seated = words.seats(table.seats) or f"Nobody. {how_to_seat(table.claimable)}"
     fields.append(Field("GM", seated, inline=False))
     doors = [line for door in table.doors for line in _door(door)]
@@ -52,7 +52,7 @@ def _door(door: DoorStatus) -> list[str]:
     for tally in door.tallies:
         spent = f", {tally.fp_spent} FP" if tally.way is WayKey.FORCE else ""
         count = plural(tally.attempts, "attempt")
-        lines.append(f"↳ {escape(tally.who)}: {count}{spent} ({CARDS[tally.way].noun})")
+        lines.append(f"> {escape(tally.who)}: {count}{spent} ({CARDS[tally.way].noun})")
     return lines
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.cards.words import true_minus
 from bot.text import escape
 
 
@@ -13,7 +14,8 @@ class Summary(NamedTuple):
     target: str = ""
 
     def markdown(self) -> str:
-        dice = f"{self.roll} against {self.target}" if self.roll and self.target else self.roll
+        target = true_minus(self.target)
+        dice = f"{self.roll} against {target}" if self.roll and target else self.roll
         outcome = ", ".join(filter(None, (dice and f"rolled {dice}", self.result)))
         deed = f"**{escape(self.who, 60)}** {escape(self.action, 130)}"
         return f"{deed}: {escape(outcome, 130)}" if outcome else deed

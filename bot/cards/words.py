@@ -8,7 +8,7 @@ from bot.model.settings import Seat
 from bot.text import escape, signed
 from rules.gurps import Fatigue, MonsterCheck, SuccessRoll, success_chance
 
-HIDDEN_PENALTY = "-# The door's own penalty is hidden, and comes off this score."
+BEHIND_THE_SCREEN = "Behind the screen"
 _NAME_IN_A_TITLE = 110  # Two names and a verdict must fit 256.
 
 
@@ -23,7 +23,11 @@ def verdict(who: str, door: str, result: str) -> str:
 
 def number(value: int) -> str:
     """For prose. A number that starts a field keeps its hyphen, so that programs can read it."""
-    return signed(value).removeprefix("+")
+    return true_minus(str(value))
+
+
+def true_minus(figures: str) -> str:
+    return figures.replace("-", "−")
 
 
 def outcome(success: bool, text: str) -> str:
@@ -40,13 +44,16 @@ def faces(rolled: tuple[int, ...]) -> str:
     return f"{sum(rolled)} ({' + '.join(map(str, rolled))})" if rolled[1:] else str(rolled[0])
 
 
+def by(spare: int) -> str:
+    if spare == 0:
+        return "made it exactly"
+    return f"made it by {spare}" if spare > 0 else f"missed by {-spare}"
+
+
 def margin(roll: SuccessRoll) -> str:
+    text = by(roll.margin)
     if roll.automatic:
         text = f"automatic {'success' if roll.success else 'failure'}"
-    elif roll.margin == 0:
-        text = "made it exactly"
-    else:
-        text = f"made it by {roll.margin}" if roll.success else f"missed by {-roll.margin}"
     if roll.critical_success or roll.critical_failure:
         how = "automatic" if roll.automatic else text
         return f"critical {'success' if roll.success else 'failure'} ({how})"
@@ -56,6 +63,11 @@ def margin(roll: SuccessRoll) -> str:
 @lru_cache(maxsize=256)
 def target(value: int, *, defence: bool = False) -> Field:
     return Field("Target", f"{value} ({percent(success_chance(value, defence=defence))})")
+
+
+def score(figure: object) -> Field:
+    """Or else a roll under it that fails would look like a fault."""
+    return Field("Score", f"{figure} (before any hidden penalty)")
 
 
 def earlier(dice: Iterable[int]) -> str:
@@ -68,7 +80,7 @@ def fp_left(fatigue: Fatigue) -> str:
         return "never tires"
     if fatigue.current is None:
         return f"{fatigue.lost} FP spent"
-    return f"{fatigue.current}/{fatigue.maximum} FP"
+    return f"{number(fatigue.current)}/{fatigue.maximum} FP"
 
 
 def condition(fatigue: Fatigue) -> list[str]:
@@ -109,10 +121,6 @@ def warnings(texts: Iterable[str]) -> list[str]:
 def passage(title: str, text: str) -> Field:
     """Users' text, across the card."""
     return Field(title, escape(text, 1024), inline=False)
-
-
-def skipped(names: Iterable[str]) -> Field:
-    return passage("Skipped for want of a stat", ", ".join(names))
 
 
 def fp_change(before: Fatigue, after: Fatigue) -> str:

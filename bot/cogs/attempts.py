@@ -8,7 +8,7 @@ from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
 from bot.cards.entries import Slip
 from bot.cards.ways import CARDS
-from bot.cards.ways.forcing import effort_form
+from bot.cards.ways.reach import effort_form
 from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request

@@ -7,8 +7,9 @@ import discord
 from discord import app_commands
 
 from bot.cards import door_forms
-from bot.cards import doors as cards
+from bot.cards import doors as key_cards
 from bot.cards import dungeons as dungeon_cards
+from bot.cards import prepared as door_cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
 from bot.dispatch.cog import Cog, button, form, slash
@@ -81,14 +82,14 @@ class Doors(Cog):
             await request.reply.ask(door_forms.new_door(system))
             return
         door = await request.play(prepared.add, options.need(DoorOptions.name), options.plan())
-        await request.reply.private(cards.saved(door, "Prepared"))
+        await request.reply.private(door_cards.saved(door, "Prepared"))
 
     @form(Action.DOOR_FORM, DoorOptions)
     async def add_by_form(self, request: Request, _: int, blanks: DoorOptions) -> None:
         plan = blanks.plan()
         plan = replace(plan, whole=plan.whole or Construction())  # With nothing chosen, stuck.
         door = await request.play(prepared.add, blanks.need(DoorOptions.name), plan)
-        await request.reply.private(cards.saved(door, "Prepared"))
+        await request.reply.private(door_cards.saved(door, "Prepared"))
 
     @button(Action.DETAILS)
     async def ask_details(self, request: Request, number: int) -> None:
@@ -105,7 +106,7 @@ class Doors(Cog):
         emptied = dict.fromkeys(request.answers.keys() & door_forms.DETAILS)
         plan = replace(plan, fields={**emptied, **plan.fields})
         door = await request.play(details.edit, number, plan)
-        await request.reply.replace(cards.saved(door, "Saved"))
+        await request.reply.replace(door_cards.saved(door, "Saved"))
 
     @slash("show", NameOptions, group, gm_only=True)
     async def show(self, request: Request, options: NameOptions) -> None:
@@ -148,17 +149,17 @@ class Doors(Cog):
     async def first_page(self, request: Request, options: ListOptions) -> None:
         """List the prepared doors and secrets by room, privately."""
         await request.reply.private(
-            cards.key_page(await request.look(key.first_page, options.room))
+            key_cards.key_page(await request.look(key.first_page, options.room))
         )
 
     @button(Action.DOOR_PAGE)
     async def turn_page(self, request: Request, number: int) -> None:
-        await request.reply.replace(cards.key_page(await request.look(key.page, number)))
+        await request.reply.replace(key_cards.key_page(await request.look(key.page, number)))
 
     @button(Action.ROOM_PAGE)
     async def turn_rooms_page(self, request: Request, room: int) -> None:
         await request.reply.replace(
-            cards.key_page(await request.look(key.page, request.which, room))
+            key_cards.key_page(await request.look(key.page, request.which, room))
         )
 
     @slash("edit", EditOptions, group, gm_only=True)
@@ -166,13 +167,13 @@ class Doors(Cog):
         """Change a prepared door. The value none takes anything away."""
         name = options.need(EditOptions.name)
         door = await request.play(prepared.edit, name, options.plan(), options.rename)
-        await request.reply.private(cards.saved(door, "Saved"))
+        await request.reply.private(door_cards.saved(door, "Saved"))
 
     @slash("reset", NameOptions, group, gm_only=True)
     async def reset(self, request: Request, options: NameOptions) -> None:
         """Mend and shut a prepared door, and clear its attempts."""
         door = await request.play(prepared.reset, options.need(NameOptions.name))
-        await request.reply.private(cards.saved(door, "Reset"))
+        await request.reply.private(door_cards.saved(door, "Reset"))
 
     @slash("remove", NameOptions, group, gm_only=True)
     async def remove(self, request: Request, options: NameOptions) -> None:

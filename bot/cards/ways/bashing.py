@@ -14,6 +14,11 @@ from bot.model.ways.bashing import Bashed, BashView, HiddenBash, Mark, OwnBash
 from bot.text import escape, plural
 
 _TITLES = {Mark.NONE: "shows no mark", Mark.DAMAGED: "is damaged", Mark.OPENS: "opens"}
+_OUTCOMES = {
+    Mark.NONE: words.outcome(False, "nothing gets through"),
+    Mark.DAMAGED: "💥 **It takes damage.**",
+    Mark.OPENS: words.outcome(True, "it breaks"),
+}
 _DICE_SHOWN = 12
 
 
@@ -26,11 +31,11 @@ class BashCards(WayCards[BashView]):
     def draw(self, verdict: Verdict, view: BashView) -> Drawing:
         match view:
             case HiddenBash():
-                return _drawing(verdict, view, ["Hidden blows: the GM has the dice."], [])
+                lines = [_OUTCOMES[view.mark], "Hidden blows: the GM has the dice."]
+                return _drawing(verdict, view, lines, [])
             case OwnBash():
-                return _drawing(
-                    verdict, view.seen, [_working(view), *_blows(view)], [_damage(view)]
-                )
+                lines = [_OUTCOMES[view.seen.mark], _working(view), *_blows(view)]
+                return _drawing(verdict, view.seen, lines, [_damage(view)])
             case Bashed():
                 return _in_full(verdict, view)
         assert_never(view)
@@ -64,11 +69,11 @@ def _working(own: OwnBash) -> str:
 
 
 def _blows(own: OwnBash) -> list[str]:
-    return [
-        f"**{total}**"
-        + (f" ← {', '.join(map(str, faces))}" if 0 < len(faces) <= _DICE_SHOWN else "")
-        for faces, total in zip(own.faces, own.totals, strict=True)
-    ]
+    lines = []
+    for number, (faces, total) in enumerate(zip(own.faces, own.totals, strict=True), 1):
+        dice = f" (rolled {', '.join(map(str, faces))})" if 0 < len(faces) <= _DICE_SHOWN else ""
+        lines.append(f"{f'Blow {number}' if own.totals[1:] else 'The blow'}: **{total}**{dice}")
+    return lines
 
 
 def _damage(own: OwnBash) -> Field:
@@ -82,14 +87,21 @@ def _in_full(verdict: Verdict, view: Bashed) -> Drawing:
     if after.dr != before.dr:
         dr += f", now {after.dr}"
     blows = zip(_blows(own), view.injuries, strict=True)
+    outcome = _OUTCOMES[own.seen.mark]
+    if injury := sum(view.injuries):
+        outcome = f"{'✅' if verdict.opened else '💥'} **{injury:,} injury.**"
     lines = [
+        outcome,
         f"{_working(own)} · {dr}",
-        *(f"{blow}: {injury or 'no'} injury" for blow, injury in blows),
+        *(f"{blow} → {done or 'no'} injury" for blow, done in blows),
     ]
+    fields = [_damage(own)]
     if after.hp is None:
         lines.append("No `hp` is given for this door, so the GM decides when it breaks.")
-        return _drawing(verdict, own.seen, lines, [_damage(own)])
-    return _drawing(verdict, own.seen, lines, [_damage(own), Field("Door HP", str(after.hp))])
+    else:
+        was = "" if before.hp == after.hp else f" (was {before.hp})"
+        fields.append(Field("Door HP", f"{after.hp}{was}"))
+    return _drawing(verdict, own.seen, lines, fields)
 
 
 def _drawing(verdict: Verdict, seen: HiddenBash, lines: list[str], fields: list[Field]) -> Drawing:

@@ -7,7 +7,7 @@ from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field, verdict_colour
 from bot.cards.forms import Form, Line
 from bot.cards.summary import Summary
-from bot.cards.ways.way import ASKED_ONCE, WayCards, again, attempt_summary
+from bot.cards.ways.way import ASKED_ONCE, GIVES_WAY, WayCards, again, attempt_summary, bare_outcome
 from bot.model.chances import DieRoll
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey
@@ -27,18 +27,19 @@ class FeatCards(WayCards[FeatView]):
     def draw(self, verdict: Verdict, view: FeatView) -> Drawing:
         match view:
             case HiddenFeat():
-                return _drawing(verdict, ["A hidden roll: the GM has the die."], [])
+                lines = [bare_outcome(verdict), "A hidden roll: the GM has the die."]
+                return _drawing(verdict, lines, [])
             case SecretDoorFeat():
-                line = f"{strength_bonus(view.strength)}. The GM has the chance and the die."
-                return _drawing(verdict, [line, _unused(view.unused_st)], [])
-            case FeatTried(roll=roll):
+                own = f"{strength_bonus(view.strength)}. The GM has the chance and the die."
+                return _drawing(verdict, [bare_outcome(verdict), own, _unused(view.unused_st)], [])
+            case FeatTried():
+                roll = DieRoll(view.roll.chance, view.roll.face)
                 lines = [
+                    GIVES_WAY if view.gave_way else chances.outcome(roll),
                     working(view.feat, view.strength, view.modifier, roll.chance),
                     _unused(view.unused_st),
                 ]
-                if view.gave_way:
-                    lines.append("The roll fails, but a stuck door gives way, noisily.")
-                return _drawing(verdict, lines, chances.judged(DieRoll(roll.chance, roll.face)))
+                return _drawing(verdict, lines, chances.judged(roll))
         assert_never(view)
 
     def summary(self, verdict: Verdict, view: FeatView) -> Summary:
@@ -82,7 +83,7 @@ def working(feat: Feat, strength: int | None, modifier: int, chance: Chance) -> 
         return words.working(f"Strength Test on a d20 · {bonus}", {"modifier": modifier})
     base = feat.base if chance.method is Method.PERCENTILE else 1
     if strength:
-        bonus += f" adds {chance.addend - base - modifier}"
+        bonus += f" adds {words.number(chance.addend - base - modifier)}"
     return words.working(f"Base {base} on a d{chance.sides} · {bonus}", {"modifier": modifier})
 
 

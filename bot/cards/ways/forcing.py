@@ -1,13 +1,16 @@
 """An attempt to force a door."""
 
+from dataclasses import replace
 from typing import assert_never
 
-from bot.cards import words
+from bot.cards import chances, words
 from bot.cards.buttons import Action, Button
-from bot.cards.card import Colour, Drawing, Field, sentence, verdict_colour
+from bot.cards.card import Colour, Drawing, Field, verdict_colour
 from bot.cards.forms import Form, Line, Menu, Tick
 from bot.cards.summary import Summary
-from bot.cards.ways.way import ASKED_ONCE, WayCards, again, attempt_summary
+from bot.cards.ways import reach
+from bot.cards.ways.way import ASKED_ONCE, GIVES_WAY, WayCards, again, attempt_summary, bare_outcome
+from bot.model.chances import GurpsRoll
 from bot.model.doors import describe
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey
@@ -15,13 +18,11 @@ from bot.model.ways.forcing import ForceView, HiddenForce, OpenForce, SecretDoor
 from bot.text import signed
 from rules.gurps import (
     CROWBAR,
-    LOWEST_TARGET,
     Approach,
     Construction,
     EffortRoll,
     Outcome,
     SuccessRoll,
-    effort_to_reach,
 )
 
 _FORCED_ENTRY = {"+0": "DX or less", **{f"+{n}": f"DX+{n}" for n in range(1, 11)}}
@@ -36,7 +37,8 @@ class ForceCards(WayCards[ForceView]):
     def draw(self, verdict: Verdict, view: ForceView) -> Drawing:
         match view:
             case HiddenForce():
-                return _drawing(verdict, view, ["A hidden roll: the GM has the dice."], [])
+                lines = [_outcome(verdict, view), "A hidden roll: the GM has the dice."]
+                return _drawing(verdict, view, lines, [])
             case SecretDoorForce():
                 return _at_secret_door(verdict, view)
             case OpenForce():
@@ -63,9 +65,11 @@ class ForceCards(WayCards[ForceView]):
             f"Try again ({signed(-verdict.attempts)}{cost})" if verdict.attempts else "Try again"
         )
         buttons = [] if seen.outcome is Outcome.CANNOT else [again(label, ref)]
-        if not seen.fatigue.tireless:
-            buttons.append(Button("Extra Effort…", Action.EFFORT, ref))
-        return buttons
+        if seen.fatigue.tireless or seen.fatigue.down:
+            return buttons
+        approach, door = _as_far_as_known(view)
+        coming = approach and replace(approach, fatigue=seen.fatigue, earlier=verdict.attempts)
+        return buttons + reach.effort_buttons(coming, door, ref)
 
     def form(self, ref: int, _: System) -> Form:
         blanks = [
@@ -82,39 +86,51 @@ def _seen(view: ForceView) -> HiddenForce:
     return view if isinstance(view, HiddenForce) else view.seen
 
 
+def _as_far_as_known(view: ForceView) -> tuple[Approach | None, Construction | None]:
+    if isinstance(view, OpenForce):
+        return view.forced.attempt.approach, view.forced.attempt.door
+    return view.approach if isinstance(view, SecretDoorForce) else None, None
+
+
 def _at_secret_door(verdict: Verdict, view: SecretDoorForce) -> Drawing:
-    fields = [Field("Score", str(view.score))]
+    fields = [words.score(view.score)]
     if view.faces:
         fields.append(Field("Roll", words.faces(view.faces)))
     lines = [
+        _outcome(verdict, view),
         working(view.approach, gain=view.effort.gain if view.effort else 0),
         *_will_rolls(view.approach, view.will_roll, view.effort),
-        words.HIDDEN_PENALTY,
     ]
     return _drawing(verdict, view.seen, lines, fields)
 
 
 def _in_full(verdict: Verdict, view: OpenForce) -> Drawing:
-    attempt, target = view.forced.attempt, view.forced.target
+    attempt, penalty = view.forced.attempt, view.forced.penalty
     approach, effort = attempt.approach, attempt.effort
-    lines = [working(approach, (attempt.door, view.forced.penalty), effort.gain if effort else 0)]
-    fields = [words.target(target)]
+    counted = working(approach, (attempt.door, penalty), effort.gain if effort else 0)
+    fields = [words.target(view.forced.target)]
     if attempt.outcome is Outcome.CANNOT:
+        why = "Too tired" if reach.rest_needed(approach, penalty) else "Out of reach"
+        advice = " ".join(reach.out_of_reach(approach, attempt.door, penalty))
         title = words.verdict(verdict.who, verdict.door, "cannot be tried")
-        return Drawing(
-            title, [*lines, *out_of_reach(approach, attempt.door, view.forced.penalty)], fields
-        )
-    lines += _will_rolls(approach, attempt.will_roll, effort)
+        return Drawing(title, [f"🚫 **{why}.**", counted, f"\n{advice}"], fields)
     if attempt.faces:
         fields.append(Field("Roll", words.faces(attempt.faces)))
+    lines = [_outcome(verdict, view), counted, *_will_rolls(approach, attempt.will_roll, effort)]
+    return _drawing(verdict, view.seen, lines, fields)
+
+
+def _outcome(verdict: Verdict, view: ForceView) -> str:
+    if _seen(view).outcome is Outcome.COLLAPSES:
+        return words.outcome(False, "too exhausted to try")
+    if not isinstance(view, OpenForce):
+        return bare_outcome(verdict)
+    attempt = view.forced.attempt
     if attempt.outcome is Outcome.GIVES_WAY:
-        lines.append("The roll fails, but a stuck door gives way, noisily.")
-    footer = ""
-    if attempt.faces and target >= LOWEST_TARGET:
-        footer = f"{sentence(words.margin(SuccessRoll(target, attempt.faces)))}."
-    elif target < LOWEST_TARGET and attempt.outcome is Outcome.HOLDS:
-        footer = "Under 3, no roll could open it."
-    return _drawing(verdict, view.seen, lines, fields, footer)
+        return GIVES_WAY
+    if attempt.faces:
+        return chances.outcome(GurpsRoll(view.forced.target, attempt.faces))
+    return words.outcome(False, "the Extra Effort fails, so there is no roll")
 
 
 def working(approach: Approach, door: tuple[Construction, int] | None = None, gain: int = 0) -> str:
@@ -139,22 +155,6 @@ def working(approach: Approach, door: tuple[Construction, int] | None = None, ga
         construction, penalty = door
         text += f" · {describe(construction)} {signed(penalty) if penalty else '(no penalty)'}"
     return words.working(text, {"retry": -approach.earlier, "modifier": approach.modifier})
-
-
-def out_of_reach(approach: Approach, door: Construction, penalty: int) -> list[str]:
-    advice = (
-        f"Under 3 allows no roll, so nothing is spent. It would take a score of "
-        f"**{LOWEST_TARGET - penalty}**, and this is {signed(approach.score).lstrip('+')}. "
-        "Such a door is better picked or battered down."
-    )
-    lines = [advice]
-    if effort := effort_to_reach(approach, door):
-        modifier = signed(effort.will_modifier(approach.strength, approach.fatigue))
-        only = " if motivated" if effort.motivated else ""
-        lines.append(
-            f"Extra Effort of +{effort.amount} could reach 3{only}, on a roll of Will {modifier}."
-        )
-    return lines
 
 
 def _will_rolls(
@@ -185,9 +185,7 @@ def _will_rolls(
     return lines
 
 
-def _drawing(
-    verdict: Verdict, seen: HiddenForce, lines: list[str], fields: list[Field], footer: str = ""
-) -> Drawing:
+def _drawing(verdict: Verdict, seen: HiddenForce, lines: list[str], fields: list[Field]) -> Drawing:
     fatigue = seen.fatigue
     who = f"{verdict.who} collapses" if seen.outcome is Outcome.COLLAPSES else verdict.who
     title = words.verdict(who, verdict.door, "opens" if verdict.opened else "holds")
@@ -196,22 +194,10 @@ def _drawing(
     if seen.ht_roll_due:
         lines.append("**Roll HT** against a lasting injury from the Extra Effort.")
     spent = str(verdict.fp_spent)
-    if fatigue.maximum is not None:
-        spent += (
-            " (never tires)" if fatigue.tireless else f" ({fatigue.current}/{fatigue.maximum} left)"
-        )
+    if fatigue.tireless:
+        spent += " (never tires)"
+    elif fatigue.current is not None:
+        spent += f" ({words.number(fatigue.current)}/{fatigue.maximum} left)"
     fields += [Field("Attempt", str(verdict.attempts)), Field("FP spent", spent)]
     colour = verdict_colour(verdict.opened) if seen.outcome.counted else Colour.NEUTRAL
-    return Drawing(title, lines, fields, colour, footer)
-
-
-def effort_form(ref: int, will: int | None, gain: int) -> Form:
-    """`gain` is the least that could help, where any is needed."""
-    cost = "It costs 1 FP. Will is at −1 for each 5%, and for each missing FP."
-    blanks = [
-        Line("effort", "How much more ST?", "+2, or 10%", hint=cost, required=True),
-        Line("will", "Will", "12", required=True),
-        Tick("motivated", "Driven by fear, anger or a loved one", hint="+5 to the Will roll."),
-    ]
-    known = {"effort": f"+{gain}" if gain else "", "will": "" if will is None else str(will)}
-    return Form("Extra Effort", Action.EFFORT_FORM, ref, blanks).filled(known)
+    return Drawing(title, lines, fields, colour)

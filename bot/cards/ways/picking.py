@@ -4,16 +4,15 @@ from typing import assert_never
 
 from bot.cards import chances, words
 from bot.cards.buttons import Action, Button
-from bot.cards.card import Colour, Drawing, Field, percent, sentence, verdict_colour
+from bot.cards.card import Drawing, Field, verdict_colour
 from bot.cards.forms import Form, Line
 from bot.cards.summary import Summary
-from bot.cards.ways.way import ASKED_ONCE, WayCards, again, attempt_summary
+from bot.cards.ways.way import ASKED_ONCE, WayCards, again, attempt_summary, bare_outcome
 from bot.model.chances import GurpsRoll, Roll
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey
 from bot.model.ways.picking import HiddenPick, OwnPick, Picked, PickResult, PickView
 from bot.text import signed
-from rules.gurps import LOWEST_TARGET, SuccessRoll
 
 _TITLES = {
     PickResult.OPENS: "opens",
@@ -21,6 +20,7 @@ _TITLES = {
     PickResult.HOLDS: "holds",
     PickResult.CANNOT: "cannot be tried",
 }
+_TURNS = "🔓 **The lock turns, and the door still holds.** Something else keeps it shut."
 _ASKS = {
     System.GURPS: ("DX-based Lockpicking, or DX−5 with no skill", "14"),
     System.PERCENTILE: ("Open Locks", "25%, or 2 in 6"),
@@ -36,18 +36,13 @@ class PickCards(WayCards[PickView]):
     def draw(self, verdict: Verdict, view: PickView) -> Drawing:
         match view:
             case HiddenPick():
-                return _drawing(
-                    verdict, view, ["A hidden try at the lock: the GM has the dice."], []
-                )
+                lines = [bare_outcome(verdict), "A hidden try at the lock: the GM has the dice."]
+                return _drawing(verdict, view, lines, [])
             case OwnPick(roll=roll):
-                fields = (
-                    [Field("Score", _number(roll)), Field("Roll", chances.dice(roll))]
-                    if roll
-                    else []
-                )
-                return _drawing(verdict, view.seen, [_working(view), words.HIDDEN_PENALTY], fields)
+                fields = [words.score(chances.score(roll)), _dice(roll)] if roll else []
+                return _drawing(verdict, view.seen, [bare_outcome(verdict), _working(view)], fields)
             case Picked():
-                return _in_full(verdict, view)
+                return _drawing(verdict, view.own.seen, *_in_full(view))
         assert_never(view)
 
     def summary(self, verdict: Verdict, view: PickView) -> Summary:
@@ -58,7 +53,7 @@ class PickCards(WayCards[PickView]):
         own = view.own if isinstance(view, Picked) else view
         if not isinstance(own, OwnPick) or own.roll is None:
             return summary
-        summary = summary._replace(roll=chances.dice(own.roll).split()[0])
+        summary = summary._replace(roll=str(chances.total(own.roll)))
         if isinstance(view, Picked) and view.lock is not None:
             return summary._replace(target=chances.target(own.roll.modified(view.lock)))
         return summary
@@ -80,63 +75,48 @@ def _seen(view: PickView) -> HiddenPick:
     return own.seen if isinstance(own, OwnPick) else own
 
 
-def _number(roll: Roll) -> str:
-    return str(roll.target) if isinstance(roll, GurpsRoll) else str(roll.chance.addend)
+def _dice(roll: Roll) -> Field:
+    return Field("Roll", chances.dice(roll))
 
 
 def _working(own: OwnPick, lock: int = 0) -> str:
     level = own.level
     skill = (
-        f"DX-based Lockpicking {level}"
+        f"DX-based Lockpicking {words.number(level)}"
         if isinstance(level, int)
         else f"Open Locks {chances.addend(level)}"
     )
     return words.working(skill, {"lock": lock, "retry": own.retry, "modifier": own.modifier})
 
 
-def _in_full(verdict: Verdict, view: Picked) -> Drawing:
+def _in_full(view: Picked) -> tuple[list[str], list[Field]]:
     own, lock = view.own, view.lock
     lines = [_working(own, lock or 0)]
     if view.unapplied:
         lines.append("The lock's `pick` was set for another kind of roll, and was not used.")
     if own.roll is None:
-        target = (
-            (own.level if isinstance(own.level, int) else 0)
-            + own.retry
-            + own.modifier
-            + (lock or 0)
-        )
-        lines.append("Under 3 allows no roll.")
-        return _drawing(verdict, own.seen, lines, [words.target(target)])
+        level = own.level if isinstance(own.level, int) else 0
+        target = words.target(level + own.retry + own.modifier + (lock or 0))
+        return ["🚫 **Under 3 allows no roll.**", *lines], [target]
     if lock is None:
-        lines.append("There is nothing here that can be picked.")
-        return _drawing(
-            verdict,
-            own.seen,
-            lines,
-            [Field("Score", _number(own.roll)), Field("Roll", chances.dice(own.roll))],
-        )
-    roll, footer = own.roll.modified(lock), ""
-    if not isinstance(roll, GurpsRoll):
-        fields = [
-            Field("Target", f"{chances.target(roll)} ({percent(roll.chance.odds)})"),
-            Field("Roll", chances.dice(roll)),
-        ]
-        return _drawing(verdict, own.seen, lines, fields)
-    if roll.target >= LOWEST_TARGET:
-        footer = f"{sentence(words.margin(SuccessRoll(roll.target, roll.faces)))}."
-    return _drawing(verdict, own.seen, lines, chances.judged(roll), footer)
+        outcome = words.outcome(False, "there is nothing here that can be picked")
+        return [outcome, *lines], [Field("Score", chances.score(own.roll)), _dice(own.roll)]
+    roll = own.roll.modified(lock)
+    if isinstance(roll, GurpsRoll):
+        target = words.target(roll.target)
+    else:
+        target = Field("Target", f"{chances.target(roll)} ({chances.odds(roll.chance)})")
+    return [chances.outcome(roll), *lines], [target, _dice(roll)]
 
 
-def _drawing(
-    verdict: Verdict, seen: HiddenPick, lines: list[str], fields: list[Field], footer: str = ""
-) -> Drawing:
+def _drawing(verdict: Verdict, seen: HiddenPick, lines: list[str], fields: list[Field]) -> Drawing:
+    """The first of `lines` is the outcome."""
     title = words.verdict(verdict.who, verdict.door, _TITLES[seen.result])
     if seen.result is PickResult.CANNOT:
         return Drawing(title, lines, fields)
+    fields = [*fields, Field("Attempt", str(verdict.attempts))]
     if seen.result is PickResult.TURNS:
-        lines.insert(0, "**The lock turns, and the door still holds.**")
-    elif seen.one_try and not verdict.opened:
-        footer = "Each character gets one try at a lock."
-    colour = Colour.NEUTRAL if seen.result is PickResult.TURNS else verdict_colour(verdict.opened)
-    return Drawing(title, lines, [*fields, Field("Attempt", str(verdict.attempts))], colour, footer)
+        return Drawing(title, [_TURNS, *lines[1:]], fields)
+    spent = seen.one_try and not verdict.opened
+    footer = "Each character gets one try at a lock." if spent else ""
+    return Drawing(title, lines, fields, verdict_colour(verdict.opened), footer)

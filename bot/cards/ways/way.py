@@ -5,6 +5,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from discord import ButtonStyle
 
+from bot.cards import words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing
 from bot.cards.forms import Form
@@ -14,6 +15,7 @@ from bot.model.ways import Verdict, WayKey
 
 Seen = TypeVar("Seen")
 
+GIVES_WAY = words.outcome(True, "the roll fails, but a stuck door gives way, noisily")
 ASKED_ONCE = "You are asked only once. /character set changes it later."
 
 
@@ -39,6 +41,11 @@ class WayCards(ABC, Generic[Seen]):
     @abstractmethod
     def form(self, ref: int, system: System, /) -> Form:
         """Asks for what the way found `Lacking`."""
+
+
+def bare_outcome(verdict: Verdict) -> str:
+    """For a card that does not know the margin."""
+    return words.outcome(verdict.opened, "it gives" if verdict.opened else "it does not give")
 
 
 def again(label: str, ref: int) -> Button:

@@ -1,0 +1,85 @@
+"""What might bring a door within reach: rest, Extra Effort, or another way."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.cards import words
+from bot.cards.buttons import Action, Button
+from bot.cards.forms import Form, Line, Tick
+from bot.text import signed
+from rules.gurps import (
+    LOWEST_TARGET,
+    MINUTES_PER_FP,
+    Approach,
+    Construction,
+    Effort,
+    effort_to_reach,
+)
+
+_MOST_IN_AN_ID = 9999
+
+
+def out_of_reach(approach: Approach, door: Construction, penalty: int) -> Iterator[str]:
+    yield (
+        f"Under 3 allows no roll, so nothing is spent. It would take a score of "
+        f"**{words.number(LOWEST_TARGET - penalty)}**, and this is {words.number(approach.score)}."
+    )
+    if minutes := rest_needed(approach, penalty):
+        yield f"After `/rest minutes:{minutes}`, your strength is back and you can try."
+    else:
+        other_ways = "picked or battered down" if door.lock else "battered down"
+        yield f"Others can heave with `helpers`, but such a door is better {other_ways}."
+    if effort := effort_to_reach(approach, door):
+        yield _effort_advice(approach, effort)
+
+
+def rest_needed(approach: Approach, penalty: int) -> int:
+    """In minutes, if being very tired is all that keeps the target under 3."""
+    fatigue = approach.fatigue
+    if not (fatigue.very_tired and fatigue.maximum):
+        return 0
+    short = fatigue.lost - 2 * fatigue.maximum // 3
+    rested = replace(approach, fatigue=fatigue.recover(short))
+    return short * MINUTES_PER_FP if rested.score + penalty >= LOWEST_TARGET else 0
+
+
+def _effort_advice(approach: Approach, effort: Effort) -> str:
+    modifier = effort.will_modifier(approach.strength, approach.fatigue)
+    advice = f"Extra Effort of +{effort.amount} could reach 3"
+    advice += " if motivated" if effort.motivated else ""
+    if (will := approach.forcer.will) is not None:
+        return f"{advice}, on a Will roll of {will + modifier} or less."
+    least = max(LOWEST_TARGET - modifier, 1)
+    return f"{advice}, on a roll of Will {signed(modifier)}. That takes Will {least} or more."
+
+
+def effort_buttons(coming: Approach | None, door: Construction | None, ref: int) -> list[Button]:
+    """None where the form could only refuse. A card may not know the approach, or the door."""
+    gain = 0
+    if coming and door and coming.target(door) < LOWEST_TARGET:
+        if (effort := effort_to_reach(coming, door)) is None:
+            return []
+        gain = min(effort.amount, _MOST_IN_AN_ID)
+    elif coming and not _can_strain(coming):
+        return []
+    return [Button("Extra Effort…", Action.EFFORT, ref, which=gain)]
+
+
+def _can_strain(approach: Approach) -> bool:
+    will, strength = approach.forcer.will, approach.strength
+    if strength < 1 or will is None:
+        return strength >= 1
+    least = Effort(1, motivated=True)
+    return will + least.will_modifier(strength, approach.fatigue) >= LOWEST_TARGET
+
+
+def effort_form(ref: int, will: int | None, gain: int) -> Form:
+    """`gain` is the least that could help, where any is needed."""
+    cost = "It costs 1 FP. Will is at −1 for each 5%, and for each missing FP."
+    blanks = [
+        Line("effort", "How much more ST?", "+2, or 10%", hint=cost, required=True),
+        Line("will", "Will", "12", required=True),
+        Tick("motivated", "Driven by fear, anger or a loved one", hint="+5 to the Will roll."),
+    ]
+    known = {"effort": f"+{gain}" if gain else "", "will": "" if will is None else str(will)}
+    return Form("Extra Effort", Action.EFFORT_FORM, ref, blanks).filled(known)
