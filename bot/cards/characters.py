@@ -21,9 +21,9 @@ _MOST_ATTACKS = 6
 _ROOM_FOR_SKILLS = 600  # About a dozen lines on a phone.
 
 
-def character(shown: CharacterShown, footer: str = "", *, typed: str = "") -> PrivateCard:
+def character(shown: CharacterShown, done: str = "", *, typed: str = "") -> PrivateCard:
     """Of many skills, those in `typed` are sure of a place."""
-    return PrivateCard(drawing=_drawing(shown, footer, typed))
+    return PrivateCard(drawing=_drawing(shown, done, typed))
 
 
 def imported(shown: CharacterShown, *, crowbar_stowed: bool) -> PrivateCard:
@@ -48,7 +48,7 @@ def roster(names: list[str], active: str) -> PrivateCard:
     return PrivateCard(drawing=Drawing("Your characters", lines, footer="/character use switches."))
 
 
-def _drawing(shown: CharacterShown, footer: str, typed: str = "") -> Drawing:
+def _drawing(shown: CharacterShown, done: str, typed: str = "") -> Drawing:
     sheet = shown.sheet
     skills = traits.skills(sheet)
     chances = {name: traits.chance_text(odds) for name, odds in (sheet.chances or {}).items()}
@@ -69,7 +69,7 @@ def _drawing(shown: CharacterShown, footer: str, typed: str = "") -> Drawing:
     ]
     if not fields:
         lines.append("No stats yet. Add them with `/character set`.")
-    return Drawing(words.name(shown.name), lines, fields, footer=footer)
+    return Drawing(words.name(shown.name), lines, fields, heading=done.rstrip("."))
 
 
 def _attributes(sheet: Sheet) -> list[str]:

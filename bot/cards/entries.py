@@ -53,7 +53,8 @@ def private(entry: GmEntry, slip: Slip | None = None, *, delivered: bool = False
     fields = [words.passage("⚠️ Opened with its trap set", entry.trap)] if entry.trap else []
     fields += drawing.fields
     if entry.monsters:
-        fields.append(Field("Monster check", words.monsters(entry.monsters), inline=False))
+        mark = "⚠️ " if entry.monsters.monsters else ""
+        fields.append(Field("Monster check", mark + words.monsters(entry.monsters), inline=False))
     detail = view.detail if isinstance(view, AttemptView) else view
     if door and not isinstance(view, DoorShown | Told):
         trap_shown = bool(entry.trap) or (isinstance(detail, Search) and finds.has_a_trap(detail))
@@ -119,15 +120,17 @@ def _play_buttons(view: View, ref: int, ways: tuple[WayKey, ...]) -> list[list[B
     if verdict.opened:
         return [[]]
     own = cards.buttons(verdict, view.detail, ref)
+    anyones = []
     if verdict.way in ways or cards.action is Action.FORCE:
-        own.append(Button("My turn", Action.TURN, ref))
-    leave = [Button("Leave it", Action.LEAVE, ref)] if cards.gets_past else []
-    others = [
+        anyones.append(Button("My turn", Action.TURN, ref))
+    if cards.gets_past:
+        anyones.append(Button("Leave it", Action.LEAVE, ref))
+    anyones += [
         Button(each.label, each.action, ref)
         for each in offered
         if each.gets_past and each.action is not cards.action
     ]
-    return [own, leave + others] if others else [own + leave]
+    return [own, anyones] if own[1:] else [own + anyones[:1], anyones[1:]]  # Two fit a phone.
 
 
 def _style(action: Action) -> ButtonStyle:

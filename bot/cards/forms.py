@@ -35,7 +35,7 @@ class Line(Blank):
     def control(self) -> ui.TextInput[Any]:
         return ui.TextInput(
             custom_id=self.name,
-            placeholder=self.example or None,
+            placeholder=f"e.g. {self.example}" if self.example else None,
             required=self.required,
             default=self.answer[: limits.NOTE] or None,
             max_length=limits.NOTE,
@@ -109,9 +109,11 @@ class Form:
         return modal
 
 
-def refused(complaint: str, draft: int) -> PrivateCard:
+def refused(complaint: str, form: Form, draft: int) -> PrivateCard:
+    """A complaint names an option, which the form calls by a label."""
+    labels = [f"**{each.label}**" for each in form.blanks if complaint.startswith(f"`{each.name}`")]
     back = Button("Back to the form", Action.REOPEN, draft, discord.ButtonStyle.primary)
-    return PrivateCard(complaint, buttons=[back])
+    return PrivateCard("\n".join([*labels, complaint]), buttons=[back])
 
 
 def refused_for_good(complaint: str, answers: Mapping[str, str]) -> PrivateCard:

@@ -7,11 +7,13 @@ from bot.cards.summaries import summary
 from bot.model.answers import LoggedEntry, LogPage
 
 
-def line(logged: LoggedEntry) -> str:
+def line(logged: LoggedEntry, *asides: str) -> str:
     text = summary(logged.view).markdown()
+    if logged.void:
+        text = f"~~{text}~~ (undone)"
     if logged.monsters:
-        text += f" · monster check {words.monsters(logged.monsters)}"
-    return f"~~{text}~~ (undone)" if logged.void else text
+        asides += (f"Monster check: {words.monsters(logged.monsters)}",)
+    return f"{text}\n-# {' · '.join(asides)}" if asides else text
 
 
 def page(log: LogPage) -> PrivateCard:
@@ -22,7 +24,7 @@ def page(log: LogPage) -> PrivateCard:
         if logged.secret:
             buttons.append(Button(f"View {len(buttons) + 1}", Action.GM_VIEW, logged.ref))
             mark = f"🔒{len(buttons)} "
-        lines.append(f"{mark}{line(logged)}\n-# <t:{logged.at}:R>")
+        lines.append(mark + line(logged, f"<t:{logged.at}:R>"))
     footer = "Newest first."
     if buttons:
         footer += " A lock marks what the table saw only part of, or none."

@@ -18,8 +18,11 @@ def draw(view: views.Notice | views.RoomShown) -> Drawing:
         case views.Told():
             return finds.told(view)
         case views.Monsters(check=check):
-            line = f"⚠️ **{words.monsters(check)}**" if check.monsters else words.monsters(check)
-            return Drawing("Monster check", [line], colour=Colour.SCREEN)
+            lines = [
+                "⚠️ **Monsters come.**" if check.monsters else "**All quiet.**",
+                words.monster_dice(check),
+            ]
+            return Drawing("Monster check", lines, colour=Colour.SCREEN)
         case views.FatigueChange():
             return fatigue_changes([view])
         case views.DoorShown(open=True):

@@ -40,7 +40,7 @@ def _force(view: ForceOdds) -> tuple[list[str], list[Field]]:
         lines = [
             f"🚫 **It cannot be tried:** the target is {words.number(approach.target(door))}.",
             counted,
-            "\n" + " ".join(reach.out_of_reach(approach, door, door.penalty)),
+            *reach.out_of_reach(approach, door, door.penalty),
         ]
     fields = (
         [Field("With that Extra Effort", _effort(view.asked), inline=False)] if view.asked else []

@@ -102,8 +102,11 @@ def standing(fatigue: Fatigue) -> str:
 
 
 def monsters(check: MonsterCheck) -> str:
-    result = "monsters come" if check.monsters else "all quiet"
-    return f"{faces(check.faces)} against {rating(check.rating, check.sides)}: {result}"
+    return f"{monster_dice(check)}: {'monsters come' if check.monsters else 'all quiet'}"
+
+
+def monster_dice(check: MonsterCheck) -> str:
+    return f"{faces(check.faces)} against {rating(check.rating, check.sides)}"
 
 
 def rating(value: int, sides: int | None) -> str:

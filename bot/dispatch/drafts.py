@@ -47,7 +47,7 @@ class Drafts:
         if (form := self._take(request, number)) is None:
             return forms.refused_for_good(complaint, answers)
         self._keep(request, form.filled(answers))
-        return forms.refused(complaint, number)
+        return forms.refused(complaint, form, number)
 
     async def reopen(self, request: Request, number: int) -> None:
         if (draft := self._find(request, number)) is None:

@@ -35,7 +35,7 @@ async def test_a_refused_form_comes_back_filled_in_as_often_as_needed(game):
     refusal = await game.refused(game.submit(game.bob, asked, **answers), "`lots`")
     assert defaults(await game.press(game.bob, refusal, BACK)) == answers
     again = await game.press(game.bob, refusal, BACK)  # The first was dismissed.
-    refusal = await game.refused(game.submit(game.bob, again, st="18", fp="x"), "`fp`")
+    refusal = await game.refused(game.submit(game.bob, again, st="18", fp="x"), "Maximum FP")
     card = await game.submit(game.bob, await game.press(game.bob, refusal, BACK), fp="12")
     assert (card.private, card.numbers("Target")) == (False, (8,))
     await game.refused(game.press(game.bob, refusal, BACK), "has been sent")

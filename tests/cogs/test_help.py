@@ -10,6 +10,7 @@ from bot.cards.help.commands import Commands
 from bot.cards.help.topic import Audience
 from bot.model.settings import System
 
+FIRST = "Playing with Crowbar"
 MENTION = r"</([a-z ]+):(\d+)>"
 
 
@@ -43,39 +44,39 @@ async def test_the_words_that_people_guess(game):
     for typed, title in {
         "doors": "Doors",
         "door": "/door",
-        "reset": "Reset",
+        "reset": "Starting over",
         "/gm reset": "/gm reset",
         "commands": "Commands",
         "Traps": "Traps",
         "trap": "Traps",
         "rooms": "Rooms",
-        "hidden": "Hidden",
-        "secrets": "Hidden",
+        "hidden": "Hidden rolls",
+        "secrets": "Hidden rolls",
         "dice": "Dice",
         "privacy": "Privacy",
-        "how the dice are made": "Fairness",
-        "are the dice fair?": "Fairness",
+        "how the dice are made": "How the dice are made",
+        "are the dice fair?": "How the dice are made",
         "gm": "Running the game",
         "/gm": "/gm",
         "roster": "/gm roster",
         "fatige": "Fatigue",
         "how do I find a secret door": "Searches",
         "how do I pick a lock?": "Picking",
-        "I want to start over": "Reset",
+        "I want to start over": "Starting over",
         "feats": "Feats",
     }.items():
         assert (await game.send(game.alice, "help", {"topic": typed})).title == title, typed
     for typed in ("xyzzy", "/", "?"):
         lost = await game.send(game.alice, "help", {"topic": typed})
-        assert (lost.title, f"no help on `{typed}`" in lost.text) == ("Crowbar", True)
+        assert (lost.title, f"no help on `{typed}`" in lost.text) == (FIRST, True)
 
 
 async def test_buttons_turn_the_page_in_place(game):
     first = await game.type(game.alice, "/help")
     doors = await game.press(game.alice, first, "Doors")
     assert [card.title for card in game.seen_by(game.alice)] == ["Doors"]
-    assert (await game.press(game.alice, doors, "Help")).title == "Crowbar"
-    assert (await game.forge(game.alice, custom_id(Action.HELP, 7))).title == "Crowbar"
+    assert (await game.press(game.alice, doors, "First screen")).title == FIRST
+    assert (await game.forge(game.alice, custom_id(Action.HELP, 7))).title == FIRST
 
 
 async def test_every_command_is_listed_by_its_id_and_explained(game):

@@ -51,7 +51,7 @@ TOPICS = (
         "random, randomness, rng, fair, rigged, luck, seed",
         [
             (
-                "**How the dice are made.** Each die is a fresh draw from the operating system's "
+                "Each die is a fresh draw from the operating system's "
                 "secure random source, the one used for encryption keys. There is no seed, no "
                 "memory of earlier rolls, and no setting that tilts them."
             ),
@@ -61,6 +61,7 @@ TOPICS = (
             ),
         ],
         see=("dice",),
+        title="How the dice are made",
     ),
     Topic(
         "hidden",
@@ -82,6 +83,7 @@ TOPICS = (
             ),
         ],
         see=("privacy", "seats"),
+        title="Hidden rolls",
     ),
     Topic(
         "mistakes",

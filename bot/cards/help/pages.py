@@ -13,9 +13,8 @@ from bot.model.settings import System
 from bot.text import key, nearest, quote
 
 _TOPICS = {
-    **{each.name: each for each in (*playing.TOPICS, *everyday.TOPICS, *running.TOPICS)},
-    "playing": screens.PLAYERS,
-    "running": screens.GMS,
+    each.name: each
+    for each in (*playing.TOPICS, *everyday.TOPICS, *running.TOPICS, screens.PLAYERS, screens.GMS)
 }
 _INDEX = "commands"
 _WORDS = {
@@ -25,8 +24,8 @@ _WORDS = {
 }
 _VAGUE = {"door", "doors", "help", "all", "gm", "dice", "roll", "set", "use", "add", "show"}
 _BY_HANDLE = {handle(name): name for name in (*_TOPICS, _INDEX)}
-_HOME = Button("Help", Action.HELP, 0)
-_ASK = "Or ask in your own words, as in /help how the dice are made."
+_HOME = Button("First screen", Action.HELP, 0)
+_ASK = "Tap a topic, or ask in your own words, as in /help how the dice are made."
 
 
 def suggestions(audience: Audience, commands: Commands) -> list[str]:
@@ -74,13 +73,13 @@ def _page(name: str | None, audience: Audience, commands: Commands) -> PrivateCa
     first = name is None or name == _first_screen(audience)
     topic = _TOPICS[name or _first_screen(audience)]
     text = commands.tappable(_text(topic, audience))
-    drawing = Drawing(sentence(topic.name), [text], footer=_ASK if first else "")
+    drawing = Drawing(_title(topic.name), [text], footer=_ASK if first else "")
     buttons = _buttons(_suited(topic.see, audience))
     return PrivateCard(drawing=drawing, buttons=buttons if first else [*buttons, _HOME])
 
 
 def _first_screen(audience: Audience) -> str:
-    return "running" if audience.gm else "playing"
+    return (screens.GMS if audience.gm else screens.PLAYERS).name
 
 
 def _text(topic: Topic, audience: Audience) -> str:
@@ -93,5 +92,9 @@ def _suited(names: Iterable[str], audience: Audience) -> list[str]:
     return [name for name in names if name == _INDEX or _TOPICS[name].text_for(audience)]
 
 
+def _title(name: str) -> str:
+    return (name in _TOPICS and _TOPICS[name].title) or sentence(name)
+
+
 def _buttons(names: Iterable[str]) -> list[Button]:
-    return [Button(sentence(name), Action.HELP, handle(name)) for name in names]
+    return [Button(_title(name), Action.HELP, handle(name)) for name in names]

@@ -81,6 +81,7 @@ TOPICS = (
             )
         ],
         see=("forcing", "fatigue"),
+        title="Extra Effort",
     ),
     Topic(
         "fatigue",

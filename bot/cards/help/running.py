@@ -104,5 +104,6 @@ TOPICS = (
             ),
         ],
         see=("mistakes", "privacy"),
+        title="Starting over",
     ),
 )

@@ -3,7 +3,7 @@
 from bot.cards.help.topic import Topic, gurps, old_school
 
 PLAYERS = Topic(
-    "Crowbar",
+    "playing",
     "",
     [
         gurps(
@@ -35,10 +35,11 @@ PLAYERS = Topic(
         ),
     ],
     see=("doors", "characters", "dice", "hidden", "commands"),
+    title="Playing with Crowbar",
 )
 
 GMS = Topic(
-    "Running the game",
+    "running",
     "gm, referee, dm, game master, gming",
     [
         (
@@ -59,4 +60,5 @@ GMS = Topic(
         gurps("For old-school rules:\n`/gm settings system:percentile`"),
     ],
     see=("preparing", "rooms", "hidden", "monsters", "reset", "playing", "commands"),
+    title="Running the game",
 )

@@ -38,6 +38,8 @@ class Topic(NamedTuple):
     """What else people call it, with commas between."""
     paragraphs: Sequence[str | Only]
     see: Sequence[str] = ()
+    title: str = ""
+    """Where its name alone would not do."""
 
     def text_for(self, audience: Audience) -> str:
         """Empty if the whole topic belongs to the other system."""

@@ -111,9 +111,9 @@ def _in_full(verdict: Verdict, view: OpenForce) -> Drawing:
     fields = [words.target(view.forced.target)]
     if attempt.outcome is Outcome.CANNOT:
         why = "Too tired" if reach.rest_needed(approach, penalty) else "Out of reach"
-        advice = " ".join(reach.out_of_reach(approach, attempt.door, penalty))
+        advice = reach.out_of_reach(approach, attempt.door, penalty)
         title = words.verdict(verdict.who, verdict.door, "cannot be tried")
-        return Drawing(title, [f"🚫 **{why}.**", counted, f"\n{advice}"], fields)
+        return Drawing(title, [f"🚫 **{why}.**", counted, *advice], fields)
     if attempt.faces:
         fields.append(Field("Roll", words.faces(attempt.faces)))
     lines = [_outcome(verdict, view), counted, *_will_rolls(approach, attempt.will_roll, effort)]

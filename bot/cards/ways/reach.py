@@ -19,16 +19,20 @@ from rules.gurps import (
 _MOST_IN_AN_ID = 9999
 
 
-def out_of_reach(approach: Approach, door: Construction, penalty: int) -> Iterator[str]:
-    yield (
+def out_of_reach(approach: Approach, door: Construction, penalty: int) -> list[str]:
+    why = (
         f"Under 3 allows no roll, so nothing is spent. It would take a score of "
         f"**{words.number(LOWEST_TARGET - penalty)}**, and this is {words.number(approach.score)}."
     )
+    return [why, *(f"- {advice}" for advice in _advice(approach, door, penalty))]
+
+
+def _advice(approach: Approach, door: Construction, penalty: int) -> Iterator[str]:
     if minutes := rest_needed(approach, penalty):
-        yield f"After `/rest minutes:{minutes}`, your strength is back and you can try."
+        yield f"`/rest minutes:{minutes}` gives you the strength to try."
     else:
-        other_ways = "picked or battered down" if door.lock else "battered down"
-        yield f"Others can heave with `helpers`, but such a door is better {other_ways}."
+        yield f"Such a door is better {'picked or ' if door.lock else ''}battered down."
+        yield "Others can heave with you: add `helpers`."
     if effort := effort_to_reach(approach, door):
         yield _effort_advice(approach, effort)
 

@@ -16,7 +16,7 @@ from bot.model.ways import Verdict, WayKey
 Seen = TypeVar("Seen")
 
 GIVES_WAY = words.outcome(True, "the roll fails, but a stuck door gives way, noisily")
-ASKED_ONCE = "You are asked only once. /character set changes it later."
+ASKED_ONCE = "Asked once. /character set changes it."
 
 
 class WayCards(ABC, Generic[Seen]):
