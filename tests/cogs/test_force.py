@@ -41,18 +41,21 @@ async def test_the_card_and_its_retries(game):
     assert first.numbers(*BOOKS) == (8, 1, 0)
     second = await game.press(game.alice, first, "Try again (−1, 1 FP)", dice=[4, 5, 2])
     assert second.title == "Alice: the heavy lock holds"
-    assert second.description == "ST 20 · Forced Entry +1 · crowbar +2 · heavy lock −15 · retry −1"
+    assert second.description.splitlines() == [
+        "❌ **Missed by 4.**",
+        "ST 20 · Forced Entry +1 · crowbar +2 · heavy lock −15 · retry −1",
+    ]
     assert second.fields == {
         "Target": "7 (16.2%)",
         "Roll": "11 (4 + 5 + 2)",
         "Attempt": "2",
         "FP spent": "1 (11/12 left)",
     }
-    assert second.footer == "Missed by 4. Earlier: 10."
+    assert second.footer == "Earlier: 10."
     assert list(second.buttons) == ["Try again (−2, 1 FP)", "Extra Effort…", *OTHERS]
     third = await game.type(game.alice, HEAVY, dice=faces(4))
     assert (third.title, third.numbers(*BOOKS)) == ("Alice: the heavy lock opens", (6, 3, 2))
-    assert "Critical success" in third.footer
+    assert "Critical success" in third.description
     assert "/undo" in third.footer
     assert not third.buttons
     assert (await game.type(game.alice, HEAVY)).numbers(*BOOKS) == (8, 1, 0)
@@ -186,7 +189,7 @@ async def test_odds_are_private_exact_and_change_nothing(game):
     card = await game.type(game.alice, HEAVY.replace("force", "odds") + " will:12")
     assert card.private
     assert "(56 in 216), and **48.25%** within its 6 possible tries" in card.description
-    assert "6  3  1.9% ███░░░ 48.3%  5" in card.description
+    assert "6  3  1.9% 48.3%  5 ██░░░" in card.description
     assert card.fields["Best Extra Effort"].startswith("+")
     assert (game.dump(), game.dice.thrown) == (before, 0)
     await game.type(game.alice, HEAVY)

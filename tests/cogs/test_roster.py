@@ -65,6 +65,6 @@ async def test_a_hidden_check_can_be_revealed_without_its_level(seated):
     )
     (card,) = (await game.press(game.gm, behind, "Reveal the result alone")).public
     assert (card.title.endswith("succeeds"), list(card.fields)) == (True, ["Roll"])
-    logged = (await game.type(game.alice, "/log")).description.partition(">")[2]
+    logged = (await game.type(game.alice, "/log")).description.partition("<t:")[0]
     assert not re.search("14|17|8", card.text + logged)
     assert (await game.press(game.gm, behind, "Reveal")).numbers("Target") == (17,)

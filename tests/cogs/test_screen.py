@@ -65,7 +65,7 @@ async def test_the_door_list_pages_and_has_a_limit(seated):
             )
     await seated.refused(seated.type(seated.gm, "/door add name:More stuck:yes"), "1,000")
     second = await seated.press(seated.gm, await seated.type(seated.gm, "/door list"), "More")
-    assert second.description.startswith("**0015**")
+    assert second.description.startswith("🚪 **0015**")
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ async def test_every_roll_can_be_hidden_then_viewed_and_revealed_after_a_restart
     (revealed,) = (await game.press(game.gm, behind, "Reveal")).public
     assert (revealed.numbers(field), game.dice.thrown) == ((value,), thrown)
     await game.refused(game.press(game.gm, behind, "Reveal"), "already revealed")
-    assert str(value) in (await game.type(game.bob, "/log")).description.partition(">")[2]
+    assert str(value) in (await game.type(game.bob, "/log")).description.partition("<t:")[0]
 
 
 async def test_revealing_a_hidden_roll_keeps_a_secret_door_secret(seated):
@@ -195,7 +195,7 @@ async def test_noise_draws_monsters_for_the_gms_eyes(seated):
     assert "monsters come" in (await game.press(game.gm, failed, "GM view")).fields["Monster check"]
     assert "Monster check" not in (await game.press(game.gm, opened, "GM view")).fields
     check = await game.type(game.gm, "/gm monsters", dice=faces(10))
-    assert (check.public, check.buttons, "all quiet" in check.text) == ([], {}, True)
+    assert (check.public, check.buttons, "All quiet" in check.text) == ([], {}, True)
 
 
 async def test_stuck_doors_give_way(seated):

@@ -35,7 +35,7 @@ async def test_numbers_that_look_wrong_explain_themselves(seated):
     assert feat.fields["Chance"] == "45 (needs 55+, so 46%)"
     for line in ("/door add name:Gate lock:heavy", "/door show Gate"):
         await game.type(game.gm, line)
-    for line in ("/force st:19", "/pick skill:19", "/odds st:20"):
+    for line in ("/force st:19", "/odds st:20", "/pick skill:19"):
         card = await game.type(game.alice, line)
         assert card.fields["Score"] == "19 (before any hidden penalty)"
 

@@ -68,7 +68,7 @@ async def test_importing_again_updates_by_name_and_keeps_what_play_has_done(seat
     assert (door["hp"], door["lock"], door["dr"], door.get("trap")) == ("40", "heavy", "10", None)
     shrine = (await game.type(game.gm, "/gm room")).text
     assert "5 HP lost" in shrine
-    assert "found · works: Stamp on it" in shrine
+    assert "found\n> **How it works:** Stamp on it" in shrine
     assert "studded DOOR" in (await game.type(game.gm, "/door list room:Crypt")).text
     await game.refused(game.type(game.gm, "/door show name:Oak door"), "already open")
 
@@ -80,7 +80,7 @@ async def test_a_trap_stays_disarmed_until_the_file_changes_it(seated):
         shown = await game.type(game.gm, f"/door show name:{name}")
         await game.press(game.gm, await game.press(game.gm, shown.public[0], "GM view"), "Disarmed")
     await upload(game, "name,trap,note\nA,Pit,Deep\nB,Darts,")
-    first, second = (await game.type(game.gm, "/door list")).description.splitlines()
+    first, second = (await game.type(game.gm, "/door list")).description.split("\n🚪")
     assert ("disarmed" in first, "disarmed" in second) == (True, False)
 
 
