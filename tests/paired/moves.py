@@ -1,0 +1,152 @@
+"""What players do, alike in both worlds."""
+
+from functools import partial
+
+from bot.cards.buttons import Action
+from bot.model.records import AttemptRecord
+from bot.table.ways import WAYS
+from tests.paired import dungeon
+from tests.paired.dungeon import DOORS, KNOWN_DOORS, ROOMS, SECRET_DOORS
+from tests.paired.schemes import peek
+from tests.paired.ways import PLAYS, luck, rolls_low
+from tests.paired.world import action_of, button_for, buttons_on
+
+
+def sensing_luck(world, who, *, hidden):
+    """With `tell:auto` a find is passed on at once, so only Carol may make one."""
+    may_find = world.tell == "gm" or who is world.carol
+    return luck(world.secret if hidden else world.table, None if may_find else False)
+
+
+async def afresh(world, name):
+    await world.act(world.gm, f"/door reset {name}")
+    return await world.act(world.gm, f"/door show {name}")
+
+
+async def attempt(way, doors, hidden, world, player):
+    """It fails, and then one of its card's buttons is pressed."""
+    play, name = PLAYS[way], world.table.choice(doors)
+    shown = await afresh(world, name)
+    if play.senses:
+        player = world.table.choice([player, world.carol])
+        dice = sensing_luck(world, player, hidden=hidden or not play.holds)
+    else:
+        dice = luck(world.secret if hidden else world.table, False, low=play.rolls_low)
+    if play.holds:
+        skill = "skill:12" if play.senses and world.system == "gurps" else ""
+        answer = await world.act(player, f"{play.holds} {skill} hidden:{hidden}", dice)
+    else:
+        answer = await world.press(player, shown, play.button, dice)
+    for card in answer.public:
+        await peek(world, card)
+        if card.buttons:
+            await press(world, world.table.choice([player, *world.players]), card)
+
+
+async def opening(way, doors, world, player):
+    """The door opens in both worlds, with its trap set in one or the other."""
+    play, name, hidden = PLAYS[way], world.table.choice(doors), world.table.random() < 0.3
+    if name in SECRET_DOORS:
+        await world.behind(
+            f"/door edit name:{name} {dungeon.strength(world.secret, pickable=True)}"
+        )
+    await afresh(world, name)
+    dice = luck(world.table, True, low=play.rolls_low)
+    answer = await world.act(player, f"{play.opens} character:Titan hidden:{hidden}", dice)
+    await world.act(player, world.table.choice(["/undo", "/status"]))
+    await peek(world, answer.public[0])
+
+
+async def press(world, player, card=None):
+    """Any button on a public card, by choice one that players have not pressed yet."""
+    card = card or world.table.choice(world.cards[-4:])
+    offered = buttons_on(card)
+    fresh = [each for each in offered if action_of(each) not in world.pressed]
+    button = world.table.choice(fresh or offered)
+    world.pressed.add(action := action_of(button))
+    entry = await world.entry(card)
+    way = entry and isinstance(entry.record, AttemptRecord) and entry.record.verdict.way
+    await world.press(player, card, button, luck(world.table, False, low=rolls_low(action, way)))
+
+
+async def newcomer(world, _):
+    """With no stats, so that each of a door's buttons opens its form."""
+    player = world.table.choice(world.players)
+    await world.act(player, f"/character set name:Waif {world.table.randint(1, 999)} ht:10")
+    shown = await afresh(world, world.table.choice(SECRET_DOORS))
+    for button in buttons_on(shown):
+        dice = luck(world.table, False, low=rolls_low(action_of(button), None))
+        await world.press(player, shown, button, dice)
+
+
+async def unprepared_door(world, player):
+    line = world.table.choice(["/force st:14 lock:light", "/feat kind:locked strength:0"])
+    await world.act(player, line, luck(world.table, False))
+    await press(world, player)
+
+
+async def search(world, player):
+    player, hidden = world.table.choice([player, world.carol]), world.table.random() < 0.7
+    stats = world.table.choice(["", "wisdom:+1 character:Sage"])
+    dice = sensing_luck(world, player, hidden=hidden)
+    card = await world.act(player, f"/search {stats} hidden:{hidden} for:the north wall", dice)
+    await peek(world, card)
+    for each in world.players:
+        await world.press(each, card, Action.MY_RESULT)
+
+
+async def everyday_roll(world, player):
+    for line in ("/roll 3d", "/check 12", "/contest first:9 second:12"):
+        await peek(world, await world.act(player, f"{line} hidden", luck(world.secret, None)))
+    card = await world.act(player, "/roll 3d", luck(world.table, None))
+    await world.press(player, card, Action.ROLL_AGAIN, luck(world.table, None))
+
+
+async def next_room(world, player):
+    room = world.table.choice([*ROOMS])
+    (card,) = (await world.act(world.gm, f"/gm room {room}")).public
+    await world.press(player, card, button_for(card, Action.DOOR, world.table.randint(0, 1)))
+    for which in (2, 5, 6):
+        await world.forge(player, Action.DOOR, (await world.entry(card)).ref, which)
+
+
+async def bookkeeping(world, player):
+    for line in world.table.sample(["/undo", "/fp -1", "/rest", "/gm claim", "/status"], 3):
+        await world.act(player, line)
+    await world.act(world.gm, "/rest who:party")
+    page = await world.act(player, "/log")
+    if page.buttons:
+        await world.press(player, page, buttons_on(page)[0])
+
+
+async def gms_word(world, player):
+    name = world.table.choice(DOORS)
+    await afresh(world, name)
+    await world.act(world.gm, f"/door open {name}")
+    chooser = world.secret if name in SECRET_DOORS else world.table
+    bar = chooser.choice(["none", *dungeon.GRADES])
+    shut = await world.game.type(world.gm, f"/door shut name:{name} bar:{bar}", at=world.at)
+    await world.record(shut, world.gm, "/door shut")
+    await press(world, player, shut.public[0])
+    await afresh(world, name)
+
+
+def attempts():
+    """Every way, at both kinds of door, hidden and open."""
+    for way in WAYS:
+        for doors in (SECRET_DOORS, KNOWN_DOORS):
+            yield from (partial(attempt, way, doors, hidden) for hidden in (True, False))
+            if PLAYS[way].opens:
+                yield partial(opening, way, doors)
+
+
+OTHERS = [
+    newcomer,
+    unprepared_door,
+    search,
+    search,
+    everyday_roll,
+    next_room,
+    bookkeeping,
+    gms_word,
+]

@@ -1,0 +1,74 @@
+"""A player pries, with every command, option and action that there is."""
+
+from discord import AppCommandOptionType
+
+from bot.cards.buttons import Action
+from tests.paired.dungeon import DOORS, FEATURES, MONSTERS, ROOMS, UNSHOWN
+from tests.paired.ways import luck, rolls_low
+from tests.paired.world import ref_of
+
+NAMES = [*UNSHOWN, *MONSTERS, *ROOMS, *FEATURES, "Attic", "Gatewa", "Cryptic", "Oubliete", "Trol"]
+_TAKE_A_NAME = {"name", "door", "room", "who", "character", "helpers", "add", "remove", "feature"}
+
+
+def _text_options(options):
+    return [key for key, option in options.items() if option.type is AppCommandOptionType.string]
+
+
+def all_questions(game):
+    """Each is a command, with an option to try a name in, or None."""
+    return [
+        (name, key)
+        for name, options in game.table.commands.items()
+        if all(key in _text_options(options) for key in options if options[key].required)
+        for key in (None, *sorted(_TAKE_A_NAME.intersection(_text_options(options))))
+    ]
+
+
+def all_suggestions(game):
+    return [
+        (name, key)
+        for name, options in game.table.commands.items()
+        for key, option in options.items()
+        if option.autocomplete
+    ]
+
+
+async def ask(world, player, command, key):
+    """If it is answered with a question, one of the meanings is chosen."""
+    table = world.table
+    options = world.game.table.commands[command]
+    values = {each: "12" for each, option in options.items() if option.required}
+    if key:
+        values[key] = table.choice(NAMES)
+    dice = luck(table, False, low=command == "pick")
+    answer = await world.send(player, command, values, dice)
+    if meant := [each for each in answer.buttons.values() if f":{Action.MEANT}:" in each]:
+        await world.press(player, answer, meant[0], dice)
+
+
+async def weigh_a_door(world, player):
+    door = world.table.choice(DOORS + UNSHOWN)
+    for line in (
+        f"/odds st:12 door:{door} helpers:12 effort:+2 will:12",
+        f"/odds strength:0 door:{door}",
+        f"/force st:12 door:{door} lock:heavy",
+        f"/feat door:{door} target:1",
+        f"/bash door:{door} damage:1d cr dr:1",
+    ):
+        await world.act(player, line)
+
+
+async def forge(world, player, action):
+    """A button that no card offers this player, on a card that they can see."""
+    card = world.table.choice(world.cards[-3:])
+    entry = await world.entry(card)
+    verdict = getattr(entry and entry.record, "verdict", None)
+    dice = luck(world.table, False, low=rolls_low(action, verdict and verdict.way))
+    number = 0 if action is Action.LOG_PAGE else ref_of(card)
+    await world.forge(player, action, number, world.table.choice([0, 0, 1, 4]), dice)
+
+
+def share(world, everything, parts):
+    """This seed's part, so that any `parts` seeds in a row try it all."""
+    return everything[world.seed % parts :: parts]

@@ -1,0 +1,55 @@
+"""Two games that differ only in secrets must look the same to the players.
+
+Set CROWBAR_SEEDS to play more of them.
+"""
+
+import os
+from itertools import product
+
+import pytest
+
+from bot.cards.buttons import Action
+from bot.model.records import Sight
+from bot.table.ways import WAYS
+from tests.paired.campaign import PARTS, both_worlds, campaign
+from tests.paired.ways import PLAYS
+from tests.paired.world import first_difference
+
+SEEDS = range(int(os.environ.get("CROWBAR_SEEDS", PARTS)))
+# Anything else must be used, and not be refused, in some game.
+EXEMPT = {}
+_reached = {}
+
+
+async def play(tmp_path, seed):
+    first, second = await both_worlds(tmp_path, seed, campaign)
+    _reached[seed] = first.reached | second.reached
+    return first, second
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_players_cannot_tell_the_games_apart(tmp_path, caplog, seed):
+    first, second = await play(tmp_path, seed)
+    assert not (difference := first_difference(first, second)), difference
+    assert first.gm_saw != second.gm_saw
+    assert "ERROR" not in caplog.text
+
+
+def test_every_way_says_how_it_is_played():
+    assert PLAYS.keys() == WAYS.keys()
+
+
+async def test_the_games_reach_every_way_command_and_action(tmp_path, game):
+    for seed in {*range(PARTS)} - _reached.keys():
+        (folder := tmp_path / str(seed)).mkdir()
+        await play(folder, seed)
+    reached = set().union(*(_reached[seed] for seed in range(PARTS)))
+    wanted = {*Action, *game.table.commands}
+    for (way, how), secret in product(PLAYS.items(), (True, False)):
+        # A way with no command is only ever pressed, and so has its usual sight.
+        sights = [Sight.OPEN, Sight.SCREENED] if how.holds else [Sight.SCREENED]
+        wanted |= {(way, secret, each) for each in sights}
+        wanted |= {(way, secret, "opens")} if how.opens else set()
+        wanted |= {(way, secret, Sight.UNSEEN)} if how.holds else set()
+    assert sorted(map(str, wanted - reached - EXEMPT.keys())) == []
+    assert EXEMPT.keys() <= wanted

@@ -1,0 +1,61 @@
+"""How each way is played, so that its outcome is the same at every door of the paired games."""
+
+from dataclasses import dataclass
+from random import Random
+
+from bot.cards.buttons import Action
+from bot.model.ways import WayKey
+
+# Faces by the die's sides. Any size that is not listed is a die-size roll, where low is good.
+_FAILING = {6: (5, 6), 20: (1, 5), 100: (1, 25)}
+_SUCCEEDING = {6: (1, 1), 20: (20, 20), 100: (100, 100)}
+
+
+@dataclass(frozen=True)
+class Play:
+    button: Action
+    holds: str | None
+    """A line that gets nowhere with failing dice. None if the way has no command."""
+    opens: str | None = None
+    """One that gets past a door with a lock and no bar, with succeeding dice."""
+    rolls_low: bool = False
+    """Whether its d100 is rolled under."""
+
+    @property
+    def senses(self):
+        """Its verdict is never shown, so its hidden dice may fall as they like."""
+        return self.opens is None
+
+
+PLAYS = {
+    WayKey.LISTEN: Play(Action.LISTEN, "/listen"),
+    WayKey.TRAPS: Play(Action.TRAPS, None),
+    WayKey.PICK: Play(Action.PICK, "/pick skill:12", "/pick skill:60", rolls_low=True),
+    WayKey.FORCE: Play(Action.FORCE, "/force st:14 will:14", "/force st:72"),
+    WayKey.FEAT: Play(Action.FORCE, "/feat strength:+2", "/feat strength:+3"),
+    WayKey.BASH: Play(Action.BASH, "/bash damage:1d cr", "/bash damage:1d+9000 cr"),
+}
+
+
+def luck(chooser, succeeds, *, low=False):
+    """Dice for one interaction, which succeed or fail whatever the door, or with None, either.
+
+    They draw once from `chooser`, so that a secret monster check puts no later roll out of step.
+    """
+    dice = Random(chooser.random())
+
+    def face(sides):
+        if succeeds is None:
+            return dice.randint(1, sides)
+        if sides in _FAILING and not (low and sides == 100):
+            return dice.randint(*(_SUCCEEDING if succeeds else _FAILING)[sides])
+        return 1 if succeeds else dice.randint(sides - sides // 4, sides)
+
+    return face
+
+
+def rolls_low(action, way):
+    """For a button on a card that shows `way`, if any."""
+    if action in (Action.RETRY, Action.TURN) and way:
+        return PLAYS[way].rolls_low
+    return any(play.rolls_low for play in PLAYS.values() if play.button is action)
