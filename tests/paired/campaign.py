@@ -25,11 +25,14 @@ async def both_worlds(tmp_path, seed, play):
     return worlds
 
 
-async def sit_down(world):
-    """At the table where the world is."""
+async def take_characters(world):
     for who, name in zip([*world.players, world.carol], ["Mara", "Orm", "Pia"], strict=True):
         stats = CHARACTER if world.system == "gurps" else OLD_SCHOOL
         await world.act(who, f"/character set name:{name} {stats}")
+
+
+async def _sit_down(world):
+    await take_characters(world)
     await dungeon.prepare(world)
     await world.act(world.gm, "/gm room Cellar")
 
@@ -46,7 +49,7 @@ async def campaign(world):
     ):
         await world.act(who, line)
     for world.at in (game.channel, thread):
-        await sit_down(world)
+        await _sit_down(world)
 
     for move in _deal(world):
         world.at = table.choice([game.channel, game.channel, thread])
@@ -91,15 +94,14 @@ async def _bobs_table(world):
     world.at = world.game.channel
     await world.behind(f"/character set name:{secret.choice(MONSTERS)} st:{secret.randint(9, 30)}")
     world.at = at
-    for line in ("/roll 3d", "/check 12", "/roll 3d hidden", "/fp change:-1"):
+    for line in ("/roll 3d", "/check 12", "/roll 3d hidden"):
         await world.act(world.gm, line, luck(world.table, None))
     for line in ("/gm settings", "/gm roster", "/gm party st", "/gm monsters", "/rest who:GM"):
         await world.act(bob, line, luck(world.table, None))
     for line in ("/door list", "/gm room Hall", "/gm secret room:Hall", "/door show Gateway"):
         await world.act(bob, line)
-    for command, key in prying.all_suggestions(world.game):
-        if key in ("name", "who", "character", "add", "roll", "room"):
-            await world.suggest(bob, command, key)
+    for command, key in prying.name_suggestions(world.game):
+        await world.suggest(bob, command, key)
     for action in (Action.GM_VIEW, Action.REVEAL_DOOR, Action.DISARM, Action.TELL):
         await prying.forge(world, bob, action)
     await world.look_back()

@@ -85,11 +85,12 @@ async def unprepared_door(world, player):
     await press(world, player)
 
 
-async def search(world, player):
-    player, hidden = world.table.choice([player, world.carol]), world.table.random() < 0.7
-    stats = world.table.choice(["", "wisdom:+1 character:Sage"])
+async def search(hidden, world, player):
+    player = world.table.choice([player, world.carol])
+    stats = world.table.choice([{}, {"wisdom": "+1", "character": "Sage"}])
+    options = stats | {"hidden": str(hidden), "for": "the north wall"}
     dice = sensing_luck(world, player, hidden=hidden)
-    card = await world.act(player, f"/search {stats} hidden:{hidden} for:the north wall", dice)
+    card = await world.send(player, "search", options, dice)
     await peek(world, card)
     for each in world.players:
         await world.press(each, card, Action.MY_RESULT)
@@ -143,8 +144,8 @@ def attempts():
 OTHERS = [
     newcomer,
     unprepared_door,
-    search,
-    search,
+    partial(search, True),
+    partial(search, False),
     everyday_roll,
     next_room,
     bookkeeping,

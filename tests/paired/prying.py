@@ -25,6 +25,10 @@ def all_questions(game):
     ]
 
 
+def name_suggestions(game):
+    return [each for each in all_suggestions(game) if each[1] in {*_TAKE_A_NAME, "roll"}]
+
+
 def all_suggestions(game):
     return [
         (name, key)
@@ -34,21 +38,21 @@ def all_suggestions(game):
     ]
 
 
-async def ask(world, player, command, key):
+async def ask(world, player, command, key, name=None):
     """If it is answered with a question, one of the meanings is chosen."""
     table = world.table
     options = world.game.table.commands[command]
     values = {each: "12" for each, option in options.items() if option.required}
     if key:
-        values[key] = table.choice(NAMES)
+        values[key] = name or table.choice(NAMES)
     dice = luck(table, False, low=command == "pick")
     answer = await world.send(player, command, values, dice)
     if meant := [each for each in answer.buttons.values() if f":{Action.MEANT}:" in each]:
         await world.press(player, answer, meant[0], dice)
 
 
-async def weigh_a_door(world, player):
-    door = world.table.choice(DOORS + UNSHOWN)
+async def weigh_a_door(world, player, door=None):
+    door = door or world.table.choice(DOORS + UNSHOWN)
     for line in (
         f"/odds st:12 door:{door} helpers:12 effort:+2 will:12",
         f"/odds strength:0 door:{door}",

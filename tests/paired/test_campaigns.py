@@ -13,7 +13,7 @@ from bot.model.records import Sight
 from bot.table.ways import WAYS
 from tests.paired.campaign import PARTS, both_worlds, campaign
 from tests.paired.ways import PLAYS
-from tests.paired.world import first_difference
+from tests.paired.world import assert_alike
 
 SEEDS = range(int(os.environ.get("CROWBAR_SEEDS", PARTS)))
 # Anything else must be used, and not be refused, in some game.
@@ -30,7 +30,7 @@ async def play(tmp_path, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 async def test_players_cannot_tell_the_games_apart(tmp_path, caplog, seed):
     first, second = await play(tmp_path, seed)
-    assert not (difference := first_difference(first, second)), difference
+    assert_alike(first, second)
     assert first.gm_saw != second.gm_saw
     assert "ERROR" not in caplog.text
 

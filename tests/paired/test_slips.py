@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.game import new_game
 
 
@@ -90,3 +92,16 @@ async def test_a_roll_that_the_gm_undid_passes_no_note(tmp_path):
 
     silent, snoring = await told_in_each_world(tmp_path, script, "none", "Snoring")
     assert silent == snoring
+
+
+@pytest.mark.xfail(strict=True, reason="the character last saved is active at every other table")
+async def test_a_gms_unmet_character_does_not_follow_them_to_another_table(tmp_path):
+    async def script(game, villain):
+        await game.type(game.gm, f"/character set name:{villain} st:20")
+        elsewhere = game.guild.create_text_channel("elsewhere")
+        await game.type(game.bob, "/gm claim", at=elsewhere)
+        await game.type(game.gm, "/force st:12 stuck", at=elsewhere)
+        return game.seen_by(game.bob, elsewhere)
+
+    dragon, traitor = await told_in_each_world(tmp_path, script, "Dragon", "Traitor")
+    assert dragon == traitor

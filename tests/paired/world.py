@@ -7,6 +7,8 @@ the rest: doors, hidden dice, what there is to find, and all that the GM does be
 import re
 from random import Random
 
+import pytest
+
 from bot.cards.buttons import Action, custom_id, read_id, read_which
 from bot.model.records import AttemptRecord
 from tests.game import Answer
@@ -122,7 +124,7 @@ class World:
         self._load(luck)
         pressed = custom_id(action, ref, which)
         answer = await self.game.forge(who, pressed, BLANKS.get(action), at=self.at)
-        return await self.record(answer, who, f"a forged {action}")
+        return await self.record(answer, who, "a press")
 
     def _load(self, luck):
         """`luck` gives a die's face from its sides. With none, nothing may be rolled."""
@@ -182,3 +184,8 @@ def first_difference(one, other):
         if pair[0] != pair[1]:
             return "\n".join(map(str, pair))
     return None
+
+
+def assert_alike(one, other, secret="their secrets"):
+    if difference := first_difference(one, other):
+        pytest.fail(f"Players can tell the worlds apart by {secret}:\n{difference}", pytrace=False)

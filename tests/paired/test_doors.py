@@ -1,0 +1,96 @@
+"""Doors that differ in one thing look the same, until play itself shows the difference."""
+
+import pytest
+
+from bot.cards.buttons import Action
+from tests.game import new_game
+from tests.paired import prying
+from tests.paired.campaign import take_characters
+from tests.paired.ways import PLAYS, luck, rolls_low
+from tests.paired.world import World, action_of, assert_alike, buttons_on
+
+PLAIN = "lock:light dr:9 hp:20 trap:A needle sound:Snoring"
+# What is changed, and then what shows it in GURPS when every die is a 3.
+DIFFERENCES = {
+    "lock:vault": "/force st:25",
+    "lock:none": "/pick skill:12",
+    "metal:vault": "/force st:25",
+    "bar:heavy": "/pick skill:12",
+    "modifier:-20": "/force st:25",
+    "pick:-9": "/pick skill:12",
+    "pick:no": "/pick skill:12",
+    "dr:90": "/bash damage:1d+12 cr",
+    "hp:2": "/bash damage:1d+12 cr",
+    "hp:none": "/bash damage:1d+90 cr",
+    "ablative:yes dr:40": "/bash damage:1d+30 cr",
+    "sound:none": Action.LISTEN,
+    "trap:none": Action.TRAPS,
+    "spot:-9": Action.TRAPS,
+    "target:90": None,
+    "kind:bars": None,
+    "stuck:yes": None,
+    "note:Beware works:A lever room:Hall, Crypt": None,
+}
+# Players can tell these, and `test_rooms` has concealed doors.
+NOT_SECRET = {"name", "secret", "concealed"}
+
+
+async def try_everything(world, change=None):
+    """And get nowhere."""
+    alice, bob = world.players
+    await world.act(world.gm, "/gm claim")
+    await take_characters(world)
+    await world.behind(f"/gm settings system:{world.system} tell:{world.tell} noise:yes")
+    await world.behind(f"/door add name:Gate {PLAIN}")
+    if change:
+        assert (await world.behind(f"/door edit name:Gate {change}")).title
+    shown = await world.act(world.gm, "/door show Gate")
+    for button in buttons_on(shown):
+        dice = luck(world.table, False, low=rolls_low(action_of(button), None))
+        await world.press(alice, shown, button, dice)
+    for play in (each for each in PLAYS.values() if each.holds):
+        await world.act(
+            bob, f"{play.holds} hidden:yes", luck(world.table, False, low=play.rolls_low)
+        )
+    await prying.weigh_a_door(world, alice, "Gate")
+    for line in ("/undo", "/status", "/log export"):
+        await world.act(alice, line)
+
+
+async def decide(world, deed):
+    """One good try, at the door as it was prepared."""
+    alice = world.game.alice
+    await world.behind("/door reset Gate")
+    await world.act(alice, "/fp full")
+    shown = await world.act(world.gm, "/door show Gate")
+    if isinstance(deed, str):
+        answer = await world.act(alice, deed, lambda _: 3)
+        if "/bash" in deed:
+            answer = await world.act(alice, deed, lambda _: 3)
+    else:
+        card = await world.press(alice, shown, deed, lambda _: 2)
+        answer = await world.press(alice, card, Action.MY_RESULT)
+    return answer.text
+
+
+@pytest.mark.parametrize("seed", [2, 1], ids=["gurps, tell:auto", "old-school, tell:gm"])
+async def test_doors_look_alike_until_play_shows_the_difference(tmp_path, seed):
+    async with new_game(tmp_path / "plain") as game:
+        plain = World(game, seed, "A")
+        await try_everything(plain)
+        seen = [*plain.seen]
+        deeds = dict.fromkeys(filter(None, DIFFERENCES.values())) if plain.system == "gurps" else {}
+        outcomes = {deed: await decide(plain, deed) for deed in deeds}
+        plain.seen = seen
+    for number, (change, deed) in enumerate(DIFFERENCES.items()):
+        async with new_game(tmp_path / str(number)) as game:
+            other = World(game, seed, "A")
+            await try_everything(other, change)
+            assert_alike(plain, other, change)
+            if deed in outcomes:
+                assert await decide(other, deed) != outcomes[deed], change
+
+
+async def test_every_field_of_a_door_is_varied(game):
+    varied = {word.split(":")[0] for change in DIFFERENCES for word in change.split()}
+    assert game.table.commands["door add"].keys() - varied == NOT_SECRET
