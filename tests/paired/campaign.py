@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.cards.buttons import Action
 from tests.game import new_game
-from tests.paired import dungeon, moves, prying, scenes
+from tests.paired import dungeon, errands, moves, prying, scenes
 from tests.paired.dungeon import MONSTERS
 from tests.paired.schemes import scheme
 from tests.paired.ways import luck
@@ -51,6 +51,9 @@ async def campaign(world):
     for world.at in (game.channel, thread):
         await _sit_down(world)
 
+    if world.seed % PARTS == 0:  # It is slow, being read in another process.
+        await errands.spreadsheet(world)
+
     for move in _deal(world):
         world.at = table.choice([game.channel, game.channel, thread])
         if world.secret.random() < 0.7:
@@ -70,7 +73,14 @@ async def campaign(world):
 def _deal(world):
     game, pair = world.game, world.seed // 2 % 2
     # Seeds alternate between the systems, so each half is played in both.
-    deck = [*[*moves.attempts()][pair::2], *moves.OTHERS, *scenes.SCENES, prying.weigh_a_door]
+    # Whatever bears on finds is played by every seed, and so with both `tell` settings.
+    deck = [*moves.attempts(), *moves.OTHERS, *scenes.SCENES, *errands.ERRANDS]
+    deck = [
+        *deck[(pair + world.seed // PARTS) % 2 :: 2],
+        *moves.SEARCHES,
+        *scenes.FINDS,
+        prying.weigh_a_door,
+    ]
     questions = prying.share(world, prying.all_questions(game), PARTS)
     suggestions = prying.share(world, prying.all_suggestions(game), PARTS)
     actions = prying.share(world, [*Action], PARTS)
@@ -108,6 +118,7 @@ async def _bobs_table(world):
 
 
 async def _pack_up(world):
+    await errands.forget(world, world.game.bob)
     what = ["attempts", "game", "dungeon", "game"][world.seed % 4]
     await scenes.confirm(world, f"/gm reset what:{what}", Action.RESET)
     await moves.press(world, world.game.alice)

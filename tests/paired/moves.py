@@ -6,10 +6,10 @@ from bot.cards.buttons import Action
 from bot.model.records import AttemptRecord
 from bot.table.ways import WAYS
 from tests.paired import dungeon
-from tests.paired.dungeon import DOORS, KNOWN_DOORS, ROOMS, SECRET_DOORS
+from tests.paired.dungeon import DOORS, KNOWN_DOORS, MONSTERS, ROOMS, SECRET_DOORS
 from tests.paired.schemes import peek
-from tests.paired.ways import PLAYS, luck, rolls_low
-from tests.paired.world import action_of, button_for, buttons_on
+from tests.paired.ways import PLAYS, line_for, luck, rolls_low
+from tests.paired.world import action_of, button_for, buttons_on, ref_of
 
 
 def sensing_luck(world, who, *, hidden):
@@ -27,14 +27,16 @@ async def attempt(way, doors, hidden, world, player):
     """It fails, and then one of its card's buttons is pressed."""
     play, name = PLAYS[way], world.table.choice(doors)
     shown = await afresh(world, name)
+    for monster in world.secret.sample(MONSTERS, world.secret.randint(1, 2)) if play.holds else ():
+        line = f"{line_for(world, play)} door:{name} character:{monster} hidden:yes"
+        await world.behind(line, luck(world.secret, False, low=play.rolls_low))
     if play.senses:
         player = world.table.choice([player, world.carol])
         dice = sensing_luck(world, player, hidden=hidden or not play.holds)
     else:
         dice = luck(world.secret if hidden else world.table, False, low=play.rolls_low)
     if play.holds:
-        skill = "skill:12" if play.senses and world.system == "gurps" else ""
-        answer = await world.act(player, f"{play.holds} {skill} hidden:{hidden}", dice)
+        answer = await world.act(player, f"{line_for(world, play)} hidden:{hidden}", dice)
     else:
         answer = await world.press(player, shown, play.button, dice)
     for card in answer.public:
@@ -93,7 +95,7 @@ async def search(hidden, world, player):
     card = await world.send(player, "search", options, dice)
     await peek(world, card)
     for each in world.players:
-        await world.press(each, card, Action.MY_RESULT)
+        await world.forge(each, Action.MY_RESULT, ref_of(card))
 
 
 async def everyday_roll(world, player):
@@ -108,7 +110,7 @@ async def next_room(world, player):
     (card,) = (await world.act(world.gm, f"/gm room {room}")).public
     await world.press(player, card, button_for(card, Action.DOOR, world.table.randint(0, 1)))
     for which in (2, 5, 6):
-        await world.forge(player, Action.DOOR, (await world.entry(card)).ref, which)
+        await world.forge(player, Action.DOOR, ref_of(card), which)
 
 
 async def bookkeeping(world, player):
@@ -141,13 +143,5 @@ def attempts():
                 yield partial(opening, way, doors)
 
 
-OTHERS = [
-    newcomer,
-    unprepared_door,
-    partial(search, True),
-    partial(search, False),
-    everyday_roll,
-    next_room,
-    bookkeeping,
-    gms_word,
-]
+SEARCHES = [partial(search, True), partial(search, False)]
+OTHERS = [newcomer, unprepared_door, everyday_roll, next_room, bookkeeping, gms_word]

@@ -5,7 +5,7 @@ from discord import AppCommandOptionType
 from bot.cards.buttons import Action
 from tests.paired.dungeon import DOORS, FEATURES, MONSTERS, ROOMS, UNSHOWN
 from tests.paired.ways import luck, rolls_low
-from tests.paired.world import ref_of
+from tests.paired.world import button_for, ref_of
 
 NAMES = [*UNSHOWN, *MONSTERS, *ROOMS, *FEATURES, "Attic", "Gatewa", "Cryptic", "Oubliete", "Trol"]
 _TAKE_A_NAME = {"name", "door", "room", "who", "character", "helpers", "add", "remove", "feature"}
@@ -47,8 +47,8 @@ async def ask(world, player, command, key, name=None):
         values[key] = name or table.choice(NAMES)
     dice = luck(table, False, low=command == "pick")
     answer = await world.send(player, command, values, dice)
-    if meant := [each for each in answer.buttons.values() if f":{Action.MEANT}:" in each]:
-        await world.press(player, answer, meant[0], dice)
+    if answer.cards and (meant := button_for(answer, Action.MEANT)):
+        await world.press(player, answer, meant, dice)
 
 
 async def weigh_a_door(world, player, door=None):

@@ -6,7 +6,7 @@ from bot.table.ways import WAYS
 from tests.paired import dungeon
 from tests.paired.dungeon import KNOWN, SECRET_DOORS
 from tests.paired.moves import afresh, press
-from tests.paired.ways import PLAYS, luck
+from tests.paired.ways import PLAYS, line_for, luck
 from tests.paired.world import button_for, ref_of
 
 
@@ -19,8 +19,7 @@ async def _hidden_attempt(world, player, way, name):
     dice = luck(world.table, False, low=play.rolls_low)
     if play.holds is None:
         return await world.press(player, shown, play.button, dice)
-    skill = "skill:12" if play.senses and world.system == "gurps" else ""
-    return await world.act(player, f"{play.holds} {skill} hidden:yes", dice)
+    return await world.act(player, f"{line_for(world, play)} hidden:yes", dice)
 
 
 async def reveal_attempts(world, player):
@@ -116,17 +115,12 @@ async def go_through(world, _):
     card = await afresh(world, "Gate")
     for action in (Action.OPEN, Action.SHUT, Action.OPEN):
         (card,) = (await world.press(world.gm, await gm_view(world, card), action)).public
-    behind = await gm_view(world, card)
-    await world.press(world.gm, behind, button_for(behind, Action.GO_THROUGH, 1))
+    await world.press(world.gm, await gm_view(world, card), Action.GO_THROUGH)
 
 
 async def confirm(world, line, action):
-    asked = await world.behind(line)
-    (button,) = (each for each in asked.buttons.values() if f":{action}:" in each)
-    await world.press(world.gm, asked, button)
+    await world.press(world.gm, await world.behind(line), action)
 
 
-SCENES = [
-    *(reveal_attempts, reveal_strength, reveal_unseen_rolls),
-    *(tell_a_find, pass_a_note, improvise, go_through),
-]
+FINDS = [tell_a_find, pass_a_note]
+SCENES = [reveal_attempts, reveal_strength, reveal_unseen_rolls, improvise, go_through]

@@ -11,13 +11,17 @@ import pytest
 from bot.cards.buttons import Action
 from bot.model.records import Sight
 from bot.table.ways import WAYS
+from tests.game import new_game
 from tests.paired.campaign import PARTS, both_worlds, campaign
 from tests.paired.ways import PLAYS
 from tests.paired.world import assert_alike
 
 SEEDS = range(int(os.environ.get("CROWBAR_SEEDS", PARTS)))
 # Anything else must be used, and not be refused, in some game.
-EXEMPT = {}
+EXEMPT = {
+    "character import": "It reads a player's own file, and nothing of the table.",
+    Action.TAKE_CROWBAR: "It follows an import, and changes only the presser's own sheet.",
+}
 _reached = {}
 
 
@@ -39,12 +43,13 @@ def test_every_way_says_how_it_is_played():
     assert PLAYS.keys() == WAYS.keys()
 
 
-async def test_the_games_reach_every_way_command_and_action(tmp_path, game):
+async def test_the_games_reach_every_way_command_and_action(tmp_path):
     for seed in {*range(PARTS)} - _reached.keys():
         (folder := tmp_path / str(seed)).mkdir()
         await play(folder, seed)
     reached = set().union(*(_reached[seed] for seed in range(PARTS)))
-    wanted = {*Action, *game.table.commands}
+    async with new_game(tmp_path / "tree") as game:
+        wanted = {*Action, *game.table.commands}
     for (way, how), secret in product(PLAYS.items(), (True, False)):
         # A way with no command is only ever pressed, and so has its usual sight.
         sights = [Sight.OPEN, Sight.SCREENED] if how.holds else [Sight.SCREENED]

@@ -63,7 +63,7 @@ async def decide(world, deed):
     await world.behind("/door reset Gate")
     await world.act(alice, "/fp full")
     shown = await world.act(world.gm, "/door show Gate")
-    if isinstance(deed, str):
+    if not isinstance(deed, Action):
         answer = await world.act(alice, deed, lambda _: 3)
         if "/bash" in deed:
             answer = await world.act(alice, deed, lambda _: 3)

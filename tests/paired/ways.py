@@ -37,6 +37,11 @@ PLAYS = {
 }
 
 
+def line_for(world, play):
+    """Old-school ears have a chance of their own."""
+    return f"{play.holds} skill:12" if play.senses and world.system == "gurps" else play.holds
+
+
 def luck(chooser, succeeds, *, low=False):
     """Dice for one interaction, which succeed or fail whatever the door, or with None, either.
 

@@ -22,6 +22,7 @@ BLANKS = {
     Action.TRAPS_FORM: {"skill": "12"},
     Action.PICK_FORM: {"skill": "12"},
     Action.BASH_FORM: {"damage": "1d cr"},
+    Action.DETAILS_FORM: {},
     Action.TELL_FORM: {"feature": "Gold", "works": "Dig"},
     Action.NOTE_FORM: {"feature": "Gold", "works": "Dig"},
 }
@@ -41,9 +42,9 @@ def buttons_on(card):
     return [button.custom_id for row in card.message.components for button in row.children]
 
 
-def button_for(card, action, which=0):
-    ids = buttons_on(card)
-    return next((b for b in ids if (action_of(b), read_which(b)) == (action, which)), None)
+def button_for(card, action, which=None):
+    ids = [each for each in buttons_on(card) if action_of(each) is action]
+    return next((each for each in ids if which in (None, read_which(each))), None)
 
 
 class World:
@@ -123,7 +124,7 @@ class World:
     async def forge(self, who, action, ref, which=0, luck=None):
         self._load(luck)
         pressed = custom_id(action, ref, which)
-        answer = await self.game.forge(who, pressed, BLANKS.get(action), at=self.at)
+        answer = await self.game.forge(who, pressed, _forged_blanks(action), at=self.at)
         return await self.record(answer, who, "a press")
 
     def _load(self, luck):
@@ -172,6 +173,10 @@ class World:
                 self.reached.add((record.verdict.way, record.secret, entry.sight))
                 if record.verdict.opened:
                     self.reached.add((record.verdict.way, record.secret, "opens"))
+
+
+def _forged_blanks(action):
+    return (BLANKS.get(action) or {"name": "Gateway"}) if action.endswith("-form") else None
 
 
 def _missing(action, card):

@@ -1,0 +1,68 @@
+"""The commands and buttons that no door or search leads to."""
+
+from bot.cards.buttons import Action, custom_id
+from bot.model.handles import handle
+from tests.paired import dungeon
+from tests.paired.moves import afresh
+from tests.paired.ways import luck
+from tests.paired.world import buttons_on, ref_of
+
+
+async def paperwork(world, _):
+    """The GM's, which differs in each world and shows the table nothing."""
+    secret, game = world.secret, world.game
+    asked = await world.behind("/door add")
+    name = f"Hatch {secret.randint(1, 9999)}"
+    added = await game.submit(world.gm, asked, name=name)
+    await world.press_behind(added, secret.choice(buttons_on(added)))
+    await world.behind(f"/door edit {dungeon.unshown_door(secret, name)}")
+    await world.behind(f"/door edit name:{name} trap:A dart")
+    await world.press_behind(await world.behind("/gm reset"), Action.CANCEL)
+    await world.behind("/gm roster")
+    unseen = await world.behind(f"/listen skill:2 in 6 door:{name}", luck(secret, None))
+    for action in (Action.DISARM, Action.OPEN, Action.SHUT):
+        await world.press_behind(unseen, action)
+    for pressed in (custom_id(Action.DOOR_PAGE, 0), custom_id(Action.ROOM_PAGE, handle("Hall"))):
+        assert not (await game.forge(world.gm, pressed, at=world.at)).public
+
+
+async def spreadsheet(world):
+    exported = await world.behind("/door export")
+    file = "key.csv", await exported.message.attachments[0].read()
+    assert not (await world.game.send(world.gm, "door import", {"file": file}, at=world.at)).public
+
+
+async def housekeeping(world, player):
+    for line in ("set name:Spare st:15", "list", "show", "use Spare"):
+        await world.act(player, f"/character {line}")
+    await afresh(world, "Gate")
+    card = await world.act(player, "/feat", luck(world.table, False))
+    await world.press(player, card, Action.SAVE_SCORE)
+    card = await world.act(player, "/force", luck(world.table, False))
+    for action in (Action.EFFORT, Action.RETRY, Action.TURN, Action.LEAVE):
+        (card,) = (await world.press(player, card, action, luck(world.table, False))).public
+    await world.act(player, "/character delete Spare")
+    await world.act(player, f"/character use {'Mara' if player is world.game.alice else 'Orm'}")
+    topics = await world.act(player, "/help")
+    for button in buttons_on(topics)[:2]:
+        await world.press(player, topics, button)
+
+
+async def slips_of_the_thumb(world, player):
+    """A name that is nearly two doors', one of them unshown; and a form that is refused."""
+    await afresh(world, "Gate")
+    asked = await world.act(player, "/odds st:12 door:Gatte")
+    await world.press(player, asked, Action.MEANT)
+    card = await world.act(player, "/force st:12 character:Sage", luck(world.table, False))
+    form = await world.game.forge(player, custom_id(Action.EFFORT, ref_of(card)), at=world.at)
+    refused = await world.game.submit(player, form, effort="+1", will="plenty")
+    await world.record(refused, player, "a refused form")
+    await world.press(player, refused, buttons_on(refused)[0], luck(world.table, False))
+
+
+async def forget(world, player):
+    asked = await world.act(player, "/forget")
+    await world.press(player, asked, Action.FORGET)
+
+
+ERRANDS = [paperwork, housekeeping, slips_of_the_thumb]
