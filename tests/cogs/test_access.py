@@ -14,6 +14,7 @@ from discord import AppCommandOptionType
 from bot.cards.buttons import Action, custom_id
 from bot.model.handles import handle
 from tests.game import HEAVY, Game
+from tests.paired.world import BLANKS
 
 PLAYERS_COMMANDS = {
     *("force", "feat", "pick", "bash", "listen", "odds", "search", "roll", "check", "contest"),
@@ -34,24 +35,12 @@ PLAYERS_ACTIONS = {
         Action.REOPEN,
         Action.HELP,
     ),
+    Action.FORGET,
 }
 # These act on the table where they are pressed, whatever their number.
 LOCAL_ACTIONS = {
     *(Action.RESET, Action.ERASE, Action.UNSEAT, Action.DOOR_PAGE, Action.ROOM_PAGE),
     *(Action.DOOR_FORM, Action.DETAILS, Action.DETAILS_FORM),
-}
-BLANKS = {
-    Action.EFFORT_FORM: {"effort": "+1", "will": "12"},
-    Action.STATS_FORM: {"st": "12"},
-    Action.STRENGTH_FORM: {"strength": "+1"},
-    Action.LISTEN_FORM: {"skill": "12"},
-    Action.TRAPS_FORM: {"skill": "12"},
-    Action.PICK_FORM: {"skill": "12"},
-    Action.BASH_FORM: {"damage": "1d cr"},
-    Action.TELL_FORM: {"feature": "Gold"},
-    Action.NOTE_FORM: {"feature": "Gold"},
-    Action.DOOR_FORM: {"name": "Cell"},
-    Action.DETAILS_FORM: {"note": "Gold"},
 }
 
 MADE_OF = "lock:x-heavy target:777 dr:777 hp:777 note:poison trap:needle spot:+9 sound:snoring"
@@ -183,11 +172,10 @@ def naming(game, options, name):
 
 async def test_every_action_has_one_handler(game):
     handled = [action for cog in game.env.bot.cogs.values() for action in cog.presses()]
-    assert sorted({*handled, Action.MEANT}) == sorted(Action)
-    assert len(handled) == len({*handled})
+    assert sorted(handled) == sorted(Action)
 
 
-def test_every_form_is_filled_in_here():
+def test_every_form_can_be_filled_in():
     assert {action for action in Action if action.endswith("-form")} == BLANKS.keys()
 
 

@@ -51,21 +51,22 @@ def feature(secret, name, room=None):
 
 
 async def prepare(world):
-    """In a different order in each world, so that no row's id is the same."""
+    """Secrets come in among the party's doors, whose rows so have other ids in each world."""
     secret = world.secret
     lines = [
         f"/door add {door(secret, name)} room:{room}, Cellar"
         for room, names in ROOMS.items()
         for name in names
     ]
-    lines += [
+    secrets = [
         f"/door add {unshown_door(secret, name)}"
         for name in secret.sample(UNSHOWN, secret.randint(0, 3))
     ]
     for room in ROOMS:
         hidden = secret.sample(FEATURES, secret.choice([0, 1, 5]))
-        lines += [f"/gm secret {feature(secret, name, room)}" for name in hidden]
-    secret.shuffle(lines)
+        secrets += [f"/gm secret {feature(secret, name, room)}" for name in hidden]
+    for line in secrets:
+        lines.insert(secret.randint(0, len(lines)), line)
     noise = world.table.choice(["yes", "yes", "no"])
     settings = f"system:{world.system} method:{world.method} tell:{world.tell} noise:{noise}"
     for line in (f"/gm settings {settings}", *lines):

@@ -22,6 +22,7 @@ BLANKS = {
     Action.TRAPS_FORM: {"skill": "12"},
     Action.PICK_FORM: {"skill": "12"},
     Action.BASH_FORM: {"damage": "1d cr"},
+    Action.DOOR_FORM: {"name": "Gateway"},
     Action.DETAILS_FORM: {},
     Action.TELL_FORM: {"feature": "Gold", "works": "Dig"},
     Action.NOTE_FORM: {"feature": "Gold", "works": "Dig"},
@@ -56,7 +57,7 @@ class World:
         self.method = METHODS[seed % 3]
         self.players = [game.alice, game.bob]
         self.carol = game.table.join("Carol")  # Notes go to her, and she is not asked what she saw.
-        self.at = game.channel
+        self.onlooker, self.at = game.table.join("Dave"), game.channel
         self.seen, self.gm_saw, self.cards, self.reached = [], [], [], set()
         self.pressed, self._refs = set(), {}
         self._watch_handlers()
@@ -124,7 +125,7 @@ class World:
     async def forge(self, who, action, ref, which=0, luck=None):
         self._load(luck)
         pressed = custom_id(action, ref, which)
-        answer = await self.game.forge(who, pressed, _forged_blanks(action), at=self.at)
+        answer = await self.game.forge(who, pressed, BLANKS.get(action), at=self.at)
         return await self.record(answer, who, "a press")
 
     def _load(self, luck):
@@ -154,6 +155,7 @@ class World:
 
     def _masked(self, text):
         """Only the id of a public interaction may differ: Discord shows everyone those anyway."""
+        text = re.sub(rf"(:{Action.FORGET}:\d+):\d+", r"\1", text)  # Its seal is made of that id.
         return re.sub(r"\d{15,}", lambda number: self._refs.get(number[0], number[0]), text)
 
     def excuse(self, ref):
@@ -165,18 +167,14 @@ class World:
         for player in self.players:
             for line in ("/status", "/log", "/log export"):
                 await self.act(player, line)
-            history = self.game.seen_by(player, self.at)
-            self.seen += [("the channel", self._shown(card)) for card in history]
+        history = self.game.seen_by(self.onlooker, self.at)
+        self.seen += [("the channel", self._shown(card)) for card in history]
         entries = await self.read(lambda store: store.ledger.latest(self.at.id, 9999, unseen=True))
         for entry in entries:
             if isinstance(record := entry.record, AttemptRecord):
                 self.reached.add((record.verdict.way, record.secret, entry.sight))
                 if record.verdict.opened:
                     self.reached.add((record.verdict.way, record.secret, "opens"))
-
-
-def _forged_blanks(action):
-    return (BLANKS.get(action) or {"name": "Gateway"}) if action.endswith("-form") else None
 
 
 def _missing(action, card):
