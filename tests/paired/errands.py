@@ -43,9 +43,7 @@ async def housekeeping(world, player):
         (card,) = (await world.press(player, card, action, luck(world.table, False))).public
     await world.act(player, "/character delete Spare")
     await world.act(player, f"/character use {'Mara' if player is world.game.alice else 'Orm'}")
-    topics = await world.act(player, "/help")
-    for button in buttons_on(topics)[:2]:
-        await world.press(player, topics, button)
+    await world.press(player, await world.act(player, "/help"), Action.HELP)
 
 
 async def slips_of_the_thumb(world, player):

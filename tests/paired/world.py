@@ -27,6 +27,8 @@ BLANKS = {
     Action.TELL_FORM: {"feature": "Gold", "works": "Dig"},
     Action.NOTE_FORM: {"feature": "Gold", "works": "Dig"},
 }
+# A seal and a draft's number are hashes of ids that the presser already has.
+_MADE_OF_AN_ID = re.compile(rf"(?<=:{Action.FORGET}:)\d+:\d+|(?<=:{Action.REOPEN}:)\d+")
 METHODS = ["percentile", "test", "die"]
 
 
@@ -155,7 +157,7 @@ class World:
 
     def _masked(self, text):
         """Only the id of a public interaction may differ: Discord shows everyone those anyway."""
-        text = re.sub(rf"(:{Action.FORGET}:\d+):\d+", r"\1", text)  # Its seal is made of that id.
+        text = _MADE_OF_AN_ID.sub("", text)
         return re.sub(r"\d{15,}", lambda number: self._refs.get(number[0], number[0]), text)
 
     def excuse(self, ref):
