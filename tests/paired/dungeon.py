@@ -70,4 +70,5 @@ async def prepare(world):
     noise = world.table.choice(["yes", "yes", "no"])
     settings = f"system:{world.system} method:{world.method} tell:{world.tell} noise:{noise}"
     for line in (f"/gm settings {settings}", *lines):
-        await world.behind(line)
+        answer = await world.behind(line)
+        assert answer.title, answer

@@ -54,7 +54,7 @@ async def ask(world, player, command, key, name=None):
 async def weigh_a_door(world, player, door=None):
     door = door or world.table.choice(DOORS + UNSHOWN)
     for line in (
-        f"/odds st:12 door:{door} helpers:12 effort:+2 will:12",
+        f"/odds st:12 door:{door} effort:+2 will:12",
         f"/odds strength:0 door:{door}",
         f"/force st:12 door:{door} lock:heavy",
         f"/feat door:{door} target:1",

@@ -65,11 +65,11 @@ async def decide(world, deed):
     await world.act(alice, "/fp full")
     shown = await world.act(world.gm, "/door show Gate")
     if not isinstance(deed, Action):
-        answer = await world.act(alice, deed, lambda _: 3)
+        answer = await world.act(alice, deed, lambda *_: 3)
         if "/bash" in deed:
-            answer = await world.act(alice, deed, lambda _: 3)
+            answer = await world.act(alice, deed, lambda *_: 3)
     else:
-        card = await world.press(alice, shown, deed, lambda _: 2)
+        card = await world.press(alice, shown, deed, lambda *_: 2)
         answer = await world.press(alice, card, Action.MY_RESULT)
     return answer.text
 

@@ -6,7 +6,7 @@ from random import Random
 from bot.cards.buttons import Action
 from bot.model.ways import WayKey
 
-# Faces by the die's sides. Any size that is not listed is a die-size roll, where low is good.
+# Faces by the die's sides. On any other, and by the die-size method, low is good.
 _FAILING = {6: (5, 6), 20: (1, 5), 100: (1, 25)}
 _SUCCEEDING = {6: (1, 1), 20: (20, 20), 100: (100, 100)}
 
@@ -49,10 +49,11 @@ def luck(chooser, succeeds, *, low=False):
     """
     dice = Random(chooser.random())
 
-    def face(sides):
+    def face(sides, method):
         if succeeds is None:
             return dice.randint(1, sides)
-        if sides in _FAILING and not (low and sides == 100):
+        high_is_good = method != "die" and not low
+        if sides == 6 or (sides in _FAILING and high_is_good):
             return dice.randint(*(_SUCCEEDING if succeeds else _FAILING)[sides])
         return 1 if succeeds else dice.randint(sides - sides // 4, sides)
 

@@ -131,8 +131,8 @@ class World:
         return await self.record(answer, who, "a press")
 
     def _load(self, luck):
-        """`luck` gives a die's face from its sides. With none, nothing may be rolled."""
-        self.game.dice.randint = lambda _, sides: luck(sides)
+        """`luck` gives a die's face from its sides and the method. With none, nothing may be rolled."""
+        self.game.dice.randint = lambda _, sides: luck(sides, self.method)
 
     def _keep(self, answer):
         assert not answer.public, answer
