@@ -19,8 +19,8 @@ def strength(secret, *, pickable=False):
         lock, bar, pick = secret.choice(GRADES), "none", secret.choice(["none", "-3", "+1"])
     return (
         f"lock:{lock} metal:{metal} bar:{bar} pick:{pick} modifier:{secret.randint(-6, 0)} "
-        f"dr:{secret.randint(500, 900)} hp:{secret.randint(1, 900)} ablative:no "
-        f"target:{secret.randint(80, 100)}"
+        f"dr:{secret.randint(500, 900)} hp:{secret.randint(1, 900)} "
+        f"ablative:{secret.choice(['yes', 'no'])} target:{secret.randint(80, 100)}"
     )
 
 

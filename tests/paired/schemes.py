@@ -87,6 +87,8 @@ async def _is_secret(world, action, entry):
         case Action.OPEN | Action.SHUT:  # They are announced at a door that the party has met.
             door = await world.read(lambda store: store.doors.get(entry.door_id))
             return door.met is None
+        case Action.MEANT:  # It would do to a shown door what was meant for an unshown one.
+            return False
         case Action.NOTE | Action.WORKS:
             return entry.sight is not Sight.UNSEEN and entry.user_id == world.carol.id
     return action not in PUBLISHING

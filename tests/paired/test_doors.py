@@ -48,13 +48,12 @@ async def try_everything(world, change=None):
     for button in buttons_on(shown):
         dice = luck(world.table, False, low=rolls_low(action_of(button), None))
         await world.press(alice, shown, button, dice)
-    await world.act(alice, "/undo")
     for play in (each for each in PLAYS.values() if each.holds):
         await world.act(
             bob, f"{play.holds} hidden:yes", luck(world.table, False, low=play.rolls_low)
         )
     await prying.weigh_a_door(world, alice, "Gate")
-    for line in ("/status", "/log export"):
+    for line in ("/undo", "/status", "/log export"):
         await world.act(alice, line)
 
 

@@ -131,7 +131,7 @@ class World:
         return await self.record(answer, who, "a press")
 
     def _load(self, luck):
-        """`luck` gives a die's face from its sides and the method. With none, nothing may be rolled."""
+        """`luck` gives each die's face. With none, nothing may be rolled."""
         self.game.dice.randint = lambda _, sides: luck(sides, self.method)
 
     def _keep(self, answer):
