@@ -83,7 +83,7 @@ def _head(text: Passage, at: int) -> str:
 
 def _opens_options(option: Verbatim[Any], text: Passage, at: int) -> bool:
     """Only what could hardly be text does: a key with its value, or a bare word."""
-    word, first = text[at], at == 0
+    word, first = text[at], at == 0 and option is text.vocabulary.options[0]
     keyed = text.vocabulary.keys.get(text.typed(at, at + 1), [None])[0]
     if option.is_name and isinstance(keyed, Verbatim) and text.is_new(at + 1):
         # `Vryce skills Traps 13` and `remove Grog`, but not `Guard room 2` or `door 2`.
