@@ -57,6 +57,11 @@ class DoorSpec(Struct, frozen=True, omit_defaults=True):
     works: str | None = None
 
     @property
+    def described(self) -> bool:
+        """Whether anyone has said what holds it shut."""
+        return self.construction is not None or self.feat is not None
+
+    @property
     def kind(self) -> str:
         """What a door with no name is called."""
         if self.construction:

@@ -20,6 +20,7 @@ _SELECT = """SELECT id, table_id, ref, at, user_id, sight, record, actor_id, doo
 _FOR_GMS = "INDEXED BY ledger_for_gms WHERE"
 _FOR_PLAYERS = "INDEXED BY ledger_for_players WHERE (sight != 'unseen' OR revealed > 0) AND"
 _UNDOABLE = "FROM ledger WHERE before IS NOT NULL"
+_LATELY = 100
 _NEWEST = 2**63 - 1
 _STRETCH_ENTRIES, _STRETCH_LETTERS = 100, 200_000
 
@@ -64,6 +65,13 @@ class Ledger(Rows):
 
     def last_undoable(self, actor_id: int) -> Entry | None:
         return self._first(f"WHERE id = {last_undoable('?1')}", actor_id)
+
+    def stood_in_for(self, table_id: int, user_id: int) -> list[int]:
+        """The actors of others that a user has acted for, among a table's latest entries."""
+        query = f"""SELECT DISTINCT actor_id FROM (SELECT actor_id, user_id, stand_in FROM ledger
+            {_FOR_GMS} table_id = ? ORDER BY id DESC LIMIT {_LATELY})
+            WHERE user_id = ? AND stand_in IS NOT NULL"""
+        return [actor_id for (actor_id,) in self._sql(query, (table_id, user_id))]
 
     def last_word(self, table_id: int, user_id: int) -> Entry | None:
         """The last thing that a user did to a door as no character, and that can be undone."""

@@ -114,7 +114,7 @@ async def test_an_open_search_is_judged_only_with_no_referee(game):
     )
     assert (await game.press(game.gm, card, "GM view")).numbers("Chance", "Target") == (83, 90)
     for option in ("target:10", "method:die"):
-        await game.refused(game.type(game.alice, f"/search {option}"), "Referee")
+        await game.refused(game.type(game.alice, f"/search {option}"), "GM")
 
 
 @pytest.fixture

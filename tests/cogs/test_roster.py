@@ -68,3 +68,22 @@ async def test_a_hidden_check_can_be_revealed_without_its_level(seated):
     logged = (await game.type(game.alice, "/log")).description.partition("<t:")[0]
     assert not re.search("14|17|8", card.text + logged)
     assert (await game.press(game.gm, behind, "Reveal")).numbers("Target") == (17,)
+
+
+async def test_a_gm_undoes_what_they_did_for_a_player(seated):
+    game = seated
+    await game.type(game.alice, "/character set name:Vryce st:20 fp:12")
+    for line in (f"{HEAVY} character:Ogre", "/force character:Vryce", "/fp change:-2 who:party"):
+        await game.type(game.gm, line)
+    undone = [(await game.type(game.gm, "/undo")).text for _ in range(3)]
+    assert ["Vryce" in each for each in undone] == [True, True, False]
+    assert ("12/12" in undone[0], "Ogre" in undone[2]) == (True, True)
+
+
+async def test_a_gms_hidden_npc_is_not_the_hireling_of_the_same_name(seated):
+    game = seated
+    await game.type(game.alice, "/force st:11 stuck character:Guard")
+    for _ in range(2):
+        await game.type(game.gm, "/force st:25 lock:heavy character:Guard hidden:yes")
+    card = await game.type(game.alice, "/force stuck:yes new:yes character:Guard")
+    assert card.numbers("Target", "FP spent") == (11, 0)

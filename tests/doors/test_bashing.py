@@ -82,3 +82,14 @@ async def test_damage_outlasts_a_shutting_and_a_new_evening_but_not_a_fresh_game
 
 async def test_the_limit_on_dice(game):
     await game.refused(game.type(game.alice, "/bash damage:100d cr blows:11"), "1,000 dice")
+
+
+async def test_a_door_that_was_bashed_first_is_described_by_the_force_that_follows(seated):
+    game = seated
+    await game.type(game.alice, "/bash damage:1d cr hp:30")
+    await game.type(game.gm, "/force st:50 lock:vault hidden:yes")
+    await game.type(game.bob, "/force st:20 lock:light", dice=[6, 6, 6])
+    await game.type(game.bob, "/undo")
+    await game.type(game.bob, "/force st:20 lock:heavy")
+    card = await game.type(game.alice, "/bash")
+    assert ("heavy lock" in card.title, card.numbers("Door HP", "Attempt")) == (True, (20, 2))

@@ -198,3 +198,57 @@ async def test_resetting_the_dungeon_keeps_the_party(dungeon):
     await game.refused(game.press(game.alice, table, "Gate"), "out of date")
     assert await game.offers(game.gm, "gm room", "name") == []
     assert "Vryce" in (await game.type(game.gm, "/gm roster")).text
+
+
+@pytest.mark.parametrize("line", ["/force", "/pick skill:12", "/bash damage:1d cr", "/listen"])
+async def test_with_two_doors_at_hand_it_asks_which(dungeon, line):
+    game = dungeon
+    await game.type(game.gm, "/gm room Hall")
+    asked = await game.refused(game.type(game.alice, line), "Gate", "Oak door")
+    assert "Shelf" not in asked.raw
+
+
+async def test_an_opening_stands_once_the_party_has_gone_through(dungeon):
+    game = dungeon
+    await game.type(game.gm, "/gm room Crypt")
+    behind = await game.press(game.gm, await game.type(game.alice, "/force"), "GM view")
+    await game.type(game.gm, "/gm room Vault")
+    await game.refused(game.press(game.gm, behind, "Go through"), "no longer at")
+    assert (
+        "Go through"
+        not in (await game.press(game.gm, await game.type(game.gm, "/log"), "View 1")).buttons
+    )
+    await game.type(game.gm, "/gm room Crypt")
+    await game.refused(game.type(game.alice, "/undo"), "gone through")
+
+
+async def test_a_numbered_room_is_not_short_for_another(seated):
+    await seated.type(seated.gm, "/door add name:Oak stuck:yes room:2a")
+    assert not (await seated.type(seated.gm, "/gm room name:2")).public[0].buttons
+
+
+async def test_a_door_that_was_seen_is_concealed_again_by_a_reset(dungeon):
+    game = dungeon
+    await game.type(game.gm, "/gm room Crypt")
+    assert (
+        "/door reset" in (await game.type(game.gm, "/door edit name:Oak door concealed:yes")).text
+    )
+    await game.type(game.gm, "/door reset Oak door")
+    await game.refused(game.type(game.alice, "/force"), "Which door")
+    assert not (await game.type(game.gm, "/gm room Crypt")).public[0].buttons
+
+
+@pytest.mark.parametrize("room", ["Vault", "Crypt"])
+async def test_a_thing_that_two_searches_found_is_told_once(dungeon, room):
+    await dungeon.type(dungeon.gm, f"/gm room {room}")
+    (_, first), (_, second) = await search(dungeon, 5), await search(dungeon, 5)
+    await dungeon.press(dungeon.gm, first, "Tell the table")
+    await dungeon.refused(dungeon.press(dungeon.gm, second, "Tell the table"), "already")
+
+
+async def test_the_unconscious_do_not_search(dungeon):
+    game = dungeon
+    await game.type(game.bob, "/character set name:Orm per:12 fp:5")
+    await game.type(game.bob, "/fp change:-10")
+    await game.refused(game.type(game.bob, "/search"), "unconscious")
+    assert "Orm (unconscious)" in (await game.type(game.gm, "/gm party roll:search")).text

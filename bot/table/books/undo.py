@@ -33,8 +33,10 @@ def undo(table: Table, who: Name | None) -> list[UndoneEntry]:
     found: list[tuple[Entry, Actor | None]] = [
         (entry, actor) for actor in actors if (entry := ledger.last_undoable(actor.id))
     ]
-    for user_id in {me} if who is None else () if is_party(who) else {actors[0].user_id}:
-        word = ledger.last_word(table.id, user_id)
+    if who is None and table.is_gm:
+        found += _made_for_others(table)
+    if who is None or not is_party(who):
+        word = ledger.last_word(table.id, actors[0].user_id if who else me)
         if word and table.in_this_game(word) and (table.is_gm or for_players(word)):
             found.append((word, None))
     if not found:
@@ -42,6 +44,17 @@ def undo(table: Table, who: Name | None) -> list[UndoneEntry]:
         raise Refusal(f"There is nothing to undo.{hint}")
     last = max((entry for entry, _ in found), key=lambda entry: entry.id)
     return [_void(table, entry, actor) for entry, actor in found if entry.ref == last.ref]
+
+
+def _made_for_others(table: Table) -> list[tuple[Entry, Actor | None]]:
+    """What a GM has lately done for players' characters, where it is still their last entry."""
+    ledger, me = table.store.ledger, table.visit.user_id
+    entries = map(ledger.last_undoable, ledger.stood_in_for(table.id, me))
+    return [
+        (entry, actor)
+        for entry in entries
+        if entry and entry.user_id == me and (actor := table.store.actors.get(entry.actor_id))
+    ]
 
 
 def _void(table: Table, entry: Entry, actor: Actor | None) -> UndoneEntry:
@@ -119,6 +132,8 @@ def _unchanged_door(table: Table, entry: Entry, before: BeforeDoor) -> Door:
             raise _rests_on_it("the door has been reset or removed")
     if door.state is not before.after.state:
         raise _rests_on_it(_SINCE[door.state])
+    if before.opened and (door.met or 0) > entry.id:
+        raise _rests_on_it("the party has gone through")
     if before.opened and _moved_on(table, entry, door):
         raise _rests_on_it("the party has gone on to another door")
     return door

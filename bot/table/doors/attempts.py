@@ -31,7 +31,13 @@ def sight_for(table: Table, way: WayKey, hidden: bool | None) -> Sight:
 
 def set_scene(table: Table, way: WayKey, order: DoorOrder, sight: Sight) -> Scene:
     actor = roller(table, order.roll, sight)
-    return scene_at(table, way, actor, which_door(table, WAYS[way], actor, order, sight), sight)
+    door, typed = which_door(table, WAYS[way], actor, order, sight), order.typed
+    scene = scene_at(table, way, actor, door, sight)
+    if typed.described and not door.spec.described:
+        door.spec = structs.replace(
+            typed, dr=door.spec.dr, hp=door.spec.hp, ablative=door.spec.ablative
+        )
+    return scene
 
 
 def scene_at(
@@ -39,15 +45,16 @@ def scene_at(
 ) -> Scene:
     refuse_unless_shut(door)
     tries = table.store.doors.tries(door.id, actor.id, way) if door.id and actor.id else Tries()
-    return Scene(way, actor, door, tries, sight, snapshot(table, door, actor, way, tries), pressed)
+    before = snapshot(table, door, actor, way, tries)
+    return Scene(way, actor, door, tries, sight, before, door.spec, pressed)
 
 
 def settle(table: Table, scene: Scene, deed: Deed, effects: Effects) -> Rolled:
     """Write an attempt down, and all that follows from it."""
     actor, door, tries = scene.actor, scene.door, scene.tries
+    door.spec = effects.spec or door.spec
     before = _undoable(scene, effects)
-    if effects.spec or not door.id:
-        door.spec = effects.spec or door.spec
+    if not door.id or door.spec != scene.stored_spec:
         table.store.doors.save_spec(door)
     if effects.tried and not door.name:
         unseen = scene.sight is Sight.UNSEEN
@@ -70,12 +77,12 @@ def settle(table: Table, scene: Scene, deed: Deed, effects: Effects) -> Rolled:
 
 
 def _undoable(scene: Scene, effects: Effects) -> Before | None:
-    """A door that could not be tried leaves nothing to take back, unless stats were typed."""
+    """A door that could not be tried leaves nothing to take back but what was typed."""
     before, actor = scene.before, scene.actor
+    if before.door and scene.door.spec != scene.stored_spec:
+        return structs.replace(before, door=structs.replace(before.door, spec=scene.stored_spec))
     if not effects.tried and (before.typed, before.levels or {}) == (actor.typed, actor.levels):
         return None
-    if effects.spec and before.door:
-        return structs.replace(before, door=structs.replace(before.door, spec=scene.door.spec))
     return before
 
 

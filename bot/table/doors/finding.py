@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
 from bot.model.doors import DoorSpec, DoorState
 from bot.model.orders import DoorOrder, Name
 from bot.model.records import Entry, Sight
@@ -11,9 +11,10 @@ from bot.store.doors import Door
 from bot.table.names import one_named, unknown
 from bot.table.table import Table
 from bot.table.ways.way import Way
-from bot.text import escape, quote
+from bot.text import escape, listed, quote
 from rules.oldschool import Task
 
+_OFFERED = 5
 GONE = "That card is out of date: its attempt was undone, or its door is gone."
 
 
@@ -54,27 +55,47 @@ def which_door(
     table: Table, way: Way[Any, Any], actor: Actor, order: DoorOrder, sight: Sight
 ) -> Door:
     typed = order.typed
-    described = typed.construction is not None or typed.feat is not None
     if order.door is not None:
         door = prepared_door(table, order.door)
         own_percentages = typed.feat is not None and typed.feat.task is Task.CUSTOM
-        if order.new or (described and not own_percentages):
+        if order.new or (typed.described and not own_percentages):
             raise Refusal(
                 f"{escape(door.title)} is as the GM prepared it. "
                 "Give either `door` or what a new one is like, not both."
             )
         return door
-    asks_current = not order.new and (order.percentages_only or not described)
-    current = current_door(table, sight) if asks_current else None
-    if described and not (current and current.name and current.state is DoorState.SHUT):
+    current = None if order.new else current_door(table, sight)
+    at_hand = current if current and current.state is DoorState.SHUT else None
+    if typed.described:
+        if at_hand and (
+            order.percentages_only if at_hand.name else _awaits_a_description(at_hand, sight)
+        ):
+            return at_hand
         return (not order.new and _continued(table, actor, typed, sight)) or Door(table.id, typed)
     if current and current.name:
         return current
+    if not (at_hand or order.new):
+        _refuse_to_guess(table)
     if needs := way.needs(current.spec if current else typed):
         raise Refusal(f"Which door? {needs}")
-    if current and (current.state is DoorState.SHUT or way.needs(typed)):
-        return current
-    return Door(table.id, typed)
+    return current if current and (at_hand or way.needs(typed)) else Door(table.id, typed)
+
+
+def _awaits_a_description(door: Door, sight: Sight) -> bool:
+    """It was listened at, picked or bashed before anyone said what holds it shut."""
+    return not door.spec.described and (door.met is None) == (sight is Sight.UNSEEN)
+
+
+def _refuse_to_guess(table: Table) -> None:
+    room = table.state.room
+    doors = table.store.doors.in_room(table.id, room) if room else []
+    if shut := [each.title for each in doors if each.met and each.state is DoorState.SHUT][
+        :_OFFERED
+    ]:
+        choices = listed(map(quote, shut), "or")
+        raise Question(
+            f"Which `door`: {choices}? For one that is not prepared, add `new`.", "", shut
+        )
 
 
 def _continued(table: Table, actor: Actor, typed: DoorSpec, sight: Sight) -> Door | None:

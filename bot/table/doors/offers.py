@@ -23,6 +23,7 @@ def ways_at(table: Table, door: Door | None) -> tuple[WayKey, ...]:
 
 def exit_from(table: Table, door: Door) -> int | None:
     """Which of an open door's rooms is on the far side from the party."""
-    here = key(table.state.room or "")
-    beyond = [side for side, room in enumerate(door.spec.room) if key(room) != here]
-    return beyond[-1] if beyond and door.state is DoorState.OPEN else None
+    here, sides = key(table.state.room or ""), [key(room) for room in door.spec.room]
+    beyond = [side for side, room in enumerate(sides) if room != here]
+    at_the_door = not here or here in sides
+    return beyond[-1] if beyond and at_the_door and door.state is DoorState.OPEN else None

@@ -60,6 +60,10 @@ def put_forward(table: Table, door: Door, who: str | None = None) -> Rolled:
 def reset(table: Table, name: Name) -> PreparedDoor:
     door = _gms_door(table, name)
     door.condition = Condition()
+    if door.spec.concealed:
+        door.met = None
+        if table.state.current_door == door.id:
+            table.state.current_door = None
     table.store.doors.save_condition(door)
     table.store.doors.clear_tries(door.id)
     return door_for_gms(table, door)
@@ -97,4 +101,6 @@ def _save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
     table.store.doors.save_spec(door)
     table.store.doors.save_condition(door)
     warnings = tuple(door_warnings(door.spec, table.settings))
+    if plan.fields.get("concealed") and door.met:
+        warnings += ("The party has seen it already. `/door reset` conceals it again.",)
     return replace(door_for_gms(table, door), warnings=warnings)

@@ -10,6 +10,7 @@ from bot.model.records import RoomRecord
 from bot.model.sorting import natural
 from bot.store.doors import Door
 from bot.table.doors.finding import GONE
+from bot.table.doors.offers import exit_from
 from bot.table.doors.prepared import put_forward
 from bot.table.doors.word import door_for_gm
 from bot.table.names import one_named
@@ -38,8 +39,10 @@ def here(table: Table) -> RoomReport:
 
 def enter(table: Table, name: Name) -> Rolled:
     table.require_gm()
-    room = one_named(name, room_names(table))
-    return _enter(table, room or name.text)
+    rooms = room_names(table)
+    if name.key[-1].isdigit():  # Room 2 may be empty, and is not short for 2a.
+        rooms = [room for room in rooms if key(room) == name.key]
+    return _enter(table, one_named(name, rooms) or name.text)
 
 
 def go_through(table: Table, ref: int, side: int) -> Rolled:
@@ -48,6 +51,8 @@ def go_through(table: Table, ref: int, side: int) -> Rolled:
         raise Refusal("That card is out of date: the door is shut, or leads elsewhere now.")
     if key(door.spec.room[side]) == key(table.state.room or ""):
         raise Refusal("The party has gone through already. `/gm room` shows where it is.")
+    if exit_from(table, door) != side:
+        raise Refusal("The party is no longer at that door. `/gm room` moves it anywhere.")
     return _enter(table, door.spec.room[side])
 
 

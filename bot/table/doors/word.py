@@ -66,9 +66,10 @@ def _move(
     was = door.condition
     if opened:
         condition = structs.replace(was, state=DoorState.OPEN)
+    elif was.state is DoorState.SHUT:
+        condition = structs.replace(was, bar=bar or was.bar)
     else:
-        still_on = was.bar if was.state is DoorState.SHUT else None
-        condition = structs.replace(was, state=DoorState.SHUT, unlocked=False, bar=bar or still_on)
+        condition = structs.replace(was, state=DoorState.SHUT, unlocked=False, bar=bar)
     if condition == was:
         raise Refusal(f"Nothing to do: {escape(door.title)} is already {was.state}.")
     record = DoorMoved(everyday_name(table), door.title, opened, None if door.spec.secret else bar)

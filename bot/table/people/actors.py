@@ -55,7 +55,9 @@ def actor_for(
     if table.is_gm and (whole := _members_called(table, name)):
         if whole[1:]:
             raise Refusal(f"Several in the party are called {quote(name.text)}.")
-        return with_character(table, whole[0])
+        # A GM's secret numbers are not for a hireling who happens to share the name.
+        if whole[0].character_id or not (newcomer and sight is Sight.UNSEEN):
+            return with_character(table, whole[0])
     # With stats of its own, `Ogre` may be a newcomer beside Ogre Chief.
     if not newcomer and (meant := one_named(name, playable_names(table))):
         return actor_for(table, Name(meant), sight)

@@ -149,7 +149,7 @@ def _require_words(pending: _Pending, words: Telling | None) -> None:
 
 
 def _tell(pending: _Pending, words: Telling | None = None) -> Rolled:
-    if pending.find.telling.told:
+    if pending.find.telling.told or _known_already(pending.table, pending.find):
         raise Refusal("The table has already been told.")
     pending.amend(words, told=True, dismissed=False)
     table, find = pending.table, pending.find
@@ -161,6 +161,14 @@ def _tell(pending: _Pending, words: Telling | None = None) -> Rolled:
     if door:
         make_current(table, door, entry)
     return publish(table, entry, door)
+
+
+def _known_already(table: Table, find: Find) -> bool:
+    """By way of someone else's search."""
+    if find.source is Source.DOOR and (door := table.store.doors.get(find.id)):
+        return door.met is not None
+    hidden = table.store.features.get(find.id) if find.source is Source.FEATURE else None
+    return hidden is not None and hidden.feature.found
 
 
 def _mark_found(table: Table, entry: Entry, find: Find) -> None:

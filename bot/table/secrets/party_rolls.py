@@ -64,7 +64,10 @@ def _search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bo
     able, skipped = [], []
     for actor in actors:
         stats = looks.searching_stats(actor)
-        if any(getattr(stats, stat) is not None for stat in needs):
+        if actor.fatigue.down:
+            state = "unconscious" if actor.fatigue.unconscious else "collapsed"
+            skipped.append(f"{actor.name} ({state})")
+        elif any(getattr(stats, stat) is not None for stat in needs):
             able.append((actor, looks.old_school_look(table, actor, stats, method, modifier)))
         elif not wisdom_test and (look := gurps_look(table, actor, modifier)):
             able.append((actor, look))

@@ -17,6 +17,7 @@ from bot.table.secrets import looks
 from bot.table.secrets.looks import Thing
 from bot.table.secrets.screen import publish
 from bot.table.table import Table
+from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Method
 
 _GURPS_SKILLS = {
@@ -35,6 +36,7 @@ def search(
         raise Refusal("With a GM seated, a search's `target` and `method` are theirs to set.")
     sight = table.sight(order.hidden, by_default=True)
     actor = roller(table, order, sight)
+    refuse_if_down(actor.fatigue)
     stats = looks.searching_stats(actor, order.stats)
     if actor.stranger and stats.intelligence is None and stats.wisdom is None:
         raise Refusal(stranger_refusal(table, actor, "`intelligence` or `wisdom`"))

@@ -89,9 +89,9 @@ def _try(
     feat, chance = chance_of(table, scene, strength, modifier, typed)
     roll = chance.roll(table.dice)
     gave_way = not roll.success and gives_way(table, feat)
-    unused_st = scene.actor.known.st if strength is None else None
+    unused_st = scene.actor.stats.st if strength is None else None
     # A new door's Target means nothing without its method.
-    stamped = not door.id and typed.target is not None
+    stamped = typed.target is not None and not (door.id and scene.stored_spec.described)
     return FeatTried(typed, feat, strength, modifier, roll, gave_way, unused_st), Effects(
         opened=roll.success or gave_way,
         noise=Noise.CRASH if gave_way else Noise.QUIET if roll.success else Noise.LOUD,

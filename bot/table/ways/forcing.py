@@ -100,12 +100,12 @@ def _helpers_st(table: Table, leader: Actor, helpers: tuple[int | Name, ...]) ->
         helper = with_character(table, _member(members, name))
         if helper.id in heaving:
             raise Refusal(f"{escape(helper.name)} is counted already. Name each helper once.")
-        if helper.known.st is None:
+        if helper.stats.st is None:
             raise Refusal(f"{escape(helper.name)} has no `st` here. Give it as a number instead.")
         if helper.fatigue.down:
             raise Refusal(f"{escape(helper.name)} cannot help until their FP are positive.")
         heaving.add(helper.id)
-        total += helper.known.st
+        total += helper.stats.st
     return total
 
 

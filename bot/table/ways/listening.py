@@ -55,7 +55,7 @@ class Listening(_Sensing):
         if isinstance(typed, int) and not gurps:
             raise Refusal("Give an old-school Listen as `2 in 6` or `25%`.")
         saved = traits.chance(sheet, "Listen") if hearing is None else hearing
-        level: Level | None = level_for(scene, typed, saved)
+        level: Level | None = level_for(scene, system_at(table, door), typed, saved)
         if level is None and gurps and not sheet.old_school:
             message = "What is your Hearing? Add it as `skill`, as in `skill:12`."
             raise Lacking(self.key, System.GURPS, message)
@@ -74,7 +74,7 @@ class CheckingForTraps(_Sensing):
         refuse_if_down(actor.fatigue)
         sheet, gurps = looks.searching_stats(actor), system_at(table, door) is System.GURPS
         saved = traits.level(actor.known, "Traps", on="Per")
-        level = level_for(scene, order.level, saved) if gurps else None
+        level = level_for(scene, System.GURPS, order.level, saved) if gurps else None
         if level is not None:
             look = looks.skill_look(table, actor, "Per-based Traps", level, modifier)
         elif gurps and not sheet.old_school:

@@ -40,7 +40,7 @@ class Picking(Way[PickOrder, Picked]):
             and (level := traits.level(sheet, "Lockpicking", on="DX")) is not None
         ):
             saved = level
-        chosen = level_for(scene, typed, saved)
+        chosen = level_for(scene, system, typed, saved)
         if chosen is None:
             raise Lacking(self.key, system, _HOW_GOOD[system])
         return _pick(table, scene, chosen, order.roll.modifier)
@@ -90,7 +90,7 @@ def _pick(table: Table, scene: Scene, level: Level, modifier: int) -> tuple[Pick
     if roll is None and scene.sight is Sight.SCREENED:
         raise Refusal("That lock cannot be tried: your target would be under 3.")
 
-    barred = bool(door.construction and door.construction.bar)
+    barred = bool(door.condition.bar or (door.construction and door.construction.bar))
     if turns:
         result = PickResult.TURNS if barred else PickResult.OPENS
     else:

@@ -33,6 +33,7 @@ class Scene:
     tries: Tries
     sight: Sight
     before: Before
+    stored_spec: DoorSpec
     pressed: bool = False
     """It began with a button, so a form can ask for what is lacking."""
 
@@ -117,15 +118,17 @@ class Way(ABC, Generic[Order, Done]):
 
 def system_at(table: Table, door: Door | None) -> System:
     """An unnamed door is in the system whose words described it."""
-    if door is None or door.name or not (door.spec.feat or door.spec.construction):
+    if door is None or door.name or not door.spec.described:
         return table.settings.system
     return System.PERCENTILE if door.spec.feat else System.GURPS
 
 
-def level_for(scene: Scene, typed: Level | None, on_the_sheet: Level | None) -> Level | None:
+def level_for(
+    scene: Scene, system: System, typed: Level | None, on_the_sheet: Level | None
+) -> Level | None:
     """A level that the sheet lacks is asked for once, and remembered."""
-    actor = scene.actor
+    actor, skill = scene.actor, f"{scene.way} {system}"
     if typed is not None and on_the_sheet is None:
-        actor.levels = actor.levels | {scene.way: typed}
-    levels = typed, on_the_sheet, actor.levels.get(scene.way)
+        actor.levels = actor.levels | {skill: typed}
+    levels = typed, on_the_sheet, actor.levels.get(skill)
     return next((level for level in levels if level is not None), None)
