@@ -104,7 +104,7 @@ async def _bobs_table(world):
     world.at = world.game.channel
     await world.behind(f"/character set name:{secret.choice(MONSTERS)} st:{secret.randint(9, 30)}")
     world.at = at
-    for line in ("/roll 3d", "/check 12", "/roll 3d hidden"):
+    for line in ("/roll 3d", "/check 12", "/roll 3d hidden", "/fp -1", "/force st:12 stuck"):
         await world.act(world.gm, line, luck(world.table, None))
     for line in ("/gm settings", "/gm roster", "/gm party st", "/gm monsters", "/rest who:GM"):
         await world.act(bob, line, luck(world.table, None))

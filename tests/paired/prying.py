@@ -45,6 +45,9 @@ async def ask(world, player, command, key, name=None):
     values = {each: "12" for each, option in options.items() if option.required}
     if key:
         values[key] = name or table.choice(NAMES)
+    if key in ("name", "character") and values[key] in MONSTERS:
+        # A whole name would join the party, and the GM would roll for it as a stand-in.
+        values[key] = values[key][:-1]
     dice = luck(table, False, low=command == "pick")
     answer = await world.send(player, command, values, dice)
     if answer.cards and (meant := button_for(answer, Action.MEANT)):

@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from tests.game import new_game
 
 
@@ -94,7 +92,6 @@ async def test_a_roll_that_the_gm_undid_passes_no_note(tmp_path):
     assert silent == snoring
 
 
-@pytest.mark.xfail(strict=True, reason="the character last saved is active at every other table")
 async def test_a_gms_unmet_character_does_not_follow_them_to_another_table(tmp_path):
     async def script(game, villain):
         await game.type(game.gm, f"/character set name:{villain} st:20")

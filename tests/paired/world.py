@@ -29,6 +29,8 @@ BLANKS = {
 }
 # A seal and a draft's number are hashes of ids that the presser already has.
 _MADE_OF_AN_ID = re.compile(rf"(?<=:{Action.FORGET}:)\d+:\d+|(?<=:{Action.REOPEN}:)\d+")
+# simcord's clock ticks with each message, the GM's too.
+_TIME = re.compile(r"<t:\d+|\d{4}-\d\d-\d\dT[\d:]+")
 METHODS = ["percentile", "test", "die"]
 
 
@@ -145,7 +147,7 @@ class World:
             self.seen.append((cause, self._masked(str(answer.result.modal))))
         for card in answer.cards if watched else answer.public:
             self._refs.setdefault(str(ref_of(card)), f"<step {len(self.seen)}>")
-            files = [await each.read() for each in card.message.attachments]
+            files = [self._masked(str(await each.read())) for each in card.message.attachments]
             self.seen.append((cause, card.private, self._shown(card), files))
             if card.buttons and not card.private:
                 self.cards.append(card)
@@ -157,7 +159,7 @@ class World:
 
     def _masked(self, text):
         """Only the id of a public interaction may differ: Discord shows everyone those anyway."""
-        text = _MADE_OF_AN_ID.sub("", text)
+        text = _TIME.sub("", _MADE_OF_AN_ID.sub("", text))
         return re.sub(r"\d{15,}", lambda number: self._refs.get(number[0], number[0]), text)
 
     def excuse(self, ref):
