@@ -10,12 +10,15 @@ class Refusal(Exception):
 class Question(Refusal):
     """The words `typed` likely mean one of `meanings`. Each runs the line again in their place.
 
+    With `lacking`, they are values for an option of that name, which the line left out.
     Where there is no line to run, as after a form, it is only a refusal: so name the meanings.
     """
 
-    def __init__(self, message: str, typed: str, meanings: Sequence[str]) -> None:
+    def __init__(
+        self, message: str, typed: str, meanings: Sequence[str], *, lacking: str = ""
+    ) -> None:
         super().__init__(message)
-        self.typed, self.meanings = typed, meanings
+        self.typed, self.meanings, self.lacking = typed, meanings, lacking
 
 
 class SetupError(Exception):

@@ -104,6 +104,8 @@ class Options:
 
     def answers(self, question: Question) -> dict[str, Self]:
         """This line with each of a use case's meanings in place of the words that it asks about."""
+        if option := self.declared.get(question.lacking):
+            return {each: self._with(option, each) for each in question.meanings[:MOST_MEANINGS]}
         words = re.compile(rf"(?<!\w){re.escape(plain(question.typed))}(?!\w)")
         found = [
             (name, at) for name, text in self.typed.items() if (at := words.search(plain(text)))
@@ -121,6 +123,11 @@ class Options:
                 continue
             answers[meaning] = answer
         return answers
+
+    def _with(self, option: Option[Any], text: str) -> Self:
+        other = self._copy()
+        other.given[option.name] = option.read_alone(text)
+        return other
 
     def _retype(self, name: str, text: str, meaning: str) -> None:
         option = self.declared[name]

@@ -167,7 +167,7 @@ async def test_checks(game):
         "+2": "no target",
     }.items():
         await game.refused(game.send(game.alice, "check", {"target": typed}), cause)
-    assert (await game.type(game.alice, "/check 20", dice=faces(17))).footer == "Automatic failure."
+    assert "Automatic failure" in (await game.type(game.alice, "/check 20", dice=faces(17))).text
     await game.type(game.alice, "/fp -9")
     assert (await game.type(game.alice, "/check st")).numbers("Target") == (7,)
 

@@ -205,7 +205,8 @@ async def test_with_two_doors_at_hand_it_asks_which(dungeon, line):
     game = dungeon
     await game.type(game.gm, "/gm room Hall")
     asked = await game.refused(game.type(game.alice, line), "Gate", "Oak door")
-    assert "Shelf" not in asked.raw
+    assert list(asked.buttons) == ["Gate", "Oak door"]
+    assert "Oak door" in (await game.press(game.alice, asked, "Oak door")).public[0].text
 
 
 async def test_an_opening_stands_once_the_party_has_gone_through(dungeon):

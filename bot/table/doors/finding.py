@@ -94,7 +94,10 @@ def _refuse_to_guess(table: Table) -> None:
     ]:
         choices = listed(map(quote, shut), "or")
         raise Question(
-            f"Which `door`: {choices}? For one that is not prepared, add `new`.", "", shut
+            f"Which `door`: {choices}? For one that is not prepared, add `new`.",
+            "",
+            shut,
+            lacking="door",
         )
 
 

@@ -134,9 +134,12 @@ def _force(
     )
     deed = Forced(made, made.score, door.penalty)
     if made.outcome is Outcome.CANNOT and scene.sight is Sight.SCREENED:
+        rest = (
+            " You are very tired, so `/rest` may be enough." if approach.fatigue.very_tired else ""
+        )
         raise Refusal(
             f"That door cannot be tried: your target would be {deed.target}, and it takes 3. "
-            "It is better picked or battered down: `/pick` or `/bash`."
+            f"It is better picked or battered down: `/pick` or `/bash`.{rest}"
         )
     return deed, Effects(
         opened=made.outcome.opened,
