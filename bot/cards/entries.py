@@ -12,7 +12,7 @@ from bot.cards.ways import CARDS
 from bot.model.answers import GmEntry, PublicEntry
 from bot.model.rolls import EverydayView
 from bot.model.searches import HiddenSearch, OpenSearch, Search, SearchView
-from bot.model.views import DoorShown, Revealed, RoomShown, Told, View
+from bot.model.views import Disarmed, DoorShown, Revealed, RoomShown, Told, View
 from bot.model.ways import AttemptView, WayKey
 
 _REVEALS = {
@@ -61,8 +61,9 @@ def private(entry: GmEntry, slip: Slip | None = None, *, delivered: bool = False
         fields += prepared.reminders(door, entry.note, trap_shown=trap_shown)
     elif entry.note and not door:
         fields.append(words.passage("Your note", entry.note))
+    played_here = entry.unseen and not isinstance(view, Disarmed)
     rows = [
-        *(_play_buttons(view, ref, entry.ways) if entry.unseen else ()),
+        *(_play_buttons(view, ref, entry.ways) if played_here else ()),
         *(finds.button_rows(detail, ref) if isinstance(detail, Search) else ()),
         [
             Button(label, action, ref, style)
@@ -130,7 +131,9 @@ def _play_buttons(view: View, ref: int, ways: tuple[WayKey, ...]) -> list[list[B
         for each in offered
         if each.gets_past and each.action is not cards.action
     ]
-    return [own, anyones] if own[1:] else [own + anyones[:1], anyones[1:]]  # Two fit a phone.
+    if len(own) == 1:  # Two fit across a phone.
+        return [own + anyones[:1], anyones[1:]]
+    return [own, anyones]
 
 
 def _style(action: Action) -> ButtonStyle:

@@ -2,9 +2,16 @@
 
 import pytest
 
+from bot.cards import door_forms, finds
 from bot.cards.buttons import Action, custom_id
+from bot.cards.ways import CARDS, reach
 from bot.dispatch import drafts
+from bot.model.answers import PreparedDoor
+from bot.model.doors import Condition, DoorSpec
+from bot.model.settings import System
 from tests.game import HEAVY, faces
+from tests.reference import needs_reference
+from tests.wire import conformance
 
 BACK = "Back to the form"
 
@@ -15,6 +22,23 @@ def defaults(asked):
 
 async def my_turn(game):
     return await game.press(game.bob, await game.type(game.alice, HEAVY), "My turn")
+
+
+@needs_reference
+@pytest.mark.parametrize("system", System)
+async def test_every_form_is_one_that_discord_describes(system):
+    door = PreparedDoor("😀" * 80, "", DoorSpec(note="😀" * 1000), Condition(), shown=False)
+    forms = [
+        *(cards.form(1, system) for cards in CARDS.values()),
+        *(finds.form(action, 1, 0) for action in (Action.TELL_FORM, Action.NOTE_FORM)),
+        *(door_forms.details(door, which, system) for which in door_forms.Details),
+        door_forms.new_door(system),
+        reach.effort_form(1, 12, 2),
+    ]
+    assert {form.action for form in forms} == {each for each in Action if each.endswith("-form")}
+    route = "/interactions/{interaction_id}/{interaction_token}/callback"
+    for form in forms:
+        conformance.validate("POST", route, {"type": 9, "data": form.modal().to_dict()})
 
 
 async def test_what_is_yes_or_no_is_ticked_and_a_grade_is_chosen(game):

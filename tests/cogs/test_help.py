@@ -71,6 +71,16 @@ async def test_the_words_that_people_guess(game):
         assert (lost.title, f"no help on `{typed}`" in lost.text) == (FIRST, True)
 
 
+async def test_forcing_a_door_is_a_feat_at_a_percentile_table(seated):
+    await seated.type(seated.gm, "/gm settings system:percentile")
+    for typed, title in {
+        "how do I force a door": "Feats",
+        "stuck": "Feats",
+        "/force": "/force",
+    }.items():
+        assert (await seated.send(seated.alice, "help", {"topic": typed})).title == title
+
+
 async def test_buttons_turn_the_page_in_place(game):
     first = await game.type(game.alice, "/help")
     doors = await game.press(game.alice, first, "Doors")

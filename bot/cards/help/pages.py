@@ -23,6 +23,7 @@ _WORDS = {
     **{name: name for name in _TOPICS},
 }
 _VAGUE = {"door", "doors", "help", "all", "gm", "dice", "roll", "set", "use", "add", "show"}
+_FORCING = "forcing", "/force"
 _BY_HANDLE = {handle(name): name for name in (*_TOPICS, _INDEX)}
 _HOME = Button("First screen", Action.HELP, 0)
 _ASK = "Tap a topic, or ask in your own words, as in /help how the dice are made."
@@ -34,6 +35,8 @@ def suggestions(audience: Audience, commands: Commands) -> list[str]:
 
 def asked(typed: str | None, audience: Audience, commands: Commands) -> PrivateCard:
     name = _meant(typed, commands) if typed else None
+    if name in _FORCING and audience.system is System.PERCENTILE and typed != name:
+        name = "feats"  # Which is what **Force it** does at this table.
     page = _page(name, audience, commands)
     if typed and name is None:
         return PrivateCard(f"There is no help on {quote(typed)}.", page.drawing, page.buttons)
