@@ -42,7 +42,7 @@ def imported(shown: CharacterShown, *, crowbar_stowed: bool) -> PrivateCard:
 
 def roster(names: list[str], active: str) -> PrivateCard:
     lines = [
-        f"**{escape(active)}** (active here)",
+        f"**{escape(active)}** (active here)" if active else "",
         *(escape(name) for name in names if name != active),
     ]
     return PrivateCard(drawing=Drawing("Your characters", lines, footer="/character use switches."))

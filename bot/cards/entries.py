@@ -12,7 +12,7 @@ from bot.cards.ways import CARDS
 from bot.model.answers import GmEntry, PublicEntry
 from bot.model.rolls import EverydayView
 from bot.model.searches import HiddenSearch, OpenSearch, Search, SearchView
-from bot.model.views import Disarmed, DoorShown, Revealed, RoomShown, Told, View
+from bot.model.views import Disarmed, DoorMoved, DoorShown, Revealed, RoomShown, Told, View
 from bot.model.ways import AttemptView, WayKey
 
 _REVEALS = {
@@ -50,6 +50,9 @@ def private(entry: GmEntry, slip: Slip | None = None, *, delivered: bool = False
     drawing = _hinted(draw(view), view, slip)
     if door and isinstance(view, DoorShown | Told):
         drawing = prepared.drawing(door)
+    elif door and isinstance(view, DoorMoved) and not view.opened:
+        # The table's card cannot say what a bar does to a door of secret strength.
+        drawing = replace(drawing, lines=[*drawing.lines, f"Now: {door.description}."])
     fields = [words.passage("⚠️ Opened with its trap set", entry.trap)] if entry.trap else []
     fields += drawing.fields
     if entry.monsters:

@@ -104,6 +104,13 @@ async def test_prose_has_true_minus_signs_and_fields_start_with_plain_numbers(se
         assert not re.findall(r".*(?<!: )-\d.*", card.text)
 
 
+async def test_the_gm_alone_sees_what_a_new_bar_comes_to(seated):
+    for line in ("/door add name:Gate stuck:yes", "/door show Gate"):
+        await seated.type(seated.gm, line)
+    behind, table = (await seated.type(seated.gm, "/door shut name:Gate bar:heavy")).cards
+    assert ("heavy bar (−20)" in behind.text, "heavy" in table.raw) == (True, False)
+
+
 async def test_a_key_is_cut_short_only_when_it_must_be(seated):
     game, trap = seated, "Blades. " * 100
     for number in range(8):
