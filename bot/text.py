@@ -23,7 +23,10 @@ def tidy(text: str) -> str:
     """One line, with nothing invisible in it."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
-    words = _BLANKS.sub(" ", visible(text)).split()
+    text = _BLANKS.sub(" ", visible(text))
+    words = text.split()
+    if not _ONLY_JOINERS.search(text):
+        return " ".join(words)
     return " ".join(word for word in words if not _ONLY_JOINERS.fullmatch(word))
 
 
@@ -69,7 +72,8 @@ def _utf16(text: str) -> bytes:
 
 def escape(text: str, most: int = 4000) -> str:
     """`text` as Markdown that renders literally, in at most `most` characters."""
-    escaped = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", tidy(text)))
+    shown = tidy(text)[: most + 2]  # Enough to tell that it is too long, and what ends it.
+    escaped = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", shown))
     clipped = clip(escaped, most)
     if clipped == escaped:
         return escaped

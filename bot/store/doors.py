@@ -4,18 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
+from bot.model import limits
 from bot.model.doors import Condition, DoorSpec, DoorState, as_it_stands
 from bot.model.records import Tries
 from bot.model.ways import WayKey
 from bot.store.sql import Rows, dump, load
-from bot.text import key
+from bot.text import Keyed, key
 from rules.gurps import Construction
 
 _PREPARED = "doors INDEXED BY prepared_doors WHERE table_id = ? AND key IS NOT NULL"
 _IN_ROOM = """id IN (
     SELECT id FROM doors INDEXED BY doors_by_room WHERE table_id = ?1 AND room = ?2 UNION ALL
     SELECT id FROM doors INDEXED BY doors_by_other_room WHERE table_id = ?1 AND other_room = ?2)"""
-_OF_TABLE = "door_id IN (SELECT id FROM doors WHERE table_id = ?)"
+_DROPPED = 3
 
 
 @dataclass(slots=True)
@@ -66,8 +67,8 @@ class Doors(Rows):
         return next(iter(self._from(f"{_PREPARED} AND key = ?", table_id, key(name))), None)
 
     def names(self, table_id: int, *, unmet: bool) -> list[str]:
-        query = f"SELECT name FROM {_PREPARED} AND (met IS NOT NULL OR ?) ORDER BY key"
-        return [name for (name,) in self._sql(query, (table_id, unmet))]
+        query = f"SELECT name, key FROM {_PREPARED} AND (met IS NOT NULL OR ?) ORDER BY key"
+        return [Keyed(*row) for row in self._sql(query, (table_id, unmet))]
 
     def prepared(self, table_id: int) -> list[Door]:
         return self._from(f"{_PREPARED} ORDER BY key", table_id)
@@ -80,9 +81,10 @@ class Doors(Rows):
         return self._from(f"doors WHERE {_IN_ROOM} ORDER BY key", table_id, key(room))
 
     def rooms(self, table_id: int) -> list[str]:
-        query = """SELECT DISTINCT side.value FROM doors, json_each(spec, '$.room') AS side
-            WHERE table_id = ? AND room IS NOT NULL"""
-        return [room for (room,) in self._sql(query, (table_id,))]
+        query = """SELECT side.value, iif(side.key, other_room, room) AS its_key
+            FROM doors, json_each(spec, '$.room') AS side
+            WHERE table_id = ? AND room IS NOT NULL GROUP BY its_key"""
+        return [Keyed(*row) for row in self._sql(query, (table_id,))]
 
     def last_met(self, table_id: int, most: int) -> list[Door]:
         source = "doors WHERE table_id = ? AND met IS NOT NULL ORDER BY met DESC LIMIT ?"
@@ -125,23 +127,19 @@ class Doors(Rows):
     def delete(self, door_id: int) -> None:
         self._sql("DELETE FROM doors WHERE id = ?", (door_id,))
 
-    def delete_all(self, table_id: int) -> None:
-        self._sql("DELETE FROM doors WHERE table_id = ?", (table_id,))
-
-    def start_afresh(self, table_id: int) -> None:
-        """Only prepared doors remain: whole, shut, untried and unmet."""
-        self._sql("DELETE FROM doors WHERE table_id = ? AND key IS NULL", (table_id,))
-        self._sql("UPDATE doors SET condition = '{}', met = NULL WHERE table_id = ?", (table_id,))
-        self.clear_all_tries(table_id)
+    def drop_old(self, table_id: int, *, met: bool) -> None:
+        """A few that are unnamed and long past. Unseen ones never push out those that were met."""
+        past = f"""SELECT id FROM doors WHERE table_id = ? AND met IS {"NOT" if met else ""} NULL
+            ORDER BY met DESC, id DESC LIMIT {limits.DOORS + _DROPPED}
+            OFFSET {limits.RECENT_DOORS}"""
+        query = f"SELECT id FROM ({past}) WHERE id NOT IN (SELECT id FROM {_PREPARED}) LIMIT ?"
+        for (door_id,) in self._sql(query, (table_id, table_id, _DROPPED)).fetchall():
+            self.delete(door_id)
 
     def tries(self, door_id: int, actor_id: int, way: WayKey) -> Tries:
         query = "SELECT tries FROM tries WHERE door_id = ? AND actor_id = ? AND way = ?"
         row = self._sql(query, (door_id, actor_id, way)).fetchone()
         return load(row[0], Tries) if row else Tries()
-
-    def all_tries(self, door_id: int) -> list[tuple[int, WayKey, Tries]]:
-        rows = self._sql("SELECT actor_id, way, tries FROM tries WHERE door_id = ?", (door_id,))
-        return [(actor_id, WayKey(way), load(tries, Tries)) for actor_id, way, tries in rows]
 
     def set_tries(self, door_id: int, actor_id: int, way: WayKey, tries: Tries) -> None:
         whose = door_id, actor_id, way
@@ -152,6 +150,3 @@ class Doors(Rows):
 
     def clear_tries(self, door_id: int) -> None:
         self._sql("DELETE FROM tries WHERE door_id = ?", (door_id,))
-
-    def clear_all_tries(self, table_id: int) -> None:
-        self._sql(f"DELETE FROM tries WHERE {_OF_TABLE}", (table_id,))

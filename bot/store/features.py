@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.model.settings import Feature
 from bot.store.sql import Rows, dump, load
-from bot.text import key
+from bot.text import Keyed, key
 
 
 @dataclass(slots=True)
@@ -43,8 +43,8 @@ class Features(Rows):
         return int(self._sql(query, (table_id,)).fetchone()[0])
 
     def rooms(self, table_id: int) -> list[str]:
-        query = "SELECT room FROM features WHERE table_id = ? GROUP BY room_key"
-        return [room for (room,) in self._sql(query, (table_id,))]
+        query = "SELECT room, room_key FROM features WHERE table_id = ? GROUP BY room_key"
+        return [Keyed(*row) for row in self._sql(query, (table_id,))]
 
     def save(self, hidden: RoomFeature) -> None:
         hidden.id = self._save(
@@ -66,10 +66,3 @@ class Features(Rows):
 
     def delete(self, feature_id: int) -> None:
         self._sql("DELETE FROM features WHERE id = ?", (feature_id,))
-
-    def delete_all(self, table_id: int) -> None:
-        self._sql("DELETE FROM features WHERE table_id = ?", (table_id,))
-
-    def hide_all(self, table_id: int) -> None:
-        query = "UPDATE features SET feature = json_remove(feature, '$.found') WHERE table_id = ?"
-        self._sql(query, (table_id,))

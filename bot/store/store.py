@@ -9,6 +9,7 @@ from bot.store.erasing import Erasing, Forgetting
 from bot.store.features import Features
 from bot.store.inbox import Inbox
 from bot.store.ledger import Ledger
+from bot.store.outline import Outline
 from bot.store.sql import Rows
 from bot.store.tables import Tables
 from bot.store.tallies import Tallies
@@ -26,6 +27,7 @@ class Store(Rows):
         self.doors = Doors(connection)
         self.tallies = Tallies(connection)
         self.features = Features(connection)
+        self.outline = Outline(connection)
         self.inbox = Inbox(connection)
         self.ledger = Ledger(connection)
         self.erasing = Erasing(connection)

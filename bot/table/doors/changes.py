@@ -55,6 +55,8 @@ def change(
 
 
 def make_current(table: Table, door: Door, entry: Entry) -> None:
+    if door.met is None and not door.name:
+        table.store.doors.drop_old(table.id, met=entry.sight is not Sight.UNSEEN)
     if entry.sight is Sight.UNSEEN:
         table.state.hidden_door = door.id
     else:

@@ -21,6 +21,7 @@ from bot.model.dungeons import (
 from bot.model.settings import Feature, TableSettings
 from bot.store.doors import Door
 from bot.store.features import RoomFeature
+from bot.table.doors.bounds import within_bounds
 from bot.table.doors.prepared import NEW, respecify
 from bot.table.secrets.features import amended
 from bot.table.table import Table
@@ -49,8 +50,9 @@ def import_file(table: Table, file: DungeonFile) -> DungeonImported:
         _tally(file.doors, doors, len(new_doors), limits.DOORS, "doors"),
         _tally(file.secrets, secrets, len(new_secrets), limits.SECRETS, "secrets"),
     )
-    store.doors.save_all({row.key: door for row, door in new_doors})
-    store.features.save_all({row.key: hidden for row, hidden in new_secrets})
+    with within_bounds(table):
+        store.doors.save_all({row.key: door for row, door in new_doors})
+        store.features.save_all({row.key: hidden for row, hidden in new_secrets})
     written: list[tuple[Place, DoorSpec | Feature]] = [
         *((row.place, door.spec) for row, door in new_doors),
         *((row.place, hidden.feature) for row, hidden in new_secrets),

@@ -4,14 +4,13 @@ from bot.errors import Refusal
 from bot.model.answers import DoorList, Listed
 from bot.model.handles import handle
 from bot.model.orders import Name
-from bot.model.settings import Feature
-from bot.model.sorting import natural
-from bot.store.doors import Door
+from bot.model.sorting import in_numeric_order
+from bot.store.outline import Heading
 from bot.table.doors.rooms import room_names
 from bot.table.names import one_named, unknown
 from bot.table.secrets.sight import door_for_gms
 from bot.table.table import Table
-from bot.text import quote
+from bot.text import key, quote
 
 _PAGE = 15
 
@@ -36,19 +35,25 @@ def page(table: Table, number: int, room_handle: int | None = None) -> DoorList:
 
 
 def _page(table: Table, number: int, room: str | None) -> DoorList:
-    store = table.store
-    doors = store.doors.in_room(table.id, room) if room else store.doors.prepared(table.id)
-    features = store.features.in_room(table.id, room) if room else store.features.at(table.id)
-    doors.sort(key=lambda door: natural(door.title))
-    rows: list[tuple[str | None, Door | Feature]] = []
-    for door in doors:
-        sides = (room,) if room or not door.spec.room else door.spec.room
-        rows += [(side, door) for side in sides]
-    rows += [(each.room, each.feature) for each in features]
-    rows.sort(key=lambda row: natural(row[0] or ""))
-    lines = tuple(
-        Listed(side, door_for_gms(table, thing) if isinstance(thing, Door) else thing)
-        for side, thing in rows[number * _PAGE :][:_PAGE]
-    )
-    more = len(rows) > (number + 1) * _PAGE
+    only = room and key(room)
+    headings = [
+        each for each in table.store.outline.headings(table.id) if only in (None, each.room_key)
+    ]
+    headings.sort(key=_in_order)
+    lines = tuple(_listed(table, each) for each in headings[number * _PAGE :][:_PAGE])
+    more = len(headings) > (number + 1) * _PAGE
     return DoorList(lines, number, more, handle(room) if room else None)
+
+
+def _in_order(heading: Heading) -> tuple[str, bool, str, int]:
+    room, door, row_id = heading
+    return in_numeric_order(room), door is None, in_numeric_order(door or ""), row_id
+
+
+def _listed(table: Table, heading: Heading) -> Listed:
+    if door := heading.door_key and table.store.doors.get(heading.id):
+        side = next((room for room in door.spec.room if key(room) == heading.room_key), None)
+        return Listed(side, door_for_gms(table, door))
+    hidden = table.store.features.get(heading.id)
+    assert hidden is not None, "a heading is a door's or a secret's"
+    return Listed(hidden.room, hidden.feature)

@@ -11,6 +11,7 @@ from bot.model.orders import Name
 from bot.model.plans import feature_warnings
 from bot.model.settings import Feature, TableSettings
 from bot.store.features import RoomFeature
+from bot.table.doors.bounds import within_bounds
 from bot.table.table import Table
 from bot.text import key, quote
 from rules.oldschool import Method
@@ -75,7 +76,8 @@ def set_in_room(
         hidden = hidden or RoomFeature(table.id, room.text, Feature(method=table.settings.method))
         named = {"what": what} if what else {}
         changed = hidden.feature = amended(hidden.feature, {**changes, **named}, table.settings)
-        features.save(hidden)
+        with within_bounds(table):
+            features.save(hidden)
     now = [each.feature for each in features.in_room(table.id, room.text)]
     return _shown(table, room.text, now, changed)
 

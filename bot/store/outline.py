@@ -1,0 +1,43 @@
+"""A table's dungeon as a whole, without reading each door and secret."""
+
+from typing import NamedTuple
+
+from bot.store.sql import Rows
+
+_PREPARED = "FROM doors INDEXED BY prepared_doors WHERE table_id = ?1 AND key IS NOT NULL"
+_FEATURES = "FROM features WHERE table_id = ?1"
+_SIDES = """SELECT room AS side, id FROM doors WHERE table_id = ?1 AND room IS NOT NULL UNION ALL
+    SELECT other_room, id FROM doors WHERE table_id = ?1 AND other_room IS NOT NULL"""
+
+
+class Heading(NamedTuple):
+    """A secret, or a door as seen from one of its rooms."""
+
+    room_key: str
+    door_key: str | None
+    id: int
+
+
+class Outline(Rows):
+    def headings(self, table_id: int) -> list[Heading]:
+        query = f"""SELECT ifnull(room, ''), key, id {_PREPARED} UNION ALL
+            SELECT other_room, key, id {_PREPARED} AND other_room IS NOT NULL UNION ALL
+            SELECT room_key, NULL, id {_FEATURES}"""
+        return list(map(Heading._make, self._sql(query, (table_id,))))
+
+    def size(self, table_id: int) -> int:
+        """In bytes."""
+        query = f"""SELECT (SELECT total({_bytes("spec", "key", "room", "other_room")}) {_PREPARED})
+            + (SELECT total({_bytes("feature", "key", "room_key")}) {_FEATURES})"""
+        return int(self._sql(query, (table_id,)).fetchone()[0])
+
+    def room_with_over(self, table_id: int, most: int) -> str | None:
+        """The key of one that has more than `most` doors and secrets."""
+        query = f"""SELECT side FROM ({_SIDES} UNION ALL SELECT room_key, id {_FEATURES})
+            GROUP BY side HAVING count(*) > ?2"""
+        row = self._sql(query, (table_id, most)).fetchone()
+        return row[0] if row else None
+
+
+def _bytes(*columns: str) -> str:
+    return " + ".join(f"ifnull(length(CAST({column} AS BLOB)), 0)" for column in columns)
