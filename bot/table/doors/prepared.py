@@ -11,6 +11,7 @@ from bot.model.doors import Condition, DoorSpec, DoorState
 from bot.model.orders import Name
 from bot.model.plans import DoorPlan, door_warnings
 from bot.store.doors import Door
+from bot.table.doors.bounds import within_bounds
 from bot.table.doors.changes import make_current
 from bot.table.doors.finding import door_names, prepared_door
 from bot.table.secrets.screen import publish
@@ -98,7 +99,8 @@ def respecify(door: Door, spec: DoorSpec) -> None:
 
 def _save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
     respecify(door, plan.applied_to(door.spec, table.settings.units))
-    table.store.doors.save_spec(door)
+    with within_bounds(table):
+        table.store.doors.save_spec(door)
     table.store.doors.save_condition(door)
     warnings = tuple(door_warnings(door.spec, table.settings))
     if plan.fields.get("concealed") and door.met:
