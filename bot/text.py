@@ -33,6 +33,7 @@ def tidy(text: str) -> str:
 class Keyed(str):
     """A stored name with its key, which is too slow to work out for each of a long list."""
 
+    __slots__ = ("key",)
     key: str
 
     def __new__(cls, name: str, its_key: str) -> Self:
@@ -72,7 +73,9 @@ def _utf16(text: str) -> bytes:
 
 def escape(text: str, most: int = 4000) -> str:
     """`text` as Markdown that renders literally, in at most `most` characters."""
-    shown = tidy(text)[: most + 2]  # Enough to tell that it is too long, and what ends it.
+    shown = tidy(text[: most + 4])
+    if len(shown) <= most + 1 and len(text) > most + 4:  # The rest may be needed after all.
+        shown = tidy(text)
     escaped = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", shown))
     clipped = clip(escaped, most)
     if clipped == escaped:

@@ -70,6 +70,8 @@ class DungeonFile(Struct):
     doubts: list[Remark] = []
     notes: list[str] = []
     """What was ignored or assumed."""
+    room_keys: dict[str, str] = {}
+    """Of its doors' rooms. Like the rows' keys, they are slow to work out while others wait."""
 
 
 class BadCells(Refusal):

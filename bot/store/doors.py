@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 
 from bot.model import limits
 from bot.model.doors import Condition, DoorSpec, DoorState, as_it_stands
@@ -80,12 +79,6 @@ class Doors(Rows):
     def in_room(self, table_id: int, room: str) -> list[Door]:
         return self._from(f"doors WHERE {_IN_ROOM} ORDER BY key", table_id, key(room))
 
-    def rooms(self, table_id: int) -> list[str]:
-        query = """SELECT side.value, iif(side.key, other_room, room) AS its_key
-            FROM doors, json_each(spec, '$.room') AS side
-            WHERE table_id = ? AND room IS NOT NULL GROUP BY its_key"""
-        return [Keyed(*row) for row in self._sql(query, (table_id,))]
-
     def last_met(self, table_id: int, most: int) -> list[Door]:
         source = "doors WHERE table_id = ? AND met IS NOT NULL ORDER BY met DESC LIMIT ?"
         return self._from(source, table_id, most)
@@ -109,16 +102,21 @@ class Doors(Rows):
             other_room=other_room,
         )
 
-    def save_all(self, doors: Mapping[str, Door]) -> None:
-        """Prepared doors, by key. New ones are not told their ids."""
+    def save_all(self, doors: Mapping[str, Door], room_keys: Mapping[str, str]) -> None:
+        """Prepared doors, by key. One whose rooms have no `room_keys` stays where it was.
+
+        New ones are not told their ids.
+        """
         query = """INSERT INTO doors (id, table_id, key, name, spec, condition, room, other_room)
             VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (id) DO UPDATE
-            SET name = ?4, spec = ?5, condition = ?6, room = ?7, other_room = ?8"""
-        room_key, rows = cache(key), []
+            SET name = ?4, spec = ?5, condition = ?6,
+                room = iif(?9, ?7, room), other_room = iif(?9, ?8, other_room)"""
+        rows = []
         for door_key, door in doors.items():
-            room, other_room, *_ = *map(room_key, door.spec.room), None, None
-            stored = dump(door.spec), dump(door.condition)
-            rows.append((door.id, door.table_id, door_key, door.name, *stored, room, other_room))
+            keys = [room_keys.get(room) for room in door.spec.room]
+            room, other_room, *_ = *keys, None, None
+            stored = door.name, dump(door.spec), dump(door.condition), room, other_room
+            rows.append((door.id, door.table_id, door_key, *stored, None not in keys))
         self._sql_for_each(query, rows)
 
     def save_condition(self, door: Door) -> None:

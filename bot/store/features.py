@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.model.settings import Feature
 from bot.store.sql import Rows, dump, load
-from bot.text import Keyed, key
+from bot.text import key
 
 
 @dataclass(slots=True)
@@ -41,10 +41,6 @@ class Features(Rows):
     def count(self, table_id: int) -> int:
         query = "SELECT count(*) FROM features WHERE table_id = ?"
         return int(self._sql(query, (table_id,)).fetchone()[0])
-
-    def rooms(self, table_id: int) -> list[str]:
-        query = "SELECT room, room_key FROM features WHERE table_id = ? GROUP BY room_key"
-        return [Keyed(*row) for row in self._sql(query, (table_id,))]
 
     def save(self, hidden: RoomFeature) -> None:
         hidden.id = self._save(

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.store.sql import Rows
+from bot.text import Keyed
 
 _PREPARED = "FROM doors INDEXED BY prepared_doors WHERE table_id = ?1 AND key IS NOT NULL"
 _FEATURES = "FROM features WHERE table_id = ?1"
@@ -24,6 +25,15 @@ class Outline(Rows):
             SELECT other_room, key, id {_PREPARED} AND other_room IS NOT NULL UNION ALL
             SELECT room_key, NULL, id {_FEATURES}"""
         return list(map(Heading._make, self._sql(query, (table_id,))))
+
+    def rooms(self, table_id: int) -> list[Keyed]:
+        """Each once, as a door spells it if one does."""
+        query = f"""SELECT room_key, room {_FEATURES} UNION ALL
+            SELECT iif(side.key, other_room, room), side.value
+            FROM doors, json_each(spec, '$.room') AS side
+            WHERE table_id = ?1 AND room IS NOT NULL"""
+        spellings = dict(self._sql(query, (table_id,)))
+        return [Keyed(spellings[key], key) for key in sorted(spellings)]
 
     def size(self, table_id: int) -> int:
         """In bytes."""

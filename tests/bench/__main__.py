@@ -6,7 +6,7 @@ import platform
 import sqlite3
 import sys
 
-from tests.bench import dice, dungeon, overload, sheets, wire
+from tests.bench import dice, dungeon, fairness, neighbour, overload, sheets, wire
 
 PARTS = {
     "dice": dice.run,
@@ -16,6 +16,8 @@ PARTS = {
     "overload": overload.run,
     "exports": overload.exports,
     "dungeon": dungeon.run,
+    "fairness": fairness.run,
+    "neighbour": neighbour.run,
     "scale": wire.scale,
     "memory": wire.memory,
 }

@@ -7,6 +7,7 @@ import pytest
 from bot.errors import SetupError
 from bot.store import Database, StorageError
 from bot.store.schema import connect, migrations
+from tests.bench.worst import copy_rows
 from tests.game import HEAVY
 
 
@@ -77,13 +78,9 @@ async def test_no_command_scans_history(seated):
 
     for _ in range(12):
         await game.type(game.alice, f"{HEAVY} new")
+    copy_rows(game, "doors", "true", 300)  # Past the number that are kept.
     small = await cost()
-    for _ in range(8):
-        connection.execute(
-            "INSERT INTO doors (table_id, spec, met) SELECT table_id, spec, met FROM doors"
-        )
-        connection.execute(
-            "INSERT INTO ledger SELECT NULL, table_id, ref, at, user_id, 'unseen', "
-            "record, NULL, NULL, NULL, 0, 0, NULL, NULL FROM ledger"
-        )
+    copy_rows(game, "doors", "true", 3)
+    copy_rows(game, "ledger", "true", 300)
+    connection.execute("UPDATE ledger SET sight = 'unseen', before = NULL WHERE id > 20")
     assert await cost() < 1.2 * small

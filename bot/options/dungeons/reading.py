@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
+from msgspec import json
+
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.dungeons import DoorRow, DungeonFile, Place, Remark, SecretRow
 from bot.options.dungeons.columns import COLUMNS, as_header, column_called
 from bot.options.dungeons.rows import read_row
 from bot.sheets.grids import TITLE_ROWS, Grid, read_book
+from bot.table.doors.bounds import TOO_WORDY
 from bot.text import key, listed, nearest, quote, tidy
 
 _TEMPLATE = "`/door export` gives a file with every column."
@@ -44,6 +47,9 @@ def read_dungeon(data: bytes, _filename: str) -> DungeonFile:
             "That file has a header and nothing under it. "
             "A row with a `name` is a door, and one with a `feature` is a secret."
         )
+    if len(json.encode(dungeon)) > 2 * limits.DUNGEON_BYTES:  # Not worth the database's time.
+        raise Refusal(TOO_WORDY)
+    dungeon.room_keys = {room: key(room) for row in dungeon.doors for room in row.spec.room}
     dungeon.faults += [*_repeats(dungeon.doors, "name"), *_repeats(dungeon.secrets, "feature")]
     dungeon.doubts += _rooms_run_together(dungeon)
     return dungeon

@@ -51,7 +51,7 @@ def import_file(table: Table, file: DungeonFile) -> DungeonImported:
         _tally(file.secrets, secrets, len(new_secrets), limits.SECRETS, "secrets"),
     )
     with within_bounds(table):
-        store.doors.save_all({row.key: door for row, door in new_doors})
+        store.doors.save_all({row.key: door for row, door in new_doors}, file.room_keys)
         store.features.save_all({row.key: hidden for row, hidden in new_secrets})
     written: list[tuple[Place, DoorSpec | Feature]] = [
         *((row.place, door.spec) for row, door in new_doors),

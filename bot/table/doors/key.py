@@ -6,7 +6,6 @@ from bot.model.handles import handle
 from bot.model.orders import Name
 from bot.model.sorting import in_numeric_order
 from bot.store.outline import Heading
-from bot.table.doors.rooms import room_names
 from bot.table.names import one_named, unknown
 from bot.table.secrets.sight import door_for_gms
 from bot.table.table import Table
@@ -19,7 +18,7 @@ def first_page(table: Table, name: Name | None) -> DoorList:
     table.require_gm()
     if name is None:
         return page(table, 0)
-    rooms = room_names(table)
+    rooms = table.store.outline.rooms(table.id)
     if room := one_named(name, rooms):
         return _page(table, 0, room)
     raise unknown(name, rooms, f"Nothing is prepared in a room called {quote(name.text)}.")
@@ -29,7 +28,8 @@ def page(table: Table, number: int, room_handle: int | None = None) -> DoorList:
     table.require_gm()
     if room_handle is None:
         return _page(table, number, None)
-    if room := next((each for each in room_names(table) if handle(each) == room_handle), None):
+    rooms = table.store.outline.rooms(table.id)
+    if room := next((each for each in rooms if handle(each) == room_handle), None):
         return _page(table, number, room)
     raise Refusal("Nothing is prepared in that room any more.")
 

@@ -24,10 +24,7 @@ _BUTTONS = 25
 
 
 def room_names(table: Table) -> list[str]:
-    if not table.is_gm:
-        return []
-    rooms = table.store.features.rooms(table.id) + table.store.doors.rooms(table.id)
-    return sorted({key(room): room for room in rooms}.values(), key=natural)
+    return sorted(table.store.outline.rooms(table.id), key=natural) if table.is_gm else []
 
 
 def here(table: Table) -> RoomReport:
@@ -39,7 +36,7 @@ def here(table: Table) -> RoomReport:
 
 def enter(table: Table, name: Name) -> Rolled:
     table.require_gm()
-    rooms = room_names(table)
+    rooms = table.store.outline.rooms(table.id)
     if name.key[-1].isdigit():  # Room 2 may be empty, and is not short for 2a.
         rooms = [room for room in rooms if key(room) == name.key]
     return _enter(table, one_named(name, rooms) or name.text)
@@ -87,7 +84,7 @@ def _enter(table: Table, room: str) -> Rolled:
 
 def _report(table: Table, room: str, doors: list[Door]) -> RoomReport:
     features = tuple(each.feature for each in table.store.features.in_room(table.id, room))
-    hint = "" if doors or features else did_you_mean(room, room_names(table))
+    hint = "" if doors or features else did_you_mean(room, table.store.outline.rooms(table.id))
     doors = sorted(doors, key=lambda door: natural(door.title))
     prepared = tuple(door_for_gms(table, door) for door in doors)
     return RoomReport(room, prepared, features, hint)
