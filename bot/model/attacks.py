@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.errors import Question, Refusal
 from bot.model.matching import Names, which
 from bot.model.sheet import Attack, Sheet
+from bot.model.spelling import letters
 from bot.model.traits import Kind, Trait
 from bot.text import escape, quote
 from rules import RulesError, gurps
@@ -66,7 +67,7 @@ def read_blow(sheet: Sheet, typed: str) -> Blow:
 def attack_called(sheet: Sheet, typed: str) -> Blow | None:
     """Asks if `typed` may be several attacks, or a slip for one. None if it is like none."""
     blows = {
-        Trait(blow.name, n, Kind.ATTACK, (attack.weapon, attack.usage), attack.weapon): blow
+        Trait(blow.name, n, Kind.ATTACK, _aliases(attack), attack.weapon): blow
         for n, (attack, blow) in enumerate(_blows(sheet))
     }
     names = Names(list(blows))
@@ -76,6 +77,10 @@ def attack_called(sheet: Sheet, typed: str) -> Blow | None:
     if found := found or names.like(typed):
         raise which(typed, found)
     return None
+
+
+def _aliases(attack: Attack) -> tuple[str, ...]:
+    return letters(attack.weapon), letters(attack.usage)
 
 
 def _blows(sheet: Sheet) -> list[tuple[Attack, Blow]]:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
+from msgspec import structs
+
 from bot.errors import Question
 from bot.model.spelling import letters, letters_of_each, stem, words
 from bot.model.traits import Kind, Trait, attribute_called
@@ -90,8 +92,8 @@ class Names:
     def _other_names(self) -> list[tuple[str, Trait]]:
         names = [(stem(trait.name), trait) for trait in self._traits if "(" in trait.name]
         names += [(stem(trait.weapon), trait) for trait in self._traits if trait.weapon]
-        names += [(alias, trait) for trait in self._traits for alias in trait.aliases]
-        return _spelled(names)
+        aliases = [(alias, trait) for trait in self._traits for alias in trait.aliases]
+        return _spelled(names) + aliases
 
 
 def which(typed: str, traits: Sequence[Trait], form: str = "{}") -> Question:
@@ -127,5 +129,5 @@ def _distinct(found: Iterable[Trait]) -> list[Trait]:
     first = traits[0]
     for shared in ({t.name for t in traits}, {t.weapon for t in traits}):
         if len(shared) == 1 and (name := shared.pop()):
-            return [first._replace(name=name)]
+            return [structs.replace(first, name=name)]
     return traits

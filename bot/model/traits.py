@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bot.errors import Refusal
 from bot.model import limits
@@ -34,6 +35,7 @@ _ALSO_CALLED = {
     FRIGHT_CHECK: ("fright",),
     "Lockpicking": ("pick lock", "pick locks", "pick the lock"),
 }
+_ALIASES = {name: tuple(map(letters, others)) for name, others in _ALSO_CALLED.items()}
 _PROPER = {
     letters(spelling): name
     for name in (*SENSES, FRIGHT_CHECK, *DEFENCES, *DOOR_SKILLS, FORCED_ENTRY)
@@ -55,11 +57,12 @@ class Kind(StrEnum):
     CHANCE = "chance"
 
 
-class Trait(NamedTuple):
+class Trait(Struct, frozen=True, gc=False):
     name: str
     level: int | Chance
     kind: Kind
     aliases: tuple[str, ...] = ()
+    """Already reduced to their `letters`."""
     weapon: str = ""
     """The name it shares with the weapon's other usages."""
     note: str = ""
@@ -74,9 +77,9 @@ def _without_attacks(sheet: Sheet) -> list[Trait]:
     own, learnt = attributes(sheet), skills(sheet)
     senses = usual_senses(sheet) | (sheet.senses or {})
     return [
-        *(Trait(name, n, Kind.ATTRIBUTE, _ALSO_CALLED[name]) for name, n in own.items()),
-        *(Trait(name, n, Kind.SENSE, _ALSO_CALLED.get(name, ())) for name, n in senses.items()),
-        *(Trait(name, n, Kind.SKILL, _ALSO_CALLED.get(name, ())) for name, n in learnt.items()),
+        *(Trait(name, n, Kind.ATTRIBUTE, _ALIASES[name]) for name, n in own.items()),
+        *(Trait(name, n, Kind.SENSE, _ALIASES.get(name, ())) for name, n in senses.items()),
+        *(Trait(name, n, Kind.SKILL, _ALIASES.get(name, ())) for name, n in learnt.items()),
         *(Trait(name, odds, Kind.CHANCE) for name, odds in (sheet.chances or {}).items()),
         *_defences(sheet),
     ]
@@ -213,11 +216,12 @@ def _defences(sheet: Sheet) -> Iterator[Trait]:
 def _attacks(sheet: Sheet) -> Iterator[Trait]:
     for attack in sheet.attacks or ():
         weapon, usage = attack.weapon, attack.usage
-        names = tuple(filter(None, (weapon, usage, usage and f"{usage} {weapon}")))
+        tool, use = letters(weapon), letters(usage)
+        names = (tool, use, use + tool) if use else (tool,)
         if attack.level is not None:
             yield Trait(attack.name, attack.level, Kind.ATTACK, names, weapon)
         for defence, score in _guards(attack):
             name = f"{defence} ({weapon}, {usage})" if usage else f"{defence} ({weapon})"
-            aliases = [f"{defence} {each}" for each in names]
-            aliases += [f"{each} {defence}" for each in (attack.name, *names)]
+            aliases = [defence.lower() + each for each in names]
+            aliases += [each + defence.lower() for each in (tool + use, *names)]
             yield Trait(name, score, Kind.DEFENCE, tuple(aliases), f"{defence} ({weapon})")

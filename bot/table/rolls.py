@@ -17,7 +17,7 @@ from bot.model.targets import AgainstChance, SheetDamage
 from bot.model.traits import chance_text
 from bot.store.actors import Actor
 from bot.table.people.actors import actor_for, everyday_name, note_player, roller, save_actor
-from bot.table.people.traits import Level, level_of
+from bot.table.people.traits import Level, Lookup
 from bot.table.secrets.screen import publish
 from bot.table.table import STALE, Table
 from bot.text import escape, listed, quote, signed
@@ -77,7 +77,7 @@ def check(
 ) -> Rolled:
     sight = table.sight(order.hidden)
     actor = roller(table, order, sight)
-    level, words = _level(actor, against)
+    level, words = _level(Lookup(actor), against)
     in_character = order.character is not None or _is_a_trait(against)
     who = _name(table, actor, sight, in_character=in_character)
     level = replace(level, defence=level.defence or defence)
@@ -117,7 +117,7 @@ def party_check(table: Table, actors: list[Actor], against: Against, modifier: i
     checks, skipped, questions = [], [], []
     for actor in actors:
         try:
-            level = _level_of(actor, against)
+            level = Lookup(actor).level(against)
             checks.append(check_against(table, actor.name, level, modifier, "", _condition(actor)))
         except Refusal as lacking:
             skipped.append(actor.name)
@@ -150,7 +150,8 @@ def contest(
 ) -> Rolled:
     sight = table.sight(hidden)
     actor = actor_for(table, None, sight)
-    (one, one_words), (two, two_words) = _level(actor, first), _level(actor, second)
+    lookup = Lookup(actor)
+    (one, one_words), (two, two_words) = _level(lookup, first), _level(lookup, second)
     if one.chance or two.chance:
         raise Refusal("A Quick Contest is 3d6 against two levels. Roll a chance with `/check`.")
     own = _is_a_trait(first), _is_a_trait(second)
@@ -177,23 +178,16 @@ def _side(level: Level, words: str, actor: Actor | None, both_own: bool) -> tupl
     return name, ", ".join(filter(None, notes))
 
 
-def _level(actor: Actor, against: Against) -> tuple[Level, str]:
+def _level(lookup: Lookup, against: Against) -> tuple[Level, str]:
     """The level, and the words that say what the roll is for: `Stealth to slip past`."""
     try:
-        return _level_of(actor, against), against.words
+        return lookup.level(against), against.words
     except Refusal:
         name, *purpose = _PURPOSE.split(against.name, maxsplit=1)
         if not purpose:
             raise
     words = f"{purpose[0]} {against.words}".strip()
-    return _level_of(actor, replace(against, typed=name, name=name)), words
-
-
-def _level_of(actor: Actor, against: Against) -> Level:
-    if isinstance(against, AgainstChance):
-        chance = against.chance
-        return Level(against.name, chance.addend, against.modifier, chance=chance)
-    return level_of(actor, against)
+    return lookup.level(replace(against, typed=name, name=name)), words
 
 
 def _is_a_trait(against: Against) -> bool:

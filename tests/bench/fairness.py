@@ -62,6 +62,7 @@ USUAL = {
     "contest": {"first": SKILL, "second": SKILL},
     "check": {"target": SKILL},
     "fp": {"change": "-1"},
+    "door edit": {"name": text("Door", 1)},
     "gm party": {"roll": "per"},
     "gm secret": {"room": ROOM},
 }
@@ -73,6 +74,7 @@ NEVER_OPENED = {
     Action.EFFORT_FORM: ["effort"],
 }
 """The blanks of forms that the tour may have to forge."""
+REMOVING = ("gm roster", "door remove", "character delete")
 DESTRUCTIVE = (Action.RESET, Action.UNSEAT, Action.ERASE, Action.FORGET)
 
 
@@ -140,15 +142,17 @@ class Tour:
         return answer
 
     async def everything(self):
-        await self.commands()
+        await self.commands(each for each in self.game.table.commands if each not in REMOVING)
         await self.presses()
         await self.forms()
         await self.files()
         await self.destruction()
+        await self.commands(REMOVING)
 
-    async def commands(self):
+    async def commands(self, names):
         game = self.game
-        for name, options in game.table.commands.items():
+        for name in names:
+            options = game.table.commands[name]
             typed = [key for key, it in options.items() if it.type is AppCommandOptionType.string]
             required = {key: DOOR for key, each in options.items() if each.required}
             usual = required | USUAL.get(name, {})
@@ -168,6 +172,7 @@ class Tour:
         """Those on the cards so far, and each action forged on a search, an attempt and a page."""
         game = self.game
         game.dice.fallback = 1
+        await game.type(game.gm, f"/gm room name:{ROOM}")
         for action in (each for each in Action if each not in DESTRUCTIVE):
             forged = [custom_id(action, number) for number in (1, 999, 10**18)]
             for role, user in self.users.items():
@@ -186,7 +191,7 @@ class Tour:
         game = self.game
         await game.type(game.gm, f"/door reset name:{DOOR}")
         await self.ask("/door add", game.send(game.gm, "door add", {}))
-        shown = await game.type(game.gm, f"/door show name:{DOOR}")
+        (shown,) = (await game.type(game.gm, f"/door show name:{DOOR}")).public
         for label in shown.buttons:
             await self.ask(label, game.press(game.bob, shown, label))
         ref = read_id(next(iter(shown.buttons.values())))[1]

@@ -32,6 +32,7 @@ def prose(kind, number):
 
 def largest_sheet(skills=limits.SKILLS, attacks=limits.ATTACKS):
     names = [text("Skill", number) for number in range(skills)]
+    names[1:] = (f"{name[:70]} ({name[-7:]})" for name in names[1:])  # Each has a shorter name too.
     weapons = (text("Axe", number, 50) for number in range(attacks))
     return Sheet(
         **dict.fromkeys(("st", "dx", "iq", "ht", "will", "per", "fp"), 14),

@@ -1,18 +1,21 @@
 """What a success roll is made against, from what someone typed."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from bot.errors import Question, Refusal
-from bot.model import traits
+from bot.model import limits, traits
 from bot.model.matching import Names, which
 from bot.model.orders import Against
 from bot.model.sheet import Sheet
+from bot.model.targets import AgainstChance
 from bot.model.traits import Kind, Trait
 from bot.store.actors import Actor
 from bot.table.people.actors import actor_for
 from bot.table.table import Table
-from bot.text import escape, quote
+from bot.text import Keyed, escape, key, quote
 from rules.dice.keyboard import plain
 from rules.oldschool import Chance
 
@@ -43,18 +46,42 @@ class Level:
 
 
 def trait_names(table: Table) -> list[str]:
-    return names_on(actor_for(table, None).sheet)
+    return names_on([actor_for(table, None).sheet])
 
 
-def names_on(sheet: Sheet) -> list[str]:
-    return list(dict.fromkeys(trait.name for trait in traits.traits_of(sheet)))
+def names_on(sheets: Iterable[Sheet]) -> list[str]:
+    """To suggest. Those past the limit can still be typed."""
+    names: dict[str, str] = {}
+    room = limits.SUGGESTED_LETTERS
+    for name in (trait.name for sheet in sheets for trait in traits.traits_of(sheet)):
+        if name not in names:
+            names[name] = Keyed(name, key(name))
+            if (room := room - len(name)) < 0:
+                break
+    return list(names.values())
 
 
-def level_of(actor: Actor, against: Against) -> Level:
-    """Raises a `Question` if what was typed may mean several traits, or is a slip for one."""
-    if not against.name and against.level is not None:
-        return _given(against, against.level)
-    names = Names(traits.traits_of(actor.sheet))
+class Lookup:
+    """An actor's traits, spelled out at most once however many are looked for."""
+
+    def __init__(self, actor: Actor) -> None:
+        self._actor = actor
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(traits.traits_of(self._actor.sheet))
+
+    def level(self, against: Against) -> Level:
+        """Raises a `Question` if what was typed may mean several traits, or is a slip for one."""
+        if isinstance(against, AgainstChance):
+            chance = against.chance
+            return Level(against.name, chance.addend, against.modifier, chance=chance)
+        if not against.name and against.level is not None:
+            return _given(against, against.level)
+        return _named(self._actor, self._names, against)
+
+
+def _named(actor: Actor, names: Names, against: Against) -> Level:
     # A trait's own name may end in what looks like a modifier or a level.
     if against.typed != against.name and (whole := names.exactly(against.typed)):
         return _level(actor, _only(against.typed, whole))

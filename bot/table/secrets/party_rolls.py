@@ -52,7 +52,7 @@ def roll_names(table: Table) -> list[str]:
     if table.settings.system is System.PERCENTILE:
         return ["search", "wisdom"]
     members = with_characters(table, party(table)[: limits.AT_ONCE])
-    traits = [name for actor in quick_to_read(members) for name in names_on(actor.sheet)]
+    traits = names_on(actor.sheet for actor in quick_to_read(members))
     # Plain `search` is a search of the room.
     traits = ["Search skill" if key(name) == "search" else name for name in traits]
     return list(dict.fromkeys(["Per", "Will", "search", "wisdom", *traits]))
