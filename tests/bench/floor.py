@@ -1,4 +1,4 @@
-"""The least a bot could do: commit one row as durably, and send a fixed card with four buttons."""
+"""The least a bot could do: commit one row as durably, and send a fixed card with six buttons."""
 
 import asyncio
 import os
@@ -8,7 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 import discord
 
 FIELDS = {"Target": "7 (16.2%)", "Roll": "11 (4 + 5 + 2)", "Attempt": "2", "FP spent": "1"}
-BUTTONS = ["Try again (−2, 1 FP)", "Extra Effort…", "My turn", "Leave it"]
+BUTTONS = [
+    "Try again (−2, 1 FP)",
+    "Extra Effort…",
+    "My turn",
+    "Leave it",
+    "Pick the lock",
+    "Bash it",
+]
+SHOWN = int(os.environ.get("FLOOR_BUTTONS", len(BUTTONS)))
 
 
 def main():
@@ -34,7 +42,7 @@ def main():
         for name, value in FIELDS.items():
             embed.add_field(name=name, value=value)
         view = discord.ui.View(timeout=None)
-        for number, label in enumerate(BUTTONS):
+        for number, label in enumerate(BUTTONS[:SHOWN]):
             view.add_item(discord.ui.Button(label=label, custom_id=f"{number}:{interaction.id}"))
         view.stop()
         await interaction.response.send_message(embed=embed, view=view)

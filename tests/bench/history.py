@@ -11,16 +11,15 @@ CREATE TEMP TABLE copies AS
     WITH RECURSIVE each(n) AS (SELECT 999 UNION ALL SELECT n - 1 FROM each WHERE n > 1)
     SELECT n * 10000 AS shift, iif(n < 100, {CHANNEL}, 1000 + n) AS channel FROM each;
 INSERT OR IGNORE INTO tables (id, has_secrets) SELECT channel, 1 FROM copies;
-INSERT OR IGNORE INTO actors
-    SELECT id + shift, channel, user_id, key, name, met, stats, fatigue, NULL, NULL
-    FROM copies, actors;
-INSERT INTO doors
-    SELECT id - shift, channel, obstacle, NULL, secret, note, state, met - shift, NULL
-    FROM copies, doors;
-INSERT INTO tries SELECT door_id - shift, actor_id, system, tries FROM copies, tries;
+INSERT OR IGNORE INTO actors (id, table_id, user_id, key, name, met, stats, fatigue)
+    SELECT id + shift, channel, user_id, key, name, met, stats, fatigue FROM copies, actors;
+INSERT INTO doors (id, table_id, spec, condition, met)
+    SELECT id - shift, channel, spec, condition, met - shift FROM copies, doors;
+INSERT INTO tries SELECT door_id - shift, actor_id, way, tries FROM copies, tries;
 INSERT INTO ledger
     SELECT id - shift, channel, ref - (shift << 30), at, user_id, sight, record,
-        actor_id + iif(channel = {CHANNEL}, 0, shift), door_id - shift, before, revealed, void
+        actor_id + iif(channel = {CHANNEL}, 0, shift), door_id - shift, before, revealed, void,
+        stand_in, trap
     FROM copies, ledger;
 """
 

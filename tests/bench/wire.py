@@ -18,11 +18,11 @@ LINE = {"st": "20", "skill": "+1 crowbar", "lock": "heavy"}
 
 
 @asynccontextmanager
-async def bot(module, folder=None):
+async def bot(module, folder=None, **settings):
     with TemporaryDirectory() as scratch:
         async with (
             stand_in(record=False) as discord,
-            running(discord, folder or Path(scratch), module) as process,
+            running(discord, folder or Path(scratch), module, **settings) as process,
         ):
             discord.pid = process.child.pid
             yield discord
@@ -58,9 +58,10 @@ async def in_turns(bots, interaction, rounds, each=50):
 
 
 async def round_trip():
-    async with bot(FLOOR) as floor, bot(CROWBAR) as crowbar:
-        least, ours = await in_turns([floor, crowbar], force, rounds=60)
+    async with bot(FLOOR) as floor, bot(FLOOR, FLOOR_BUTTONS="4") as four, bot(CROWBAR) as crowbar:
+        least, fewer, ours = await in_turns([floor, four, crowbar], force, rounds=60)
         print(f"/force median: {ours:.2f} ms, floor {least:.2f} ms: {ours / least:.2f}×")
+        print(f"  against a floor with only four buttons, {fewer:.2f} ms: {ours / fewer:.2f}×")
         least, ours = megabytes(floor), megabytes(crowbar)
         print(f"resident memory: {ours:.1f} MiB, floor {least:.1f} MiB: {ours / least:.2f}×")
 
