@@ -9,7 +9,7 @@ from bot.cards.card import PrivateCard
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
 from bot.model.changes import Changes
-from bot.options import shared
+from bot.options import shared, values
 from bot.options.kinds import Picked
 from bot.options.reader import Options
 from bot.options.text import Named, Note
@@ -31,7 +31,7 @@ class SetOptions(ShowOptions):
     per = shared.attribute("Perception")
     fp = shared.FP
     lifting = shared.LIFTING
-    skill = shared.SKILL
+    skill = shared.forced_entry(values.skill_or_level)
     crowbar = shared.CROWBAR
     strength = shared.STRENGTH
     intelligence = shared.INTELLIGENCE
@@ -45,6 +45,10 @@ class SetOptions(ShowOptions):
         "What you bash doors with: 2d+1 cr, sw+2 cut or an attack on your sheet",
         characters.damage_choices,
     )
+
+    def reconcile(self) -> None:
+        if isinstance(self.skill, values.SkillLevel):
+            self.given["skill"] = shared.SKILL.read_alone(f"{self.skill.relative_to(self.dx):+}")
 
 
 class NameOptions(Options):

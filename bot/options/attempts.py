@@ -43,9 +43,11 @@ _BETWEEN_HELPERS = re.compile(r"\s*(?:[,;+&]|\band\b)\s*|(?<=[\d>])\s+(?=\d|<@)"
 _MOST_HELPERS = 20
 _GURPS_ONLY = {"st", "skill", "lifting", "crowbar", "effort", "will", "motivated", "fp", "helpers"}
 _PERCENTILE_ONLY = {"strength", "base", "step", "target", "method"}
+_HEAVING = ("kick", "shoulder", "shove", "push", "pull", "heave", "break", "down", "in")
 
 
 class ForceOptions(Options):
+    filler = _HEAVING
     st = shared.ST
     skill = shared.forced_entry(values.skill_at_dx, alone=values.DX_THEN_LEVEL)
     lifting = shared.LIFTING
@@ -86,6 +88,7 @@ class ForceOptions(Options):
 
 
 class FeatOptions(Options):
+    filler = _HEAVING
     kind = KIND
     strength = shared.STRENGTH
     door = shared.DOOR

@@ -159,7 +159,9 @@ class _Roll:
 
 def _with_damage_noted(spoken: Spoken) -> Spoken:
     """A sheet's `(2)` and `[1d cut]` are shown, and never added."""
-    found = Damage.leading(spoken.dice + spoken.rest) if re.search(r"[(\[]", spoken.rest) else None
+    if not re.search(r"[(\[]", spoken.rest) or re.search(r"d(?!6\b)\d", plain(spoken.dice)):
+        return spoken
+    found = Damage.leading(spoken.dice + spoken.rest)
     if not found or found[0].sides != 6 or not (found[0].divisor != 1 or found[0].notes):
         return spoken
     damage, rest = found

@@ -1,5 +1,6 @@
 """What a GM may say of a door or a secret. Commands and dungeon files share these."""
 
+import re
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
@@ -42,7 +43,8 @@ def _concealed(text: str) -> Modifier | None:
 
 
 def _prose(text: str | None) -> str | None:
-    return None if text is None or key(text) == "none" else text
+    clears = text is None or (len(text) <= limits.NAME and key(text) == "none")
+    return None if clears else text
 
 
 def rooms_in(typed: Name) -> tuple[str, ...]:
@@ -144,6 +146,7 @@ class SecretOptions(Options):
         or_none(values.stat),
         _PENALTIES,
         aliases=["mod"],
+        alone=re.compile(r"-\d+"),  # A bonus may well be a sword's.
     )
     remove = Flag("Take this secret out of its room")
 

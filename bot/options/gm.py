@@ -82,6 +82,7 @@ class SettingsOptions(Options):
         "The area's rating: 6 is fairly safe and 15 infested; or one die, such as 1 in 6",
         _rating,
         ["6", "9", "12", "15", "1 in 6", "2 in 6"],
+        aliases=["wandering monsters", "encounters", "random encounters"],
     )
     noise = Flag("House rule: each failed or noisy attempt brings a monster check")
     stuck = Flag("House rule: a stuck door gives way to a failed roll, noisily")

@@ -10,7 +10,8 @@
     caught text     the north wall        likewise
     filler          with a, the door
 
-Where those leave words over, the `GUESSES` join in: `heavy` alone, `locked` with no grade, a slip.
+Where those leave words over, the `GUESSES` join in: `heavy` alone, `locked` with no grade, a slip,
+`-2 for bad light`.
 Every word falls in exactly one phrase, and the run of phrases that costs least is the reading.
 """
 
@@ -28,11 +29,14 @@ from bot.options.readings import (
     SLIGHT,
     UNKNOWN,
     Reading,
+    Setting,
     failed,
     reading_of,
 )
 from bot.options.vocabulary import FILLER, LINKS, LONGEST, NEGATIONS
 from bot.text import listed, matching, quote
+
+_NAMES_A_STEP = 10
 
 
 class Phrase(NamedTuple):
@@ -45,7 +49,9 @@ Rule: TypeAlias = Callable[[Passage, int], Phrases]
 
 
 def own_value(text: Passage, at: int) -> Phrases:
-    if text.own is not None:
+    if text.own and _starts_with_a_bonus(text, at):
+        yield from _signed_score(text, at, at + 1, text.own, text[at])
+    elif text.own and not text.vocabulary.may_be_a_bonus(text.own, text[at]):
         for end, reading in text.values(text.own, at):
             yield Phrase(end, reading.plus(KEYLESS if at else 0))
 
@@ -59,6 +65,7 @@ def key_value(text: Passage, at: int) -> Phrases:
 def value_key(text: Passage, at: int) -> Phrases:
     for middle in range(at + 1, min(at + LONGEST, len(text))):
         for end, options in text.lookup(text.vocabulary.keys, middle):
+            text.line.spend(len(options))
             # The first words are likelier the value that the text arrived as.
             own = at == 0 and text.own and reading_of(text.own, text.typed(at, middle))
             borrowed = SLIGHT if own else 0
@@ -85,6 +92,8 @@ def bare_word(text: Passage, at: int) -> Phrases:
 
 def value_alone(text: Passage, at: int) -> Phrases:
     """A value that several options take is a tie, and so a question."""
+    if _starts_with_a_bonus(text, at):
+        return
     for option in text.vocabulary.keyless:
         if option is text.own or not (option.alone or text[at][0].isalpha()):
             continue
@@ -127,7 +136,7 @@ def free_text_key(text: Passage, at: int) -> Phrases:
 
 def caught_text(text: Passage, at: int) -> Phrases:
     """Words that nothing else reads, for an option that catches them."""
-    mid_sentence = at and text.is_new(at - 1) and text[at - 1].isalpha()
+    mid_sentence = at and not text.is_known(at - 1) and text[at - 1].isalpha()
     if text.is_known(at) or (mid_sentence and not text.words[at].after_pause):
         return
     new = (each for each in range(at, len(text)) if text.is_new(each) and text[each].isalpha())
@@ -176,9 +185,27 @@ def stored_name(text: Passage, at: int) -> Phrases:
     for option in text.vocabulary.options:
         names = text.line.names.get(option.name, ()) if isinstance(option, Verbatim) else ()
         for end in range(at + 1, min(at + LONGEST, len(text)) + 1):
-            for name in matching(text.typed(at, end), names)[:LONGEST]:
+            text.line.spend(len(names) // _NAMES_A_STEP)
+            if not (fitting := matching(text.typed(at, end), names)):
+                break
+            for name in fitting[:LONGEST]:
                 for reading in reading_of(option, name):
                     yield Phrase(end, reading.doubted(f"{quote(text.typed(at, end))} is a name."))
+
+
+def modifier_and_reason(text: Passage, at: int) -> Phrases:
+    """`-2 for bad light`. The reason is kept nowhere, so its button shows it."""
+    if not (SIGNED.fullmatch(text[at]) and text[at + 1] in ("for", "from")):
+        return
+    for end in range(at + 3, min(at + 2 + LONGEST, len(text)) + 1):
+        word = text[end - 1]
+        if not word.isalpha() or text.is_known(end - 1) or text.slip_for(word):
+            return
+        why = f"{quote(text.typed(at + 1, end))} may be only the reason for {quote(text[at])}."
+        for option in text.vocabulary.keyless:
+            if option.alone is SIGNED and option.reads(text[at]):
+                setting = Setting(option, text.typed(at, end), option.value(text[at]))
+                yield Phrase(end, Reading((setting,)).doubted(why))
 
 
 def misfit(text: Passage, at: int) -> Phrases:
@@ -202,7 +229,7 @@ def misfit(text: Passage, at: int) -> Phrases:
 MARKED: tuple[Rule, ...] = (key_value, value_key, bare_word)
 OPTIONS: tuple[Rule, ...] = (*MARKED, value_alone, key_free_text, free_text_key, filler)
 PLAIN: tuple[Rule, ...] = (own_value, *OPTIONS, caught_text)
-GUESSES: tuple[Rule, ...] = (hint, key_alone, stored_name, misfit)
+GUESSES: tuple[Rule, ...] = (hint, key_alone, stored_name, modifier_and_reason, misfit)
 
 
 def _value_after(text: Passage, at: int, after: int, option: Option[Any]) -> Phrases:
@@ -222,6 +249,10 @@ def _value_after(text: Passage, at: int, after: int, option: Option[Any]) -> Phr
             yield from _signed_score(text, at, start + 1, option, number)
         if text[start] not in LINKS:
             return
+
+
+def _starts_with_a_bonus(text: Passage, at: int) -> bool:
+    return at == 0 and text.own is not None and text.vocabulary.may_be_a_bonus(text.own, text[0])
 
 
 def _signed_score(text: Passage, at: int, end: int, score: Option[Any], number: str) -> Phrases:

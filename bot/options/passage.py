@@ -14,7 +14,7 @@ from bot.text import quote
 
 T = TypeVar("T")
 
-_MOST_STEPS = 3000
+_MOST_STEPS = 1500
 _LONGEST_VALUE = 6
 SIGNED = re.compile(r"(?:[-+] ?|plus |minus )\d+%?")
 

@@ -41,6 +41,7 @@ T = TypeVar("T")
 MOST_MEANINGS = 5
 _MOST_PIECES = 60
 _LONGEST = 6000
+_LETTERS_A_STEP = 20
 _COMMAND = re.compile(r"^/[a-z]+(?: [a-z]+(?= [a-z]+ ?:))? ")
 
 
@@ -102,6 +103,9 @@ class Options:
         if self.given.setdefault(option.name, value) != value:
             raise Refusal(f"There are two values for `{option.name}`, and they differ. Give one.")
 
+    def reconcile(self) -> None:
+        """Settle any value that depends on another's, once a reading has been taken."""
+
     def answers(self, question: Question) -> dict[str, Self]:
         """This line with each of a use case's meanings in place of the words that it asks about."""
         if option := self.declared.get(question.lacking):
@@ -146,6 +150,7 @@ class Options:
         for option, text, value, _ in reading.settings:
             self.put(option, value)
             self.typed[option.name] = text
+        self.reconcile()
         return self
 
     def _readings(
@@ -160,7 +165,10 @@ class Options:
         line = Line(self.vocabulary, {option.name for option, _, _ in pieces}, names)
         readings = [Reading()]
         for option, text, _ in pieces:
-            readings = joined(readings, _read(option, text, line))
+            line.spend(len(text) // _LETTERS_A_STEP)
+            more = _read(option, text, line)
+            line.spend(len(readings) * len(more) * len(readings[0].settings) // 4)
+            readings = joined(readings, more)
         owed = [option for option, _, keyed in pieces if keyed]
         return cheapest([_weighed(each, owed) for each in readings])
 
@@ -198,7 +206,8 @@ def _read(option: Option[Any], text: str, line: Line) -> list[Reading]:
     # The commonest texts, such as `heavy` and `+1 crowbar`, need no search.
     first, *rest = text.split()
     flags = [line.vocabulary.bare.get(word) for word in rest]
-    own = reading_of(option, first) if len(rest) < 3 else []
+    is_short = len(rest) < 3 and not line.vocabulary.may_be_a_bonus(option, first)
+    own = reading_of(option, first) if is_short else []
     named = [
         each
         for each, word in zip(flags, rest, strict=True)

@@ -21,9 +21,11 @@ from rules.dice.keyboard import plain
 _MODIFIER = re.compile(
     r"\s*(?:\b(?:at|with(?: a)?) )?(?:(\+|\bplus\b)|-|\bminus\b)\s*(\d{1,9})\b%?"
 )
-_LEAD = (
-    r"(?:3d6?\ ?(?:<=\ ?|(?=vs|versus|against)))?+(?:(?:vs\.?|versus|against|my|roll)\ +(?=\S))*+"
-)
+_LEAD = r"""
+    (?: 3d6?\ ? (?: <=\ ? | (?=vs|versus|against) ) )?+
+    (?: (?: vs\.?|versus|against | my|his|her|their | every(?:one|body) | rolls?(?:\ for)? )
+        \ +(?=\S) )*+
+"""
 _AFTER = rf"""
     (?: \s+ or\ (?:less|under|lower|below) \b )?
     (?P<modifiers> (?:(?-x:{_MODIFIER.pattern}))* )
@@ -40,7 +42,9 @@ _TARGET = re.compile(
 _CHANCE = re.compile(
     rf"""
     {_LEAD} (?P<name>\D*?) [\s,:]* (?<![-+]) (?<![-+]\ ) (?<!plus\ ) (?<!minus\ ) \b
-    (?P<chance> \d{{1,9}} \ ? (?: % | per\ ?cent\b | [ -]?in[ -]?d?\d{{1,9}}\b ) ) (?:\ chance\b)?
+    (?: 1 (?:-|\ to\ ) (?P<faces>\d{{1,9}}) \ [io]n\ (?:(?:a\ |1)?d)? (?P<sides>\d{{1,9}}) \b
+      | (?P<chance> \d{{1,9}} \ ? (?: % | per\ ?cent\b | [ -]?in[ -]?d?\d{{1,9}}\b ) )
+    ) (?:\ chance\b)?
     {_AFTER}
     """,
     re.VERBOSE,
@@ -51,6 +55,9 @@ _SIGNED = re.compile(r"(?<!\S)[-+]\d+(?!\S)")
 _VERSUS = re.compile(r"\s+(?:vs?\.?|versus|against)(?:\s+|$)|(?<=\d)\s*vs?\.?\s*(?=\d)")
 _TWO_NUMBERS = re.compile(r"(\d+)[\s,/]+(?:and )?(\d+)")
 _WITH = re.compile(r"^(?:with |using )?(?:my |an? |the )?(?=\S)", re.IGNORECASE)
+_THE_DOOR = re.compile(
+    r"(?:(?:it|the door|down|in|open)\b[ ,.]*)+(?:for )?(?=$|with |using |\d|sw|thr)"
+)
 _A_KEY = re.compile(r"\b[a-z]+:[^\s\d]\S*")
 
 
@@ -102,6 +109,11 @@ class Blow(FreeText[str]):
     def __init__(self, description: str, suggestions: Suggestions) -> None:
         super().__init__(description, lambda text: _WITH.sub("", text), suggestions)
 
+    def whole(self, text: str, line: Line) -> list[Reading]:
+        if door := _THE_DOOR.match(plain(text)):
+            text = text[door.end() :]
+        return super().whole(text, line) if text else [Reading()]
+
     def sheds(self, tail: Tail, line: Line) -> bool:  # noqa: ARG002
         return True
 
@@ -144,7 +156,9 @@ def _parts(text: str) -> Against:
     assert found, "every part of the pattern is optional"
     name, words = (text[slice(*found.span(part))] for part in ("name", "words"))
     modifier = _sum(found["modifiers"])
-    if found.re is _CHANCE and (chance := read_chance(found["chance"])):
+    if found.re is _CHANCE and (
+        chance := read_chance(found["chance"] or f"{found['faces']} in {found['sides']}")
+    ):
         return AgainstChance(text, name, None, modifier, words, chance=chance)
     level = int(found["level"]) if found["level"] else None
     # GURPS writes a level as Broadsword-14, and a penalty as Stealth-2.

@@ -187,7 +187,8 @@ HIDDEN = Flag(
     "For the GM's eyes",
     bare=_SECRETLY,
     opposites=_OPENLY,
-    hints=["secret", "private", "hide", "whisper", "blind", "gm"],
+    # The last two are Dice Maiden's and Avrae's.
+    hints=["secret", "private", "hide", "whisper", "blind", "gm", "p", "-h"],
 )
 HIDDEN_BY_DEFAULT = Flag("For the GM's eyes; yes if not given", bare=_SECRETLY, opposites=_OPENLY)
 LABEL = Label("What the roll is for")

@@ -21,6 +21,8 @@ _NAMES_FOR_DICE: dict[str, Callable[[re.Match[str]], str]] = {
     r"^(\d*d\d+)'?s\b": lambda found: found[1],
 }
 _TERM = re.compile(rf"\s+(plus|minus) (?=\d*d\d|{_COUNT})({'|'.join(COUNTS)})?")
+_NOTE = re.compile(r" ?\[[a-z ]+\](?= ?[-+] ?d?\d)")
+_MOST_TERMS = 10  # Each is parsed anew. The parser refuses any that are left over.
 _SELECTION = re.compile(
     rf"""
     \b(?:and\ )? (?: (?P<keep>keep|take)(?:ing)? | drop(?:ping)? ) (?:\ the)?
@@ -86,9 +88,7 @@ def find_dice(text: str) -> Spoken | None:
             return None
         start = found.start()
     dice, rest = split(text[start:])
-    while term := _TERM.match(plain(rest)):
-        sign = "+" if term[1] == "plus" else "-"
-        dice, rest = split(dice + sign + _digits(term[2] or "") + rest[term.end() :])
+    dice, rest = _with_later_terms(dice, rest)
     return _with_options_done(Spoken(dice, rest, text[:start].strip(" ,:;"), comment))
 
 
@@ -112,6 +112,21 @@ def guesses(spoken: Spoken) -> Iterator[Spoken]:
         if (other := re.match(pattern, folded)) and _POOL.fullmatch(plain(dice)):
             yield spoken.with_label(dice + other.expand(option), words[other.end() :])
     yield spoken.with_label(dice, words.removeprefix("!"))
+
+
+def _with_later_terms(dice: str, rest: str) -> tuple[str, str]:
+    """A sum goes on past `plus`, and past a note in brackets: `1d6[fire] + 1d8`."""
+    notes: list[str] = []
+    for _ in range(_MOST_TERMS):
+        if term := _TERM.match(plain(rest)):
+            sign = "+" if term[1] == "plus" else "-"
+            dice, rest = split(dice + sign + _digits(term[2] or "") + rest[term.end() :])
+        elif note := _NOTE.match(plain(rest)):
+            notes.append(rest[: note.end()].strip())
+            dice, rest = split(dice + rest[note.end() :])
+        else:
+            break
+    return dice, " ".join(["", *notes, rest.strip()]) if notes else rest
 
 
 def _starts_with_dice(text: str) -> bool:

@@ -87,7 +87,7 @@ class FreeText(Verbatim[T]):
 
 
 class Note(FreeText[str]):
-    """Prose, which is never cut or asked about."""
+    """Prose, which is never cut unasked."""
 
     is_prose = True
 
@@ -104,11 +104,27 @@ class Note(FreeText[str]):
 
     def readings(self, text: str, line: Line) -> list[Reading]:
         """Only a line that is nothing but options, such as `/gm secret bonus 10`, is not prose."""
-        if self is line.vocabulary.options[0] and len(line.keyed) == 1:
+        if self is not line.vocabulary.options[0]:
+            return self.whole(text, line)
+        if len(line.keyed) == 1 and len(text) <= limits.NAME:
             tail = longest_tail(self, text, line)
             if tail and not tail.head and tail.readings[0].plain and self.sheds(tail, line):
                 return tail.readings
-        return self.whole(text, line)
+        return self._unless_it_ends_in_a_value(text, line)
+
+    def _unless_it_ends_in_a_value(self, text: str, line: Line) -> list[Reading]:
+        """`loose brick at -2`"""
+        whole, (head, _, last) = self.whole(text, line), text.rpartition(" ")
+        for option in line.vocabulary.keyless:
+            if option.name in line.keyed or not option.alone:
+                continue
+            if option.alone.fullmatch(plain(last)):
+                head = head.removesuffix(" at").rstrip(",;")
+                cut = joined(self.whole(head, line), reading_of(option, last))
+                if cut and cut[0].plain:
+                    why = f"{quote(last)} may be for `{option.name}`, or be part of the text."
+                    return [each.doubted(f"{why} {_IN_QUOTES}") for each in cut + whole]
+        return whole
 
 
 class Named(FreeText[Name]):

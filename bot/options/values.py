@@ -133,18 +133,30 @@ def max_fp(text: str) -> int:
     return 0 if text in (*NOTHING, "n/a") else number(0)(text)
 
 
-def relative_skill(text: str) -> int:
+class SkillLevel(int):
+    """Forced Entry as a sheet prints it, too high to be relative to DX."""
+
+    def relative_to(self, dx: int | None) -> int:
+        if dx is None:
+            raise Refusal(
+                f"`skill:{self}` looks like a skill level. Give Forced Entry relative to DX: "
+                f"at DX {self - 1}, skill {self} is `skill:+1`."
+            )
+        return self - dx
+
+
+def skill_or_level(text: str) -> int:
     if text in (*NOTHING, "dx"):
         return 0
     if re.match(r"dx ?\d", text):  # That is DX itself, not a level from it.
         raise Unreadable("a level relative to DX, such as `+1`")
     level = stat(text.removeprefix("dx").strip())
-    if level > 5 and text[0].isdigit():
-        raise Refusal(
-            f"`skill:{level}` looks like a skill level. Give Forced Entry relative to DX: "
-            f"at DX {level - 1}, skill {level} is `skill:+1`."
-        )
-    return level
+    return SkillLevel(level) if level > 5 and text[0].isdigit() else level
+
+
+def relative_skill(text: str) -> int:
+    skill = skill_or_level(text)
+    return skill.relative_to(None) if isinstance(skill, SkillLevel) else skill
 
 
 def skill_at_dx(text: str) -> int:

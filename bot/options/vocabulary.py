@@ -11,13 +11,13 @@ from bot.options.values import word_set
 from bot.text import MENTION, nearest
 from rules.dice.keyboard import plain
 
-LINKS = word_set(": = - is are of at to a an")
+LINKS = word_set(": = - is are of at to a an it")
 """What may stand between a key and its value."""
 COURTESIES = word_set("( ) [ ] ! ? please pls roll")
 FILLER = (
     LINKS
     | COURTESIES
-    | word_set("the my our this that it it's its i i'm we have has got and & but then")
+    | word_set("the my our this that it's its i i'm we have has got and & but then")
     | word_set("with w/ using use on for vs versus against door try again force open")
 )
 """The only words that are passed over, besides a command's own `filler`."""
@@ -32,6 +32,7 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
+_BONUS = re.compile(r"\+\d+")
 _KEY_ON_A_NUMBER = re.compile(r"([a-z]+)[-+]?\d.*|[-+]?\d+%?([a-z]+)")
 
 
@@ -114,6 +115,10 @@ class Vocabulary:
             return None
         alike = [each for each in self.known if each[0] == word[0] and len(each) > 2]
         return nearest(word, alike, 0.75)
+
+    def may_be_a_bonus(self, option: Option[Any], word: str) -> bool:
+        """`/force +2` arrives as an ST, only because that option is the first."""
+        return option is self.options[0] and not option.signed and bool(_BONUS.fullmatch(word))
 
     def _owner(self, key: str) -> Option[Any]:
         """Of several with this key, the one it is the name of, or is short for."""

@@ -15,16 +15,17 @@ from bot.model.ways.picking import PickOrder
 from bot.options import doors, shared, values
 from bot.options.passage import SIGNED, Line
 from bot.options.reader import Option, Options, Unreadable
-from bot.options.readings import Reading
+from bot.options.readings import Reading, reading_of
 from bot.options.rolls import Blow
 from bot.options.text import Named
 from bot.table.people.actors import actor_for
 from bot.table.table import Table
+from rules.dice.keyboard import plain
 from rules.gurps import MOST_BLOWS
 
 
 def level(text: str) -> Level:
-    if text.lstrip("-").isdecimal():
+    if text.isdecimal():
         return values.stat(text)
     if chance := read_chance(text):
         return chance
@@ -90,8 +91,13 @@ class BashOptions(Options):
 
 class _DoorListenedAt(Named):
     def whole(self, text: str, line: Line) -> list[Reading]:
-        name = text.removeprefix("at ")
-        return [Reading()] if name in ("the door", "it") else super().whole(name, line)
+        name = text[len("at ") :] if plain(text).startswith("at ") else text
+        is_current = plain(name).rstrip(".") in ("the door", "door", "it")
+        readings = [Reading()] if is_current else super().whole(name, line)
+        if text.isdecimal() and "skill" not in line.keyed and not self.is_stored(text, line):
+            readings = reading_of(ListenOptions.skill, text) + readings
+            return [each.doubted("Is that your Hearing, or a door?") for each in readings]
+        return readings
 
 
 class ListenOptions(Options):
@@ -100,7 +106,7 @@ class ListenOptions(Options):
         "Hearing, such as 12; or Listen, such as 2 in 6",
         level,
         ["10", "12", "14", "2 in 6"],
-        aliases=["hearing"],
+        aliases=["hearing", "per", "perception"],
         alone=re.compile(r"\d+%|\d+[ -]in[ -]\d+"),
     )
     new = shared.NEW

@@ -69,7 +69,8 @@ async def effect(game, action):
     game.dice.randint = lambda low, high: sizes.append(high) or randint(low, high)
     answer = await action
     game.dice.randint = randint
-    only_words = answer.private and not (answer.title or answer.message.attachments)
+    confirms = "Cancel" in answer.buttons
+    only_words = answer.private and not (answer.title or answer.message.attachments or confirms)
     if only_words and (game.dump(), sizes) == (before, []):
         return answer, None
     return answer, [sizes, *map(_shown, answer.cards)]
