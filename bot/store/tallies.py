@@ -4,28 +4,28 @@ from typing import NamedTuple
 
 from bot.model.records import Tries
 from bot.model.ways import WayKey
-from bot.store.sql import Rows, load
+from bot.store.sql import Rows, dump, load
 
 # So that what a GM tried unseen cannot take a place in the players' list.
-_KNOWN = """met AND EXISTS (SELECT 1 FROM ledger WHERE before IS NOT NULL AND known = 1
+_KNOWN = """EXISTS (SELECT 1 FROM ledger WHERE before IS NOT NULL AND known = 1
     AND ledger.actor_id = tries.actor_id AND ledger.door_id = tries.door_id
     AND ledger.way = tries.way AND id >= json_extract(tries.tries, '$.first_entry'))"""
 
 
 class Tried(NamedTuple):
     actor_id: int
-    name: str
     way: WayKey
     tries: Tries
 
 
 class Tallies(Rows):
-    def at(self, door_id: int, most: int, *, unseen: bool) -> list[Tried]:
-        query = f"""SELECT actor_id, name, way, tries FROM tries CROSS JOIN actors ON id = actor_id
-            WHERE door_id = ? AND {"true" if unseen else _KNOWN} ORDER BY actor_id, way LIMIT ?"""
+    def at(self, door_id: int, actor_ids: list[int], most: int, *, unseen: bool) -> list[Tried]:
+        query = f"""SELECT actor_id, way, tries FROM tries
+            WHERE door_id = ? AND actor_id IN (SELECT value FROM json_each(?))
+            AND {"true" if unseen else _KNOWN} ORDER BY actor_id, way LIMIT ?"""
         return [
-            Tried(actor_id, name, WayKey(way), load(tries, Tries))
-            for actor_id, name, way, tries in self._sql(query, (door_id, most))
+            Tried(actor_id, WayKey(way), load(tries, Tries))
+            for actor_id, way, tries in self._sql(query, (door_id, dump(actor_ids), most))
         ]
 
     def any_at(self, door_id: int) -> bool:

@@ -302,7 +302,7 @@ async def table_that_is(build):
 
 
 async def run(tables=(deep, full, wide), most=5):
-    logging.basicConfig(level=logging.ERROR)
+    logging.basicConfig(level=logging.WARNING)
     for build in tables:
         print(f"{build.__doc__}:")
         async with table_that_is(build) as game:

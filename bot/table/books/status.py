@@ -15,13 +15,14 @@ _TALLIES = 40  # At one door.
 
 def status(table: Table) -> Status:
     actors = table.store.actors.at(table.id, unmet=table.is_gm)
+    names = {actor.id: actor.name for actor in actors}
     doors = table.store.doors.last_met(table.id, _DOORS)
     if table.is_gm:
         doors += table.store.doors.tried_unseen(table.id, _UNSEEN_DOORS)
     return Status(
         system=table.settings.system,
         seats=table.seats,
-        doors=tuple(_door_status(table, door) for door in doors),
+        doors=tuple(_door_status(table, door, names) for door in doors),
         characters=tuple(
             CharacterStatus(
                 actor.name, sight.known_fatigue(table, with_character(table, actor)), not actor.met
@@ -34,11 +35,11 @@ def status(table: Table) -> Status:
     )
 
 
-def _door_status(table: Table, door: Door) -> DoorStatus:
-    tried = table.store.tallies.at(door.id, _TALLIES, unseen=table.is_gm)
+def _door_status(table: Table, door: Door, names: dict[int, str]) -> DoorStatus:
+    tried = table.store.tallies.at(door.id, list(names), _TALLIES, unseen=table.is_gm)
     tallies = [
-        Tally(name, way, known.attempts, known.fp_spent)
-        for actor_id, name, way, tries in tried
+        Tally(names[actor_id], way, known.attempts, known.fp_spent)
+        for actor_id, way, tries in tried
         if (known := sight.known_tries(table, door, actor_id, way, tries)).attempts
     ]
     known_strength = door.name and sight.knows_strength(table, door)
