@@ -8,7 +8,7 @@ from typing import NamedTuple
 from discord import ButtonStyle
 
 _ID = re.compile(r"1:([a-z-]+):(\d{1,19})(?::(\d{1,4}))?")
-_ACROSS = _DOWN = 5
+ACROSS = _DOWN = 5
 
 
 class Action(StrEnum):
@@ -91,9 +91,9 @@ def read_id(text: str) -> tuple[str, int] | None:
 
 def in_rows(*groups: Sequence[Button]) -> list[Button]:
     """Each group starts a row of its own, unless that would take more rows than there are."""
-    rows = [group[at : at + _ACROSS] for group in groups for at in range(0, len(group), _ACROSS)]
+    rows = [group[at : at + ACROSS] for group in groups for at in range(0, len(group), ACROSS)]
     if len(rows) > _DOWN:
-        return [button for row in rows for button in row][: _ACROSS * _DOWN]
+        return [button for row in rows for button in row][: ACROSS * _DOWN]
     return [button._replace(row=number) for number, row in enumerate(rows) for button in row]
 
 

@@ -1,17 +1,19 @@
 """A message before it is sent, and Discord's limits on one."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import discord
 
-from bot.cards.buttons import Button, custom_id
+from bot.cards.buttons import ACROSS, Button, custom_id
 from bot.text import clip, length
 
 _WHOLE = 6000
+_ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 
 
 class Colour(IntEnum):
@@ -64,19 +66,29 @@ class Card:
     file: tuple[str, bytes] | None = None
 
     def view(self) -> discord.ui.View:
-        view = discord.ui.View(timeout=None)
-        for each in self.buttons:
-            view.add_item(
-                discord.ui.Button(
-                    label=clip(each.label, 80),
-                    style=each.style,
-                    custom_id=custom_id(each.action, each.number, each.which),
-                    row=each.row,
-                )
+        return _Buttons(self.buttons)
+
+
+class _Buttons(discord.ui.View):
+    """Only a layout. Presses are routed by id, so discord.py need not build or keep live items."""
+
+    def __init__(self, buttons: Sequence[Button]) -> None:
+        super().__init__(timeout=None)
+        self._buttons = buttons
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        rows: dict[int, list[dict[str, object]]] = defaultdict(list)
+        for number, (label, action, ref, style, which, row) in enumerate(self._buttons):
+            rows[number // ACROSS if row is None else row].append(
+                {
+                    "type": _BUTTON,
+                    "style": style.value,
+                    "label": clip(label, 80),
+                    "custom_id": custom_id(action, ref, which),
+                }
             )
-        # discord.py keeps every live view in memory. Presses are routed by id, so none is needed.
-        view.stop()
-        return view
+        return [{"type": _ROW, "components": row} for row in rows.values()]
 
 
 class PublicCard(Card):

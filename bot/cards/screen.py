@@ -84,7 +84,8 @@ def roster(members: list[Member]) -> PrivateCard:
     lines = [f"**{escape(each.name)}**: <@{each.user_id}>" for each in members]
     nobody = ["Nobody yet. A character joins when a player chooses it or rolls with it here."]
     footer = "To roll for one of them, add character to your command." if members else ""
-    return PrivateCard(drawing=Drawing("The party", lines or nobody, [], Colour.SCREEN, footer))
+    title = words.of_the_first("The party", members)
+    return PrivateCard(drawing=Drawing(title, lines or nobody, [], Colour.SCREEN, footer))
 
 
 def _yes(on: bool) -> str:

@@ -20,7 +20,8 @@ def status(table: Status) -> PrivateCard:
             f"{_lock(each.unseen)}**{escape(each.who)}**: {words.standing(each.fatigue)}"
             for each in table.characters
         )
-        fields.append(Field("Fatigue", fit(lines), inline=False))
+        title = words.of_the_first("Fatigue", table.characters)
+        fields.append(Field(title, fit(lines), inline=False))
     if table.latest:
         fields.append(
             Field("Latest", fit(f"- {log.line(each)}" for each in table.latest), inline=False)

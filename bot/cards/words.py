@@ -1,9 +1,10 @@
 """Phrases that several cards share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from functools import lru_cache
 
 from bot.cards.card import Field, percent, sentence
+from bot.model import limits
 from bot.model.settings import Seat
 from bot.text import escape, signed
 from rules.gurps import Fatigue, MonsterCheck, SuccessRoll, success_chance
@@ -129,3 +130,8 @@ def passage(title: str, text: str) -> Field:
 def fp_change(before: Fatigue, after: Fatigue) -> str:
     gained = before.lost - after.lost
     return f"regains {gained} FP" if gained > 0 else f"spends {-gained} FP"
+
+
+def of_the_first(title: str, people: Sized) -> str:
+    """A list of people stops at the limit, so its count of the rest may fall short."""
+    return title if len(people) < limits.LISTED else f"{title} (the first {limits.LISTED})"

@@ -1,14 +1,14 @@
 """Tables and their GM seats."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from bot.model.settings import Feature, Seat, TableSettings
 from bot.store.sql import Rows, dump, load
 
 
-@dataclass(slots=True)
-class TableState:
+class TableState(Struct):
     id: int
     parent_id: int | None = None
     settings: TableSettings | None = None

@@ -48,7 +48,7 @@ class Table:
         self.id = visit.table_id
         stored = store.tables.get(self.id)
         self.state = stored or TableState(self.id, visit.parent_id)
-        self._stored = stored and replace(stored)
+        self._stored = stored and structs.replace(stored)
         self._elsewhere: list[Table] = []
         self.seats = store.tables.seats(self.id) or self.channel_seats
         self.is_gm = any(self.holds(seat) for seat in self.seats)
@@ -66,7 +66,7 @@ class Table:
     def _save(self) -> None:
         if self.state != self._stored:
             self.store.tables.save(self.state)
-            self._stored = replace(self.state)
+            self._stored = structs.replace(self.state)
 
     def elsewhere(self, table_id: int) -> "Table":
         """Another stored table, within the same visit."""

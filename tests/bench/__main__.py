@@ -1,10 +1,12 @@
 """python -m tests.bench [PART ...]"""
 
 import asyncio
+import compileall
 import os
 import platform
 import sqlite3
 import sys
+from pathlib import Path
 
 from tests.bench import dice, dungeon, fairness, neighbour, overload, sheets, wire
 
@@ -29,6 +31,8 @@ if __name__ == "__main__":
         f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, "
         f"{os.cpu_count()} {platform.machine()} cores"
     )
+    for package in ("bot", "rules"):  # As installing does. Compiling at each start costs memory.
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     for name in sys.argv[1:] or PARTS:
         if work := PARTS[name]():
             asyncio.run(work)

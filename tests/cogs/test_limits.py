@@ -37,6 +37,7 @@ async def test_8000_unsaved_names_cost_no_more_than_400(seated):
     worst.unsaved_names(game, range(400, 8000))
     many = await steps(game, game.gm, *lines), await steps(game, game.alice, "/status")
     assert all(after < 1.1 * before for before, after in zip(few, many, strict=True))
+    assert "Fatigue (the first 200)" in (await game.type(game.alice, "/status")).fields
     await game.refused(game.type(game.alice, f"{HEAVY} character:Zed"), "150 names")
 
 
