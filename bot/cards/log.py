@@ -22,7 +22,11 @@ def page(log: LogPage) -> PrivateCard:
     for logged in log.lines:
         mark = ""
         if logged.secret:
-            buttons.append(Button(f"View {len(buttons) + 1}", Action.GM_VIEW, logged.ref))
+            # One command may make several entries, and Discord refuses two buttons with one id.
+            twins = sum(each.number == logged.ref for each in buttons)
+            buttons.append(
+                Button(f"View {len(buttons) + 1}", Action.GM_VIEW, logged.ref, which=twins)
+            )
             mark = f"🔒{len(buttons)} "
         lines.append(mark + line(logged, f"<t:{logged.at}:R>"))
     footer = "Newest first."

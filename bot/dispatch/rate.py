@@ -1,7 +1,7 @@
 """The limit on how fast one user may act."""
 
 import time
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Callable
 
 from bot.errors import Refusal
@@ -12,7 +12,7 @@ class RateLimit:
         self, most: int = 30, seconds: float = 10, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._most, self._seconds, self._clock = most, seconds, clock
-        self._recent: OrderedDict[int, deque[float]] = OrderedDict()
+        self._recent: OrderedDict[int, list[float]] = OrderedDict()
 
     def admit(self, user_id: int) -> None:
         now = self._clock()
@@ -20,11 +20,12 @@ class RateLimit:
         # Users are in order of their last action, so the idle ones are at the front.
         while self._recent and next(iter(self._recent.values()))[-1] <= expired:
             self._recent.popitem(last=False)
-        times = self._recent.setdefault(user_id, deque(maxlen=self._most))
+        times = self._recent.setdefault(user_id, [])
         if len(times) == self._most and times[0] > expired:
             raise Refusal(
                 f"Slow down: the limit is {self._most} commands or clicks "
                 f"in {self._seconds:g} seconds. Nothing was rolled."
             )
         times.append(now)
+        del times[: -self._most]
         self._recent.move_to_end(user_id)

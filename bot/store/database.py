@@ -16,10 +16,13 @@ from bot.store.troubles import GONE, LOCKED, StorageError, trouble
 
 T = TypeVar("T")
 
+_CACHE_KIB = 512  # The operating system keeps the rest of the file at hand.
+
 
 class Database:
     def __init__(self, path: Path) -> None:
         self._connection = connect(path)
+        self._connection.execute(f"PRAGMA cache_size=-{_CACHE_KIB}")
         files = filter(Path.exists, (path.absolute(), beside(path, "-wal")))
         self._files = {each: each.stat() for each in files}
         self._store = Store(self._connection)

@@ -173,3 +173,10 @@ async def test_starting_over_lets_others_in_between_its_steps(seated, monkeypatc
     assert (await game.press(game.gm, asked, next(iter(asked.buttons)))).public
     assert statements.count("COMMIT") > 3
     assert {rows: count(game, rows) for rows in left} == left
+
+
+async def test_the_log_shows_several_hidden_entries_of_one_command(seated):
+    game = seated
+    await game.type(game.gm, f"{HEAVY} character:Ghoul hidden:yes")
+    copy_rows(game, "ledger", "true", 2)
+    assert len(set((await game.type(game.gm, "/log")).buttons.values())) == 3
