@@ -6,7 +6,7 @@ from bot.errors import Refusal
 from bot.model.attacks import door_damage
 from bot.model.doors import DoorSpec
 from bot.model.settings import System
-from bot.model.sheet import Sheet
+from bot.model.sheet import FORCING, Sheet
 from bot.model.ways import Verdict, WayKey
 from bot.model.ways.bashing import Bashed, BashOrder, HiddenBash, Mark, OwnBash, Swing
 from bot.store.actors import Actor
@@ -23,6 +23,7 @@ class Bashing(Way[BashOrder, Bashed]):
     key = WayKey.BASH
     order = BashOrder
     system = System.GURPS
+    shows_all_typed = True
 
     def attempt(self, table: Table, scene: Scene, order: BashOrder) -> tuple[Bashed, Effects]:
         actor, said = scene.actor, _said_of_the_door(scene, order)
@@ -33,7 +34,8 @@ class Bashing(Way[BashOrder, Bashed]):
             raise Lacking(self.key, System.GURPS, message)
         if order.damage and not blow.name:
             actor.typed = structs.replace(actor.typed, damage=order.damage)
-        swing = Swing(blow.name, blow.damage, stats.skill or 0, order.roll.modifier, order.blows)
+        skill = actor.stats_for(Sheet(), ("st",), FORCING).skill  # As it would be in forcing.
+        swing = Swing(blow.name, blow.damage, skill or 0, order.roll.modifier, order.blows)
         return _bash(table, scene, swing, said)
 
     def retry(

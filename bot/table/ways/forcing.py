@@ -28,6 +28,7 @@ class Forcing(Way[ForceOrder, Forced]):
     key = WayKey.FORCE
     order = ForceOrder
     system = System.GURPS
+    shows_all_typed = True
 
     def needs(self, spec: DoorSpec) -> str | None:
         if spec.construction:

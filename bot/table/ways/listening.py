@@ -21,6 +21,7 @@ class _Sensing(Way[SenseOrder, Search]):
 
     order = SenseOrder
     hidden_by_default = True
+    shows_all_typed = True
 
     def retry(
         self, table: Table, scene: Scene, _: Search, order: SenseOrder

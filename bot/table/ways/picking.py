@@ -26,6 +26,7 @@ _HOW_GOOD = {
 class Picking(Way[PickOrder, Picked]):
     key = WayKey.PICK
     order = PickOrder
+    shows_all_typed = True
 
     def suits(self, door: Door) -> bool:
         return _can_be_picked(door) and not door.condition.unlocked

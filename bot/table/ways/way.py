@@ -78,6 +78,8 @@ class Way(ABC, Generic[Order, Done]):
     system: ClassVar[System | None] = None
     """None if it serves both."""
     hidden_by_default: ClassVar[bool] = False
+    shows_all_typed: ClassVar[bool] = False
+    """Whether its view at a secret door holds all that its command can be given."""
 
     def needs(self, spec: DoorSpec) -> str | None:  # noqa: ARG002
         """What must still be said of an unnamed door before it can be tried this way."""
@@ -89,7 +91,7 @@ class Way(ABC, Generic[Order, Done]):
 
     def typed_a_secret(self, deed: Done) -> bool:  # noqa: ARG002
         """Whether a GM's line tells of a secret door, and so must not get a public first reply."""
-        return False
+        return not self.shows_all_typed
 
     @abstractmethod
     def attempt(self, table: Table, scene: Scene, order: Order, /) -> tuple[Done, Effects]: ...
