@@ -44,6 +44,7 @@ _OPTION = re.compile(
     """,
     re.VERBOSE,
 )
+_NAMED_SIDES: dict[str | None, int | Literal["F"]] = {"f": "F", "%": 100}
 _SPELLINGS = {"k": "kh", "d": "dl", "≥": ">=", "≤": "<="}
 
 
@@ -155,7 +156,7 @@ class _Parser:
         raise NotationError(f"“{rest}” does not start with dice. Try 3d6, d20+5 or 2d+1.")
 
     def _pool(self, count: int, size: str | None) -> Pool:
-        sides: int | Literal["F"] = "F" if size == "f" else 100 if size == "%" else int(size or 6)
+        sides = _NAMED_SIDES[size] if size in _NAMED_SIDES else int(size or 6)
         reroll = select = compare = None
         explode = False
         while option := self._take(_OPTION):

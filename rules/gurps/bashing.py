@@ -64,7 +64,8 @@ def strike(points: int, damage: Damage, door: Barrier) -> tuple[int, Barrier]:
     wounding = _WOUNDING.get(damage.type, 1) if damage.type else 1
     injury = max(int(through * wounding), 1) if through > 0 else 0
     dr = max(door.dr - stopped, 1) if door.ablative and stopped > 0 else door.dr
-    return injury, Barrier(dr, None if door.hp is None else max(door.hp - injury, 0), door.ablative)
+    hp = None if door.hp is None else max(door.hp - injury, 0)
+    return injury, Barrier(dr, hp, door.ablative)
 
 
 def bash(

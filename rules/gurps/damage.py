@@ -177,7 +177,9 @@ class Damage:
             text += "(∞)" if self.divisor.is_infinite() else f"({self.divisor:f})"
         if self.type:
             text += f" {self.type}"
-        return text + (f" {self.notes}" if self.notes[:1] not in "/," else self.notes)
+        if self.notes and not self.notes.startswith(("/", ",")):
+            text += " "
+        return text + self.notes
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,7 +193,8 @@ def _divisor(bracketed: str) -> Decimal:
     if text[0] in "∞i":
         return Decimal("Infinity")
     over, _, under = text.partition("/")
-    divisor = Fraction(over) / int(under or 1) if int(under or 1) else 0
+    denominator = int(under or 1)
+    divisor = Fraction(over) / denominator if denominator else 0
     if divisor > _LARGEST:
         raise RulesError(f"The limit for a number in damage is {_LARGEST:,}.")
     return Decimal(int(divisor * 10_000)) / 10_000

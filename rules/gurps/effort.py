@@ -24,7 +24,7 @@ class Effort:
     def will_modifier(self, strength: int, fatigue: Fatigue) -> int:
         """−1 per 5% or part of it, less missing FP, +5 if motivated."""
         penalty = -STEPS * self.gain(strength) // strength
-        return penalty - fatigue.lost + MOTIVATED * self.motivated
+        return penalty - fatigue.lost + (MOTIVATED if self.motivated else 0)
 
     def will_target(self, strength: int, will: int | None, fatigue: Fatigue) -> int:
         """The Will roll's target. Raises `RulesError` if this effort cannot be tried."""

@@ -48,7 +48,7 @@ class Approach:
     @property
     def score(self) -> int:
         """The target, before the door's penalty."""
-        tools = max(self.forcer.skill, 0) + CROWBAR * self.forcer.crowbar
+        tools = max(self.forcer.skill, 0) + (CROWBAR if self.forcer.crowbar else 0)
         return self.strength + self.help + tools - self.earlier + self.modifier
 
     @property

@@ -30,7 +30,7 @@ class Searcher:
         return {
             "base": BASE,
             better: PER_BONUS * max(self.intelligence, self.wisdom, 0),
-            "heritage": HERITAGE * self.heritage,
+            "heritage": HERITAGE if self.heritage else 0,
             "Technical Skill": self.technical,
         }
 
@@ -40,4 +40,6 @@ class Searcher:
         addend = sum(self.terms(method).values()) + modifier
         if method == Method.DIE:
             return Chance.die(addend, 6, target)
-        return (Chance.test if method == Method.TEST else Chance.percentile)(addend, target)
+        if method == Method.TEST:
+            return Chance.test(addend, target)
+        return Chance.percentile(addend, target)
