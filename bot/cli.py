@@ -16,24 +16,22 @@ from pathlib import Path
 import aiohttp
 import discord
 
-from bot import env_file, network
-from bot.cards.privacy import report
 from bot.client import Crowbar
-from bot.config import Config
 from bot.dice import SystemDice
 from bot.dispatch.desk import Desk
 from bot.dispatch.rate import RateLimit
 from bot.errors import SetupError
-from bot.first_run import ask_for_token
+from bot.host import env_file, network
+from bot.host.config import Config
+from bot.host.erasing import erase_channel, erase_user
+from bot.host.first_run import ask_for_token
 from bot.store import Database, StorageError, upkeep
-from bot.store.erasing import erase_remnants, require_current
-from bot.table.privacy import channels, forgetting, slices
+from bot.store.erasing import erase_remnants
 
 log = logging.getLogger(__name__)
 
 UNREACHABLE, MISCONFIGURED = 1, 2  # Only the first is worth a restart.
 _AUTHENTICATION_FAILED = 4004
-_TURN_FOR_THE_BOT = 0.02  # Seconds without the lock, after each slice of an erasure.
 _BAD_TOKEN = "Discord refused DISCORD_TOKEN: reset it on the Bot page, and put the new one in .env."
 _NO_TOKEN = (
     "No token: set DISCORD_TOKEN in the environment or in .env, "
@@ -57,8 +55,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             case "erase" if arguments.remnants:
                 erase_remnants(Config.load().database)
                 print("Rewrote the database, without any remnant of what was deleted.")
+            case "erase" if arguments.user:
+                erase_user(Config.load().database, arguments.user, confirmed=arguments.yes)
             case "erase":
-                _erase(Config.load().database, arguments)
+                erase_channel(Config.load().database, arguments.channel, confirmed=arguments.yes)
             case _:
                 _run(Config.load())
     except SetupError as error:
@@ -93,9 +93,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     demo.add_argument("--port", type=int, help="the page's port (default: any that is free)")
     demo.add_argument("--seed", type=int, help="roll the same dice every time")
-    commands.add_parser("backup", help="copy the database, even while the bot runs").add_argument(
-        "file", type=Path
-    )
+    backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
+    backup.add_argument("file", type=Path)
     commands.add_parser("check", help="check the settings and the database, without connecting")
     erase = commands.add_parser("erase", help="delete a user or a channel, even while the bot runs")
     target = erase.add_mutually_exclusive_group(required=True)
@@ -139,38 +138,11 @@ def _demo(arguments: argparse.Namespace) -> None:
 
 def _check(config: Config) -> None:
     print(f"Database: {config.database} ({upkeep.check(config.database)})")
-    print(f"Commands: for {f'server {config.guild_id}' if config.guild_id else 'every server'}")
+    servers = f"server {config.guild_id}" if config.guild_id else "every server"
+    print(f"Commands: for {servers}")
     if not config.token:
         raise _no_token()
     print("Token: set (not tried, since this check does not connect)")
-
-
-def _erase(path: Path, arguments: argparse.Namespace) -> None:
-    target = arguments.user or arguments.channel
-    job, what = (
-        (forgetting.forget, f"user {target}")
-        if arguments.user
-        else (channels.erase_channel, f"channel {target} and its threads")
-    )
-    require_current(path)
-    if not arguments.yes:
-        _confirm(f"This erases {what} from {path}, and cannot be undone.")
-    with closing(Database(path)) as database:
-        try:
-            erased = asyncio.run(slices.erase(database, job, target, pause=_TURN_FOR_THE_BOT))
-        except (StorageError, KeyboardInterrupt):
-            print("Stopped part way. Run the same command again to finish.", file=sys.stderr)
-            raise
-    print(report(erased))
-
-
-def _confirm(warning: str) -> None:
-    if not (sys.stdin and sys.stdin.isatty()):
-        raise SetupError(f"{warning} Add --yes to go ahead.")
-    with suppress(EOFError):
-        if input(f"{warning}\nType erase to go ahead: ").strip().lower() == "erase":
-            return
-    raise SetupError("Nothing was erased.")
 
 
 def _run(config: Config) -> None:
@@ -192,10 +164,8 @@ async def _serve(config: Config, desk: Desk) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with Crowbar(desk, guild_id=config.guild_id, connector=network.connector()) as client:
-        running, stopping = (
-            asyncio.create_task(client.start(config.token)),
-            asyncio.create_task(stop.wait()),
-        )
+        running = asyncio.create_task(client.start(config.token))
+        stopping = asyncio.create_task(stop.wait())
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         await desk.close()
         stopping.cancel()

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.config import Config
 from bot.errors import SetupError
+from bot.host.config import Config
 
 TOKEN = b"DISCORD_TOKEN=a.b.c"
 ADDED = "CROWBAR_DATABASE=двери.db\r\n"

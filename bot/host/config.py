@@ -9,8 +9,8 @@ from typing import Self
 
 import platformdirs
 
-from bot import env_file
 from bot.errors import SetupError
+from bot.host import env_file
 
 _SETTINGS = ("DISCORD_TOKEN", "CROWBAR_DATABASE", "CROWBAR_GUILD_ID", "CROWBAR_LOG_LEVEL")
 # Docker's --env-file and cmd's `set` keep quotes in the value, and TextEdit curls them.

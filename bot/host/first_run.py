@@ -2,9 +2,9 @@
 
 from getpass import getpass
 
-from bot import env_file
-from bot.config import clean_token
 from bot.errors import SetupError
+from bot.host import env_file
+from bot.host.config import clean_token
 
 _STEPS = """\
 Crowbar needs a Discord bot token. (To try it without one, run: crowbar demo)

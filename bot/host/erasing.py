@@ -1,0 +1,45 @@
+"""`crowbar erase`, which may run while the bot does."""
+
+import asyncio
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+from bot.cards.privacy import report
+from bot.errors import SetupError
+from bot.store import Database, StorageError
+from bot.store.erasing import require_current
+from bot.table.privacy import channels, forgetting, slices
+
+_TURN_FOR_THE_BOT = 0.02  # Seconds without the lock, after each slice.
+
+
+def erase_user(path: Path, user_id: int, *, confirmed: bool) -> None:
+    _erase(path, forgetting.forget, user_id, f"user {user_id}", confirmed)
+
+
+def erase_channel(path: Path, channel_id: int, *, confirmed: bool) -> None:
+    what = f"channel {channel_id} and its threads"
+    _erase(path, channels.erase_channel, channel_id, what, confirmed)
+
+
+def _erase(path: Path, job: slices.Job, target: int, what: str, confirmed: bool) -> None:
+    require_current(path)
+    if not confirmed:
+        _confirm(f"This erases {what} from {path}, and cannot be undone.")
+    with closing(Database(path)) as database:
+        try:
+            erased = asyncio.run(slices.erase(database, job, target, pause=_TURN_FOR_THE_BOT))
+        except (StorageError, KeyboardInterrupt):
+            print("Stopped part way. Run the same command again to finish.", file=sys.stderr)
+            raise
+    print(report(erased))
+
+
+def _confirm(warning: str) -> None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise SetupError(f"{warning} Add --yes to go ahead.")
+    with suppress(EOFError):
+        if input(f"{warning}\nType erase to go ahead: ").strip().lower() == "erase":
+            return
+    raise SetupError("Nothing was erased.")
