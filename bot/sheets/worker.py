@@ -69,7 +69,7 @@ class FileKind(Generic[T]):
 
 
 CHARACTER = FileKind(
-    "bot.sheets.formats:read_character",
+    "bot.sheets.characters.formats:read_character",
     Imported,
     limits.SHEET_BYTES,
     "Removing the portrait makes it much smaller.",

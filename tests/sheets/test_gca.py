@@ -7,7 +7,7 @@ import pytest
 
 from bot.errors import Refusal
 from bot.model.sheet import Attack, Imported, Sheet
-from bot.sheets.formats import read_character
+from bot.sheets.characters.formats import read_character
 from rules import gurps
 from tests.reference import REFERENCE, ROOT, needs_reference, rows
 from tests.sheets.test_gcs import resavings

@@ -5,7 +5,7 @@ import pytest
 
 from bot.errors import Refusal
 from bot.model.sheet import Attack
-from bot.sheets.formats import read_character
+from bot.sheets.characters.formats import read_character
 from bot.sheets.worker import CHARACTER
 from tests.reference import REFERENCE, needs_reference, rows
 from tests.sheets.samples import armed, gear, sheet, skill, weapon

@@ -11,7 +11,7 @@ from msgspec import structs
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.sheet import Attack
-from bot.sheets.decoding import damaged
+from bot.sheets.characters.decoding import damaged
 from bot.text import clip, escape, key, tidy
 
 UPLOAD = "Upload a `.gcs` or `.gca5` file, or use `/character set`."
@@ -74,12 +74,7 @@ def levels_and_bases(skills: Sequence[Skill]) -> tuple[dict[str, int], dict[str,
     )
     for mark in marks:
         marked = [mark(name, row) for name, row in zip(names, skills, strict=True)]
-        kinds = Counter(
-            name for name, _ in set(zip(map(key, names), map(key, marked), strict=True))
-        )
-        names = [
-            new if kinds[key(old)] > 1 else old for old, new in zip(names, marked, strict=True)
-        ]
+        names = _told_apart(names, marked)
     named = list(zip(_numbered(names), skills, strict=True))
     own = {with_specialty(row.name, row.specialty): row.base for row in skills if row.base}
     return (
@@ -116,6 +111,14 @@ def _usage(attack: Attack) -> str:
     if len(usage) > _DETAIL:
         usage = clip(usage.partition(" (")[0], _DETAIL)
     return "" if key(usage) == key(attack.weapon) else usage
+
+
+def _told_apart(names: list[str], marked: list[str]) -> list[str]:
+    """A name takes its mark only where another row has that name and a different mark."""
+    pairs = list(zip(names, marked, strict=True))
+    distinct = {(key(old), key(new)) for old, new in pairs}
+    kinds = Counter(name for name, _ in distinct)
+    return [new if kinds[key(old)] > 1 else old for old, new in pairs]
 
 
 def _at_tech_level(name: str, row: Skill) -> str:

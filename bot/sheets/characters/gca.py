@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 from bot.errors import Refusal
 from bot.model.sheet import Attack, Imported, Sheet
 from bot.model.traits import attribute_called
-from bot.sheets import rows
-from bot.sheets.decoding import damaged
-from bot.sheets.rows import Skill, whole
+from bot.sheets.characters import rows
+from bot.sheets.characters.decoding import damaged
+from bot.sheets.characters.rows import Skill, whole
 from bot.text import key, tidy
 from rules import RulesError, gurps
 
@@ -127,8 +127,8 @@ def _skills(character: Element) -> Iterator[Skill]:
                 whole(_number(level), name),
                 base,
                 kind,
-                _text(trait, "tl"),
-                "" if base else specialty,
+                tech_level=_text(trait, "tl"),
+                default="" if base else specialty,
             )
 
 

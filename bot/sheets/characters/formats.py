@@ -8,11 +8,11 @@ from msgspec import structs
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.sheet import Imported
-from bot.sheets.decoding import opening, text_of, xml_tree
-from bot.sheets.gca import read_gca
-from bot.sheets.gcs import read_gcs
-from bot.sheets.gcs_file import TOO_OLD
-from bot.sheets.rows import FOREIGN, UPLOAD
+from bot.sheets.characters.decoding import opening, text_of, xml_tree
+from bot.sheets.characters.gca import read_gca
+from bot.sheets.characters.gcs import read_gcs
+from bot.sheets.characters.gcs_file import TOO_OLD
+from bot.sheets.characters.rows import FOREIGN, UPLOAD
 from bot.text import clip, tidy
 
 _GCA4 = (
@@ -44,6 +44,7 @@ def _read(data: bytes, suffix: str) -> Imported:
         raise Refusal(TOO_OLD)
     if not start and len(data) < 8192:
         raise Refusal("That file is empty.")
-    raise Refusal(
-        next((why for mark, why in _SIGNATURES.items() if data.startswith(mark)), FOREIGN)
-    )
+    for mark, why in _SIGNATURES.items():
+        if data.startswith(mark):
+            raise Refusal(why)
+    raise Refusal(FOREIGN)

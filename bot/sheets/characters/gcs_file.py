@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from bot.errors import Refusal
-from bot.sheets.decoding import damaged, refuse_deep_json
-from bot.sheets.rows import FOREIGN
+from bot.sheets.characters.decoding import damaged, refuse_deep_json
+from bot.sheets.characters.rows import FOREIGN
 
 TOO_OLD = "That sheet is in an old GCS format that cannot be read. Use `/character set`."
 _FORMATS = range(2, 6)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from bot.errors import Refusal
 from bot.model.sheet import ATTRIBUTES, Attack, Imported, Sheet
-from bot.sheets import rows
-from bot.sheets.decoding import damaged
-from bot.sheets.gcs_file import Calc, Character, Row, decode, enabled
-from bot.sheets.rows import Skill, whole
+from bot.sheets.characters import rows
+from bot.sheets.characters.decoding import damaged
+from bot.sheets.characters.gcs_file import Calc, Character, Row, decode, enabled
+from bot.sheets.characters.rows import Skill, whole
 from bot.text import key, tidy
 from rules import RulesError, gurps
 
@@ -39,7 +39,7 @@ def read_gcs(text: str) -> Imported:
     current = attributes["fp"].current if fp else None
     lifting = _lifting(character, values)
     carried = _has_crowbar(character.equipment)
-    skills, bases = rows.levels_and_bases(_skills(character))
+    skills, bases = rows.levels_and_bases(list(_skills(character)))
     attacks = rows.distinct_attacks(_attacks(character))
     dodge = _dodge(character, values, lifting, halved=_is_halved(attributes))
     swing, thrust = _basic_damage(character, values.get("st"))
@@ -159,26 +159,22 @@ def _specialty(row: Row) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _skills(character: Character) -> list[Skill]:
-    skills = []
+def _skills(character: Character) -> Iterator[Skill]:
     for kind, listed in (("skill", character.skills), ("spell", character.spells)):
         for row in enabled(listed):
             name = tidy(row.filled(row.name))
             if row.calc is None or row.calc.level is None or row.children or not name:
                 continue
             of = row.default
-            skills.append(
-                Skill(
-                    name,
-                    _specialty(row),
-                    whole(row.calc.level, name),
-                    ATTRIBUTES.get(row.difficulty.lower().partition("/")[0]),
-                    kind,
-                    str(row.tech_level),
-                    row.filled(rows.with_specialty(of.name, of.specialization)) if of else "",
-                )
+            yield Skill(
+                name,
+                _specialty(row),
+                whole(row.calc.level, name),
+                ATTRIBUTES.get(row.difficulty.lower().partition("/")[0]),
+                kind,
+                tech_level=str(row.tech_level),
+                default=row.filled(rows.with_specialty(of.name, of.specialization)) if of else "",
             )
-    return skills
 
 
 def _attacks(character: Character) -> Iterator[Attack]:

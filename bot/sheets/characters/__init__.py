@@ -1,0 +1,1 @@
+"""Character files. `formats.read_character` is the way in."""
