@@ -70,11 +70,8 @@ def message(sent: discord.Message, buttons: Mapping[int, str], note: str, stage:
             parts.append(Text(embed.footer.text, "dim"))
     parts += [Text(f"Attached: {each.filename} ({each.size:,} bytes)") for each in sent.attachments]
     if buttons:
-        parts.append(
-            Columns(
-                [Text(f"[{n}] {label}", "reverse") for n, label in buttons.items()], padding=(0, 2)
-            )
-        )
+        labels = [Text(f"[{n}] {label}", "reverse") for n, label in buttons.items()]
+        parts.append(Columns(labels, padding=(0, 2)))
     return Panel(
         Group(*parts),
         subtitle=note or None,

@@ -19,7 +19,8 @@ def split(line: str, commands: Mapping[str, Collection[str]]) -> tuple[str, dict
     name = next((start for start in starts if start in commands), None)
     if name is None:
         raise Mistyped(_unknown(line, commands))
-    rest = "".join(line.removeprefix("/").split(None, len(name.split()))[len(name.split()) :])
+    depth = len(name.split())
+    rest = "".join(line.removeprefix("/").split(None, depth)[depth:])
     unfilled = list(commands[name])
     values, option, start = {}, "", 0
     for found in re.finditer(r"(?<!\S)(\w+):", rest):

@@ -128,9 +128,8 @@ class _Site:
             with suppress(ConnectionError):
                 while True:
                     changed.clear()
-                    await socket.send_str(
-                        msgspec.json.encode(views.everyones(self._stage)).decode()
-                    )
+                    news = msgspec.json.encode(views.everyones(self._stage))
+                    await socket.send_str(news.decode())
                     await changed.wait()
 
         self._stage.watchers.add(changed)
@@ -175,7 +174,9 @@ class _Site:
 
     def _answer(self, outcome: Outcome) -> web.Response:
         spot, reply, form = outcome.spot, outcome.result.response, outcome.form
+        opened = None
         if form:
+            opened = {"id": len(self._forms), "title": form.title, "parts": form.parts}
             self._forms.append(outcome)
         return _json(
             {
@@ -183,8 +184,7 @@ class _Site:
                 "who": spot.person.name.lower(),
                 "place": spot.place,
                 "reply": reply and str(reply.id),
-                "form": form
-                and {"id": len(self._forms) - 1, "title": form.title, "parts": form.parts},
+                "form": opened,
                 "warning": outcome.warning,
             }
         )

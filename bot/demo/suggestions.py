@@ -1,7 +1,6 @@
 """What might come next in a half-typed line, and lines for a newcomer to try."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 from discord import AppCommandOptionType, app_commands
@@ -42,33 +41,35 @@ FOR_THE_GM = (
 
 async def suggest(stage: Stage, spot: Spot, line: str) -> list[Suggestion]:
     """Commands, until one is named. Then values for the option being typed, and other options."""
-    line, commands = line.lstrip().replace(_CURSOR, ""), stage.table.commands
-    with suppress(Mistyped):
-        # Wherever the cursor lands when the line is split, that is the option being typed.
-        name, values, _ = split(line + _CURSOR, commands)
-        focused = next((key for key, text in values.items() if text.endswith(_CURSOR)), None)
-        typed = values[focused].removesuffix(_CURSOR) if focused else ""
-        head = line.removesuffix(typed)
-        named = head.rstrip().endswith(f"{focused}:")
-        unfilled = [
-            option
-            for key, option in commands[name].items()
-            if key not in values or (key == focused and not named)
-        ]
-        names = [] if named and not typed else list(_option_names(line, unfilled))
-        offers = []
-        if focused:
-            offers = await _values(stage, spot, commands[name][focused], typed)
-        choices = [
-            Suggestion(each, head + each + ("" if each[-1] == ":" else " ")) for each in offers
-        ]
-        by_line: dict[str, Suggestion] = {}
-        # After a space, one value is done and the next option is wanted.
-        for each in names + choices if line.endswith(" ") else choices + names:
-            if each.hint or each.line not in by_line:
-                by_line[each.line] = each
-        return [each for each in by_line.values() if each.line.strip() != line.strip()]
-    return _commands(stage, line)
+    line = line.lstrip().replace(_CURSOR, "")
+    try:
+        return await _options(stage, spot, line)
+    except Mistyped:
+        return _commands(stage, line)
+
+
+async def _options(stage: Stage, spot: Spot, line: str) -> list[Suggestion]:
+    commands = stage.table.commands
+    # Wherever the cursor lands when the line is split, that is the option being typed.
+    name, values, _ = split(line + _CURSOR, commands)
+    focused = next((key for key, text in values.items() if text.endswith(_CURSOR)), None)
+    typed = values[focused].removesuffix(_CURSOR) if focused else ""
+    head = line.removesuffix(typed)
+    named = head.rstrip().endswith(f"{focused}:")
+    unfilled = [
+        option
+        for key, option in commands[name].items()
+        if key not in values or (key == focused and not named)
+    ]
+    names = [] if named and not typed else list(_option_names(line, unfilled))
+    offers = await _values(stage, spot, commands[name][focused], typed) if focused else []
+    choices = [Suggestion(each, head + each + ("" if each[-1] == ":" else " ")) for each in offers]
+    by_line: dict[str, Suggestion] = {}
+    # After a space, one value is done and the next option is wanted.
+    for each in names + choices if line.endswith(" ") else choices + names:
+        if each.hint or each.line not in by_line:
+            by_line[each.line] = each
+    return [each for each in by_line.values() if each.line.strip() != line.strip()]
 
 
 def _commands(stage: Stage, line: str) -> list[Suggestion]:

@@ -54,9 +54,8 @@ class SimulatedTable:
         self.gm_channel = self.guild.create_text_channel("gm-only", overwrites=only_gm)
 
     def join(self, name: str, *roles: simcord.RoleHandle) -> simcord.MemberActor:
-        member = self.people[name.lower()] = self.guild.add_member(
-            self.env.create_user(name), roles=roles
-        )
+        member = self.guild.add_member(self.env.create_user(name), roles=roles)
+        self.people[name.lower()] = member
         return member
 
     @property
