@@ -88,7 +88,8 @@ def _opens_options(option: Verbatim[Any], text: Passage, at: int) -> bool:
     if option.is_name and isinstance(keyed, Verbatim) and text.is_new(at + 1):
         # `Vryce skills Traps 13` and `remove Grog`, but not `Guard room 2` or `door 2`.
         return not keyed.is_name or (first and word not in FILLER)
-    alone = option.is_name and (SIGNED.fullmatch(word) or (first and word[0].isdigit()))
+    signed = (at or first) and SIGNED.fullmatch(word)  # `character:+1` is all name.
+    alone = option.is_name and (signed or (first and word[0].isdigit()))
     rules = (*grammar.MARKED, grammar.value_alone) if alone else grammar.MARKED
     found = (phrase for rule in rules for phrase in rule(text, at))
     return any(not each.reading.fault for each in found) or _is_a_slipped_key(text, at)
