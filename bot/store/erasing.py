@@ -119,7 +119,10 @@ class Erasing(Rows):
                     continue
                 break
 
-    def remove_from(self, table_id: int, user_id: int) -> None:
+    def remove_from(self, table_id: int, user_id: int) -> Iterator[None]:
+        theirs = f"SELECT id FROM actors WHERE table_id = ? AND user_id = ? LIMIT {_FEW}"
+        while self._sql(f"DELETE FROM actors WHERE id IN ({theirs})", (table_id, user_id)).rowcount:
+            yield
         for each in _BY_USER:
             self._sql(f"DELETE FROM {each} WHERE table_id = ? AND user_id = ?", (table_id, user_id))
 

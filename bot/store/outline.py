@@ -41,6 +41,12 @@ class Outline(Rows):
             + (SELECT total({_bytes("feature", "key", "room_key")}) {_FEATURES})"""
         return int(self._sql(query, (table_id,)).fetchone()[0])
 
+    def fingerprint(self, table_id: int) -> int:
+        """It changes when any door or secret does, and holds only within this process."""
+        query = f"""SELECT id, CAST(name || spec || condition AS BLOB) {_PREPARED} UNION ALL
+            SELECT id, CAST(room || feature AS BLOB) {_FEATURES}"""
+        return hash(tuple(self._sql(query, (table_id,))))
+
     def room_with_over(self, table_id: int, most: int) -> str | None:
         """The key of one that has more than `most` doors and secrets."""
         query = f"""SELECT side FROM ({_SIDES} UNION ALL SELECT room_key, id {_FEATURES})

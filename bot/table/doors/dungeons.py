@@ -1,6 +1,7 @@
 """A whole dungeon at once. Every other table waits meanwhile, so it reads and writes in bulk."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 from msgspec import structs
 
@@ -37,8 +38,21 @@ def export(table: Table) -> Dungeon:
     )
 
 
-def import_file(table: Table, file: DungeonFile) -> DungeonImported:
-    """It adds, and updates by name. It deletes nothing, and keeps what play has done."""
+@dataclass(frozen=True, slots=True)
+class ImportPlan:
+    doors: dict[str, Door]
+    secrets: dict[tuple[str, str], RoomFeature]
+    room_keys: dict[str, str]
+    report: DungeonImported
+    based_on: int
+    """The dungeon's fingerprint."""
+
+
+def plan_import(table: Table, file: DungeonFile) -> ImportPlan:
+    """It adds, and updates by name. It deletes nothing, and keeps what play has done.
+
+    Planning and writing together would be too long for one transaction.
+    """
     table.require_gm()
     store, faults = table.store, list(file.faults)
     doors, secrets = store.doors.by_key(table.id), store.features.by_key(table.id)
@@ -50,14 +64,35 @@ def import_file(table: Table, file: DungeonFile) -> DungeonImported:
         _tally(file.doors, doors, len(new_doors), limits.DOORS, "doors"),
         _tally(file.secrets, secrets, len(new_secrets), limits.SECRETS, "secrets"),
     )
-    with within_bounds(table):
-        store.doors.save_all({row.key: door for row, door in new_doors}, file.room_keys)
-        store.features.save_all({row.key: hidden for row, hidden in new_secrets})
     written: list[tuple[Place, DoorSpec | Feature]] = [
         *((row.place, door.spec) for row, door in new_doors),
         *((row.place, hidden.feature) for row, hidden in new_secrets),
     ]
-    return DungeonImported(*tallies, written, table.settings)
+    return ImportPlan(
+        {row.key: door for row, door in new_doors},
+        {row.key: hidden for row, hidden in new_secrets},
+        file.room_keys,
+        DungeonImported(*tallies, written, table.settings),
+        store.outline.fingerprint(table.id),
+    )
+
+
+def carry_out(table: Table, plan: ImportPlan) -> DungeonImported:
+    table.require_gm()
+    store = table.store
+    if (store.outline.fingerprint(table.id), table.settings) != (
+        plan.based_on,
+        plan.report.settings,
+    ):
+        raise Refusal("The dungeon changed just then, so nothing was imported. Send it again.")
+    with within_bounds(table):
+        store.doors.save_all(plan.doors, plan.room_keys)
+        store.features.save_all(plan.secrets)
+    return plan.report
+
+
+def import_file(table: Table, file: DungeonFile) -> DungeonImported:
+    return carry_out(table, plan_import(table, file))
 
 
 def _doors(

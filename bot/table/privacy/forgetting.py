@@ -57,6 +57,7 @@ def _forget_at(store: Store, table_id: int, user_id: int, erased: Erased) -> Ste
         return
     for owner, name in store.erasing.names_at(table_id):
         names.add(owner, name)
+        yield
     # Noted first, since the entries that show them to be this user's are about to change.
     for name in names.theirs_alone:
         store.forgetting.note(user_id, table_id, name)
@@ -67,7 +68,7 @@ def _forget_at(store: Store, table_id: int, user_id: int, erased: Erased) -> Ste
             store.erasing.rewrite(redacted)
             erased.reworded += 1
         yield
-    store.erasing.remove_from(table_id, user_id)
+    yield from store.erasing.remove_from(table_id, user_id)
     erased.places += 1
     if state := store.tables.get(table_id):
         erased.seats += _unseat(store, state, user_id)
