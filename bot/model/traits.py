@@ -27,7 +27,7 @@ _ALSO_CALLED = {
     "DX": ("dexterity", "dex"),
     "IQ": ("intelligence", "int"),
     "HT": ("health",),
-    "Will": ("willpower",),
+    "Will": ("willpower", "will save"),
     "Per": ("perception",),
     "Vision": ("sight",),
     "Hearing": ("listen", "listening", "hear"),

@@ -118,6 +118,8 @@ class Vocabulary:
 
     def may_be_a_bonus(self, option: Option[Any], word: str) -> bool:
         """`/force +2` arrives as an ST, only because that option is the first."""
+        if option.name == "st" and word[:1] == "+" and word[2:]:
+            return False  # No 3d6 roll is at +14, and `st:+14` has always been a score.
         return option is self.options[0] and not option.signed and bool(_BONUS.fullmatch(word))
 
     def _owner(self, key: str) -> Option[Any]:

@@ -6,7 +6,7 @@ from tests.options.typist import Typist, outcome
 from tests.reference import cases
 
 FIELDS = ("who", "line", "means")
-NOT_UNDERSTOOD = {"/roll Will save", "/bash 3d cr x3", "/listen +2 acute hearing"}
+NOT_UNDERSTOOD = {"/bash 3d cr x3", "/listen +2 acute hearing"}
 
 
 @pytest.mark.parametrize(FIELDS, cases("typed") + cases("typed-more"))
