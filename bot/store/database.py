@@ -16,7 +16,7 @@ from bot.store.troubles import GONE, LOCKED, StorageError, trouble
 
 T = TypeVar("T")
 
-_CACHE_KIB = 512  # The operating system keeps the rest of the file at hand.
+_CACHE_KIB = 256  # The operating system keeps the rest of the file at hand.
 
 
 class Database:

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -45,17 +46,18 @@ async def flood(module, at_once):
     return len(shown), calls, len((rolled & tokens) - shown), seconds
 
 
-async def run(at_once=AT_ONCE):
+async def run(at_once=AT_ONCE, rounds=3):
+    """They take turns, since a few seconds on a shared machine can differ twofold."""
     print(f"{at_once:,} commands at once, with 3 s to answer each:")
-    counts = []
-    for name, module in (("floor", FLOOR), ("Crowbar", CROWBAR)):
+    totals = Counter()
+    for name, module in (("floor", FLOOR), ("Crowbar", CROWBAR)) * rounds:
         shown, calls, unseen, seconds = await flood(module, at_once)
-        counts.append(shown)
+        totals[module] += shown
         print(
             f"  {name}: {shown:,} shown, {calls / at_once:.2f} calls for each, "
             f"{unseen:,} rolled unseen, done in {seconds:.1f} s"
         )
-    print(f"  Crowbar showed {counts[1] / max(counts[0], 1):.0%} as many as the floor")
+    print(f"  Crowbar showed {totals[CROWBAR] / max(totals[FLOOR], 1):.0%} as many as the floor")
 
 
 async def exports(doublings=17):
