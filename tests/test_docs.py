@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.demo.lines import split
+from bot.model import limits
 from tests.reference import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,14 +37,22 @@ async def test_a_pages_examples_play_as_one_game(game, page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-async def test_every_command_option_and_file_named_exists(game, page):
+async def test_every_command_and_option_named_exists(game, page):
     text, commands = read(page), game.table.commands
     for line in re.findall(r"`(/[a-z]+(?: [^`]+)?)`", text):
         if line not in ("/gm", "/door", "/character"):
             name, _, _ = split(line, commands)
             assert set(re.findall(r" ([a-z]+):", line)) <= commands[name].keys(), line
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / target).exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(page)):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.+)$", read(target).lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
 async def test_the_command_reference_is_the_real_tree(game):
@@ -52,6 +61,27 @@ async def test_the_command_reference_is_the_real_tree(game):
     )
     documented = {name: re.findall(r"`(\w+)`", options) for name, options in rows}
     assert documented == {name: list(options) for name, options in game.table.commands.items()}
+
+
+def test_the_limits_are_the_real_ones():
+    page = read(ROOT / "docs" / "commands.md")
+    for phrase in (
+        f"targets to {limits.ST:,}; other stats and modifiers ±{limits.STAT:,}",
+        f"Names of {limits.NAME} characters, labels of {limits.LABEL} and notes of {limits.NOTE:,}",
+        f"| {limits.CHARACTERS} saved characters",
+        f"| {limits.DOORS:,} prepared doors and {limits.SECRETS:,} secrets",
+        f"with {limits.DUNGEON_BYTES >> 20} MiB of text",
+        f"| Each room | {limits.IN_A_ROOM} doors",
+        f"| {limits.SKILLS:,} skills and {limits.ATTACKS} attacks",
+        f"| {limits.SHEET_BYTES >> 20} MiB; {limits.SHEET_DEPTH} levels deep",
+        f"; {limits.SHEET_ELEMENTS:,} XML elements",
+        f"| {limits.AT_ONCE} characters at once",
+        f"the first {limits.LISTED} people",
+        f"The first {limits.SUGGESTED_LETTERS:,} letters",
+        f"| {limits.LOG_PAGES:,} pages",
+        f"Until {limits.RECENT_DOORS:,} doors",
+    ):
+        assert phrase in page
 
 
 def test_the_library_examples():

@@ -69,9 +69,9 @@ TOPICS = (
         [
             "Add `hidden` to any roll:\n`/roll d20+2 hidden`",
             (
-                "**A player's** shows the table only that it was made, or whether the door opened. "
-                "A GM presses **GM view** for the rest.\n"
-                "**A GM's** shows the table nothing, until **Reveal**."
+                "**If a player rolls,** the table sees only that they did, or whether the door "
+                "opened. A GM presses **GM view** for the rest.\n"
+                "**If a GM rolls,** the table sees nothing until they press **Reveal**."
             ),
             (
                 "A prepared door has a secret strength: you see your own score and dice, "
@@ -93,7 +93,7 @@ TOPICS = (
                 "`/undo` takes back your last attempt, in front of everyone. It also forgets the "
                 "numbers that you gave for it, so a button's form asks again."
             ),
-            "`/character set` corrects a stat for good. A hidden roll only the GM can undo.",
+            "`/character set` corrects a stat for good. Only the GM can undo a hidden roll.",
             for_a_gm("To undo a player's, name them with `who`."),
         ],
         see=("characters", "reset"),

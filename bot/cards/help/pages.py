@@ -26,7 +26,7 @@ _VAGUE = {"door", "doors", "help", "all", "gm", "dice", "roll", "set", "use", "a
 _FORCING = "forcing", "/force"
 _BY_HANDLE = {handle(name): name for name in (*_TOPICS, _INDEX)}
 _HOME = Button("First screen", Action.HELP, 0)
-_ASK = "Tap a topic, or ask in your own words, as in /help how the dice are made."
+_ASK = "Tap a topic, or ask in your own words: “/help how do retries work”."
 
 
 def suggestions(audience: Audience, commands: Commands) -> list[str]:

@@ -28,12 +28,12 @@ TOPICS = (
                 "**Force it**, or `/feat`"
             ),
             (
-                "**My turn** tries what someone else just tried. A command goes to the door at "
-                "hand: add `new` for a different one. For a key or a spell, the GM says `/door "
-                "open`."
+                "**My turn** tries what someone else just tried. A command goes to the current "
+                "door: add `new` for a different one. For a key or a spell, the GM types "
+                "`/door open`."
             ),
             for_a_gm(
-                "`/door add` prepares a door of your own, and `/door show` puts it in the way. "
+                "`/door add` prepares a door of your own, and `/door show` posts its card. "
                 "**GM view** has **It opens** and **Shut it**; `/door shut` can also bar it."
             ),
         ],
@@ -149,8 +149,8 @@ TOPICS = (
         [
             gurps(
                 "`/bash damage:2d+1 cut blows:3 new`\nEach blow is your damage, plus Forced "
-                "Entry's bonus, less the door's DR. What gets through is half as much again for "
-                "`cut`, and much less for `imp` or `pi`. At 0 HP the door opens."
+                "Entry's bonus, less the door's DR. What gets through is ×1.5 for "
+                "`cut`, and half or less for `imp` or `pi`. At 0 HP the door opens."
             ),
             gurps("A saved character uses their best attack. There is no roll to hit. It is loud."),
         ],
@@ -195,7 +195,7 @@ TOPICS = (
         "searching, secret doors, concealed doors, find, notes, my result, heritage",
         [
             (
-                "`/search` is one hidden roll for all that is hidden in the room. Say where you "
+                "`/search` is one hidden roll for all there is to find in the room. Say where you "
                 "look, if you like. The GM tells the table of a find, or passes you a note, which "
                 "you read with **My result**. Finding something does not tell you how it works."
             ),

@@ -43,10 +43,10 @@ TOPICS = (
         [
             (
                 "`/door export` gives you a template, or all that you have prepared. Each row is a "
-                "door or a secret, and the columns are named as the options of `/door add` are."
+                "door or a secret, and each column is named after an option of `/door add`."
             ),
             (
-                "`/door import` reads it back, as CSV, TSV or XLSX. One bad cell, and nothing "
+                "`/door import` reads it back, as CSV, TSV or XLSX. If any cell is bad, nothing "
                 "changes. Importing again updates by name, and keeps what play has done."
             ),
             gurps("For a character's sheet, use `/character import`."),
@@ -58,7 +58,7 @@ TOPICS = (
         "wandering monsters, noise, alerts, house rules, encounters",
         [
             (
-                "`/gm monsters` is a secret 3d6 at or under the area's rating: 6 is fairly safe, "
+                "`/gm monsters` is a hidden 3d6 at or under the area's rating: 6 is fairly safe, "
                 "and 15 infested. A rating can also be one die:\n`/gm settings monsters:1 in 6`"
             ),
             (
@@ -93,14 +93,14 @@ TOPICS = (
         "start over, starting over, new game, restart, clear, wipe",
         [
             (
-                "`/gm reset` asks first, and takes `what`:\n"
-                "`attempts`: a new evening. Only the counts go.\n"
-                "`game`: all that play has done, if you give none.\n"
-                "`dungeon`: the doors, rooms and secrets too."
+                "`/gm reset` asks first, and then clears `what` you choose:\n"
+                "`attempts`: only the counts, for a new evening.\n"
+                "`game`: all that play has done. This is the default.\n"
+                "`dungeon`: the doors, rooms and secrets themselves."
             ),
             (
-                "`/door reset` mends and shuts one door. `/gm erase` deletes all of the table's "
-                "data, seats and log included."
+                "`/door reset` mends and shuts one door, and conceals it again if it was "
+                "concealed. `/gm erase` deletes the whole table, seats and log included."
             ),
         ],
         see=("mistakes", "privacy"),

@@ -50,11 +50,11 @@ GMS = Topic(
         (
             "**Play**\n"
             "`/door show` puts a door in front of the party, and `/gm room` takes them into a "
-            "room. Players tap what they try. **GM view** on any card shows you the rest."
+            "room. Players tap what they try. **GM view** on their cards shows you the rest."
         ),
         (
             "**Behind the screen**\n"
-            "Add `hidden` to any roll. `/gm party` rolls for everyone, and `/log` keeps every card."
+            "Add `hidden` to any roll. `/gm party` rolls for everyone, and `/log` keeps every roll."
         ),
         "**Between games**\n`/gm reset` starts afresh. `/gm settings` has the house rules.",
         gurps("For old-school rules:\n`/gm settings system:percentile`"),
