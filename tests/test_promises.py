@@ -3,40 +3,48 @@
 import hashlib
 import json
 import re
-import shutil
 import sqlite3
-from collections import defaultdict
-from contextlib import asynccontextmanager, closing
-from importlib import import_module
+from contextlib import closing
 
 import pytest
 
-from bot.cards.buttons import Action
 from bot.store.schema import migrations
 from rules.gurps import Grade, construction
-from tests.fixtures.full_game import furnish, game_with_frozen_ids, logged_numbers
+from tests.fixtures import released
+from tests.fixtures.frozen import FIXTURES, as_frozen, old_button, row_counts, thawed
+from tests.fixtures.stage import logged_numbers
+from tests.fixtures.unset import Contents
 from tests.game import HEAVY, faces
-from tests.reference import ROOT
 
-FIXTURES = ROOT / "tests" / "fixtures"
-RELEASED = json.loads((FIXTURES / "released.json").read_text())
+RELEASED = json.loads(released.RELEASED.read_text())
 FROZEN = {
     1: {
         "format-1.db": "6a62681002e56b6def44105e9c8594c5db2dc2d0daf72bc0e9a1d396d01818e2",
         "format-1-full.db": "9b16e7f9c4e5964c82a32d8eca963ada4cee246099edbee0b4a7efeafe2acb88",
     },
+    2: {"format-2-full.db": "4610b846af01cce7e9891fd9b969fb7690f862fa22556da9bacc5725b85230bf"},
 }
-FULL = json.loads(
-    (FIXTURES / "format-1-full.json").read_text("utf-8").replace("The Referee", "The GM")
-)
+FULL = ["format-1-full.db", "format-2-full.db"]
 
 
-async def test_released_commands_options_buttons_and_rules_are_still_there(game):
-    for name, options in RELEASED["commands"].items():
-        assert set(options) <= game.table.commands[name].keys()
-    assert set(RELEASED["actions"]) <= set(Action)
-    for module, names in RELEASED["rules"].items():
-        assert set(names) <= vars(import_module(module)).keys()
+async def test_all_that_was_released_is_still_there(game):
+    assert released.missing(RELEASED, released.public(game)) == []
+
+
+async def test_all_that_is_public_is_recorded(game):
+    unrecorded = released.missing(released.public(game), RELEASED)
+    assert not unrecorded, "Add these with `python -m tests.fixtures.released`."
+
+
+def test_recording_keeps_a_name_that_has_gone():
+    old = {"commands": {"force": ["st", "lock"], "status": []}}
+    new = {"commands": {"force": ["st", "helpers"]}, "settings": ["DISCORD_TOKEN"]}
+    recorded = released.merged(old, new)
+    assert released.missing(new, recorded) == []
+    assert released.missing(recorded, new) == [
+        ("commands", "force", "lock"),
+        ("commands", "status"),
+    ]
 
 
 def test_every_format_has_a_frozen_database():
@@ -49,36 +57,17 @@ def test_every_format_has_a_frozen_database():
                 assert connection.execute("PRAGMA user_version").fetchone() == (number,)
 
 
-def as_frozen(name):
-    return closing(sqlite3.connect(f"{(FIXTURES / name).as_uri()}?immutable=1", uri=True))
-
-
-def row_counts(path):
-    with closing(sqlite3.connect(path)) as connection:
-        tables = ("tables", "seats", "characters", "players", "actors", "doors", "tries", "ledger")
-        return [connection.execute(f"SELECT count(*) FROM {each}").fetchone()[0] for each in tables]
-
-
-@asynccontextmanager
-async def thawed(name, folder):
-    path = shutil.copy(FIXTURES / name, folder / "old")
-    counts = row_counts(path)
-    async with game_with_frozen_ids(path) as game:
-        assert row_counts(path) == counts
-        game.carol, game.side_passage = await furnish(game)
-        await game.env.advance_time(86_400)  # Or simcord would issue the same ids again.
-        yield game
-
-
 @pytest.fixture
 async def old_game(tmp_path):
     async with thawed("format-1.db", tmp_path) as game:
         yield game
 
 
-@pytest.fixture
-async def full_game(tmp_path):
-    async with thawed("format-1-full.db", tmp_path) as game:
+@pytest.fixture(params=FULL)
+async def full_game(request, tmp_path):
+    """Each format's has the same first table."""
+    async with thawed(request.param, tmp_path) as game:
+        game.name = request.param
         yield game
 
 
@@ -88,7 +77,7 @@ async def test_format_1_reads_whole(old_game):
     rows = (await export.message.attachments[0].read()).decode().splitlines()
     assert len(rows) - 1 == row_counts(game.path)[-1]
     status = await game.type(game.gm, "/status")
-    crypt = r"Crypt\*\*: shut, current, heavy lock \(−15\), Target 110\n↳ Vryce.*2 attempts.*2 FP"
+    crypt = r"Crypt\*\*: shut, current, heavy lock \(−15\), Target 110\n\W+Vryce.*2 attempts.*2 FP"
     assert re.search(crypt, status.text)
     assert "**Hero**: 11/12 FP\n🔒 **Ogre**: 0 FP spent\n**Vryce**: 10/12 FP" in status.text
     assert "Ogre" not in (await game.type(game.alice, "/status")).text
@@ -114,78 +103,33 @@ async def test_format_1_plays_on_by_the_buttons_it_posted(old_game):
     assert "Vryce: 12/12 FP" in (await game.type(game.alice, "/undo")).text
 
 
-def stored_values(path, value, shapes):
-    """Each value inside a stored one, with its path in the snapshot."""
-    if "tagged" in shapes[path]["holds"]:
-        path = f"{path}<type={value.pop('type')}>"
-    yield path, value
-    if not isinstance(value, dict | list) or f"{path}{{}}" in shapes:
-        return
-    fields = {each.rpartition(".")[2]: each for each in fields_of(path, shapes)}
-    if isinstance(value, dict):
-        inside = [(fields[name], each) for name, each in value.items()]
-    elif fields:
-        inside = zip(fields.values(), value, strict=True)
-    else:
-        inside = [(f"{path}[]", each) for each in value if f"{path}[]" in shapes]
-    for inner, each in inside:
-        yield from stored_values(inner, each, shapes)
+def test_format_1s_full_database_sets_every_field_and_column():
+    assert Contents("format-1-full.db").never_set() == set()
 
 
-def fields_of(owner, shapes):
-    return [path for path in shapes if re.fullmatch(r"\.[\w:]+", path.removeprefix(owner))]
+def test_format_2s_full_database_sets_all_that_can_be_written():
+    contents = Contents("format-2-full.db")
+    # Only format 1 wrote these records, and its own database has them.
+    outdated = tuple(f"ledger:record<type={tag}>" for tag in ("force", "feat", "search"))
+    assert {path for path in contents.never_set() if not path.startswith(outdated)} == set()
+    assert contents.never_chosen() == set()
 
 
-def never_set(name):
-    """The tags, columns and fields that a frozen database leaves at their default, or empty.
-
-    A type is stored in many places, and some can never hold some values: nobody starts an attempt
-    collapsed. So a field counts as set if it is in any place that has the same fields.
-    """
-    shapes = json.loads((FIXTURES / "format-1-shapes.json").read_text())
-    used, unused = set(), set()
-    with as_frozen(name) as connection:
-        query = """SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
-            WHERE t.type = 'table'"""
-        for table, column in connection.execute(query).fetchall():
-            cells = [
-                cell for (cell,) in connection.execute(f"SELECT {column} FROM {table}") if cell
-            ]
-            root = f"{table}:{column}"
-            if not cells:
-                unused.add(root)
-            for cell in set(cells) if root in shapes else ():
-                for path, value in stored_values(root, json.loads(cell), shapes):
-                    if value and value != shapes[path].get("default"):
-                        used.add(path)
-    alike = defaultdict(set)
-    for owner in shapes:
-        fields = {path.removeprefix(owner): path for path in fields_of(owner, shapes)}
-        tag = owner.rpartition("<")[2] if owner.endswith(">") else None
-        for field, path in fields.items():
-            alike[tag, frozenset(fields), field].add(path)
-    return unused | {min(paths) for paths in alike.values() if not paths & used}
-
-
-def test_the_full_database_sets_every_field_and_column():
-    assert never_set("format-1-full.db") == set()
-    assert {"tables:parent_id", "actors:fatigue.passed_out"} <= never_set("format-1.db")
-
-
-async def old_button(game, who, card, label, *, at=None):
-    buttons = FULL["buttons"][card]
-    custom_id = next(each for text, each in buttons.items() if text.startswith(label))
-    return await game.forge(who, custom_id, at=at)
+def test_what_a_database_leaves_out_is_noticed():
+    contents = Contents("format-1.db")
+    assert {"tables:parent_id", "actors:fatigue.passed_out"} <= contents.never_set()
+    assert "collapses" in contents.never_chosen()
 
 
 async def test_the_full_log_has_the_numbers_it_had(full_game):
-    for who, numbers in FULL["log"].items():
+    for who, numbers in full_game.shown["log"].items():
         assert await logged_numbers(full_game, getattr(full_game, who)) == numbers
 
 
 async def test_every_full_entry_has_its_gm_view(full_game):
-    with as_frozen("format-1-full.db") as connection:
-        refs = [ref for (ref,) in connection.execute("SELECT ref FROM ledger")]
+    with as_frozen(full_game.name) as connection:
+        query = "SELECT ref FROM ledger WHERE table_id = ?"
+        refs = [ref for (ref,) in connection.execute(query, (full_game.channel.id,))]
     views = [await full_game.forge(full_game.gm, f"1:view:{ref}") for ref in refs]
     assert all(view.title and view.private for view in views)
     text = "\n".join(view.text for view in views)
@@ -209,8 +153,8 @@ async def test_the_full_table_stands_as_it_stood(full_game):
     await game.refused(game.type(game.alice, "/force character:Tam"), "unconscious")
     await game.refused(game.type(game.carol, "/force character:Wick"), "collapsed")
     doors = (await game.type(game.gm, "/door list")).text
-    assert re.search(r"Gate.*x-heavy lock.*known strength", doors)
-    assert re.search(r"Vault.*vault lock(?!.*shown)", doors)
+    assert re.search(r"Gate\W+X-heavy lock.*known strength", doors)
+    assert re.search(r"Vault\W+Vault lock(?!.*shown)", doors)
     hero = (await game.type(game.bob, "/character show")).text
     for stat in ("ST 14", "Per 11", "Stealth 13", "Wisdom +2", "Technical Skill 10"):
         assert stat in hero
@@ -270,7 +214,7 @@ async def test_the_full_games_entries_can_be_undone(full_game):
 
 
 @pytest.mark.parametrize("buttons", ["old", "redrawn", "of a new search"])
-async def test_a_feature_hidden_in_format_1_is_found_and_told(full_game, buttons):
+async def test_a_frozen_feature_is_found_and_told(full_game, buttons):
     game = full_game
     assert "A sliding wall" in (await game.type(game.gm, "/gm secret")).text
     if buttons == "old":
@@ -290,7 +234,7 @@ async def test_a_feature_hidden_in_format_1_is_found_and_told(full_game, buttons
     )
 
 
-async def test_a_find_made_in_format_1_is_passed_as_a_note(full_game):
+async def test_a_frozen_find_is_passed_as_a_note(full_game):
     game = full_game
     assert "sliding" not in (await old_button(game, game.bob, "search", "My result")).text
     assert not (await old_button(game, game.gm, "find", "Pass a note")).public
@@ -306,7 +250,7 @@ async def test_correcting_a_rule_leaves_a_frozen_entrys_target(full_game, monkey
     correct_the_heavy_lock(monkeypatch)
     behind = await old_button(game, game.gm, "crypt", "GM view")
     assert (behind.numbers("Target"), "−18" in behind.text) == ((12,), False)
-    for who, numbers in FULL["log"].items():
+    for who, numbers in full_game.shown["log"].items():
         assert await logged_numbers(game, getattr(game, who)) == numbers
 
 

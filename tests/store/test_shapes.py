@@ -30,6 +30,7 @@ STORED = {
     "tables:settings": TableSettings,
     "tables:feature": Feature,
     "characters:sheet": Sheet,
+    "characters:lists": Sheet,
     "actors:stats": Sheet,
     "actors:fatigue": Fatigue,
     "actors:levels": dict[str, Level],
@@ -158,7 +159,7 @@ def record(stored, snapshot):
     return []
 
 
-@pytest.mark.parametrize("snapshot", ["format-1-shapes.json", SNAPSHOT.name])
+@pytest.mark.parametrize("snapshot", sorted(p.name for p in SNAPSHOT.parent.glob("*shapes.json")))
 def test_what_was_stored_is_still_read_as_it_was(snapshot):
     assert breaks(json.loads(SNAPSHOT.with_name(snapshot).read_text()), shapes(STORED)) == []
 
