@@ -78,7 +78,7 @@ def test_the_limits_are_the_real_ones():
         f"| {limits.AT_ONCE} characters at once",
         f"the first {limits.LISTED} people",
         f"The first {limits.SUGGESTED_LETTERS:,} letters",
-        f"| {limits.LOG_PAGES:,} pages",
+        f"has {limits.LOG_PAGES:,} pages",
         f"Until {limits.RECENT_DOORS:,} doors",
     ):
         assert phrase in page
@@ -92,7 +92,7 @@ def test_the_library_examples():
 
 
 def test_every_setting_is_documented():
-    settings = set(re.findall(r'setting\("(\w+)"\)', read(ROOT / "bot" / "config.py")))
+    settings = set(re.findall(r'setting\("(\w+)"\)', read(ROOT / "bot/host/config.py")))
     assert set(re.findall(r"^#?(\w+)=", read(ROOT / ".env.example"), re.MULTILINE)) == settings
     assert (
         set(re.findall(r"^\| `([A-Z_]+)`", read(ROOT / "docs" / "hosting.md"), re.MULTILINE))

@@ -59,7 +59,7 @@ def read_book(data: bytes, as_header: Callable[[Sequence[str]], int]) -> Book:
     text, notes = _decoded(data)
     if not text.strip():
         raise Refusal("That file is empty.")
-    csv.field_size_limit(len(text) + 1)
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))  # A long cell is named later.
 
     def best_header(separator: str) -> int:
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
