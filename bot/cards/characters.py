@@ -10,11 +10,11 @@ from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field, PrivateCard
 from bot.cards.chances import with_odds
 from bot.errors import Refusal
-from bot.model import traits
 from bot.model.answers import CharacterShown
-from bot.model.attacks import door_damage
-from bot.model.sheet import Sheet
-from bot.model.spelling import letters_of_each
+from bot.model.characters import traits
+from bot.model.characters.attacks import door_damage
+from bot.model.characters.sheet import Sheet
+from bot.model.characters.spelling import letters_of_each
 from bot.text import escape, quote, signed
 
 _MOST_ATTACKS = 6

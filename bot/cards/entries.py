@@ -5,9 +5,10 @@ from enum import Enum, auto
 
 from discord import ButtonStyle
 
-from bot.cards import finds, notices, prepared, rolls, searches, words
+from bot.cards import finds, notices, rolls, searches, words
 from bot.cards.buttons import Action, Button, in_rows
 from bot.cards.card import Drawing, Field, PrivateCard, PublicCard
+from bot.cards.dungeon import prepared
 from bot.cards.ways import CARDS
 from bot.model.answers import GmEntry, PublicEntry
 from bot.model.rolls import EverydayView

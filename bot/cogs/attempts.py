@@ -20,7 +20,7 @@ from bot.model.ways.feats import FeatOrder
 from bot.model.ways.forcing import ForceOrder
 from bot.options import shared
 from bot.options.attempts import EFFORT, MOTIVATED, FeatOptions, ForceOptions, OddsOptions
-from bot.options.reader import Options
+from bot.options.parsing.reader import Options
 from bot.options.ways import BashOptions, ListenOptions, PickOptions
 from bot.table.doors import attempts, odds, turns
 from bot.table.ways.way import Lacking

@@ -2,17 +2,18 @@
 
 import asyncio
 
-from bot.cards import log as log_cards
 from bot.cards import notices
-from bot.cards import status as status_cards
+from bot.cards.books import log as log_cards
+from bot.cards.books import status as status_cards
+from bot.cards.books.export import Export
 from bot.cards.buttons import Action
 from bot.cards.card import Drawing, PrivateCard, PublicCard
-from bot.cards.export import Export
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
-from bot.options import shared, values
-from bot.options.kinds import Flag
-from bot.options.reader import Option, Options
+from bot.options import shared
+from bot.options.parsing import values
+from bot.options.parsing.kinds import Flag
+from bot.options.parsing.reader import Option, Options
 from bot.table.books import fatigue, log, status, undo
 from rules.gurps import MINUTES_PER_FP
 

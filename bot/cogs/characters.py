@@ -8,11 +8,12 @@ from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
-from bot.model.changes import Changes
-from bot.options import shared, values
-from bot.options.kinds import Picked
-from bot.options.reader import Options
-from bot.options.text import Named, Note
+from bot.model.characters.changes import Changes
+from bot.options import shared
+from bot.options.parsing import values
+from bot.options.parsing.kinds import Picked
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Named, Note
 from bot.sheets.worker import CHARACTER
 from bot.table.people import characters
 from bot.text import escape

@@ -6,24 +6,25 @@ from dataclasses import replace
 import discord
 from discord import app_commands
 
-from bot.cards import door_forms
-from bot.cards import doors as key_cards
-from bot.cards import dungeons as dungeon_cards
-from bot.cards import prepared as door_cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
+from bot.cards.dungeon import door_forms
+from bot.cards.dungeon import files as dungeon_cards
+from bot.cards.dungeon import key as key_cards
+from bot.cards.dungeon import prepared as door_cards
 from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.errors import Refusal
 from bot.model.dungeons import BadCells
-from bot.options import shared, values
+from bot.options import shared
 from bot.options.doors import ROOM, DoorOptions
 from bot.options.dungeons import DUNGEON
 from bot.options.dungeons.writing import write_dungeon
-from bot.options.kinds import Picked
-from bot.options.reader import Option, Options
-from bot.options.text import Named
+from bot.options.parsing import values
+from bot.options.parsing.kinds import Picked
+from bot.options.parsing.reader import Option, Options
+from bot.options.parsing.text import Named
 from bot.table.doors import details, dungeons, key, prepared, rooms, word
 from bot.table.doors.finding import door_names
 from bot.table.table import STALE, Table
@@ -190,10 +191,11 @@ class Doors(Cog):
         async with request.slow_work():
             read = await DUNGEON.read(await request.download(file), file.filename)
             try:
-                done = await request.play(dungeons.import_file, read)
+                plan = await request.look(dungeons.plan_import, read)
             except BadCells as bad:
                 card = await asyncio.to_thread(dungeon_cards.bad_cells, bad)
             else:
+                done = await request.play(dungeons.carry_out, plan)
                 card = await asyncio.to_thread(dungeon_cards.imported, done, read)
         await request.reply.private(card)
 

@@ -3,11 +3,11 @@
 from discord import app_commands
 
 from bot import replies
-from bot.cards import doors as door_cards
 from bot.cards import entries
 from bot.cards import screen as cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard, PublicCard
+from bot.cards.dungeon import key as key_cards
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
@@ -23,7 +23,7 @@ from bot.options.gm import (
     SeatOptions,
     SettingsOptions,
 )
-from bot.options.reader import Options
+from bot.options.parsing.reader import Options
 from bot.store import StorageError
 from bot.table.books import upkeep
 from bot.table.doors import rooms
@@ -99,7 +99,7 @@ class Screen(Cog):
             )
         else:
             shown = await request.play(features.set_here, what, changes, clear=options.clears)
-        await request.reply.private(door_cards.secrets(shown))
+        await request.reply.private(key_cards.secrets(shown))
 
     @slash("room", RoomOptions, group, gm_only=True)
     async def room(self, request: Request, options: RoomOptions) -> None:
@@ -107,7 +107,7 @@ class Screen(Cog):
         if options.name:
             await post(request, await request.play(rooms.enter, options.name))
         else:
-            await request.reply.private(door_cards.room(await request.look(rooms.here)))
+            await request.reply.private(key_cards.room(await request.look(rooms.here)))
 
     @slash("roster", RosterOptions, group, gm_only=True)
     async def roster(self, request: Request, options: RosterOptions) -> None:

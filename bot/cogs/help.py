@@ -10,8 +10,8 @@ from bot.cards.help.commands import Commands, Usage
 from bot.cards.help.topic import Audience
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
-from bot.options.reader import Options
-from bot.options.text import Note
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Note
 from bot.table.table import Table
 
 

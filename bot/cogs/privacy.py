@@ -7,7 +7,7 @@ from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.request import Request
-from bot.options.reader import Options
+from bot.options.parsing.reader import Options
 from bot.store import StorageError
 from bot.table.privacy import forgetting, slices
 
@@ -31,6 +31,8 @@ class Privacy(Cog):
     async def forget(self, request: Request, asked: int) -> None:
         async with request.slow_work():
             await request.play(forgetting.begin, asked, request.which)
+            self.desk.drafts.forget(request.visit.user_id)
+            self.desk.questions.forget(request.visit.user_id)
             request.waiting = None  # They are about to be no GM.
             await request.reply.private(await self._forget(request.visit.user_id))
 

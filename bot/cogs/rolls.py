@@ -4,15 +4,14 @@ from bot.cards.buttons import Action
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
-from bot.model.orders import Against
-from bot.model.targets import SheetDamage
+from bot.model.orders import Against, SheetDamage
 from bot.options import shared
-from bot.options.dice import Notation
-from bot.options.kinds import Flag
-from bot.options.reader import Options
-from bot.options.rolls import Target
-from bot.table import rolls
+from bot.options.parsing.kinds import Flag
+from bot.options.parsing.reader import Options
+from bot.options.rolls.dice import Notation
+from bot.options.rolls.targets import Target
 from bot.table.people import traits
+from bot.table.rolls import checks, contests, dice
 from rules.dice import parse
 
 
@@ -54,23 +53,23 @@ class Rolls(Cog):
         label, hidden = options.label or "", options.hidden
         match what := options.dice or parse(""):
             case Against():
-                rolled = await request.play(rolls.check, shared.roll_order(options), what, label)
+                rolled = await request.play(checks.check, shared.roll_order(options), what, label)
             case SheetDamage():
-                rolled = await request.play(rolls.sheet_damage, what, label, hidden)
+                rolled = await request.play(dice.sheet_damage, what, label, hidden)
             case _:
-                rolled = await request.play(rolls.roll, what, label, hidden)
+                rolled = await request.play(dice.roll, what, label, hidden)
         await post(request, rolled)
 
     @button(Action.ROLL_AGAIN)
     async def roll_again(self, request: Request, ref: int) -> None:
-        await post(request, await request.play(rolls.roll_again, ref))
+        await post(request, await request.play(dice.roll_again, ref))
 
     @slash("check", CheckOptions)
     async def check(self, request: Request, options: CheckOptions) -> None:
         """Make a GURPS success roll, or an old-school check."""
         target, label = options.need(CheckOptions.target), options.label or ""
         rolled = await request.play(
-            rolls.check, shared.roll_order(options), target, label, defence=bool(options.defence)
+            checks.check, shared.roll_order(options), target, label, defence=bool(options.defence)
         )
         await post(request, rolled)
 
@@ -79,7 +78,8 @@ class Rolls(Cog):
         """Roll a GURPS Quick Contest."""
         sides = options.need(ContestOptions.first), options.need(ContestOptions.second)
         await post(
-            request, await request.play(rolls.contest, *sides, options.label or "", options.hidden)
+            request,
+            await request.play(contests.contest, *sides, options.label or "", options.hidden),
         )
 
     @button(Action.MEANT)

@@ -11,8 +11,8 @@ from bot.dispatch.request import Request
 from bot.model.answers import Rolled
 from bot.model.searches import Telling
 from bot.options import shared
-from bot.options.reader import Options
-from bot.options.text import Note
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Note
 from bot.table.secrets import finds, searches
 from bot.table.table import Table
 

@@ -9,8 +9,8 @@ from bot.cards.questions import question
 from bot.dispatch.questions import Questions
 from bot.dispatch.request import Request
 from bot.errors import Question, Refusal
-from bot.options.passage import TooLong
-from bot.options.reader import Options, Unsure
+from bot.options.parsing.passage import TooLong
+from bot.options.parsing.reader import Options, Unsure
 from bot.table.table import Table
 
 Reading = TypeVar("Reading", bound=Options)

@@ -14,8 +14,8 @@ from bot.cards.buttons import Action
 from bot.dispatch.asking import Asker
 from bot.dispatch.desk import Desk, log_fault
 from bot.dispatch.request import Request
-from bot.options.completion import being_typed, completions
-from bot.options.reader import Options
+from bot.options.parsing.completion import being_typed, completions
+from bot.options.parsing.reader import Options
 from bot.table.table import Table
 
 C = TypeVar("C", bound="Cog")

@@ -54,6 +54,9 @@ class Drafts:
             raise Refusal(_GONE)
         await request.reply.ask(draft.form)
 
+    def forget(self, user_id: int) -> None:
+        self._by_user.pop(user_id, None)
+
     def _keep(self, request: Request, form: Form) -> None:
         number, user_id, now = _number(request, form.id), request.visit.user_id, self._clock()
         self._take(request, number)

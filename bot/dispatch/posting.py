@@ -6,8 +6,9 @@ from typing import TypeVar
 import discord
 
 from bot import replies
-from bot.cards import alerts, doors, entries, finds
+from bot.cards import alerts, entries, finds
 from bot.cards.card import Card, PrivateCard, PublicCard
+from bot.cards.dungeon import key
 from bot.dispatch.request import Request
 from bot.model.answers import Alert, Push, Rolled, RoomReport
 from bot.store.inbox import ANY_GM
@@ -21,7 +22,7 @@ async def post(
     """Send a roll's cards, the private one first: a public first reply shows the options."""
     try:
         if isinstance(rolled.private, RoomReport):
-            await request.reply.private(doors.room(rolled.private))
+            await request.reply.private(key.room(rolled.private))
         elif rolled.private:
             send = request.reply.replace if in_place else request.reply.private
             await send(entries.private(rolled.private, slip))

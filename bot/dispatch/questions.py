@@ -41,6 +41,9 @@ class Questions:
         for ref in {*lapsed, *theirs[:-MOST_FOR_ONE_USER], *list(waiting)[:-MOST]}:
             del waiting[ref]
 
+    def forget(self, user_id: int) -> None:
+        self._waiting = {ref: it for ref, it in self._waiting.items() if it.user_id != user_id}
+
     @contextmanager
     def answer(self, visit: Visit, ref: int, which: int) -> Iterator[Run]:
         """The meaning that was chosen. Only a refusal, which changes nothing, leaves it open."""

@@ -11,7 +11,7 @@ from bot.errors import Refusal
 RESTARTING = "Crowbar is restarting. Nothing was rolled: try again in a moment."
 
 
-class Line:
+class Queue:
     """A count of who is waiting, with a limit for each of them and for all."""
 
     def __init__(self, *, each: int, most: int) -> None:
@@ -41,15 +41,15 @@ class Line:
 class Queues:
     def __init__(self) -> None:
         self.closing = False
-        self.requests = Line(each=60, most=2_500)
+        self.requests = Queue(each=60, most=2_500)
         """Commands, buttons and forms under way, by user. Some seconds' work when it is full."""
-        self.database = Line(each=5, most=50)
+        self.database = Queue(each=5, most=50)
         """Only autocomplete is turned away by this one. The rest are counted in `requests`."""
-        self.deliveries = Line(each=20, most=500)
+        self.deliveries = Queue(each=20, most=500)
         """By the user or channel that they go to, which Discord lets through slowly."""
         self.holds = asyncio.Semaphore(64)
         """Calls that ask Discord for more time. Each needs a connection of its own."""
-        self._files = Line(each=1, most=20)
+        self._files = Queue(each=1, most=20)
         self._files_in_memory = asyncio.Semaphore(3)
         # Enough to keep the thread busy. What it has been handed can no longer be called off.
         self._at_the_thread = asyncio.Semaphore(4)

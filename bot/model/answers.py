@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from bot.model.characters.sheet import Sheet
 from bot.model.doors import Condition, DoorSpec, DoorState
 from bot.model.settings import Feature, Seat, System, TableSettings
-from bot.model.sheet import Sheet
 from bot.model.views import Revealed, View
 from bot.model.ways import WayKey
 from rules.gurps import Approach, Construction, EffortOdds, Fatigue, MonsterCheck, Odds

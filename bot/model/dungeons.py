@@ -81,7 +81,7 @@ class BadCells(Refusal):
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class Counts:
     added: int
     changed: int
     unchanged: int
@@ -91,8 +91,8 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class DungeonImported:
-    doors: Tally
-    secrets: Tally
+    doors: Counts
+    secrets: Counts
     written: Sequence[tuple[Place, DoorSpec | Feature]]
     settings: TableSettings
 

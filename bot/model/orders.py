@@ -1,10 +1,11 @@
 """What a user asked for, once their options are read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from bot.model.characters.sheet import Sheet
 from bot.model.doors import DoorSpec
-from bot.model.sheet import Sheet
 from bot.text import key
+from rules.oldschool import Chance
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +52,17 @@ class Against:
     """Any that came after."""
     hyphened: bool = False
     """The level was written as in Broadsword-14, which could also be a penalty."""
+
+
+@dataclass(frozen=True, slots=True)
+class AgainstChance(Against):
+    """`25%`, `2 in 6` or `Open Locks 25%`."""
+
+    chance: Chance = field(kw_only=True)
+
+
+@dataclass(frozen=True, slots=True)
+class SheetDamage:
+    """Damage that takes a character to work out: `sw+2 cut`, or an attack by name."""
+
+    typed: str

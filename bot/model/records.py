@@ -7,10 +7,10 @@ from typing import TypeAlias
 from msgspec import Struct, field
 
 from bot.model.chances import Level
+from bot.model.characters.sheet import Sheet
 from bot.model.doors import Condition, DoorSpec, DoorState
 from bot.model.rolls import Everyday
 from bot.model.searches import Search
-from bot.model.sheet import Sheet
 from bot.model.views import Notice, Revealed
 from bot.model.ways import Deed, Verdict, WayKey
 from rules.gurps import Fatigue, MonsterCheck

@@ -10,10 +10,11 @@ from bot.model.orders import Name
 from bot.model.settings import System
 from bot.model.ways.feats import FeatOrder
 from bot.model.ways.forcing import ForceOrder
-from bot.options import shared, values
-from bot.options.kinds import Flag
-from bot.options.reader import Option, Options
-from bot.options.text import Named
+from bot.options import shared
+from bot.options.parsing import values
+from bot.options.parsing.kinds import Flag
+from bot.options.parsing.reader import Option, Options
+from bot.options.parsing.text import Named
 from bot.table.people.roster import member_names
 from rules.dice.keyboard import plain
 from rules.gurps import Construction, Grade

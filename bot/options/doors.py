@@ -9,11 +9,12 @@ from bot.model import limits
 from bot.model.doors import CONSTRUCTIONS, DoorSpec, Modifier
 from bot.model.orders import Name
 from bot.model.plans import DoorPlan
-from bot.options import attempts, shared, values
-from bot.options.kinds import Flag
-from bot.options.passage import SIGNED
-from bot.options.reader import Option, Options
-from bot.options.text import Named, Note
+from bot.options import attempts, shared
+from bot.options.parsing import values
+from bot.options.parsing.kinds import Flag
+from bot.options.parsing.passage import SIGNED
+from bot.options.parsing.reader import Option, Options
+from bot.options.parsing.text import Named, Note
 from bot.table.doors.rooms import room_names
 from bot.text import key, quote
 from rules.gurps import Construction

@@ -8,13 +8,14 @@ from discord import app_commands
 
 from bot.errors import Refusal
 from bot.model import limits
+from bot.model.characters.traits import read_chance
 from bot.model.settings import Delivery, Reset, Seat, System, Tell
-from bot.model.traits import read_chance
-from bot.options import shared, values
-from bot.options.kinds import Flag, Picked
-from bot.options.reader import Option, Options, Unreadable
-from bot.options.rolls import Target
-from bot.options.text import Named
+from bot.options import shared
+from bot.options.parsing import values
+from bot.options.parsing.kinds import Flag, Picked
+from bot.options.parsing.reader import Option, Options, Unreadable
+from bot.options.parsing.text import Named
+from bot.options.rolls.targets import Target
 from bot.table.doors.rooms import room_names
 from bot.table.people.roster import member_names
 from bot.table.people.who import who_names

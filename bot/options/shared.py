@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from bot.model import limits
+from bot.model.characters.sheet import Sheet
 from bot.model.orders import RollOrder
 from bot.model.settings import System
-from bot.model.sheet import Sheet
-from bot.options import values
-from bot.options.kinds import Flag
-from bot.options.passage import SIGNED
-from bot.options.reader import Option, Options
-from bot.options.text import Label, Named
+from bot.options.parsing import values
+from bot.options.parsing.kinds import Flag
+from bot.options.parsing.passage import SIGNED
+from bot.options.parsing.reader import Option, Options
+from bot.options.parsing.text import Label, Named
 from bot.table.doors import finding
 from bot.table.people import actors, who
 from bot.text import MENTION

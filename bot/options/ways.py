@@ -3,21 +3,22 @@
 import re
 from dataclasses import replace
 
-from bot.model.attacks import attack_names
 from bot.model.chances import Level
+from bot.model.characters.attacks import attack_names
+from bot.model.characters.sheet import Sheet
+from bot.model.characters.traits import read_chance
 from bot.model.doors import DoorSpec
 from bot.model.orders import RollOrder
-from bot.model.sheet import Sheet
-from bot.model.traits import read_chance
 from bot.model.ways.bashing import BashOrder
 from bot.model.ways.listening import SenseOrder
 from bot.model.ways.picking import PickOrder
-from bot.options import doors, shared, values
-from bot.options.passage import SIGNED, Line
-from bot.options.reader import Option, Options, Unreadable
-from bot.options.readings import Reading, reading_of
-from bot.options.rolls import Blow
-from bot.options.text import Named
+from bot.options import doors, shared
+from bot.options.parsing import values
+from bot.options.parsing.passage import SIGNED, Line
+from bot.options.parsing.reader import Option, Options, Unreadable
+from bot.options.parsing.readings import Reading, reading_of
+from bot.options.parsing.text import Named
+from bot.options.rolls.targets import DamageText
 from bot.table.people.actors import actor_for
 from bot.table.table import Table
 from rules.dice.keyboard import plain
@@ -55,7 +56,9 @@ class PickOptions(Options):
 
 
 class BashOptions(Options):
-    damage = Blow("Such as 2d+1 cut, or one of your attacks; your best if not given", _attacks)
+    damage = DamageText(
+        "Such as 2d+1 cut, or one of your attacks; your best if not given", _attacks
+    )
     blows = Option(
         "Strike until it opens, this many times at most",
         values.number(1, MOST_BLOWS),

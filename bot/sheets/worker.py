@@ -16,7 +16,7 @@ import msgspec
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.sheet import Imported
+from bot.model.characters.sheet import Imported
 from bot.text import tidy
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from bot.model import limits
 from bot.model.chances import Level
-from bot.model.sheet import Sheet
+from bot.model.characters.sheet import Sheet
 from bot.store.characters import Character
 from bot.store.ledger import last_undoable
 from bot.store.sql import Rows, dump, load
@@ -76,6 +76,13 @@ class Actor:
     def stats(self) -> Sheet:
         """As `known`, without reading the saved skills and attacks."""
         return self.typed.overlaid(self.character.stats) if self.character else self.typed
+
+    @property
+    def condition(self) -> str:
+        """How they are down, if they are."""
+        if not self.fatigue.down:
+            return ""
+        return "unconscious" if self.fatigue.unconscious else "collapsed"
 
     @property
     def stranger(self) -> bool:

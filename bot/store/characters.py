@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from bot.model import limits
-from bot.model.sheet import LISTS, Sheet
+from bot.model.characters.sheet import LISTS, Sheet
 from bot.store.sql import Rows, dump, load
 from bot.text import Keyed, key
 

@@ -12,8 +12,8 @@ from bot.store.troubles import DAMAGED, EMPTY, UNRECOGNISED, trouble
 
 # SQLite checks its own structure, and not what a cell holds.
 _JSON = {
-    "tables": ("settings",),
-    "characters": ("sheet",),
+    "tables": ("settings", "feature"),
+    "characters": ("sheet", "lists"),
     "actors": ("stats", "fatigue", "levels"),
     "doors": ("obstacle", "spec", "condition"),
     "features": ("feature",),

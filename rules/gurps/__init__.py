@@ -1,5 +1,6 @@
-"""GURPS success rolls and Simplified Forcing."""
+"""GURPS: success rolls, damage, and forcing, picking and bashing a door."""
 
+from rules.gurps.abilities import RULE_OF_14, dodge, encumbrance
 from rules.gurps.bashing import MOST_BLOWS, Barrier, Battering, Blow, bash, forced_entry_bonus
 from rules.gurps.construction import Construction, Grade
 from rules.gurps.damage import Damage, DamageRoll, DamageType
@@ -26,6 +27,7 @@ __all__ = [
     "LOWEST_TARGET",
     "MINUTES_PER_FP",
     "MOST_BLOWS",
+    "RULE_OF_14",
     "Approach",
     "Attempt",
     "Barrier",
@@ -53,8 +55,10 @@ __all__ = [
     "bash",
     "best_effort",
     "brings_monster_check",
+    "dodge",
     "effort_odds",
     "effort_to_reach",
+    "encumbrance",
     "force",
     "forced_entry_bonus",
     "monster_check",

@@ -314,3 +314,13 @@ async def test_it_may_take_any_number_of_transactions(game, monkeypatch):
     await play(game, game.bob, "/roll")
     await forget(game, game.alice)
     assert traces(game, game.alice, "Alice") == []
+
+
+async def test_a_waiting_question_and_a_half_filled_form_are_forgotten_too(game):
+    question = await game.type(game.alice, "/force st:20 heavy")
+    door = await game.type(game.alice, HEAVY)
+    form = await game.press(game.alice, door, "Extra Effort")
+    refusal = await game.submit(game.alice, form, effort="plenty", will="12")
+    await forget(game, game.alice)
+    await game.refused(game.press(game.alice, question, "lock"), "lapsed")
+    await game.refused(game.press(game.alice, refusal, "Back to the form"), "lapsed")

@@ -2,8 +2,9 @@
 
 import pytest
 
-from bot.cards import door_forms, finds
+from bot.cards import finds
 from bot.cards.buttons import Action, custom_id
+from bot.cards.dungeon import door_forms
 from bot.cards.ways import CARDS, reach
 from bot.dispatch import drafts
 from bot.model.answers import PreparedDoor

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from bot.cards.export import Export
+from bot.cards.books.export import Export
 from bot.errors import Refusal
 from bot.model.answers import LoggedEntry
 from bot.model.rolls import HiddenRoll

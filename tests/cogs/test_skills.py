@@ -3,9 +3,10 @@
 import pytest
 
 from bot.errors import Question, Refusal
-from bot.model import limits, traits
-from bot.model.sheet import Sheet
-from bot.model.skills import learn
+from bot.model import limits
+from bot.model.characters import traits
+from bot.model.characters.sheet import Sheet
+from bot.model.characters.skills import learn
 from rules.oldschool import Chance
 from tests.cogs.test_characters import upload
 from tests.cogs.test_traits import check

@@ -75,8 +75,8 @@ def imported_twice(store, data):
     table = Table(store, visit, None)
     file = msgspec.json.decode(msgspec.json.encode(read_dungeon(data, "")), type=DungeonFile)
     assert not file.faults
-    dungeons.import_file(table, file)
-    assert not dungeons.import_file(table, file).written
+    dungeons.carry_out(table, dungeons.plan_import(table, file))
+    assert not dungeons.plan_import(table, file).report.written
     return dungeons.export(table)
 
 

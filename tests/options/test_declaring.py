@@ -6,8 +6,8 @@ from bot.dispatch.cog import slash
 from bot.dispatch.request import _answers
 from bot.errors import Refusal
 from bot.options import shared
-from bot.options.reader import Options
-from bot.options.text import Note
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Note
 from rules.gurps import Grade
 
 

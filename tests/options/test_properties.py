@@ -13,7 +13,7 @@ from bot.errors import Refusal
 from bot.options.attempts import FeatOptions, ForceOptions, OddsOptions
 from bot.options.doors import DoorOptions
 from bot.options.gm import SettingsOptions
-from bot.options.reader import Unsure
+from bot.options.parsing.reader import Unsure
 from bot.options.ways import BashOptions, ListenOptions, PickOptions
 from rules import RulesError
 

@@ -19,8 +19,10 @@ from rules.gurps import (
     SuccessRoll,
     best_effort,
     brings_monster_check,
+    dodge,
     effort_odds,
     effort_to_reach,
+    encumbrance,
     force,
     odds,
     success_chance,
@@ -309,3 +311,12 @@ def test_monster_checks():
 def test_quick_contests(first, second, winner):
     rolls = [SuccessRoll(target, faces(total)) for target, total in (first, second)]
     assert Contest(*rolls).winner == winner
+
+
+def test_dodge_drops_the_fraction_of_basic_speed():
+    assert [dodge(dx, 10) for dx in (9, 10, 13, 14)] == [7, 8, 8, 9]
+
+
+def test_a_load_at_a_levels_limit_is_still_in_that_level():
+    loads = 0, 20, 20.5, 40, 41, 60, 61, 120, 121
+    assert [encumbrance(each, basic_lift=20) for each in loads] == [0, 0, 1, 1, 2, 2, 3, 3, 4]

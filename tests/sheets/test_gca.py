@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from bot.errors import Refusal
-from bot.model.sheet import Attack, Imported, Sheet
+from bot.model.characters.sheet import Attack, Imported, Sheet
 from bot.sheets.characters.formats import read_character
 from rules import gurps
 from tests.reference import REFERENCE, ROOT, needs_reference, rows

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from bot.errors import Refusal
-from bot.model.sheet import Attack
+from bot.model.characters.sheet import Attack
 from bot.sheets.characters.formats import read_character
 from bot.sheets.worker import CHARACTER
 from tests.reference import REFERENCE, needs_reference, rows

@@ -15,10 +15,10 @@ import pytest
 from msgspec import defstruct, inspect
 
 from bot.model.chances import Level
+from bot.model.characters.sheet import Sheet
 from bot.model.doors import Condition, DoorSpec
 from bot.model.records import Before, Tries
 from bot.model.settings import Feature, TableSettings
-from bot.model.sheet import Sheet
 from bot.store.ledger import Stored
 from rules.gurps import Fatigue
 from tests.reference import ROOT

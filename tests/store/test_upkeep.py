@@ -9,6 +9,7 @@ import pytest
 from bot.errors import SetupError
 from bot.store import StorageError, schema, upkeep
 from tests.reference import ROOT
+from tests.store.test_shapes import STORED
 
 FROZEN = sorted((ROOT / "tests" / "fixtures").glob("format-*.db"))
 
@@ -66,6 +67,15 @@ def test_damage_fails_both(path, damage):
     with pytest.raises(SetupError, match=r"is (damaged|an empty file)"):
         upkeep.backup(path, path.with_name("copy"))
     assert not list(path.parent.glob("copy*"))
+
+
+def test_every_column_of_json_is_checked(tmp_path):
+    # An index reads `before`, so SQLite itself will not store it garbled.
+    for table, column in (each.split(":") for each in STORED.keys() - {"ledger:before"}):
+        path = shutil.copyfile(FROZEN[-1], tmp_path / "db")
+        after(f"UPDATE {table} SET {column.replace('obstacle', 'spec')} = '{{'")(path)
+        with pytest.raises(SetupError, match="is damaged"):
+            upkeep.check(path)
 
 
 def test_a_backup_to_a_missing_folder_says_so(path):

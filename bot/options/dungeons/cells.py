@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from bot.errors import Refusal
-from bot.options.reader import Option
-from bot.options.text import FreeText, Note
+from bot.options.parsing.reader import Option
+from bot.options.parsing.text import FreeText, Note
 from bot.text import quote, tidy
 from rules.dice.keyboard import plain
 

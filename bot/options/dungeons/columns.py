@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.model.spelling import letters
+from bot.model.characters.spelling import letters
 from bot.options.doors import DoorOptions, SecretOptions
 
 OF_A_DOOR = DoorOptions.declared

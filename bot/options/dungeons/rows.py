@@ -12,7 +12,7 @@ from bot.model.settings import Feature
 from bot.options.doors import DoorOptions, SecretOptions, rooms_in
 from bot.options.dungeons.cells import as_typed
 from bot.options.dungeons.columns import COLUMNS, OF_A_DOOR, OF_A_SECRET
-from bot.options.reader import Option, Options
+from bot.options.parsing.reader import Option, Options
 from bot.table.doors.prepared import NEW
 from bot.text import key
 

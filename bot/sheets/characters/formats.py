@@ -7,7 +7,7 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.sheet import Imported
+from bot.model.characters.sheet import Imported
 from bot.sheets.characters.decoding import opening, text_of, xml_tree
 from bot.sheets.characters.gca import read_gca
 from bot.sheets.characters.gcs import read_gcs

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from bot.errors import Refusal
-from bot.model.sheet import Attack, Imported, Sheet
-from bot.model.traits import attribute_called
+from bot.model.characters.sheet import Attack, Imported, Sheet
+from bot.model.characters.traits import attribute_called
 from bot.sheets.characters import rows
 from bot.sheets.characters.decoding import damaged
 from bot.sheets.characters.rows import Skill, whole
@@ -99,7 +99,7 @@ def _load(loadout: Element | None, basic_lift: str | None) -> int:
     lift = _number(basic_lift)
     if isinstance(weight, str) or isinstance(lift, str):
         raise damaged("its load or Basic Lift is not a number")
-    return rows.encumbrance(weight, lift)
+    return gurps.encumbrance(weight, lift)
 
 
 def _crowbars(character: Element, loadout: Element | None) -> list[bool]:

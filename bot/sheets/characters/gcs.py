@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.errors import Refusal
-from bot.model.sheet import ATTRIBUTES, Attack, Imported, Sheet
+from bot.model.characters.sheet import ATTRIBUTES, Attack, Imported, Sheet
 from bot.sheets.characters import rows
 from bot.sheets.characters.decoding import damaged
 from bot.sheets.characters.gcs_file import Calc, Character, Row, decode, enabled
@@ -126,7 +126,7 @@ def _dodge(
         _pounds(row.calc.extended_weight) for row in character.equipment or () if row.calc
     )
     basic_lift = (values.get("st", 0) + lifting) ** 2 / 5
-    load = rows.encumbrance(carried, (totals and _pounds(totals.basic_lift)) or basic_lift)
+    load = gurps.encumbrance(carried, (totals and _pounds(totals.basic_lift)) or basic_lift)
     if totals and totals.dodge and not (halved and "basic_speed" in values):
         return whole(totals.dodge[min(load, len(totals.dodge) - 1)], "Dodge")
     if "basic_speed" not in values:

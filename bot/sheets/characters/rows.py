@@ -10,14 +10,13 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.sheet import Attack
+from bot.model.characters.sheet import Attack
 from bot.sheets.characters.decoding import damaged
 from bot.text import clip, escape, key, tidy
 
 UPLOAD = "Upload a `.gcs` or `.gca5` file, or use `/character set`."
 FOREIGN = f"That is not a GCS or GCA5 character. {UPLOAD}"
 CROWBAR = re.compile(r"\b(?:crow|pry)[- ]?bars?\b", re.IGNORECASE)
-_ENCUMBRANCE = (1, 2, 3, 6)  # The most that each level carries, in Basic Lifts.
 _DEFENCE = re.compile(r"\s*(\d{1,9})")
 _NUMERAL = re.compile(r"-?\d+(?:\.\d+)?")
 _DETAIL = 30
@@ -51,11 +50,6 @@ def defence(printed: str, what: str) -> int | None:
     """From `11`, `13U` or `No`."""
     found = _DEFENCE.match(printed)
     return (whole(int(found[1]), what) or None) if found else None
-
-
-def encumbrance(carried: float, basic_lift: float) -> int:
-    """From 0, none, to 4, extra-heavy."""
-    return sum(round(carried, 4) > round(most * basic_lift, 4) for most in _ENCUMBRANCE)
 
 
 def with_specialty(name: str, specialty: str) -> str:

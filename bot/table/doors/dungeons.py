@@ -10,6 +10,7 @@ from bot.model import limits
 from bot.model.doors import DoorSpec
 from bot.model.dungeons import (
     BadCells,
+    Counts,
     DoorRow,
     Dungeon,
     DungeonFile,
@@ -17,7 +18,6 @@ from bot.model.dungeons import (
     Place,
     Remark,
     SecretRow,
-    Tally,
 )
 from bot.model.settings import Feature, TableSettings
 from bot.store.doors import Door
@@ -60,9 +60,9 @@ def plan_import(table: Table, file: DungeonFile) -> ImportPlan:
     new_secrets = list(_secrets(table, file.secrets, secrets, faults))
     if faults:
         raise BadCells(faults, file.notes)
-    tallies = (
-        _tally(file.doors, doors, len(new_doors), limits.DOORS, "doors"),
-        _tally(file.secrets, secrets, len(new_secrets), limits.SECRETS, "secrets"),
+    counts = (
+        _counts(file.doors, doors, len(new_doors), limits.DOORS, "doors"),
+        _counts(file.secrets, secrets, len(new_secrets), limits.SECRETS, "secrets"),
     )
     written: list[tuple[Place, DoorSpec | Feature]] = [
         *((row.place, door.spec) for row, door in new_doors),
@@ -72,7 +72,7 @@ def plan_import(table: Table, file: DungeonFile) -> ImportPlan:
         {row.key: door for row, door in new_doors},
         {row.key: hidden for row, hidden in new_secrets},
         file.room_keys,
-        DungeonImported(*tallies, written, table.settings),
+        DungeonImported(*counts, written, table.settings),
         store.outline.fingerprint(table.id),
     )
 
@@ -89,10 +89,6 @@ def carry_out(table: Table, plan: ImportPlan) -> DungeonImported:
         store.doors.save_all(plan.doors, plan.room_keys)
         store.features.save_all(plan.secrets)
     return plan.report
-
-
-def import_file(table: Table, file: DungeonFile) -> DungeonImported:
-    return carry_out(table, plan_import(table, file))
 
 
 def _doors(
@@ -140,17 +136,17 @@ def _as_in(row: SecretRow, feature: Feature, settings: TableSettings) -> Feature
     return amended(feature, row.fields, settings)
 
 
-def _tally(
+def _counts(
     rows: Sequence[DoorRow | SecretRow],
     there: Collection[object],
     written: int,
     most: int,
     what: str,
-) -> Tally:
+) -> Counts:
     added = sum(row.key not in there for row in rows)
     if added and len(there) + added > most:
         raise Refusal(
             f"That would make {len(there) + added:,} {what} here, and the limit is {most:,}. "
             "`/gm reset what:dungeon` makes room."
         )
-    return Tally(added, written - added, len(rows) - written, len(there) + added - len(rows))
+    return Counts(added, written - added, len(rows) - written, len(there) + added - len(rows))

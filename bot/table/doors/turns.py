@@ -4,11 +4,11 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.answers import Rolled
+from bot.model.characters.sheet import Sheet
 from bot.model.doors import DoorState
 from bot.model.orders import DoorOrder
 from bot.model.records import AttemptRecord, Sight
 from bot.model.settings import System
-from bot.model.sheet import Sheet
 from bot.model.views import DoorLeft
 from bot.model.ways import WayKey
 from bot.model.ways.feats import FeatTried

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from bot.errors import Refusal
+from bot.model.characters.sheet import Sheet
 from bot.model.orders import Name, RollOrder
 from bot.model.records import Sight
-from bot.model.sheet import Sheet
 from bot.store.actors import THEMSELF, Actor
 from bot.store.characters import Character, Player
 from bot.table.names import one_named

@@ -6,12 +6,12 @@ from dataclasses import replace
 from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.model.answers import CharacterShown
-from bot.model.attacks import attack_names
-from bot.model.changes import Changes, reimported
+from bot.model.characters.attacks import attack_names
+from bot.model.characters.changes import Changes, reimported
+from bot.model.characters.sheet import Imported, Sheet
 from bot.model.handles import handle
 from bot.model.orders import Name
 from bot.model.records import Sight
-from bot.model.sheet import Imported, Sheet
 from bot.store.characters import Character
 from bot.table.books.fatigue import write_change
 from bot.table.names import one_named, unknown

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.errors import Question, Refusal
-from bot.model import limits, traits
-from bot.model.matching import Names, which
-from bot.model.orders import Against
-from bot.model.sheet import Sheet
-from bot.model.targets import AgainstChance
-from bot.model.traits import Kind, Trait
+from bot.model import limits
+from bot.model.characters import traits
+from bot.model.characters.matching import Names, which
+from bot.model.characters.sheet import Sheet
+from bot.model.characters.traits import Kind, Trait
+from bot.model.orders import Against, AgainstChance
 from bot.store.actors import Actor
 from bot.table.people.actors import actor_for
 from bot.table.table import Table
 from bot.text import Keyed, escape, key, quote
 from rules.dice.keyboard import plain
+from rules.gurps import RULE_OF_14
 from rules.oldschool import Chance
 
-RULE_OF_14 = 13
 _HALVED_BY_FATIGUE = ("ST", "Dodge")
 _ON_ANOTHER_ATTRIBUTE = (
     re.compile(r"(?P<on>[a-z]+)[- ]based (?P<skill>.+)"),
@@ -29,7 +29,9 @@ _ON_ANOTHER_ATTRIBUTE = (
 
 
 @dataclass(frozen=True, slots=True)
-class Level:
+class Aim:
+    """A level that was found or typed, with all that bears on rolling against it."""
+
     name: str
     level: int
     modifier: int = 0
@@ -71,17 +73,17 @@ class Lookup:
     def _names(self) -> Names:
         return Names(traits.traits_of(self._actor.sheet))
 
-    def level(self, against: Against) -> Level:
+    def level(self, against: Against) -> Aim:
         """Raises a `Question` if what was typed may mean several traits, or is a slip for one."""
         if isinstance(against, AgainstChance):
             chance = against.chance
-            return Level(against.name, chance.addend, against.modifier, chance=chance)
+            return Aim(against.name, chance.addend, against.modifier, chance=chance)
         if not against.name and against.level is not None:
             return _given(against, against.level)
         return _named(self._actor, self._names, against)
 
 
-def _named(actor: Actor, names: Names, against: Against) -> Level:
+def _named(actor: Actor, names: Names, against: Against) -> Aim:
     # A trait's own name may end in what looks like a modifier or a level.
     if against.typed != against.name and (whole := names.exactly(against.typed)):
         return _level(actor, _only(against.typed, whole))
@@ -99,13 +101,13 @@ def _named(actor: Actor, names: Names, against: Against) -> Level:
     return _given(against, against.level)
 
 
-def _given(against: Against, level: int) -> Level:
+def _given(against: Against, level: int) -> Aim:
     defence = traits.is_defence(against.name)
     cap = RULE_OF_14 if traits.proper_name(against.name) == traits.FRIGHT_CHECK else None
-    return Level(against.name, level, against.modifier, defence=defence, cap=cap)
+    return Aim(against.name, level, against.modifier, defence=defence, cap=cap)
 
 
-def _look_up(actor: Actor, names: Names, typed: str) -> Level:
+def _look_up(actor: Actor, names: Names, typed: str) -> Aim:
     sheet = actor.sheet
     if found := names.called(typed):
         return _level(actor, _only(typed, found))
@@ -119,7 +121,7 @@ def _look_up(actor: Actor, names: Names, typed: str) -> Level:
     raise _not_found(actor, names, typed, typed)
 
 
-def _on_attribute(actor: Actor, names: Names, typed: str, skill: str, on: str) -> Level:
+def _on_attribute(actor: Actor, names: Names, typed: str, skill: str, on: str) -> Aim:
     form = f"{on}-based {{}}"
     found = names.called(skill) or names.begun(skill)
     if not found:
@@ -164,12 +166,12 @@ def _not_found(actor: Actor, names: Names, typed: str, name: str, on: str = "") 
     )
 
 
-def _level(actor: Actor, trait: Trait) -> Level:
+def _level(actor: Actor, trait: Trait) -> Aim:
     name = f"{trait.name} ({trait.note})" if trait.note else trait.name
     if isinstance(trait.level, Chance):
-        return Level(name, trait.level.addend, chance=trait.level)
+        return Aim(name, trait.level.addend, chance=trait.level)
     defence = trait.kind is Kind.DEFENCE
     if trait.name in _HALVED_BY_FATIGUE and actor.fatigue.very_tired:
-        return Level(name, actor.fatigue.weakened(trait.level), halved=True, defence=defence)
+        return Aim(name, actor.fatigue.weakened(trait.level), halved=True, defence=defence)
     cap = RULE_OF_14 if name == traits.FRIGHT_CHECK else None
-    return Level(name, trait.level, defence=defence, cap=cap)
+    return Aim(name, trait.level, defence=defence, cap=cap)

@@ -10,7 +10,7 @@ from bot.model.settings import Seat, TableSettings
 from bot.store import Store
 from bot.store.tables import TableState
 from bot.table.privacy.channels import erase_table
-from bot.table.privacy.names import Names, Redactor, without_mentions
+from bot.table.privacy.names import NamesUsed, Redactor, without_mentions
 from bot.table.privacy.slices import Steps
 from bot.table.table import Table, Visit
 
@@ -47,7 +47,7 @@ def forget(store: Store, user_id: int, erased: Erased) -> Steps:
 
 
 def _forget_at(store: Store, table_id: int, user_id: int, erased: Erased) -> Steps:
-    names, authors = Names(user_id), set()
+    names, authors = NamesUsed(user_id), set()
     for entry in store.erasing.entries(table_id):
         names.learn_from(entry)
         authors.add(entry.user_id)

@@ -39,7 +39,7 @@ def without_mentions(text: str, user_id: int, attempt: int = 1) -> str:
     return text.replace(f"<@{user_id}>", word).replace(f"<@!{user_id}>", word)
 
 
-class Names:
+class NamesUsed:
     """Who has gone by what at one table. A party check or a told find keeps only the name."""
 
     def __init__(self, user_id: int) -> None:

@@ -9,10 +9,10 @@ from typing import Self
 from msgspec import structs
 
 from bot.model.chances import DieRoll, GurpsRoll, Level, Roll, roll_against
+from bot.model.characters.sheet import SEARCHING, Sheet
 from bot.model.doors import Modifier
 from bot.model.searches import Find, HiddenSearch, Look, OpenSearch, Search, Source, Telling
 from bot.model.settings import Feature, Tell
-from bot.model.sheet import SEARCHING, Sheet
 from bot.store.actors import Actor
 from bot.table.table import Table
 from rules.oldschool import Chance, Method, eased

@@ -14,12 +14,12 @@ from bot.store.actors import Actor
 from bot.table.people.party import party, quick_to_read, refuse_bulky_sheets
 from bot.table.people.traits import names_on
 from bot.table.people.who import is_party, several_named, with_characters
-from bot.table.rolls import party_check
+from bot.table.rolls.checks import nobody_can_roll, party_check
 from bot.table.secrets import looks
 from bot.table.secrets.screen import publish
 from bot.table.secrets.searches import gurps_look, search_the_room
 from bot.table.table import Table
-from bot.text import escape, key, listed, quote
+from bot.text import key, listed, quote
 from rules.oldschool import Method
 
 
@@ -64,9 +64,8 @@ def _search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bo
     able, skipped = [], []
     for actor in actors:
         stats = looks.searching_stats(actor)
-        if actor.fatigue.down:
-            state = "unconscious" if actor.fatigue.unconscious else "collapsed"
-            skipped.append(f"{actor.name} ({state})")
+        if actor.condition:
+            skipped.append(f"{actor.name} ({actor.condition})")
         elif any(getattr(stats, stat) is not None for stat in needs):
             able.append((actor, looks.old_school_look(table, actor, stats, method, modifier)))
         elif not wisdom_test and (look := gurps_look(table, actor, modifier)):
@@ -76,10 +75,6 @@ def _search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bo
     if not wisdom_test and table.settings.system is System.GURPS:
         needs.insert(0, "per")
     if not able:
-        raise _nobody(skipped, listed(map(quote, needs), "or"))
+        raise Refusal(nobody_can_roll(listed(map(quote, needs), "or"), skipped))
     made = search_the_room(table, able)
     return structs.replace(made, party=True, skipped=tuple(skipped), wanted=tuple(needs))
-
-
-def _nobody(skipped: list[str], wanted: str) -> Refusal:
-    return Refusal(f"Nobody can roll {wanted}. Skipped: {escape(listed(skipped), 1000)}.")

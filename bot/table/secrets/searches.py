@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from bot.errors import Refusal
-from bot.model import traits
 from bot.model.answers import Rolled
+from bot.model.characters import traits
+from bot.model.characters.sheet import Sheet
 from bot.model.orders import RollOrder
 from bot.model.searches import Look, Search, Source
 from bot.model.settings import System
-from bot.model.sheet import Sheet
 from bot.store.actors import Actor
 from bot.table.people.actors import roller, save_actor, stranger_refusal
 from bot.table.secrets import looks

@@ -3,10 +3,10 @@
 from msgspec import structs
 
 from bot.errors import Refusal
-from bot.model.attacks import door_damage
+from bot.model.characters.attacks import door_damage
+from bot.model.characters.sheet import FORCING, Sheet
 from bot.model.doors import DoorSpec
 from bot.model.settings import System
-from bot.model.sheet import FORCING, Sheet
 from bot.model.ways import Verdict, WayKey
 from bot.model.ways.bashing import Bashed, BashOrder, HiddenBash, Mark, OwnBash, Swing
 from bot.store.actors import Actor

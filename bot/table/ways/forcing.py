@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from bot.errors import Refusal
+from bot.model.characters.sheet import FORCING
 from bot.model.doors import DoorSpec
 from bot.model.orders import Name
 from bot.model.records import Sight
 from bot.model.settings import System
-from bot.model.sheet import FORCING
 from bot.model.ways import Verdict, WayKey
 from bot.model.ways.forcing import Forced, ForceOrder, HiddenForce, OpenForce, SecretDoorForce
 from bot.store.actors import Actor

@@ -1,8 +1,8 @@
 """Listening at a door, and checking it for traps. Both are searches, and are told as finds are."""
 
 from bot.errors import Refusal
-from bot.model import traits
 from bot.model.chances import Level
+from bot.model.characters import traits
 from bot.model.searches import HiddenSearch, OpenSearch, Search, Source
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey

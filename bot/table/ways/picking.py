@@ -1,8 +1,8 @@
 """Picking a lock, in either system."""
 
 from bot.errors import Refusal
-from bot.model import traits
 from bot.model.chances import DieRoll, GurpsRoll, Level, Roll
+from bot.model.characters import traits
 from bot.model.doors import Modifier
 from bot.model.records import Sight
 from bot.model.settings import System

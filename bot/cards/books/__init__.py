@@ -1,0 +1,1 @@
+"""The log, its export, and the status."""

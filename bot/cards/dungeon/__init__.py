@@ -1,0 +1,1 @@
+"""What only a GM sees of the doors and secrets that they prepare."""

@@ -1,0 +1,89 @@
+"""What the GM is told of a dungeon file."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.cards import words
+from bot.cards.card import Colour, Drawing, PrivateCard, fit
+from bot.model.doors import DoorSpec
+from bot.model.dungeons import BadCells, Counts, Dungeon, DungeonFile, DungeonImported, Remark
+from bot.model.plans import door_warnings, feature_warnings
+from bot.text import clip, length, plural
+
+_WARNINGS_SHOWN = 5
+_MESSAGE = 2000
+_TEMPLATE = (
+    "Nothing is prepared here, so this is a template. A row with a `name` is a door, and a row "
+    "with a `feature` and a `room` is a secret. Fill in cells as you would the options of "
+    "`/door add` and `/gm secret`, and then `/door import` it."
+)
+
+
+def imported(done: DungeonImported, file: DungeonFile) -> PrivateCard:
+    warnings = _lines([*file.doubts, *_warnings(done)])
+    rest = warnings[_WARNINGS_SHOWN:]
+    lines = [
+        _counts("Doors", done.doors),
+        _counts("Secrets", done.secrets),
+        *file.notes,
+        *words.warnings(warnings[:_WARNINGS_SHOWN]),
+        f"… and {plural(len(rest), 'more warning')}, in the attached file." if rest else "",
+    ]
+    footer = "/door list shows the key, and /gm room takes the party into a room."
+    return PrivateCard(
+        drawing=Drawing("Dungeon imported", lines, colour=Colour.SCREEN, footer=footer),
+        file=_attached("warnings", warnings) if rest else None,
+    )
+
+
+def bad_cells(bad: BadCells) -> PrivateCard:
+    opening = f"Nothing was imported. Mend {plural(len(bad.faults), 'thing')}, and import it again."
+    lines = [*_lines(bad.faults), *bad.notes]
+    if length(whole := "\n".join([opening, *lines])) <= _MESSAGE:
+        return PrivateCard(whole)
+    return PrivateCard(
+        fit([f"{opening} The attached file lists them all.", *lines], _MESSAGE),
+        file=_attached("faults", lines),
+    )
+
+
+def exported(dungeon: Dungeon, data: bytes, *, imports_whole: bool) -> PrivateCard:
+    counts = f"{plural(len(dungeon.doors), 'door')} and {plural(len(dungeon.secrets), 'secret')}."
+    advice = (
+        "Edit it in any spreadsheet, and `/door import` it again."
+        if imports_whole
+        else "It is too large for one `/door import`, so split it first."
+    )
+    text = f"{counts} {advice}" if dungeon.doors or dungeon.secrets else _TEMPLATE
+    return PrivateCard(text, file=("dungeon.csv", data))
+
+
+def _counts(title: str, counts: Counts) -> str:
+    kinds = {
+        "added": counts.added,
+        "changed": counts.changed,
+        "unchanged": counts.unchanged,
+        "kept, though not in the file": counts.kept,
+    }
+    said = ", ".join(f"{count:,} {how}" for how, count in kinds.items() if count)
+    return said and f"**{title}:** {said}."
+
+
+def _warnings(done: DungeonImported) -> Iterator[Remark]:
+    for place, thing in done.written:
+        if isinstance(thing, DoorSpec):
+            texts = door_warnings(thing, done.settings)
+        else:
+            texts = feature_warnings(thing, done.settings)
+        yield from (Remark(place, "", text) for text in texts)
+
+
+def _lines(remarks: Sequence[Remark]) -> list[str]:
+    lines = []
+    for each in sorted(remarks, key=lambda each: each.place):
+        column = f", `{each.column}`" if each.column else ""
+        lines.append(f"{each.place}{column}: {clip(each.text, 400)}")
+    return lines
+
+
+def _attached(name: str, lines: Sequence[str]) -> tuple[str, bytes]:
+    return f"{name}.txt", "\n".join(lines).encode()

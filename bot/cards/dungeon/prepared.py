@@ -1,0 +1,103 @@
+"""One prepared door, as its GM sees it."""
+
+from discord import ButtonStyle
+
+from bot.cards import words
+from bot.cards.buttons import Action, Button
+from bot.cards.card import Colour, Drawing, Field, PrivateCard, sentence
+from bot.cards.dungeon import door_forms
+from bot.model.answers import PreparedDoor
+from bot.model.cells import door_cells
+from bot.model.doors import DoorState
+from bot.text import escape, signed
+
+PROSE = {"trap": "Trap", "sound": "Sound", "works": "How it works", "note": "Your note"}
+_SAID_ELSEWHERE = {"lock", "metal", "bar", "stuck", "modifier", "target", "secret", "room", *PROSE}
+_ADDED = {
+    "pick": "{} to pick",
+    "spot": "{} to find the trap",
+    "concealed": "concealed ({} to find)",
+    "modifier": "{} to find",
+    "bonus": "{} to find",
+}
+_SPELLED = {"dr": "DR", "hp": "HP", "target": "Target"}
+
+
+def saved(door: PreparedDoor, done: str) -> PrivateCard:
+    return PrivateCard(drawing=drawing(door, done), buttons=door_forms.buttons(door))
+
+
+def drawing(door: PreparedDoor, done: str = "") -> Drawing:
+    spec, cells = door.spec, door_cells(door.spec)
+    rooms = " and ".join(f"**{escape(room)}**" for room in spec.room)
+    standing = [
+        *([DoorState.SHUT] if door.condition.state is DoorState.SHUT else []),
+        *played(door),
+        "secret strength" if spec.secret else "known strength",
+        "shown" if door.shown else "not shown yet",
+    ]
+    lines = [
+        f"**{sentence(door.description)}**",
+        sentence(", ".join(numbers(door))),
+        rooms and f"{'Joins' if spec.room[1:] else 'In'} {rooms}",
+        f"-# {sentence(', '.join(standing))}",
+        *words.warnings(door.warnings),
+    ]
+    fields = [words.passage(title, cells[name]) for name, title in PROSE.items() if name in cells]
+    title = f"{done}: {words.name(door.name)}" if done else words.name(door.name)
+    return Drawing(title, lines, fields, Colour.SCREEN, "" if door.shown else _how_it_appears(door))
+
+
+def numbers(door: PreparedDoor) -> list[str]:
+    """A field with no wording of its own shows as it is typed, so a new one cannot be missed."""
+    cells = door_cells(door.spec).items()
+    return [option(name, text) for name, text in cells if name not in _SAID_ELSEWHERE]
+
+
+def option(name: str, text: str) -> str:
+    if text == "yes":
+        return name
+    if (name, text) == ("pick", "no"):
+        return "cannot be picked"
+    is_number = text.removeprefix("-").isdecimal()
+    if name in _ADDED and is_number:
+        return _ADDED[name].format(signed(int(text)))
+    value = words.number(int(text)) if is_number else escape(text, 60)
+    return f"{_SPELLED.get(name, name)} {value}"
+
+
+def played(door: PreparedDoor) -> list[str]:
+    condition = door.condition
+    marks = {
+        str(condition.state): condition.state is not DoorState.SHUT,
+        "unlocked": condition.unlocked,
+        f"{condition.damage} HP lost": condition.damage,
+        f"{condition.dr_lost} DR lost": condition.dr_lost,
+        "trap disarmed": condition.disarmed,
+    }
+    return [text for text, so in marks.items() if so]
+
+
+def reminders(door: PreparedDoor, note: str | None, *, trap_shown: bool) -> list[Field]:
+    """What a GM should have in mind while the door is tried."""
+    trap = None if trap_shown or door.condition.disarmed else door.spec.trap
+    texts = {"Trap, still set": trap, "Your note": note}
+    return [words.passage(title, text) for title, text in texts.items() if text]
+
+
+def word_buttons(door: PreparedDoor, ref: int, exit_side: int | None) -> list[Button]:
+    buttons = []
+    if exit_side is not None:
+        buttons.append(Button("Go through", Action.GO_THROUGH, ref, ButtonStyle.primary, exit_side))
+    buttons += [Button("It opens", Action.OPEN, ref), Button("Shut it", Action.SHUT, ref)]
+    if door.spec.trap and not door.condition.disarmed:
+        buttons.append(Button("Disarmed", Action.DISARM, ref))
+    return buttons
+
+
+def _how_it_appears(door: PreparedDoor) -> str:
+    if not door.spec.room:
+        return "/door show puts it in front of the party."
+    if door.spec.concealed:
+        return "The party sees it once a search finds it."
+    return "The party sees it once /gm room takes them there."

@@ -1,0 +1,128 @@
+"""Success rolls, old-school checks and Quick Contests."""
+
+from dataclasses import replace
+
+from bot.cards import words
+from bot.cards.card import Drawing, Field, percent, verdict_colour
+from bot.model.characters.traits import chance_text
+from bot.model.rolls import (
+    ChanceCheck,
+    Check,
+    CheckResult,
+    PartyCheck,
+    QuickContest,
+)
+from bot.text import escape, signed, with_mentions
+from rules.gurps import SuccessRoll
+
+_WAS_3D6 = "This was 3d6, as in GURPS. For an old-school check, type `25%` or `2 in 6`."
+
+
+def check_result(view: CheckResult) -> Drawing:
+    title = f"{words.name(view.who)} {'succeeds' if view.success else 'fails'}"
+    fields = [Field("Roll", words.faces(view.faces))]
+    return Drawing(title, [with_mentions(view.label)], fields, verdict_colour(view.success))
+
+
+def check(view: Check) -> Drawing:
+    roll = view.roll
+    own = roll.target - view.modifier + view.capped_by
+    level = f"{escape(view.trait) or 'Level'} {words.number(own)}"
+    if view.halved:
+        level += " (halved by fatigue)"
+    if view.defence:
+        level += " (active defence)"
+    working = words.working(level, {"modifier": view.modifier, "Rule of 14": -view.capped_by})
+    lines = [
+        words.outcome(roll.success, words.margin(roll)),
+        with_mentions(view.label),
+        working if view.trait or view.modifier or view.defence else "",
+        _condition(view),
+        _WAS_3D6 if view.unexpected else "",
+    ]
+    fields = [
+        words.target(roll.target, defence=view.defence),
+        Field("Roll", words.faces(roll.faces)),
+    ]
+    return Drawing(_verdict(view), lines, fields, verdict_colour(roll.success))
+
+
+def chance_check(view: ChanceCheck) -> Drawing:
+    chance = view.roll.chance
+    own = chance_text(replace(chance, addend=chance.addend - view.modifier))
+    working = words.working(f"{escape(view.trait) or 'Chance'} {own}", {"modifier": view.modifier})
+    fields = [
+        Field("Target", f"{chance.addend} or less ({percent(chance.odds, 0)})"),
+        Field("Roll", f"{view.roll.face} (d{chance.sides})"),
+    ]
+    outcome = words.outcome(view.roll.success, "success" if view.roll.success else "failure")
+    lines = [outcome, with_mentions(view.label), working, _condition(view)]
+    return Drawing(_verdict(view), lines, fields, verdict_colour(view.roll.success))
+
+
+def _verdict(view: Check | ChanceCheck) -> str:
+    return f"{words.name(view.who)} {'succeeds' if view.roll.success else 'fails'}"
+
+
+def _condition(view: Check | ChanceCheck) -> str:
+    if not view.condition:
+        return ""
+    return f"**{words.name(view.who)} is {view.condition}.** The GM says whether this counts."
+
+
+def contest(view: QuickContest) -> Drawing:
+    rolls = view.contest.first, view.contest.second
+    fields = [
+        Field(words.name(side), "\n".join(filter(None, [escape(level), *_against(roll)])))
+        for side, level, roll in zip(view.sides, view.levels, rolls, strict=True)
+    ]
+    title = f"Quick Contest: {words.name(contest_result(view))}"
+    return Drawing(title, [with_mentions(view.label)], fields)
+
+
+def contest_result(view: QuickContest) -> str:
+    winner = view.contest.winner
+    if winner is None:
+        return "a tie"
+    lead = view.contest.first.margin - view.contest.second.margin
+    lead = -lead if winner else lead
+    side = view.sides[winner]
+    if view.sides[0] == view.sides[1]:
+        side = f"the {'second' if winner else 'first'} {side}"
+    return f"{side} wins" + (f" by {lead}" if lead > 0 else "")
+
+
+def party(view: PartyCheck) -> Drawing:
+    lines = []
+    for each in view.checks:
+        who = escape(each.who, 30) + (
+            "" if each.trait == view.trait else f" ({escape(each.trait, 30)})"
+        )
+        outcome = f"**{outcome_of(each)}**" if each.roll.success else outcome_of(each)
+        condition = f" ({each.condition})" if each.condition else ""
+        lines.append(f"{who}: {total_of(each)} against {target_of(each)}, {outcome}{condition}")
+    modifier = view.checks[0].modifier
+    title = f"The party rolls {words.name(view.trait)} {signed(modifier) if modifier else ''}"
+    why = f"Skipped for want of {words.name(view.trait)}" if view.trait else "Skipped"
+    skipped = [words.passage(why, ", ".join(view.skipped))] if view.skipped else []
+    return Drawing(" ".join(title.split()), lines, skipped)
+
+
+def total_of(view: Check | ChanceCheck) -> int:
+    return view.roll.total if isinstance(view, Check) else view.roll.face
+
+
+def target_of(view: Check | ChanceCheck) -> str:
+    return (
+        words.number(view.roll.target) if isinstance(view, Check) else chance_text(view.roll.chance)
+    )
+
+
+def outcome_of(view: Check | ChanceCheck) -> str:
+    if isinstance(view, Check):
+        return words.margin(view.roll)
+    return "succeeds" if view.roll.success else "fails"
+
+
+def _against(roll: SuccessRoll) -> tuple[str, str]:
+    return f"{words.faces(roll.faces)} against {roll.target}", words.margin(roll)

@@ -1,0 +1,69 @@
+"""Any dice, face by face."""
+
+from bot.cards import words
+from bot.cards.card import Drawing, Field
+from bot.model.rolls import (
+    DiceRoll,
+)
+from bot.text import plural, with_mentions
+from rules.dice import Result, Throw
+
+_ROOM_FOR_DICE = 3000
+_FUDGE = {-1: "−", 0: "0", 1: "+"}
+_COUNTED = {">=": "{} or more", "<=": "{} or less", ">": "over {}", "<": "under {}", "=": "{}"}
+
+
+def draw(view: DiceRoll) -> Drawing:
+    room = _ROOM_FOR_DICE // len(view.results)
+    lines = [with_mentions(view.label), f"`{view.reading}`"]
+    for result, total in zip(view.results, view.totals, strict=True):
+        head = f"**{words.number(total)}** ← " if len(view.results) > 1 else ""
+        lines.append(head + _throws(result, room - len(head)))
+    if view.totals != [result.total for result in view.results]:
+        lines.append(f"Damage of this type is at least {view.least}.")
+    totals = Field(_what_is_added_up(view.results[0]), ", ".join(map(str, view.totals)))
+    title = f"{words.name(view.who)} rolls"
+    if len(view.totals) == 1 and totals.name == "Total":
+        title += f" {words.number(view.totals[0])}"
+    return Drawing(title, lines, [totals])
+
+
+def _what_is_added_up(result: Result) -> str:
+    comparisons = {throw.pool.compare for throw in result.throws}
+    if None in comparisons or result.total != sum(throw.value for throw in result.throws):
+        return "Total"
+    shown = sorted(
+        _COUNTED[how].format(words.number(face)) for how, face in filter(None, comparisons)
+    )
+    return f"Dice showing {shown[0]}" if len(shown) == 1 else "Dice counted"
+
+
+def _throws(result: Result, room: int) -> str:
+    """Each die, for as long as there is room."""
+    several = len(result.throws) > 1
+    left = sum(len(throw.faces) for throw in result.throws)
+    room -= len(" … and 2,000 more dice")
+    pools = []
+    for throw in result.throws:
+        head, shown = f"`{throw.pool}` " if several else "", []
+        room -= len(head) + len("() · ")
+        for position in range(len(throw.faces)):
+            face = _face(throw, position)
+            room -= len(face) + len(", ")
+            if room < 0:
+                break
+            shown.append(face)
+        if shown:
+            pools.append(f"{head}({', '.join(shown)})")
+            left -= len(shown)
+    return " · ".join(pools) + (f" … and {plural(left, 'more die', 'more dice')}" if left else "")
+
+
+def _face(throw: Throw, position: int) -> str:
+    face = throw.faces[position]
+    text = _FUDGE[face] if throw.pool.sides == "F" else str(face)
+    if position in throw.exploded:
+        text += "!"
+    if position in throw.discarded:
+        return f"~~{text}~~"
+    return f"**{text}**" if position in throw.successes else text

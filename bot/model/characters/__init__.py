@@ -1,0 +1,1 @@
+"""A character's sheet, and finding things on it by name."""

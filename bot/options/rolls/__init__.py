@@ -1,0 +1,1 @@
+"""What `/roll`, `/check` and `/contest` are given: dice, damage and targets."""

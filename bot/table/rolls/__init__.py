@@ -1,0 +1,1 @@
+"""Everyday rolls, away from any door."""

@@ -1,0 +1,62 @@
+"""Any dice, and a character's damage."""
+
+import re
+from contextlib import suppress
+
+from bot.errors import Refusal
+from bot.model.answers import Rolled
+from bot.model.characters.attacks import attack_called, basic_damage
+from bot.model.orders import SheetDamage
+from bot.model.records import Sight
+from bot.model.rolls import DiceRoll
+from bot.table.people.actors import actor_for, everyday_name, note_player
+from bot.table.secrets.screen import publish
+from bot.table.table import STALE, Table
+from bot.text import escape, quote
+from rules import RulesError, dice
+from rules.gurps import Damage
+
+
+def roll(table: Table, expression: dice.Expression, label: str, hidden: bool | None) -> Rolled:
+    sight = table.sight(hidden)
+    note_player(table)
+    results = dice.roll(expression, table.dice)
+    record = DiceRoll(everyday_name(table), label, str(expression), results, _least(results, label))
+    return publish(table, table.write(record, sight))
+
+
+def _least(results: tuple[dice.Result, ...], label: str) -> int | None:
+    """Six-sided dice are GURPS damage if their label starts with a type."""
+    if label and all(each.pool.sides == 6 and not each.pool.compare for each in results[0].throws):
+        with suppress(RulesError):
+            if (found := Damage.leading(f"1d {label}")) and found[0].type:
+                return found[0].at_least(0)
+    return None
+
+
+def sheet_damage(table: Table, what: SheetDamage, label: str, hidden: bool | None) -> Rolled:
+    actor = actor_for(table, None, table.sight(hidden))
+    name, sheet = "", actor.sheet
+    if found := Damage.leading(what.typed, *basic_damage(sheet)):
+        damage = found[0]
+    elif blow := attack_called(sheet, what.typed):
+        damage, name = blow
+    else:
+        raise Refusal(
+            f"{escape(actor.name)} has no attack called {quote(what.typed)}. "
+            "Give its dice, as in `2d+1 cut`."
+        )
+    if damage.expression is None:
+        raise Refusal(f"That does {quote(str(damage))}, so there is nothing to roll.")
+    type_and_notes = re.sub(r"^[^ (]+", "", str(damage))
+    return roll(
+        table, damage.expression, " ".join(f"{type_and_notes} {name} {label}".split()), hidden
+    )
+
+
+def roll_again(table: Table, ref: int) -> Rolled:
+    entry = table.visible_entry(ref)
+    if not isinstance(entry.record, DiceRoll):
+        raise Refusal(STALE)
+    hidden = None if entry.sight is Sight.OPEN else True
+    return roll(table, dice.parse(entry.record.reading), entry.record.label, hidden)
