@@ -1,5 +1,6 @@
 """Searches, as the table and the GM see them."""
 
+import re
 from dataclasses import replace
 from typing import assert_never
 
@@ -13,13 +14,17 @@ from bot.text import escape, listed, plural, signed
 from rules.oldschool import Method
 
 _SEARCHES = "searches"
+_TRAP = re.compile(r"\btrap(?:s|ped)?\b(?! ?door)", re.IGNORECASE)
+_NOT_THE_DOORS = (
+    "-# This searched the room. For a door's own trap, press **Check for traps** on it."
+)
 _UNJUDGED = "Hidden modifiers may apply, so the GM says if anything turns up."
 
 
 def draw(view: SearchView, deed: str = _SEARCHES) -> Drawing:
     match view:
         case HiddenSearch():
-            line = "The GM has the dice, and will say if anything turns up."
+            line = "The GM has the dice. Any find is told, or waits under **My result**."
             drawing = Drawing(_title(view.who, deed), [line])
         case OpenSearch(party=True):
             lines = [f"{escape(look.who, 40)}: {chances.dice(look.roll)}" for look in view.looks]
@@ -39,7 +44,8 @@ def draw(view: SearchView, deed: str = _SEARCHES) -> Drawing:
         case _:
             assert_never(view)
     purpose = f"> {escape(view.purpose)}" if view.purpose else ""
-    return replace(drawing, lines=[purpose, *drawing.lines])
+    for_traps = _NOT_THE_DOORS if _TRAP.search(view.purpose) else ""
+    return replace(drawing, lines=[purpose, *drawing.lines, for_traps])
 
 
 def summary(view: SearchView, deed: str = _SEARCHES) -> Summary:

@@ -37,7 +37,7 @@ class NameOptions(Options):
 
 
 class AddOptions(DoorOptions):
-    name = Named("What players will call it. With no options at all, a form opens")
+    name = Named("What players will call it. With no options at all, a form opens", needed=True)
 
 
 class EditOptions(DoorOptions):

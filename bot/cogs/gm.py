@@ -105,7 +105,8 @@ class Screen(Cog):
     async def room(self, request: Request, options: RoomOptions) -> None:
         """Move the party to a room, or see the one it is in."""
         if options.name:
-            await post(request, await request.play(rooms.enter, options.name))
+            as_typed = options.in_quotes(RoomOptions.name)
+            await post(request, await request.play(rooms.enter, options.name, as_typed=as_typed))
         else:
             await request.reply.private(key_cards.room(await request.look(rooms.here)))
 

@@ -1,6 +1,8 @@
 """Everything that a request can wait for, and how many may wait for it."""
 
 import asyncio
+import math
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -9,6 +11,7 @@ from weakref import WeakValueDictionary
 from bot.errors import Refusal
 
 RESTARTING = "Crowbar is restarting. Nothing was rolled: try again in a moment."
+_SLOW = 0.02  # Seconds at the database.
 
 
 class Queue:
@@ -19,8 +22,8 @@ class Queue:
         self._places: Counter[int] = Counter()
         self._taken = 0
 
-    def __contains__(self, who: int) -> bool:
-        return who in self._places
+    def count(self, who: int) -> int:
+        return self._places[who]
 
     def has_room(self, who: int) -> bool:
         return self._places[who] < self._each and self._taken < self._most
@@ -57,15 +60,26 @@ class Queues:
 
     @asynccontextmanager
     async def database_turn(self, user_id: int) -> AsyncIterator[None]:
-        """A user's requests join the queue one by one, so that nobody waits behind them all."""
+        """A user's requests join the queue one by one, so that nobody waits behind them all.
+
+        Between slow ones the thread is left free, or it would starve the replies of the others.
+        """
         with self.database.place(user_id):
-            async with self._users.setdefault(user_id, asyncio.Lock()), self._at_the_thread:
-                yield
+            async with self._users.setdefault(user_id, asyncio.Lock()):
+                began = math.inf
+                try:
+                    async with self._at_the_thread:
+                        began = time.monotonic()
+                        yield
+                finally:
+                    took = time.monotonic() - began
+                    if took > _SLOW and self.database.count(user_id) > 1:
+                        await asyncio.sleep(_SLOW)
 
     @contextmanager
     def place_for_a_file(self, user_id: int) -> Iterator[asyncio.Semaphore]:
         """Refuses at once if there is none. What it yields is the turn to wait for."""
-        if user_id in self._files:
+        if self._files.count(user_id):
             raise Refusal("Crowbar is busy with your last file. Try again when that one is done.")
         if not self._files.has_room(user_id):
             raise Refusal("Crowbar is busy with other people's files. Try again in a minute.")

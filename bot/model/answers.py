@@ -90,7 +90,6 @@ class RoomReport:
     name: str
     doors: tuple[PreparedDoor, ...]
     features: tuple[Feature, ...]
-    hint: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -118,5 +118,7 @@ def describe_for(system: System, spec: DoorSpec, condition: Condition) -> str:
     door = as_it_stands(spec, condition) or Construction()
     target = "" if spec.target is None else f", Target {spec.target}"
     if system is System.PERCENTILE:
-        return _FEATS[feat_at(door).task] + target
+        kind = "barred door" if door.bar and not (door.lock or door.metal) else ""
+        barred = ", barred" if door.bar and not kind else ""
+        return (kind or _FEATS[feat_at(door).task]) + barred + target
     return f"{describe(door)} ({signed(door.penalty) if door.penalty else 'no penalty'}){target}"

@@ -1,5 +1,6 @@
 """What a GM says of a door, typed or in a file, and the spec that comes of it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,12 +9,17 @@ from msgspec import structs
 
 from bot.model.doors import DoorSpec, Modifier, feat_at
 from bot.model.settings import Feature, System, TableSettings
+from bot.text import key, quote
 from rules.gurps import Construction, Grade
 from rules.oldschool import Method, Searcher
 
 _BLANK = DoorSpec()
 _ONLY_FOR_THE_GM = {"secret", "note", "target"}
 _PENALTY = "For a GURPS penalty, use `modifier`."
+IN_PLAIN_SIGHT = (
+    "`secret` hides only a door's strength, and players will see this one. "
+    "A door that must be found is `concealed`."
+)
 _BEST_BONUS = 3
 # A modifier of this size settles nearly any roll, so it was likely meant in other units.
 _DECISIVE = {None: 15, Method.PERCENTILE: 100, Method.DIE: 6, Method.TEST: 20}
@@ -72,6 +78,16 @@ def door_warnings(spec: DoorSpec, settings: TableSettings) -> Iterator[str]:
             yield f"With `target:{spec.target}` every feat succeeds. {_PENALTY}"
         elif not feat.chance(_BEST_BONUS, target=spec.target).odds:
             yield f"With `target:{spec.target}` not even Strength +3 can succeed."
+
+
+def two_rooms(room: str) -> list[str]:
+    """The keys of the two rooms that a name such as `3-7` may have been meant for."""
+    halves = re.split(r" ?[-/;&.] ?| (?:and|to) ", key(room))
+    return halves if len(halves) == 2 else []
+
+
+def read_as_one(room: str) -> str:
+    return f"{quote(room)} is read as one room. Two have a comma between them."
 
 
 def feature_warnings(feature: Feature, settings: TableSettings) -> Iterator[str]:

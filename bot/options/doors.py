@@ -111,6 +111,7 @@ class DoorOptions(Options):
         _concealed,
         ["yes", *_PENALTIES],
         bare=["concealed"],
+        hints=["hidden"],
     )
     works = Note("How a concealed door opens, which finding it does not tell")
 

@@ -106,7 +106,7 @@ HERITAGE = Flag(
     "A keen-eyed people, such as elves or dwarves: +15 to search",
     values.heritage,
     ["yirinn", "vrun"],
-    bare=["elf", "half-elf", "dwarf", "gnome", "halfling"],
+    bare=["as an elf", "as a dwarf", "elf", "half-elf", "dwarf", "gnome", "halfling"],
     system=System.PERCENTILE,
 )
 TECHNICAL = Option(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.store.sql import Rows
-from bot.text import Keyed
+from bot.text import Keyed, key
 
 _PREPARED = "FROM doors INDEXED BY prepared_doors WHERE table_id = ?1 AND key IS NOT NULL"
 _FEATURES = "FROM features WHERE table_id = ?1"
@@ -33,7 +33,17 @@ class Outline(Rows):
             FROM doors, json_each(spec, '$.room') AS side
             WHERE table_id = ?1 AND room IS NOT NULL"""
         spellings = dict(self._sql(query, (table_id,)))
-        return [Keyed(spellings[key], key) for key in sorted(spellings)]
+        return [Keyed(spellings[each], each) for each in sorted(spellings)]
+
+    def room(self, table_id: int, name: str) -> str | None:
+        """As it is spelled there, if anything is prepared in it."""
+        query = f"""SELECT json_extract(spec, '$.room[0]') FROM doors
+                WHERE table_id = ?1 AND room = ?2
+            UNION ALL SELECT json_extract(spec, '$.room[1]') FROM doors
+                WHERE table_id = ?1 AND other_room = ?2
+            UNION ALL SELECT room {_FEATURES} AND room_key = ?2 LIMIT 1"""
+        row = self._sql(query, (table_id, key(name))).fetchone()
+        return row[0] if row else None
 
     def size(self, table_id: int) -> int:
         """In bytes."""

@@ -28,6 +28,7 @@ class Tallies(Rows):
             for actor_id, way, tries in self._sql(query, (door_id, dump(actor_ids), most))
         ]
 
-    def any_at(self, door_id: int) -> bool:
-        query = "SELECT 1 FROM tries WHERE door_id = ? AND json_extract(tries, '$.attempts')"
-        return self._sql(query, (door_id,)).fetchone() is not None
+    def any_at(self, door_id: int, after: int = -1) -> bool:
+        query = """SELECT 1 FROM tries WHERE door_id = ? AND json_extract(tries, '$.attempts')
+            AND json_extract(tries, '$.last_entry') > ?"""
+        return self._sql(query, (door_id, after)).fetchone() is not None

@@ -253,3 +253,84 @@ async def test_the_unconscious_do_not_search(dungeon):
     await game.type(game.bob, "/fp change:-10")
     await game.refused(game.type(game.bob, "/search"), "unconscious")
     assert "Orm (unconscious)" in (await game.type(game.gm, "/gm party roll:search")).text
+
+
+async def test_a_slip_in_a_rooms_name_is_asked_about_before_the_party_moves(seated):
+    game = seated
+    await game.type(game.gm, "/door add name:Oak stuck:yes room:Hall, Cell 2")
+    for label, room in (("Hall", "Hall"), ('"Hal1"', "Hal1")):
+        asked = await game.refused(game.type(game.gm, "/gm room name:Hal1"), "Hall")
+        assert (await game.press(game.gm, asked, label)).title == room
+    assert (await game.type(game.gm, "/gm room name:cell 2")).title == "Cell 2"
+    assert (await game.type(game.gm, "/gm room name:Cell 3")).title == "Cell 3"
+
+
+@pytest.mark.parametrize(
+    ("options", "warning"),
+    [
+        ("room:3 and 7", "read as one room"),
+        ("room:3-7", "read as one room"),
+        ("room:Hall/Study", "read as one room"),
+        ("secret:yes", "players will see this one"),
+        ("room:Bed and Board", None),
+        ("room:3, 7 secret:yes concealed:yes", None),
+    ],
+)
+async def test_a_door_that_may_not_be_as_meant_is_saved_with_a_warning(seated, options, warning):
+    await seated.type(seated.gm, "/gm secret feature:Gold room:Hall")
+    saved = await seated.type(seated.gm, f"/door add name:Oak lock:light {options}")
+    assert warning in saved.text if warning else "⚠️" not in saved.text
+
+
+@pytest.mark.parametrize(
+    ("line", "label", "saved"),
+    [
+        ("name:Secret door concealed", None, "Secret door\n.*\nConcealed"),
+        ("name:Oak lock:light hidden", "concealed", "Concealed"),
+        ("name:Oak lock:light hidden:yes", "concealed", "Concealed"),
+        ("name:Tomb room:Hall of kings stuck", "stuck", r"In \*\*Hall of kings\*"),
+    ],
+)
+async def test_a_gms_own_words_for_a_door_run_or_take_one_tap(seated, line, label, saved):
+    answer = await seated.type(seated.gm, f"/door add {line}")
+    if label:
+        answer = await seated.press(seated.gm, answer, label)
+    assert re.search(saved, answer.text)
+
+
+@pytest.mark.parametrize(
+    ("made_of", "called"),
+    [("bar:light", "Barred door"), ("lock:light bar:light", "Locked door, barred")],
+)
+async def test_an_old_school_gm_is_told_of_a_bar(seated, made_of, called):
+    await seated.type(seated.gm, "/gm settings system:percentile")
+    assert f"**{called}**" in (await seated.type(seated.gm, f"/door add name:Oak {made_of}")).text
+
+
+@pytest.mark.parametrize(
+    ("words", "label", "purpose", "heritage"),
+    [
+        ("the dwarf corpse", None, "the dwarf corpse", False),
+        ("the corpse of a dwarf", None, "the corpse of a dwarf", False),
+        ("dwarf corpse", "for", "dwarf corpse", False),
+        ("test tubes", "for", "test tubes", False),
+        ("north wall elf", "heritage", "north wall", True),
+        ("north wall, elf", None, "north wall", True),
+        ("north wall, as an elf", None, "north wall", True),
+    ],
+)
+async def test_a_word_of_what_is_searched_is_not_taken_for_an_option(
+    seated, words, label, purpose, heritage
+):
+    card = await seated.type(seated.alice, f"/search {words}")
+    if label:
+        card = await seated.press(seated.alice, card, label)
+    behind = await seated.press(seated.gm, card, "GM view")
+    assert behind.description.splitlines()[0] == f"> {purpose}"
+    assert ("heritage +15" in behind.text) == heritage
+
+
+async def test_a_search_for_traps_says_how_a_doors_is_found(seated):
+    for words, told in (("traps on the door", True), ("a trap door", False)):
+        card = await seated.type(seated.alice, f"/search for:{words}")
+        assert ("Check for traps" in card.text) == told

@@ -113,3 +113,14 @@ async def test_only_the_party_can_be_named_as_helpers(seated):
     await game.type(game.alice, HEAVY)
     for helpers, cause in (("Ogre", "Nobody"), ("Orm", "no `st`"), ("Alice", "counted already")):
         await game.refused(game.type(game.alice, f"/force helpers:{helpers}"), cause)
+
+
+@pytest.mark.parametrize("attempt", ["/force st:50", "/pick skill:9", "/bash damage:1d cr"])
+async def test_shutting_stands_while_a_later_attempt_rests_on_it(seated, attempt):
+    game = seated
+    for line in ("/door add name:Gate lock:light", "/door open name:Gate", "/door shut bar:vault"):
+        await game.type(game.gm, line)
+    await game.type(game.alice, attempt, dice=[6] if "bash" in attempt else faces(17))
+    await game.refused(game.type(game.gm, "/undo"), "has been tried")
+    await game.type(game.alice, "/undo")
+    assert "shuts Gate" in (await game.type(game.gm, "/undo")).text

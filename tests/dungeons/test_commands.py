@@ -208,3 +208,9 @@ async def test_an_import_does_not_write_over_play_that_came_while_it_was_planned
     await game.type(game.gm, "/door open name:Oak")
     with pytest.raises(Refusal, match="changed just then"):
         await database.write(lambda store: dungeons.carry_out(table(store), plan))
+
+
+async def test_a_file_that_may_take_secret_to_mean_concealed_is_warned(seated):
+    for columns, warned in (("secret", True), ("secret,concealed", False)):
+        answer = await upload(seated, f"name,stuck,{columns}\nSliding wall,yes,yes")
+        assert ("players will see this one" in answer.text) == warned

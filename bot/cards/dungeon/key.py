@@ -42,7 +42,7 @@ def room(report: RoomReport) -> PrivateCard:
     lines = _fullest(lambda most: (f"{_entry(each, most, report.name)}\n" for each in things))
     drawing = Drawing(
         words.name(report.name),
-        lines or [f"Nothing is prepared here.{report.hint}"],
+        lines or ["Nothing is prepared here."],
         colour=Colour.SCREEN,
         heading=words.BEHIND_THE_SCREEN,
     )
@@ -68,8 +68,12 @@ def secrets(shown: SecretsShown) -> PrivateCard:
 def _fullest(draw: Callable[[int], Iterable[str]]) -> list[str]:
     """Prose is shortened only as far as it takes for everything to be listed."""
     for most in _PROSE_LENGTHS:
-        lines = list(draw(most))
-        if length("\n".join(lines)) <= _ROOM:
+        lines, room = [], _ROOM + 1
+        for line in draw(most):
+            lines.append(line)
+            if (room := room - length(line) - 1) < 0 and most:
+                break
+        else:
             break
     return lines
 

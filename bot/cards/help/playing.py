@@ -172,7 +172,7 @@ TOPICS = (
     ),
     Topic(
         "traps",
-        "disarm, disarming, spot",
+        "check for traps, search for traps, find traps, disarm, disarming, spot",
         [
             gurps(
                 "**Check for traps** on a door's card is a hidden roll: Per-based Traps, or Per−5."
@@ -192,7 +192,8 @@ TOPICS = (
     ),
     Topic(
         "searches",
-        "searching, secret doors, concealed doors, find, notes, my result, heritage",
+        "searching, secret doors, concealed, concealed doors, find, notes, my result, heritage, "
+        "tell, tell auto, play by post",
         [
             (
                 "`/search` is one hidden roll for all there is to find in the room. Say where you "
@@ -208,6 +209,9 @@ TOPICS = (
             for_a_gm(
                 "`/gm secret` hides something, and a door can be `concealed`. "
                 "To roll for everyone:\n`/gm party roll:search`"
+            ),
+            for_a_gm(
+                "To play by post, this passes on each find at once:\n`/gm settings tell:auto`"
             ),
         ],
         see=("traps", "rooms", "methods"),

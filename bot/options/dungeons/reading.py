@@ -9,6 +9,7 @@ from msgspec import json
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.dungeons import DoorRow, DungeonFile, Place, Remark, SecretRow
+from bot.model.plans import read_as_one, two_rooms
 from bot.options.dungeons.columns import COLUMNS, as_header, column_called
 from bot.options.dungeons.rows import read_row
 from bot.sheets.grids import TITLE_ROWS, Grid, read_book
@@ -122,8 +123,5 @@ def _rooms_run_together(dungeon: DungeonFile) -> Iterator[Remark]:
     rooms = {key(room) for door in dungeon.doors for room in door.spec.room}
     rooms |= {secret.key[0] for secret in dungeon.secrets}
     for door in dungeon.doors:
-        if len(door.spec.room) == 1:
-            halves = re.split(r" ?[-/;&.] ?| (?:and|to) ", key(room := door.spec.room[0]))
-            if len(halves) == 2 and rooms.intersection(halves):
-                doubt = f"{quote(room)} is read as one room. Two have a comma between them."
-                yield Remark(door.place, "room", doubt)
+        if len(door.spec.room) == 1 and rooms.intersection(two_rooms(room := door.spec.room[0])):
+            yield Remark(door.place, "room", read_as_one(room))

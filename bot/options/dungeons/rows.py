@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from bot.errors import Refusal
 from bot.model.doors import DoorSpec
 from bot.model.dungeons import DoorRow, DungeonFile, Place, Remark, SecretRow
-from bot.model.plans import DoorPlan
+from bot.model.plans import IN_PLAIN_SIGHT, DoorPlan
 from bot.model.settings import Feature
 from bot.options.doors import DoorOptions, SecretOptions, rooms_in
 from bot.options.dungeons.cells import as_typed
@@ -71,6 +71,8 @@ def read_row(dungeon: DungeonFile, place: Place, cells: Mapping[str, str]) -> No
     row = _Row(place, cells)
     if row.says("name") or row.is_bad("name"):
         dungeon.doors += _door(row)
+        if row.says("secret") and "concealed" not in row.columns:
+            dungeon.doubts.append(Remark(place, "secret", IN_PLAIN_SIGHT))
     elif row.says("feature") or row.is_bad("feature"):
         dungeon.secrets += _secret(row)
     elif any(map(row.says, cells)):

@@ -137,7 +137,8 @@ def free_text_key(text: Passage, at: int) -> Phrases:
 def caught_text(text: Passage, at: int) -> Phrases:
     """Words that nothing else reads, for an option that catches them."""
     mid_sentence = at and not text.is_known(at - 1) and text[at - 1].isalpha()
-    if text.is_known(at) or (mid_sentence and not text.words[at].after_pause):
+    describes = _is_everyday(text, at) and text.is_new(at + 1)
+    if (text.is_known(at) and not describes) or (mid_sentence and not text.words[at].after_pause):
         return
     new = (each for each in range(at, len(text)) if text.is_new(each) and text[each].isalpha())
     first_new = next(new, len(text))
@@ -145,8 +146,10 @@ def caught_text(text: Passage, at: int) -> Phrases:
         if isinstance(option, Verbatim) and option.catches:
             for end, reading in _free_text(text, at, option, FREE_TEXT):
                 if end > first_new:
-                    why = text.unknown(first_new)
-                    yield Phrase(end, reading if option.is_prose else reading.doubted(why))
+                    why = (
+                        _at_the_edge(text, at, end) if option.is_prose else text.unknown(first_new)
+                    )
+                    yield Phrase(end, reading.doubted(why) if why else reading)
 
 
 def filler(text: Passage, at: int) -> Phrases:
@@ -163,7 +166,7 @@ def hint(text: Passage, at: int) -> Phrases:
     for after, options in text.lookup(text.vocabulary.hints, at):
         why = f"{quote(text.typed(at, after))} may mean {listed(f'`{o.name}`' for o in options)}."
         for option in options:
-            alone = [Phrase(after, *reading_of(option, "yes"))] if isinstance(option, Flag) else []
+            alone = [Phrase(after, each) for each in reading_of(option, "yes")]
             for end, reading in (*alone, *_value_after(text, at, after, option)):
                 yield Phrase(end, reading.doubted(why))
 
@@ -262,6 +265,26 @@ def _signed_score(text: Passage, at: int, end: int, score: Option[Any], number: 
         meant += reading_of(option, number) if option.alone is SIGNED else []
     for reading in meant:
         yield Phrase(end, reading.doubted(f"{quote(text.typed(at, end))} has a sign."))
+
+
+def _is_everyday(text: Passage, at: int) -> bool:
+    """An option's value that is as likely a plain word: `dwarf`, `test`."""
+    word, vocabulary = text[at], text.vocabulary
+    hides = word in vocabulary.bare and vocabulary.bare[word].name == "hidden"
+    return word in vocabulary.known and word not in vocabulary.keys and not hides
+
+
+def _at_the_edge(text: Passage, start: int, end: int) -> str | None:
+    """Why prose may not begin or end just here. `the dwarf corpse` is plainly all of it."""
+    after = next((at for at in range(end, len(text)) if text[at] not in FILLER), end)
+    edges = {
+        start - 1: start and text.is_new(start) and not text.words[start].after_pause,
+        start: True,
+        end - 1: text[end - 2] not in ("a", "an", "the"),
+        after: not text.pauses(end - 1, after + 1),
+    }
+    word = next((text[at] for at, so in edges.items() if so and _is_everyday(text, at)), None)
+    return word and f"{quote(word)} may be an option, or only text."
 
 
 def _speaks_for(option: Option[Any], typed: str) -> bool:

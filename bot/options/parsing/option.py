@@ -46,6 +46,7 @@ class Option(Generic[T]):
         signed: bool = True,
         system: System | None = None,
         required: bool = False,
+        needed: bool = False,
     ) -> None:
         """Besides its name, the grammar knows an option by:
 
@@ -55,10 +56,12 @@ class Option(Generic[T]):
         alone: the same, as a pattern: a signed number is a modifier.
         signed: False for a score, where the sign in `ST-14` is asked about.
         system: the game it belongs to, which settles a word that both games use.
+        needed: no line can do without it, though Discord lets the command be sent bare.
         """
         self.description, self.read, self.suggestions = description, read, suggestions
         self.aliases, self.hints, self.bare, self.alone = aliases, hints, bare, alone
         self.signed, self.system, self.required = signed, system, required
+        self.needed = required or needed
         self.name = ""
 
     def __set_name__(self, owner: type, attribute: str) -> None:

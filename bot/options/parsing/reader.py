@@ -15,7 +15,7 @@ from typing import Any, ClassVar, Self, TypeVar, cast
 from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.options.parsing import search
-from bot.options.parsing.kinds import Flag
+from bot.options.parsing.kinds import Flag, quoted
 from bot.options.parsing.option import Option, Suggestions, Unreadable
 from bot.options.parsing.passage import Line, Passage, TooLong
 from bot.options.parsing.readings import (
@@ -98,6 +98,9 @@ class Options:
         if option.name not in self.given:
             raise option.needs_a_value()
         return cast("T", self.given[option.name])
+
+    def in_quotes(self, option: Option[Any]) -> bool:
+        return quoted(self.typed.get(option.name, ""))
 
     def put(self, option: Option[T], value: T) -> None:
         if self.given.setdefault(option.name, value) != value:

@@ -97,9 +97,9 @@ def _opens_options(option: Verbatim[Any], text: Passage, at: int) -> bool:
 
 def _is_a_slipped_key(text: Passage, at: int) -> bool:
     """`hiden:yes`, or `hevy lock`."""
-    marked = text[at + 1] == ":" or (
-        text[at + 1] in text.vocabulary.keys.keys() - FILLER and text.typed(at, at + 1).islower()
-    )
+    word, vocabulary = text[at + 1], text.vocabulary
+    needs_a_value = word in vocabulary.keys and word not in FILLER and word not in vocabulary.bare
+    marked = word == ":" or (needs_a_value and text.typed(at, at + 1).islower())
     return marked and text.slip_for(text[at]) is not None
 
 
@@ -110,7 +110,7 @@ def _tail(option: Verbatim[Any], text: Passage, at: int, readings: list[Reading]
     def fits(reading: Reading) -> bool:
         """The text is given once, or not at all if it is optional, and nothing is given twice."""
         own = [each.text for each in reading.settings if each.option is option]
-        once = not own if head else own != [text.text] and bool(own or not option.required)
+        once = not own if head else own != [text.text] and bool(own or not option.needed)
         return once and bool(reading.settings) and elsewhere.isdisjoint(reading.values)
 
     readings = [each for each in readings if not each.fault and fits(each)]

@@ -122,7 +122,7 @@ def target_readings(option: Option[Any], text: str, *, stored: bool = False) -> 
     if stored or readings[0].fault:
         return readings
     if key := _A_KEY.search(MENTION.sub("", plain(text))):
-        return [failed(Refusal(f"{quote(key[0])} is no option here, or any part of a name."))]
+        return [failed(Refusal(f"{quote(key[0])} is not an option of this command."))]
     if not _has_a_stray_number(_parts(text)):
         return readings
     why = f"There is a stray number in {quote(text)}."

@@ -7,6 +7,7 @@ from bot.model.answers import UndoneEntry
 from bot.model.doors import Condition, DoorState
 from bot.model.orders import Name
 from bot.model.records import Before, BeforeDoor, Entry, Sight
+from bot.model.views import DoorMoved
 from bot.model.ways import WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
@@ -132,11 +133,19 @@ def _unchanged_door(table: Table, entry: Entry, before: BeforeDoor) -> Door:
             raise _rests_on_it("the door has been reset or removed")
     if door.state is not before.after.state:
         raise _rests_on_it(_SINCE[door.state])
+    if isinstance(entry.record, DoorMoved) and _tried_since(table, entry, door):
+        raise _rests_on_it("the door has been tried")
     if before.opened and (door.met or 0) > entry.id:
         raise _rests_on_it("the party has gone through")
     if before.opened and _moved_on(table, entry, door):
         raise _rests_on_it("the party has gone on to another door")
     return door
+
+
+def _tried_since(table: Table, entry: Entry, door: Door) -> bool:
+    """A player is not told of a GM's unseen attempt."""
+    known = table.is_gm or (door.met or 0) > entry.id
+    return known and table.store.tallies.any_at(door.id, after=entry.id)
 
 
 def _moved_on(table: Table, entry: Entry, door: Door) -> bool:

@@ -9,7 +9,7 @@ from bot.model import limits
 from bot.model.answers import PreparedDoor, Rolled
 from bot.model.doors import Condition, DoorSpec, DoorState
 from bot.model.orders import Name
-from bot.model.plans import DoorPlan, door_warnings
+from bot.model.plans import IN_PLAIN_SIGHT, DoorPlan, door_warnings, read_as_one, two_rooms
 from bot.store.doors import Door
 from bot.table.doors.bounds import within_bounds
 from bot.table.doors.changes import make_current
@@ -98,6 +98,7 @@ def respecify(door: Door, spec: DoorSpec) -> None:
 
 
 def _save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
+    is_new = not door.id
     respecify(door, plan.applied_to(door.spec, table.settings.units))
     with within_bounds(table):
         table.store.doors.save_spec(door)
@@ -105,4 +106,14 @@ def _save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
     warnings = tuple(door_warnings(door.spec, table.settings))
     if plan.fields.get("concealed") and door.met:
         warnings += ("The party has seen it already. `/door reset` conceals it again.",)
+    if is_new and plan.fields.get("secret") and not door.spec.concealed:
+        warnings += (IN_PLAIN_SIGHT,)
+    if plan.fields.get("room") and len(rooms := door.spec.room) == 1 and _is_two(table, rooms[0]):
+        warnings += (read_as_one(rooms[0]),)
     return replace(door_for_gms(table, door), warnings=warnings)
+
+
+def _is_two(table: Table, room: str) -> bool:
+    halves = two_rooms(room)
+    numbered = bool(halves) and all(each.isdecimal() for each in halves)
+    return numbered or any(table.store.outline.room(table.id, each) for each in halves)

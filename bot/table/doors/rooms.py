@@ -1,8 +1,9 @@
 """Rooms. A room is only a name, which doors and secrets mention."""
 
+import re
 from dataclasses import replace
 
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
 from bot.model.answers import Rolled, RoomReport
 from bot.model.doors import DoorState
 from bot.model.orders import Name
@@ -18,9 +19,10 @@ from bot.table.people.actors import everyday_name
 from bot.table.secrets.screen import publish
 from bot.table.secrets.sight import door_for_gms
 from bot.table.table import STALE, Table
-from bot.text import did_you_mean, key
+from bot.text import key, nearest, quote
 
 _BUTTONS = 25
+_NUMBER = re.compile(r"\d+[a-z]?\b")
 
 
 def room_names(table: Table) -> list[str]:
@@ -34,12 +36,27 @@ def here(table: Table) -> RoomReport:
     return _report(table, table.state.room, table.store.doors.in_room(table.id, table.state.room))
 
 
-def enter(table: Table, name: Name) -> Rolled:
+def enter(table: Table, name: Name, *, as_typed: bool = False) -> Rolled:
     table.require_gm()
+    room = table.store.outline.room(table.id, name.text)
+    return _enter(table, room or (name.text if as_typed else _meant(table, name)))
+
+
+def _meant(table: Table, name: Name) -> str:
+    """A slip is asked about, since the move is announced and cannot be undone."""
     rooms = table.store.outline.rooms(table.id)
-    if name.key[-1].isdigit():  # Room 2 may be empty, and is not short for 2a.
-        rooms = [room for room in rooms if key(room) == name.key]
-    return _enter(table, one_named(name, rooms) or name.text)
+    # Room 2 may be empty. It is not short for 2a, or a slip for Room 3.
+    if not name.key[-1].isdigit() and (room := one_named(name, rooms)):
+        return room
+    near = nearest(name.text, rooms, 0.75)
+    if near is None or _NUMBER.sub("", key(near)) == _NUMBER.sub("", name.key):
+        return name.text
+    raise Question(
+        f"Nothing is prepared in {quote(name.text)}. Did you mean {quote(near)}? "
+        "A name in quotes is taken as it stands.",
+        name.text,
+        [near, f'"{name.text}"'],
+    )
 
 
 def go_through(table: Table, ref: int, side: int) -> Rolled:
@@ -84,7 +101,6 @@ def _enter(table: Table, room: str) -> Rolled:
 
 def _report(table: Table, room: str, doors: list[Door]) -> RoomReport:
     features = tuple(each.feature for each in table.store.features.in_room(table.id, room))
-    hint = "" if doors or features else did_you_mean(room, table.store.outline.rooms(table.id))
     doors = sorted(doors, key=lambda door: natural(door.title))
     prepared = tuple(door_for_gms(table, door) for door in doors)
-    return RoomReport(room, prepared, features, hint)
+    return RoomReport(room, prepared, features)
