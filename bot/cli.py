@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import io
 import logging
 import re
@@ -10,7 +11,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
 import aiohttp
@@ -45,6 +45,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         match arguments.command:
+            case _ if arguments.version:
+                from importlib.metadata import version  # The running bot is 1 MiB smaller without.
+
+                print(f"crowbar {version('crowbar-bot')}")
             case "demo":
                 _demo(arguments)
             case "backup":
@@ -85,7 +89,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="crowbar",
         description="A Discord dice bot for forcing doors. With no command, runs the bot.",
     )
-    parser.add_argument("--version", action="version", version=f"crowbar {version('crowbar-bot')}")
+    parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(dest="command")
     demo = commands.add_parser("demo", help="play on a simulated Discord, with no token")
     demo.add_argument(
@@ -153,6 +157,7 @@ def _run(config: Config) -> None:
     logging.basicConfig(level=config.log_level, format="%(asctime)s %(levelname)s %(message)s")
     # At DEBUG discord.py logs whole payloads, with secrets and tokens in them.
     logging.getLogger("discord").setLevel(max(config.log_level, logging.INFO))
+    gc.freeze()  # Or each full collection would walk all that was imported, and hold up a roll.
     with closing(Database(config.database)) as database:
         log.info("Using the database at %s", config.database)
         asyncio.run(_serve(config, Desk(database, SystemDice(), RateLimit())))

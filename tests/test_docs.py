@@ -55,6 +55,12 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_source_file_named_exists(page):
+    named = re.findall(r"`((?:bot|rules|tests)/[\w/.]*)`", read(page))
+    assert [each for each in named if not (ROOT / each).exists()] == []
+
+
 async def test_the_command_reference_is_the_real_tree(game):
     rows = re.findall(
         r"^\| `/([a-z ]+)` \|([^|]*)\|", read(ROOT / "docs" / "commands.md"), re.MULTILINE

@@ -81,10 +81,12 @@ class Desk:
             user_id, queues = request.visit.user_id, self._queues
             if queues.closing:
                 raise Refusal(RESTARTING)
-            self._rate_limit.admit(user_id)
+            pause = self._rate_limit.admit(user_id)
             if not queues.requests.has_room(user_id):
                 raise Refusal(_BUSY)
             with queues.requests.place(user_id):
+                if pause:
+                    await asyncio.sleep(pause)
                 await handler(request)
         except Refusal as refusal:
             return str(refusal)

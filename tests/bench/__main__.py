@@ -8,12 +8,13 @@ import sqlite3
 import sys
 from pathlib import Path
 
-from tests.bench import dice, dungeon, fairness, neighbour, overload, sheets, wire
+from tests.bench import dice, dungeon, fairness, neighbour, overload, phases, sheets, wire
 
 PARTS = {
     "dice": dice.run,
     "sheets": sheets.run,
     "round-trip": wire.round_trip,
+    "phases": phases.run,
     "burst": wire.burst,
     "overload": overload.run,
     "exports": overload.exports,

@@ -16,7 +16,6 @@ BUTTONS = [
     "Pick the lock",
     "Bash it",
 ]
-SHOWN = int(os.environ.get("FLOOR_BUTTONS", len(BUTTONS)))
 
 
 def main():
@@ -42,7 +41,7 @@ def main():
         for name, value in FIELDS.items():
             embed.add_field(name=name, value=value)
         view = discord.ui.View(timeout=None)
-        for number, label in enumerate(BUTTONS[:SHOWN]):
+        for number, label in enumerate(BUTTONS):
             view.add_item(discord.ui.Button(label=label, custom_id=f"{number}:{interaction.id}"))
         view.stop()
         await interaction.response.send_message(embed=embed, view=view)

@@ -58,10 +58,9 @@ async def in_turns(bots, interaction, rounds, each=50):
 
 
 async def round_trip():
-    async with bot(FLOOR) as floor, bot(FLOOR, FLOOR_BUTTONS="4") as four, bot(CROWBAR) as crowbar:
-        least, fewer, ours = await in_turns([floor, four, crowbar], force, rounds=60)
+    async with bot(FLOOR) as floor, bot(CROWBAR) as crowbar:
+        least, ours = await in_turns([floor, crowbar], force, rounds=60)
         print(f"/force median: {ours:.2f} ms, floor {least:.2f} ms: {ours / least:.2f}×")
-        print(f"  against a floor with only four buttons, {fewer:.2f} ms: {ours / fewer:.2f}×")
         least, ours = megabytes(floor), megabytes(crowbar)
         print(f"resident memory: {ours:.1f} MiB, floor {least:.1f} MiB: {ours / least:.2f}×")
 

@@ -253,3 +253,14 @@ async def test_the_rate_limit(game):
     assert (await game.type(game.bob, "/roll")).public
     now[0] = 10
     assert (await game.press(game.alice, card, "Roll again")).public
+
+
+def test_only_a_flood_is_spaced_out_and_in_its_order():
+    now = [0.0]
+    limit = RateLimit(clock=lambda: now[0])
+    pauses = [limit.admit(1) for _ in range(6)]
+    assert pauses[:3] == [0, 0, 0]
+    assert 0 < pauses[3] < pauses[4] < pauses[5]
+    assert limit.admit(2) == 0
+    now[0] += 1
+    assert limit.admit(1) == 0

@@ -2,12 +2,12 @@
 
 from bot import cli
 from bot.dispatch import desk
-from bot.dispatch.queues import Line, Queues
+from bot.dispatch.queues import Queue, Queues
 
 
 def small_queues():
     queues = Queues()
-    queues.requests, queues.deliveries = Line(each=3, most=3), Line(each=1, most=1)
+    queues.requests, queues.deliveries = Queue(each=3, most=3), Queue(each=1, most=1)
     return queues
 
 

@@ -22,8 +22,9 @@ _FILLER = re.compile(r"^(?:my|an?|the) | (?:with|using)(?: (?:my|an?|the))?(?= )
 class Names:
     """Traits, to be found by name."""
 
-    def __init__(self, traits: Sequence[Trait]) -> None:
-        self._traits = traits
+    def __init__(self, traits: Sequence[Trait], *, slips: bool = True) -> None:
+        """Looking for `slips` is what takes longest."""
+        self._traits, self._slips = traits, slips
 
     def exactly(self, typed: str) -> list[Trait]:
         wanted, size = typed.lower(), len(typed)
@@ -55,7 +56,9 @@ class Names:
         if not wanted or attribute_called(typed):
             return []
         found = [trait for name, trait in self._names if name.startswith(wanted)]
-        return _distinct(found or self._with_words(typed) or self._near(wanted))
+        if self._slips and not found:
+            found = self._with_words(typed) or self._near(wanted)
+        return _distinct(found)
 
     def _ways(self, typed: str) -> Iterator[list[Trait]]:
         wanted = letters(typed)
@@ -86,14 +89,23 @@ class Names:
 
     @cached_property
     def _names(self) -> list[tuple[str, Trait]]:
-        return _spelled([(trait.name, trait) for trait in self._traits])
+        return [(head + rest, trait) for head, rest, trait in self._halves]
 
     @cached_property
     def _other_names(self) -> list[tuple[str, Trait]]:
-        names = [(stem(trait.name), trait) for trait in self._traits if "(" in trait.name]
-        names += [(stem(trait.weapon), trait) for trait in self._traits if trait.weapon]
-        aliases = [(alias, trait) for trait in self._traits for alias in trait.aliases]
-        return _spelled(names) + aliases
+        stems = [(head, trait) for head, rest, trait in self._halves if head and rest]
+        weapons = {trait.weapon: stem(trait.weapon) for trait in self._traits if trait.weapon}
+        spelled = dict(zip(weapons, letters_of_each(weapons.values()), strict=True))
+        stems += [(spelled[trait.weapon], trait) for trait in self._traits if trait.weapon]
+        return stems + [(alias, trait) for trait in self._traits for alias in trait.aliases]
+
+    @cached_property
+    def _halves(self) -> list[tuple[str, str, Trait]]:
+        """Each name's letters, before its specialty and from there on."""
+        halves = letters_of_each(
+            [half for t in self._traits for half in t.name.partition("(")[::2]]
+        )
+        return list(zip(halves[::2], halves[1::2], self._traits, strict=True))
 
 
 def which(typed: str, traits: Sequence[Trait], form: str = "{}") -> Question:
@@ -109,11 +121,6 @@ def which(typed: str, traits: Sequence[Trait], form: str = "{}") -> Question:
         others = ", among others" if len(traits) > len(meanings) else ""
         message = f"{quote(typed)} could be {choices}{others}."
     return Question(message, typed, meanings)
-
-
-def _spelled(names: list[tuple[str, Trait]]) -> list[tuple[str, Trait]]:
-    spellings = letters_of_each([name for name, _ in names])
-    return list(zip(spellings, (trait for _, trait in names), strict=True))
 
 
 def _begin_words(parts: list[str], name: str) -> bool:

@@ -215,9 +215,11 @@ def _defences(sheet: Sheet) -> Iterator[Trait]:
 
 
 def _attacks(sheet: Sheet) -> Iterator[Trait]:
-    for attack in sheet.attacks or ():
+    attacks = sheet.attacks or ()
+    tools = letters_of_each([attack.weapon for attack in attacks])
+    uses = letters_of_each([attack.usage for attack in attacks])
+    for attack, tool, use in zip(attacks, tools, uses, strict=True):
         weapon, usage = attack.weapon, attack.usage
-        tool, use = letters(weapon), letters(usage)
         names = (tool, use, use + tool) if use else (tool,)
         if attack.level is not None:
             yield Trait(attack.name, attack.level, Kind.ATTACK, names, weapon)

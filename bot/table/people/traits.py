@@ -66,12 +66,12 @@ def names_on(sheets: Iterable[Sheet]) -> list[str]:
 class Lookup:
     """An actor's traits, spelled out at most once however many are looked for."""
 
-    def __init__(self, actor: Actor) -> None:
-        self._actor = actor
+    def __init__(self, actor: Actor, *, slips: bool = True) -> None:
+        self._actor, self._slips = actor, slips
 
     @cached_property
     def _names(self) -> Names:
-        return Names(traits.traits_of(self._actor.sheet))
+        return Names(traits.traits_of(self._actor.sheet), slips=self._slips)
 
     def level(self, against: Against) -> Aim:
         """Raises a `Question` if what was typed may mean several traits, or is a slip for one."""

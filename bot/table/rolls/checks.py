@@ -21,6 +21,7 @@ from bot.text import escape, listed, quote
 from rules import RulesError, gurps
 
 _PURPOSE = re.compile(r" (?=(?:to|for|vs\.?|against) )", re.IGNORECASE)
+_SHEETS_FOR_A_SLIP = 10
 
 
 def check(
@@ -66,9 +67,9 @@ def check_against(
 def party_check(table: Table, actors: list[Actor], against: Against, modifier: int) -> PartyCheck:
     """A roll for each who has the trait. If nobody has, a likely meaning is asked about."""
     checks, skipped, questions = [], [], []
-    for actor in actors:
+    for number, actor in enumerate(actors):
         try:
-            level = Lookup(actor).level(against)
+            level = Lookup(actor, slips=number < _SHEETS_FOR_A_SLIP).level(against)
             checks.append(check_against(table, actor.name, level, modifier, "", actor.condition))
         except Refusal as lacking:
             skipped.append(actor.name)
