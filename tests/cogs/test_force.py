@@ -248,6 +248,7 @@ async def test_the_rate_limit(game):
     await game.restart(RateLimit(clock=lambda: now[0]))
     for _ in range(30):
         card = await game.type(game.alice, "/roll")
+        now[0] += 0.25
     now[0] = 9.9
     await game.refused(game.press(game.alice, card, "Roll again"), "30 commands or clicks in 10")
     assert (await game.type(game.bob, "/roll")).public

@@ -122,7 +122,9 @@ def target_readings(option: Option[Any], text: str, *, stored: bool = False) -> 
     if stored or readings[0].fault:
         return readings
     if key := _A_KEY.search(MENTION.sub("", plain(text))):
-        return [failed(Refusal(f"{quote(key[0])} is not an option of this command."))]
+        return [
+            failed(Refusal(f"{quote(key[0])} is not an option here, and cannot be part of a name."))
+        ]
     if not _has_a_stray_number(_parts(text)):
         return readings
     why = f"There is a stray number in {quote(text)}."
