@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import groupby
 
 from discord import ButtonStyle
 
@@ -120,7 +121,10 @@ def _play_buttons(view: View, ref: int, ways: tuple[WayKey, ...]) -> list[list[B
         return [searches.buttons(view, ref)]
     offered = [CARDS[way] for way in ways]
     if not isinstance(view, AttemptView):
-        return [[Button(each.label, each.action, ref, _style(each.action)) for each in offered]]
+        return [
+            [Button(each.label, each.action, ref, _style(each.action)) for each in row]
+            for _, row in groupby(offered, lambda each: each.gets_past)
+        ] or [[]]
     verdict, cards = view.verdict, CARDS[view.verdict.way]
     if verdict.opened:
         return [[]]
@@ -133,7 +137,7 @@ def _play_buttons(view: View, ref: int, ways: tuple[WayKey, ...]) -> list[list[B
     anyones += [
         Button(each.label, each.action, ref)
         for each in offered
-        if each.gets_past and each.action is not cards.action
+        if (each.gets_past or not cards.gets_past) and each.action is not cards.action
     ]
     if len(own) == 1:  # Two fit across a phone.
         return [own + anyones[:1], anyones[1:]]

@@ -80,8 +80,13 @@ def _warnings(done: DungeonImported) -> Iterator[Remark]:
 def _lines(remarks: Sequence[Remark]) -> list[str]:
     lines = []
     for each in sorted(remarks, key=lambda each: each.place):
-        column = f", `{each.column}`" if each.column else ""
-        lines.append(f"{each.place}{column}: {clip(each.text, 400)}")
+        column, text = f"`{each.column}`", clip(each.text, 400)
+        if text.startswith(column):
+            lines.append(f"{each.place}, {text}")
+        elif each.column:
+            lines.append(f"{each.place}, {column}: {text}")
+        else:
+            lines.append(f"{each.place}: {text}")
     return lines
 
 
