@@ -23,3 +23,4 @@ LOG_PAGES = 1_000
 SHEET_BYTES = 8 * 2**20
 SHEET_DEPTH = 64
 SHEET_ELEMENTS = 400_000
+READER_BYTES = 300 * 2**20  # The memory of the process that reads a file.

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 REFUSED = 3
 """The child's exit status when what it wrote is a refusal."""
+OUT_OF_MEMORY = 4
 _SECONDS = 30
 _ONE_AT_A_TIME = ThreadPoolExecutor(1, thread_name_prefix="sheets")
 
@@ -51,6 +52,8 @@ class FileKind(Generic[T]):
     def _read(self, data: bytes, filename: str) -> T:
         # -P and the path make sure this is our `bot`, not a bot.py in the working directory.
         ours = {"PYTHONPATH": str(Path(__file__).parents[2]), "DISCORD_TOKEN": ""}
+        # openpyxl loads NumPy if it is there, which would reserve memory for every core.
+        ours["OPENBLAS_NUM_THREADS"] = "1"
         try:
             done = subprocess.run(
                 [sys.executable, "-P", "-m", "bot.sheets", self.reader],
@@ -64,6 +67,11 @@ class FileKind(Generic[T]):
             raise Refusal(f"That file took too long to read: the limit is {_SECONDS} s.") from None
         if done.returncode == REFUSED:
             raise Refusal(done.stdout.decode())
+        if done.returncode == OUT_OF_MEMORY:
+            raise Refusal(
+                "That file takes too much memory to read: "
+                f"the limit is {limits.READER_BYTES >> 20} MiB. {self.how_to_shrink}"
+            )
         done.check_returncode()
         return msgspec.json.decode(done.stdout, type=self.answer)
 

@@ -36,7 +36,7 @@ def read_xlsx(data: bytes) -> Book:
                 raise Refusal(f"That file is not an Excel workbook. {SAVE_AS}")
         with warnings.catch_warnings(action="ignore"):
             return _read(data)
-    except Refusal:
+    except (Refusal, MemoryError):
         raise
     except Exception:  # noqa: BLE001 - openpyxl meets damage with errors of every kind.
         raise Refusal(f"That workbook is damaged. {SAVE_AS}") from None

@@ -18,6 +18,7 @@ PARTS = {
     "burst": wire.burst,
     "overload": overload.run,
     "exports": overload.exports,
+    "imports": overload.imports,
     "dungeon": dungeon.run,
     "fairness": fairness.run,
     "neighbour": neighbour.run,

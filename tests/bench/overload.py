@@ -1,6 +1,7 @@
-"""More at once than can be answered: commands, with Discord's 3 s enforced, and exports."""
+"""More at once than can be answered: commands, with Discord's 3 s enforced, and files."""
 
 import asyncio
+import json
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -8,9 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from tests.bench.wire import CROWBAR, FLOOR, bot, force, megabytes
-from tests.wire.payloads import command
-from tests.wire.stand_in import running, stand_in
+from tests.bench.sheets import heaviest
+from tests.bench.wire import CROWBAR, FLOOR, bot, force, megabytes, timed
+from tests.sheets.samples import sheet
+from tests.wire.payloads import command, upload
+from tests.wire.stand_in import running, stand_in, until
 
 AT_ONCE = 2000
 ROLLS = {FLOOR: "SELECT ref FROM rolls", CROWBAR: "SELECT ref FROM ledger"}
@@ -78,3 +81,27 @@ async def exports(doublings=17):
                     f"{at_once} at once by one user, of {2**doublings:,} rolls: {files} exported, "
                     f"peak memory {megabytes(discord, 'VmHWM'):.0f} MiB"
                 )
+
+
+async def imports():
+    for at_once in (1, 30):
+        async with bot(CROWBAR) as discord:
+            large = discord.files["large.gcs"] = heaviest()
+            discord.files["small.gcs"] = json.dumps(sheet()).encode()
+            flood = [discord.ask(importing(discord, "large.gcs", who=1)) for _ in range(at_once)]
+            asking = asyncio.gather(*flood)
+            await until(lambda: discord.downloads)
+            await asyncio.sleep(0.2)  # Or the small file would overtake the large one.
+            waited = await timed(discord, importing(discord, "small.gcs", who=2))
+            await asking
+            print(
+                f"{at_once} at once by one user, of {len(large) / 2**20:.0f} MiB: "
+                f"{discord.downloads - 1} downloaded, "
+                f"peak memory {megabytes(discord, 'VmHWM'):.0f} MiB, "
+                f"another's import took {waited / 1000:.1f} s"
+            )
+
+
+def importing(discord, name, who):
+    url = f"http://127.0.0.1:{discord.port}/files/{name}"
+    return upload("character import", "file", url, len(discord.files[name]), who=who)

@@ -2,14 +2,21 @@
 
 import asyncio
 import json
+import resource
 from time import perf_counter
 
+from bot.model import limits
 from bot.sheets.worker import CHARACTER
 from tests.sheets.samples import sheet
 
 
+def heaviest():
+    """Nearly as many elements as are allowed, in nearly as many bytes."""
+    return json.dumps(sheet(traits=[{"name": "Lucky!"}] * (limits.SHEET_ELEMENTS - 1000))).encode()
+
+
 async def run():
-    data = json.dumps(sheet(traits=[{}] * 2_090_000)).encode()
+    data = heaviest()
     start, pauses = perf_counter(), []
     reading = asyncio.create_task(CHARACTER.read(data, "heavy.gcs"))
     while not reading.done():
@@ -17,7 +24,8 @@ async def run():
         await asyncio.sleep(0.001)
         pauses.append(perf_counter() - before)
     await reading
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     print(
-        f"a {len(data) / 2**20:.1f} MiB sheet: read in {perf_counter() - start:.1f} s, "
-        f"with the event loop's longest pause {max(pauses) * 1000:.0f} ms"
+        f"a {len(data) / 2**20:.1f} MiB sheet: read in {perf_counter() - start:.1f} s "
+        f"and {peak:.0f} MiB, with the event loop's longest pause {max(pauses) * 1000:.0f} ms"
     )

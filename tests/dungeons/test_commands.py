@@ -1,6 +1,7 @@
 """`/door import` and `/door export`, through the cogs."""
 
 import re
+import sys
 
 import discord
 import pytest
@@ -16,12 +17,14 @@ from tests.dungeons.files import (
     attached,
     exported,
     large,
+    members,
     prepared,
     rows_of,
     saved,
     text_of,
     upload,
     workbook,
+    zipped,
 )
 from tests.game import faces
 from tests.reference import ROOT
@@ -152,6 +155,13 @@ async def test_a_players_file_or_an_oversized_one_is_not_even_downloaded(seated,
     monkeypatch.delattr(discord.Attachment, "read")
     await seated.refused(upload(seated, CASE, seated.alice), "Only this table's GM")
     await seated.refused(upload(seated, b"x" * (2 * 2**20 + 1)), "2 MiB")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits a process's memory.")
+async def test_a_tiny_workbook_cannot_take_the_hosts_memory(seated):
+    parts, key = members(saved(workbook(Key=[["name"], ["Oak"]]))), "xl/worksheets/sheet1.xml"
+    parts[key] = parts[key].replace(b"</row>", b"<c/>" * 4_000_000 + b"</row>", 1)
+    await seated.refused(upload(seated, zipped(**parts)), "too much memory", "300 MiB")
 
 
 async def test_the_template_and_the_guide_have_every_option(seated):

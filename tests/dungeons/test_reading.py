@@ -1,7 +1,5 @@
 """Files as people save them."""
 
-import io
-import zipfile
 from datetime import date
 
 import pytest
@@ -9,7 +7,7 @@ import pytest
 from bot.errors import Refusal
 from bot.model.cells import door_cells
 from bot.options.dungeons.reading import read_dungeon
-from tests.dungeons.files import CASE, large, rows_of, saved, text_of, workbook
+from tests.dungeons.files import CASE, large, rows_of, saved, text_of, workbook, zipped
 
 ROWS = rows_of(CASE)
 
@@ -31,14 +29,6 @@ def faults(data):
 
 def typed(cell):
     return int(cell) if cell.lstrip("-").isdigit() else {"yes": True, "": None}.get(cell, cell)
-
-
-def zipped(**members):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 def test_the_case_reads_as_written():

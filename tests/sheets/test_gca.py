@@ -110,7 +110,7 @@ def test_refusals_name_the_cause(text, cause):
 
 def test_the_limit_on_elements(monkeypatch):
     monkeypatch.setattr("bot.model.limits.SHEET_ELEMENTS", 50)
-    with pytest.raises(Refusal, match="50 XML elements"):
+    with pytest.raises(Refusal, match="50 elements"):
         read(HERO)
 
 

@@ -218,6 +218,7 @@ def nested(depth):
         (sheet(st=10_001), "ST is past the limit"),
         (sheet(st="strong"), "ST is not a number"),
         (sheet(notes=nested(64)), "64 levels"),
+        (sheet(traits=[{}] * 400_000), "400,000 elements"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -15,7 +15,6 @@ from bot.text import escape
 
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
 _DECLARED = re.compile(rb"(?i)<\?xml[^>]{0,99}encoding=.((?:windows|iso)-[-\d]{1,9})")
-_TOO_DEEP = f"That file is too deep: the limit is {limits.SHEET_DEPTH} levels."
 _BLANK = "\ufeff \t\r\n"
 
 
@@ -40,13 +39,33 @@ def damaged(why: str) -> Refusal:
     )
 
 
-def refuse_deep_json(text: str) -> None:
-    depth = 0
+class _Bounds:
+    """An element of two bytes can take 200 once parsed, so a file's size alone bounds little."""
+
+    _depth = 0
+    _elements = 0
+
+    def enter(self) -> None:
+        self._depth += 1
+        self._elements += 1
+        if self._depth > limits.SHEET_DEPTH:
+            raise Refusal(f"That file is too deep: the limit is {limits.SHEET_DEPTH} levels.")
+        if self._elements > limits.SHEET_ELEMENTS:
+            raise Refusal(
+                f"That file is too large: the limit is {limits.SHEET_ELEMENTS:,} elements."
+            )
+
+    def leave(self) -> None:
+        self._depth -= 1
+
+
+def refuse_unbounded_json(text: str) -> None:
+    bounds = _Bounds()
     for token in _STRING_OR_BRACKET.finditer(text):
-        mark = text[token.start()]
-        depth += (mark in "[{") - (mark in "]}")
-        if depth > limits.SHEET_DEPTH:
-            raise Refusal(_TOO_DEEP)
+        if (mark := text[token.start()]) in "[{":
+            bounds.enter()
+        elif mark in "]}":
+            bounds.leave()
 
 
 def xml_tree(text: str) -> Element:
@@ -65,20 +84,14 @@ def xml_tree(text: str) -> Element:
 
 
 class _BoundedTree(TreeBuilder):
-    _depth = 0
-    _elements = 0
+    def __init__(self) -> None:
+        super().__init__()
+        self._bounds = _Bounds()
 
     def start(self, tag: str, attrs: dict[str, str], /) -> Element:
-        self._depth += 1
-        self._elements += 1
-        if self._depth > limits.SHEET_DEPTH:
-            raise Refusal(_TOO_DEEP)
-        if self._elements > limits.SHEET_ELEMENTS:
-            raise Refusal(
-                f"That file is too large: the limit is {limits.SHEET_ELEMENTS:,} XML elements."
-            )
+        self._bounds.enter()
         return super().start(tag.rpartition("}")[2], attrs)
 
     def end(self, tag: str, /) -> Element:
-        self._depth -= 1
+        self._bounds.leave()
         return super().end(tag.rpartition("}")[2])

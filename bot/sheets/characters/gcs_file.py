@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from bot.errors import Refusal
-from bot.sheets.characters.decoding import damaged, refuse_deep_json
+from bot.sheets.characters.decoding import damaged, refuse_unbounded_json
 from bot.sheets.characters.rows import FOREIGN
 
 TOO_OLD = "That sheet is in an old GCS format that cannot be read. Use `/character set`."
@@ -130,7 +130,7 @@ def enabled(rows: Iterable[Row] | None) -> Iterator[Row]:
 
 
 def decode(text: str) -> Character:
-    refuse_deep_json(text)
+    refuse_unbounded_json(text)
     try:
         header = msgspec.json.decode(text, type=_Header)
         if header.rows:
