@@ -5,8 +5,8 @@ import re
 import warnings
 import zipfile
 from bisect import bisect_left
-from collections.abc import Iterator
 from datetime import date, time, timedelta
+from functools import cache, partial
 from typing import Any
 
 from openpyxl import load_workbook
@@ -44,14 +44,15 @@ def read_xlsx(data: bytes) -> Book:
 
 def _read(data: bytes) -> Book:
     book = Book([])
-    for sheet in _sheets(data, values=True):
+    as_written = cache(partial(_sheets, data, values=False))
+    for number, sheet in enumerate(_sheets(data, values=True)):
         if sheet.sheet_state != "visible":
             book.notes.append(f"Ignored the hidden sheet {quote(sheet.title)}.")
             continue
         # In read-only mode, only the XML tells of merged cells.
         with sheet._get_source() as source:
             xml = source.read()
-        formulas = set(_formulas(data, sheet.title)) if _FORMULA.search(xml) else set()
+        formulas = _formulas(as_written()[number]) if _FORMULA.search(xml) else set()
         rows = filled([_text(cell, formulas) for cell in row] for row in sheet.iter_rows())
         for merged in _MERGED.findall(xml):
             _fill_down(rows, merged.decode())
@@ -67,9 +68,8 @@ def _sheets(data: bytes, *, values: bool) -> list[Any]:
     return sheets
 
 
-def _formulas(data: bytes, title: str) -> Iterator[str]:
-    sheet = next(each for each in _sheets(data, values=False) if each.title == title)
-    return (cell.coordinate for row in sheet.iter_rows() for cell in row if cell.data_type == "f")
+def _formulas(sheet: Any) -> set[str]:
+    return {cell.coordinate for row in sheet.iter_rows() for cell in row if cell.data_type == "f"}
 
 
 def _text(cell: Any, formulas: set[str]) -> str:

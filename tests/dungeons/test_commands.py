@@ -164,6 +164,17 @@ async def test_a_tiny_workbook_cannot_take_the_hosts_memory(seated):
     await seated.refused(upload(seated, zipped(**parts)), "too much memory", "300 MiB")
 
 
+async def test_a_campaigns_workbook_of_many_sheets_with_formulas_is_read(seated):
+    notes = {f"Notes {n}": [["=1+1"]] for n in range(250)}
+    book = workbook(
+        Old=[["name", "hp"], ["Oak", 9]], Key=[["name", "hp"], ["Oak", "=3*3"]], **notes
+    )
+    book["Old"].sheet_state, book.active = "hidden", 1
+    assert "`hp`: This is a formula with no result" in (await upload(seated, saved(book))).text
+    book["Key"]["B2"] = 9
+    assert "**Doors:** 1 added" in (await upload(seated, saved(book))).text
+
+
 async def test_the_template_and_the_guide_have_every_option(seated):
     answer = await seated.type(seated.gm, "/door export")
     assert answer.private
