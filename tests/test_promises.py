@@ -11,7 +11,7 @@ import pytest
 from bot.store.schema import migrations
 from rules.gurps import Grade, construction
 from tests.fixtures import released
-from tests.fixtures.frozen import FIXTURES, as_frozen, old_button, row_counts, thawed
+from tests.fixtures.frozen import FIXTURES, as_frozen, gm_views, old_button, row_counts, thawed
 from tests.fixtures.stage import logged_numbers
 from tests.fixtures.unset import Contents
 from tests.game import HEAVY, faces
@@ -127,10 +127,7 @@ async def test_the_full_log_has_the_numbers_it_had(full_game):
 
 
 async def test_every_full_entry_has_its_gm_view(full_game):
-    with as_frozen(full_game.name) as connection:
-        query = "SELECT ref FROM ledger WHERE table_id = ?"
-        refs = [ref for (ref,) in connection.execute(query, (full_game.channel.id,))]
-    views = [await full_game.forge(full_game.gm, f"1:view:{ref}") for ref in refs]
+    views = await gm_views(full_game, full_game.name, full_game.channel)
     assert all(view.title and view.private for view in views)
     text = "\n".join(view.text for view in views)
     for words in ("Ghouls", "Rats", "Pull the ring", "Wick collapses", "gives way", "motivated"):

@@ -15,7 +15,6 @@ from bot.cards.dungeon import prepared as door_cards
 from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
-from bot.errors import Refusal
 from bot.model.dungeons import BadCells
 from bot.options import shared
 from bot.options.doors import ROOM, DoorOptions
@@ -27,7 +26,7 @@ from bot.options.parsing.reader import Option, Options
 from bot.options.parsing.text import Named
 from bot.table.doors import details, dungeons, key, prepared, rooms, word
 from bot.table.doors.finding import door_names
-from bot.table.table import STALE, Table
+from bot.table.table import Table
 from bot.text import escape
 from rules.gurps import Construction, Grade
 
@@ -95,9 +94,7 @@ class Doors(Cog):
     @button(Action.DETAILS)
     async def ask_details(self, request: Request, number: int) -> None:
         door, system = await request.look(details.as_it_is, number)
-        which = next((each for each in door_forms.Details if each == request.which), None)
-        if which is None:
-            raise Refusal(STALE)
+        which = request.chosen(door_forms.Details)
         await request.reply.ask(door_forms.details(door, which, system))
 
     @form(Action.DETAILS_FORM, DoorOptions)

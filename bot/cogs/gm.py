@@ -30,7 +30,7 @@ from bot.table.doors import rooms
 from bot.table.people import roster, seats
 from bot.table.privacy import slices
 from bot.table.secrets import features, party_rolls, screen
-from bot.table.table import STALE, Table
+from bot.table.table import Table
 
 _UNFINISHED = "That stopped part way, because the database is {}. Give the command again later."
 
@@ -131,9 +131,7 @@ class Screen(Cog):
 
     @button(Action.RESET)
     async def reset(self, request: Request, asked: int) -> None:
-        what = next((each for each in Reset if each == request.which), None)
-        if what is None:
-            raise Refusal(STALE)
+        what = request.chosen(Reset)
         await self._finish(request, await request.play(upkeep.reset, asked, what))
         await request.reply.replace(PrivateCard("Reset."))
         await request.reply.public(PublicCard(cards.RESET_DONE[what]))

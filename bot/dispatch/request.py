@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, suppress
+from enum import IntEnum
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
@@ -16,12 +17,13 @@ from bot.errors import Refusal
 from bot.model.answers import Waiting
 from bot.store import Database, StorageError, Store
 from bot.table.secrets import alerts
-from bot.table.table import Table, Visit
+from bot.table.table import STALE, Table, Visit
 from bot.text import tidy
 from rules.dice import Dice
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Choice = TypeVar("Choice", bound=IntEnum)
 
 _DOWNLOAD_SECONDS = 60
 _MANAGES = discord.Permissions(manage_guild=True, administrator=True)
@@ -53,6 +55,13 @@ class Request:
         """Which of a card's like buttons was pressed."""
         return read_which(self.interaction.custom_id)
 
+    def chosen(self, choices: type[Choice]) -> Choice:
+        """`which`, for buttons that each stand for one of `choices`."""
+        try:
+            return choices(self.which)
+        except ValueError:
+            raise Refusal(STALE) from None
+
     @property
     def answers(self) -> dict[str, str]:
         """A submitted form's, as text, whether typed, ticked or chosen."""
@@ -69,8 +78,10 @@ class Request:
                 raise Refusal(RESTARTING)
             if not store.first_time(self.visit.ref):
                 raise AlreadyApplied
-            with self._table(store) as table, table.changing():
-                return use_case(table, *args, **kwargs)
+            with self._table(store).changing() as table:
+                result = use_case(table, *args, **kwargs)
+            self.waiting = alerts.waiting(table)
+            return result
 
         return await self._in_turn(lambda: self._database.write(work))
 
@@ -80,8 +91,7 @@ class Request:
         """Run a use case that changes nothing."""
 
         def work(store: Store) -> T:
-            with self._table(store) as table:
-                return use_case(table, *args, **kwargs)
+            return use_case(self._table(store), *args, **kwargs)
 
         return await self._in_turn(lambda: self._database.read(work))
 
@@ -118,13 +128,10 @@ class Request:
         with suppress(StorageError):
             await self._database.write(work)
 
-    @contextmanager
-    def _table(self, store: Store) -> Iterator[Table]:
+    def _table(self, store: Store) -> Table:
         table = Table(store, self.visit, self._dice)
         self.waiting = alerts.waiting(table)  # A refused command brings them too.
-        yield table
-        if table.is_gm and self.interaction.type is not discord.InteractionType.autocomplete:
-            self.waiting = alerts.waiting(table)
+        return table
 
 
 def _answers(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:

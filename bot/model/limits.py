@@ -19,6 +19,7 @@ AT_ONCE = 40  # Characters in one command, so that every result fits on a card.
 PARTY_BULK = 150_000  # See `Sheet.bulk`: 40 sheets, each with 60 skills and 6 attacks.
 LISTED = 200  # Nothing limits how many people roll at a table, so lists of them stop here.
 SUGGESTED_LETTERS = 20_000  # Of the names on a sheet: over a thousand ordinary ones.
+MEANINGS = 5  # That one question offers.
 LOG_PAGES = 1_000
 SHEET_BYTES = 8 * 2**20
 SHEET_DEPTH = 64

@@ -1,8 +1,9 @@
 """What a GM sets for a table."""
 
 from enum import IntEnum, StrEnum
+from typing import Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from rules.gurps import FAIRLY_SAFE
 from rules.oldschool import TEST_TARGET, Method
@@ -50,6 +51,10 @@ class TableSettings(Struct, frozen=True):
     monsters_die: int | None = None
     """The 6 of "1 in 6". With None, `monsters` is rolled on 3d6."""
     tell: Tell = Tell.GM
+
+    def unrated(self) -> Self:
+        """Without the area's rating, which is a secret."""
+        return structs.replace(self, monsters=FAIRLY_SAFE, monsters_die=None)
 
     @property
     def units(self) -> Method | None:

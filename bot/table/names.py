@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 
 from bot.errors import Question, Refusal
+from bot.model import limits
 from bot.model.orders import Name
 from bot.text import listed, matching, nearest, quote
-
-_OFFERED = 5
 
 
 def one_named(name: Name, known: Iterable[str]) -> str | None:
     """By the whole name, its first words or a beginning. If several fit, it asks."""
     fitting = matching(name.text, known)
     if len(fitting) > 1:
-        offered = fitting[:_OFFERED]
+        offered = fitting[: limits.MEANINGS]
         message = f"{quote(name.text)} could be {listed(map(quote, offered), 'or')}."
         raise Question(message, name.text, offered)
     return fitting[0] if fitting else None

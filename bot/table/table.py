@@ -105,7 +105,7 @@ class Table:
         if {*self.seats} <= {*self.channel_seats}:
             return parent.settings
         # The rating is a secret, and someone seated here is not seated where it was set.
-        return structs.replace(parent.settings, monsters=_DEFAULTS.monsters, monsters_die=None)
+        return parent.settings.unrated()
 
     @property
     def claimable(self) -> bool:

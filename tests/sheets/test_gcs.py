@@ -5,6 +5,7 @@ import pytest
 
 from bot.errors import Refusal
 from bot.model.characters.sheet import Attack
+from bot.model.characters.traits import skills
 from bot.sheets.characters.formats import read_character
 from bot.sheets.worker import CHARACTER
 from tests.reference import REFERENCE, needs_reference, rows
@@ -55,7 +56,8 @@ def test_real_sheets(row):
 
 def test_our_own_sheet():
     imported = read(sheet(fp_current=4))
-    assert imported.sheet.traits == {
+    saved = imported.sheet
+    assert saved.attributes | saved.senses | skills(saved) == {
         "ST": 14, "DX": 12, "IQ": 10, "HT": 12, "Will": 11, "Per": 11, "Vision": 13,
         "Stealth": 13, "Forced Entry": 14, "Hidden Lore (Demons)": 9,
     }  # fmt: skip

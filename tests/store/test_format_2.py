@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.fixtures.frozen import as_frozen, old_button, thawed
+from tests.fixtures.frozen import as_frozen, gm_views, old_button, thawed
 from tests.fixtures.stage import logged_numbers
 from tests.game import faces
 
@@ -25,10 +25,7 @@ async def test_the_log_has_the_numbers_it_had(game):
 
 
 async def test_every_entry_has_its_gm_view(game):
-    with as_frozen(FROZEN) as connection:
-        query = "SELECT ref FROM ledger WHERE table_id = ?"
-        refs = [ref for (ref,) in connection.execute(query, (game.barrow.id,))]
-    views = [await game.forge(game.gm, f"1:view:{ref}") for ref in refs]
+    views = await gm_views(game, FROZEN, game.barrow)
     assert all(view.title and view.private for view in views)
     text = "\n".join(view.text for view in views)
     for words in ("Snoring", "A needle", "the panelling", "Press the rose", "Axe", "Coin 1"):

@@ -1,6 +1,5 @@
 """The whole log as a file."""
 
-import csv
 import io
 import re
 import zipfile
@@ -12,12 +11,13 @@ from bot.cards import words
 from bot.cards.card import PrivateCard
 from bot.cards.summaries import summary
 from bot.cards.summary import Summary
+from bot.csv_text import FORMULA_SIGN, csv_bytes
 from bot.errors import Refusal
 from bot.model.answers import LoggedEntry
 from bot.text import plural
 
 # A spreadsheet set to another separator starts a cell after each semicolon, too.
-_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])")
+_FORMULA = re.compile(rf'(^|;)(?=[\s"]*{FORMULA_SIGN})')
 _NAME = "crowbar-log"
 _MOST_BYTES = 25 * 2**20  # Some servers allow 20 times this, which a small host could not hold.
 _TOO_LARGE = "Even zipped, this log is too large to attach. The host has it all."
@@ -35,7 +35,7 @@ class Export:
         self._entries = self._plain_bytes = self._packed_bytes = 0
 
     def add(self, lines: tuple[LoggedEntry, ...]) -> None:
-        text = _csv(map(_row, reversed(lines)))
+        text = csv_bytes(map(_row, reversed(lines)))
         self._batches.append(zlib.compress(text))
         self._entries += len(lines)
         self._plain_bytes += len(text)
@@ -45,7 +45,7 @@ class Export:
 
     def card(self) -> PrivateCard:
         # The BOM is what makes Excel read other scripts properly.
-        header = _csv([("\ufefftime", *Summary._fields, "undone", "monster check")])
+        header = csv_bytes([("\ufefftime", *Summary._fields, "undone", "monster check")])
         if len(header) + self._plain_bytes <= self._most_bytes:
             name, data = f"{_NAME}.csv", b"".join(self._parts(header))
         else:
@@ -66,12 +66,6 @@ def _row(logged: LoggedEntry) -> Iterable[str]:
     monsters = words.monsters(logged.monsters) if logged.monsters else ""
     cells = time, *summary(logged.view), "yes" if logged.void else "", monsters
     return [_FORMULA.sub(r"\1'", cell) for cell in cells]
-
-
-def _csv(rows: Iterable[Iterable[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode()
 
 
 def _zipped(parts: Iterable[bytes]) -> bytes:

@@ -1,7 +1,5 @@
 """Success rolls, old-school checks and Quick Contests."""
 
-from dataclasses import replace
-
 from bot.cards import words
 from bot.cards.card import Drawing, Field, percent, verdict_colour
 from bot.model.characters.traits import chance_text
@@ -14,6 +12,7 @@ from bot.model.rolls import (
 )
 from bot.text import escape, signed, with_mentions
 from rules.gurps import SuccessRoll
+from rules.oldschool import eased
 
 _WAS_3D6 = "This was 3d6, as in GURPS. For an old-school check, type `25%` or `2 in 6`."
 
@@ -49,7 +48,7 @@ def check(view: Check) -> Drawing:
 
 def chance_check(view: ChanceCheck) -> Drawing:
     chance = view.roll.chance
-    own = chance_text(replace(chance, addend=chance.addend - view.modifier))
+    own = chance_text(eased(chance, -view.modifier))
     working = words.working(f"{escape(view.trait) or 'Chance'} {own}", {"modifier": view.modifier})
     fields = [
         Field("Target", f"{chance.addend} or less ({percent(chance.odds, 0)})"),

@@ -2,9 +2,7 @@
 
 from bot.cards import words
 from bot.cards.card import Drawing, Field
-from bot.model.rolls import (
-    DiceRoll,
-)
+from bot.model.rolls import DiceRoll
 from bot.text import plural, with_mentions
 from rules.dice import Result, Throw
 

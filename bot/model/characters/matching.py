@@ -8,12 +8,12 @@ from itertools import islice
 from msgspec import structs
 
 from bot.errors import Question
+from bot.model import limits
 from bot.model.characters.spelling import letters, letters_of_each, stem, words
 from bot.model.characters.traits import Kind, Trait, attribute_called
 from bot.text import listed, quote
 from rules.dice.keyboard import plain
 
-_MOST_MEANINGS = 5
 _MOST_TRIED = 50
 _NEAR = 70  # Out of 100.
 _FILLER = re.compile(r"^(?:my|an?|the) | (?:with|using)(?: (?:my|an?|the))?(?= )| (?:roll|check)$")
@@ -113,7 +113,7 @@ def which(typed: str, traits: Sequence[Trait], form: str = "{}") -> Question:
     names = [trait.name.lower() for trait in traits]
     meanings = [
         form.format(trait.name if names.count(name) == 1 else f"{trait.name} ({trait.kind})")
-        for name, trait in zip(names[:_MOST_MEANINGS], traits, strict=False)
+        for name, trait in zip(names[: limits.MEANINGS], traits, strict=False)
     ]
     choices = listed(map(quote, meanings), "or")
     message = f"{quote(typed)} is not on the sheet. Did you mean {choices}?"

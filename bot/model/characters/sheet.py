@@ -98,14 +98,6 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         levels = {name: getattr(self, field) for field, name in ATTRIBUTES.items()}
         return {name: level for name, level in levels.items() if level is not None}
 
-    @property
-    def traits(self) -> dict[str, int]:
-        """The attributes, senses and skills that are saved, by name."""
-        traits = self.attributes | (self.senses or {}) | (self.skills or {})
-        if self.dx is not None and self.skill is not None:
-            traits["Forced Entry"] = self.dx + self.skill
-        return traits
-
 
 class Imported(Struct, frozen=True):
     """What a character file says."""

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from bot.csv_text import FORMULA_SIGN
 from bot.errors import Refusal
 from bot.options.parsing.reader import Option
 from bot.options.parsing.text import FreeText, Note
@@ -11,7 +12,7 @@ from bot.text import quote, tidy
 from rules.dice.keyboard import plain
 
 # A spreadsheet set to another separator starts a cell after each semicolon, too.
-_FORMULA = r"""(?=[\s"']*[-=+@＝＋－＠])"""
+_FORMULA = rf"""(?=[\s"']*{FORMULA_SIGN})"""
 _UNGUARDED = re.compile(f"(^|;){_FORMULA}")
 _GUARDED = re.compile(f"(^|;)'{_FORMULA}")
 _KEPT_AS_TEXT = re.compile(r'=("[^"]*")')

@@ -1,11 +1,10 @@
 """A table's dungeon as a file that imports again."""
 
 import codecs
-import csv
-import io
 import time
 from collections.abc import Iterator
 
+from bot.csv_text import csv_bytes
 from bot.model.cells import door_cells, feature_cells
 from bot.model.dungeons import Dungeon
 from bot.model.sorting import natural
@@ -19,13 +18,13 @@ def write_dungeon(dungeon: Dungeon) -> bytes:
     for row in _rows(dungeon):
         room = natural(row.get("room", "").partition(",")[0])
         cells = {name: as_cell(value, COLUMNS[name]) for name, value in row.items()}
-        line = _line([cells.get(name, "") for name in WRITTEN])
+        line = csv_bytes([[cells.get(name, "") for name in WRITTEN]])
         name = row.get("name", "")
         lines.append(((room, not name, natural(name), name), line))
         time.sleep(0)  # Hand over the interpreter lock, or every step of a roll waits 5 ms for it.
     lines.sort(key=lambda each: each[0])
     # The BOM makes Excel read other scripts properly.
-    return b"".join([codecs.BOM_UTF8, _line(WRITTEN), *(line for _, line in lines)])
+    return b"".join([codecs.BOM_UTF8, csv_bytes([WRITTEN]), *(line for _, line in lines)])
 
 
 def _rows(dungeon: Dungeon) -> Iterator[dict[str, str]]:
@@ -33,9 +32,3 @@ def _rows(dungeon: Dungeon) -> Iterator[dict[str, str]]:
         yield {"name": name} | door_cells(spec)
     for room, feature in dungeon.secrets:
         yield {"room": room} | feature_cells(feature)
-
-
-def _line(cells: list[str]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerow(cells)
-    return text.getvalue().encode()

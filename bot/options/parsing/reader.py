@@ -38,7 +38,6 @@ __all__ = ["Option", "Options", "Suggestions", "Unreadable", "Unsure"]
 
 T = TypeVar("T")
 
-MOST_MEANINGS = 5
 _MOST_PIECES = 60
 _LONGEST = 6000
 _LETTERS_A_STEP = 20
@@ -112,7 +111,7 @@ class Options:
     def answers(self, question: Question) -> dict[str, Self]:
         """This line with each of a use case's meanings in place of the words that it asks about."""
         if option := self.declared.get(question.lacking):
-            return {each: self._with(option, each) for each in question.meanings[:MOST_MEANINGS]}
+            return {each: self._with(option, each) for each in question.meanings[: limits.MEANINGS]}
         words = re.compile(rf"(?<!\w){re.escape(plain(question.typed))}(?!\w)")
         found = [
             (name, at) for name, text in self.typed.items() if (at := words.search(plain(text)))
@@ -122,7 +121,7 @@ class Options:
         # A word may be in the label too. The value that it makes up most of is the one meant.
         name, at = min(found, key=lambda each: (each[0] == "label", len(each[1].string)))
         text, answers = self.typed[name], {}
-        for meaning in question.meanings[:MOST_MEANINGS]:
+        for meaning in question.meanings[: limits.MEANINGS]:
             answer = self._copy(without=name)
             try:
                 answer._retype(name, text[: at.start()] + meaning + text[at.end() :], meaning)
@@ -195,7 +194,7 @@ class Options:
         likely = [each for each in readings if each.cost <= best.cost + margin and not each.fault]
         if best.plain and len(likely) == 1:
             return best
-        likely = likely[:MOST_MEANINGS]
+        likely = likely[: limits.MEANINGS]
         meanings = {_label(each, likely): self._copy()._take(each) for each in likely}
         why = best.doubt or "That can be read in more than one way."
         raise Unsure(f"{why}\nDid you mean {listed(map(quote, meanings), 'or')}?", meanings)

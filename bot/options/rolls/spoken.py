@@ -139,7 +139,7 @@ def _starts_with_dice(text: str) -> bool:
 
 def _with_options_done(spoken: Spoken) -> Spoken:
     """Words act on the dice only where there is one pool for them to mean."""
-    pools = list(re.finditer(r"(?P<count>\d*) ?d(?P<sides>\d+|%|f)?(?![hl])", plain(spoken.dice)))
+    pools = list(re.finditer(f"{_POOL.pattern}(?![hl])", plain(spoken.dice)))
     dice, words = spoken.dice, spoken.words
 
     def take(pattern: str | re.Pattern[str]) -> re.Match[str] | None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from bot.errors import Question, Refusal
+from bot.model import limits
 from bot.model.doors import DoorSpec, DoorState
 from bot.model.orders import DoorOrder, Name
 from bot.model.records import Entry, Sight
@@ -14,7 +15,6 @@ from bot.table.ways.way import Way
 from bot.text import escape, listed, quote
 from rules.oldschool import Task
 
-_OFFERED = 5
 GONE = "That card is out of date: its attempt was undone, or its door is gone."
 
 
@@ -89,9 +89,8 @@ def _awaits_a_description(door: Door, sight: Sight) -> bool:
 def _refuse_to_guess(table: Table) -> None:
     room = table.state.room
     doors = table.store.doors.in_room(table.id, room) if room else []
-    if shut := [each.title for each in doors if each.met and each.state is DoorState.SHUT][
-        :_OFFERED
-    ]:
+    titles = [each.title for each in doors if each.met and each.state is DoorState.SHUT]
+    if shut := titles[: limits.MEANINGS]:
         choices = listed(map(quote, shut), "or")
         raise Question(
             f"Which `door`: {choices}? For one that is not prepared, add `new`.",

@@ -110,20 +110,16 @@ def _lock_up(store: Store, state: TableState) -> None:
     """
     tables = store.tables
     # A thread's settings may hold a rating that was copied from its channel.
-    state.has_secrets |= state.settings is not None and state.settings != _unrated(state.settings)
+    state.has_secrets |= state.settings is not None and state.settings != state.settings.unrated()
     tables.save(state)
     if state.parent_id and tables.has_secrets(state.id):
         channel = tables.get(state.parent_id)
         if state.settings is None and channel and channel.settings:
             state.settings = structs.replace(
-                _unrated(channel.settings),
+                channel.settings.unrated(),
                 delivery=_DEFAULTS.delivery,
                 channel=None,
                 channel_for=(),
             )
             tables.save(state)
         store.erasing.detach(state.id)
-
-
-def _unrated(settings: TableSettings) -> TableSettings:
-    return structs.replace(settings, monsters=_DEFAULTS.monsters, monsters_die=None)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from bot.errors import Question, Refusal
+from bot.model import limits
 from bot.model.answers import Rolled
 from bot.model.characters.traits import chance_text
 from bot.model.orders import Against, AgainstChance, RollOrder
@@ -84,9 +85,8 @@ def party_check(table: Table, actors: list[Actor], against: Against, modifier: i
         meant = [
             *dict.fromkeys(m for each in questions if each.typed == typed for m in each.meanings)
         ]
-        raise Question(
-            f"{nobody} Did you mean {listed(map(quote, meant[:5]), 'or')}?", typed, meant
-        )
+        choices = listed(map(quote, meant[: limits.MEANINGS]), "or")
+        raise Question(f"{nobody} Did you mean {choices}?", typed, meant)
     names = {each.trait for each in checks}
     trait = names.pop() if len(names) == 1 else against.name
     if not trait and isinstance(against, AgainstChance):
