@@ -158,9 +158,18 @@ async def test_a_players_file_or_an_oversized_one_is_not_even_downloaded(seated,
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits a process's memory.")
-async def test_a_tiny_workbook_cannot_take_the_hosts_memory(seated):
-    parts, key = members(saved(workbook(Key=[["name"], ["Oak"]]))), "xl/worksheets/sheet1.xml"
-    parts[key] = parts[key].replace(b"</row>", b"<c/>" * 4_000_000 + b"</row>", 1)
+@pytest.mark.parametrize(
+    ("part", "repeated", "times"),
+    [
+        ("xl/worksheets/sheet1.xml", rb"<c/>", 4_000_000),
+        ("xl/workbook.xml", rb"<sheet .*?/>", 16_000),  # Here zlib or expat runs out, not Python.
+    ],
+    ids=["cells", "sheets"],
+)
+async def test_a_tiny_workbook_cannot_take_the_hosts_memory(seated, part, repeated, times):
+    parts = members(saved(workbook(Key=[["name"], ["Oak"]])))
+    xml = parts[part].replace(b"</row>", b"<c/></row>")
+    parts[part] = re.sub(repeated, lambda found: found[0] * times, xml, count=1)
     await seated.refused(upload(seated, zipped(**parts)), "too much memory", "300 MiB")
 
 
