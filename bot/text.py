@@ -149,3 +149,8 @@ def plural(count: int, one: str, many: str = "") -> str:
 def listed(items: Iterable[str], joint: str = "and") -> str:
     *first, last = items
     return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def either(names: Iterable[str]) -> str:
+    """`a`, `b` or `c`"""
+    return listed(map(quote, names), "or")

@@ -20,6 +20,7 @@ PARTY_BULK = 150_000  # See `Sheet.bulk`: 40 sheets, each with 60 skills and 6 a
 LISTED = 200  # Nothing limits how many people roll at a table, so lists of them stop here.
 SUGGESTED_LETTERS = 20_000  # Of the names on a sheet: over a thousand ordinary ones.
 MEANINGS = 5  # That one question offers.
+LIKE_BUTTONS = 10_000  # That a button's id can tell apart, by its `which`.
 LOG_PAGES = 1_000
 SHEET_BYTES = 8 * 2**20
 SHEET_DEPTH = 64

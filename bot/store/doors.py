@@ -11,7 +11,7 @@ from bot.store.sql import Rows, dump, load
 from bot.text import Keyed, key
 from rules.gurps import Construction
 
-_PREPARED = "doors INDEXED BY prepared_doors WHERE table_id = ? AND key IS NOT NULL"
+PREPARED = "doors INDEXED BY prepared_doors WHERE table_id = ?1 AND key IS NOT NULL"
 _IN_ROOM = """id IN (
     SELECT id FROM doors INDEXED BY doors_by_room WHERE table_id = ?1 AND room = ?2 UNION ALL
     SELECT id FROM doors INDEXED BY doors_by_other_room WHERE table_id = ?1 AND other_room = ?2)"""
@@ -63,17 +63,17 @@ class Doors(Rows):
         return next(iter(self._from("doors WHERE id = ?", door_id)), None) if door_id else None
 
     def named(self, table_id: int, name: str) -> Door | None:
-        return next(iter(self._from(f"{_PREPARED} AND key = ?", table_id, key(name))), None)
+        return next(iter(self._from(f"{PREPARED} AND key = ?", table_id, key(name))), None)
 
     def names(self, table_id: int, *, unmet: bool) -> list[str]:
-        query = f"SELECT name, key FROM {_PREPARED} AND (met IS NOT NULL OR ?) ORDER BY key"
+        query = f"SELECT name, key FROM {PREPARED} AND (met IS NOT NULL OR ?) ORDER BY key"
         return [Keyed(*row) for row in self._sql(query, (table_id, unmet))]
 
     def prepared(self, table_id: int) -> list[Door]:
-        return self._from(f"{_PREPARED} ORDER BY key", table_id)
+        return self._from(f"{PREPARED} ORDER BY key", table_id)
 
     def by_key(self, table_id: int) -> dict[str, Door]:
-        keys = self._sql(f"SELECT key FROM {_PREPARED} ORDER BY key", (table_id,))
+        keys = self._sql(f"SELECT key FROM {PREPARED} ORDER BY key", (table_id,))
         return {each: door for (each,), door in zip(keys, self.prepared(table_id), strict=True)}
 
     def in_room(self, table_id: int, room: str) -> list[Door]:
@@ -130,8 +130,8 @@ class Doors(Rows):
         past = f"""SELECT id FROM doors WHERE table_id = ? AND met IS {"NOT" if met else ""} NULL
             ORDER BY met DESC, id DESC LIMIT {limits.DOORS + _DROPPED}
             OFFSET {limits.RECENT_DOORS}"""
-        query = f"SELECT id FROM ({past}) WHERE id NOT IN (SELECT id FROM {_PREPARED}) LIMIT ?"
-        for (door_id,) in self._sql(query, (table_id, table_id, _DROPPED)).fetchall():
+        query = f"SELECT id FROM ({past}) WHERE id NOT IN (SELECT id FROM {PREPARED}) LIMIT ?"
+        for (door_id,) in self._sql(query, (table_id, _DROPPED)).fetchall():
             self.delete(door_id)
 
     def tries(self, door_id: int, actor_id: int, way: WayKey) -> Tries:

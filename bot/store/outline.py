@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from bot.store.doors import PREPARED
 from bot.store.sql import Rows
 from bot.text import Keyed, key
 
-_PREPARED = "FROM doors INDEXED BY prepared_doors WHERE table_id = ?1 AND key IS NOT NULL"
+_PREPARED = f"FROM {PREPARED}"
 _FEATURES = "FROM features WHERE table_id = ?1"
 _SIDES = """SELECT room AS side, id FROM doors WHERE table_id = ?1 AND room IS NOT NULL UNION ALL
     SELECT other_room, id FROM doors WHERE table_id = ?1 AND other_room IS NOT NULL"""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.model.orders import Name
-from bot.text import listed, matching, nearest, quote
+from bot.text import either, matching, nearest, quote
 
 
 def one_named(name: Name, known: Iterable[str]) -> str | None:
@@ -13,7 +13,7 @@ def one_named(name: Name, known: Iterable[str]) -> str | None:
     fitting = matching(name.text, known)
     if len(fitting) > 1:
         offered = fitting[: limits.MEANINGS]
-        message = f"{quote(name.text)} could be {listed(map(quote, offered), 'or')}."
+        message = f"{quote(name.text)} could be {either(offered)}."
         raise Question(message, name.text, offered)
     return fitting[0] if fitting else None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from bot.cards import words
-from bot.cards.buttons import Action, Button
+from bot.cards.buttons import Action, Button, pager
 from bot.cards.card import Colour, Drawing, PrivateCard, sentence
 from bot.cards.dungeon import prepared
 from bot.model.answers import DoorList, PreparedDoor, RoomReport, SecretsShown
@@ -25,14 +25,9 @@ def key_page(page: DoorList) -> PrivateCard:
             yield from (_entry(each.thing, most) for each in things)
 
     nothing = ["None. `/door add` prepares one, and `/door import` a whole dungeon."]
-    turns = [("Back", page.number - 1)] if page.number else []
-    turns += [("More", page.number + 1)] if page.more else []
-    buttons = [
-        Button(label, Action.DOOR_PAGE, number)
-        if page.room is None
-        else Button(label, Action.ROOM_PAGE, page.room, which=number)
-        for label, number in turns
-    ]
+    buttons = pager(Action.DOOR_PAGE, page.number, more=page.more, back="Back", forward="More")
+    if page.room is not None:
+        buttons = [Button(it.label, Action.ROOM_PAGE, page.room, which=it.number) for it in buttons]
     drawing = Drawing("Prepared doors", _fullest(lines) or nothing, colour=Colour.SCREEN)
     return PrivateCard(drawing=drawing, buttons=buttons)
 

@@ -18,7 +18,7 @@ _WAS_3D6 = "This was 3d6, as in GURPS. For an old-school check, type `25%` or `2
 
 
 def check_result(view: CheckResult) -> Drawing:
-    title = f"{words.name(view.who)} {'succeeds' if view.success else 'fails'}"
+    title = _verdict(view.who, view.success)
     fields = [Field("Roll", words.faces(view.faces))]
     return Drawing(title, [with_mentions(view.label)], fields, verdict_colour(view.success))
 
@@ -43,7 +43,7 @@ def check(view: Check) -> Drawing:
         words.target(roll.target, defence=view.defence),
         Field("Roll", words.faces(roll.faces)),
     ]
-    return Drawing(_verdict(view), lines, fields, verdict_colour(roll.success))
+    return Drawing(_verdict(view.who, roll.success), lines, fields, verdict_colour(roll.success))
 
 
 def chance_check(view: ChanceCheck) -> Drawing:
@@ -54,13 +54,14 @@ def chance_check(view: ChanceCheck) -> Drawing:
         Field("Target", f"{chance.addend} or less ({percent(chance.odds, 0)})"),
         Field("Roll", f"{view.roll.face} (d{chance.sides})"),
     ]
-    outcome = words.outcome(view.roll.success, "success" if view.roll.success else "failure")
+    success = view.roll.success
+    outcome = words.outcome(success, "success" if success else "failure")
     lines = [outcome, with_mentions(view.label), working, _condition(view)]
-    return Drawing(_verdict(view), lines, fields, verdict_colour(view.roll.success))
+    return Drawing(_verdict(view.who, success), lines, fields, verdict_colour(success))
 
 
-def _verdict(view: Check | ChanceCheck) -> str:
-    return f"{words.name(view.who)} {'succeeds' if view.roll.success else 'fails'}"
+def _verdict(who: str, success: bool) -> str:
+    return f"{words.name(who)} {'succeeds' if success else 'fails'}"
 
 
 def _condition(view: Check | ChanceCheck) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.cards import words
 from bot.cards.buttons import Action, Button
 from bot.cards.forms import Form, Line, Tick
+from bot.model import limits
 from bot.text import signed
 from rules.gurps import (
     LOWEST_TARGET,
@@ -15,8 +16,6 @@ from rules.gurps import (
     Effort,
     effort_to_reach,
 )
-
-_MOST_IN_AN_ID = 9999
 
 
 def out_of_reach(approach: Approach, door: Construction, penalty: int) -> list[str]:
@@ -63,7 +62,7 @@ def effort_buttons(coming: Approach | None, door: Construction | None, ref: int)
     if coming and door and coming.target(door) < LOWEST_TARGET:
         if (effort := effort_to_reach(coming, door)) is None:
             return []
-        gain = min(effort.amount, _MOST_IN_AN_ID)
+        gain = min(effort.amount, limits.LIKE_BUTTONS - 1)
     elif coming and not _can_strain(coming):
         return []
     return [Button("Extra Effort…", Action.EFFORT, ref, which=gain)]

@@ -11,7 +11,7 @@ from bot.errors import Question
 from bot.model import limits
 from bot.model.characters.spelling import letters, letters_of_each, stem, words
 from bot.model.characters.traits import Kind, Trait, attribute_called
-from bot.text import listed, quote
+from bot.text import either, quote
 from rules.dice.keyboard import plain
 
 _MOST_TRIED = 50
@@ -115,7 +115,7 @@ def which(typed: str, traits: Sequence[Trait], form: str = "{}") -> Question:
         form.format(trait.name if names.count(name) == 1 else f"{trait.name} ({trait.kind})")
         for name, trait in zip(names[: limits.MEANINGS], traits, strict=False)
     ]
-    choices = listed(map(quote, meanings), "or")
+    choices = either(meanings)
     message = f"{quote(typed)} is not on the sheet. Did you mean {choices}?"
     if len(traits) > 1:
         others = ", among others" if len(traits) > len(meanings) else ""

@@ -120,8 +120,7 @@ def _repeats(rows: Sequence[DoorRow | SecretRow], column: str) -> Iterator[Remar
 
 def _rooms_run_together(dungeon: DungeonFile) -> Iterator[Remark]:
     """`3-7` is a fair name for a room, unless there is a room 3 or a room 7."""
-    rooms = {key(room) for door in dungeon.doors for room in door.spec.room}
-    rooms |= {secret.key[0] for secret in dungeon.secrets}
+    rooms = {*dungeon.room_keys.values(), *(secret.key[0] for secret in dungeon.secrets)}
     for door in dungeon.doors:
         if len(door.spec.room) == 1 and rooms.intersection(two_rooms(room := door.spec.room[0])):
             yield Remark(door.place, "room", read_as_one(room))

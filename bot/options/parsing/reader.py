@@ -30,7 +30,7 @@ from bot.options.parsing.readings import (
 )
 from bot.options.parsing.text import FreeText, Note
 from bot.options.parsing.vocabulary import NEGATIONS, Vocabulary
-from bot.text import listed, quote, tidy
+from bot.text import either, tidy
 from rules import RulesError
 from rules.dice.keyboard import plain
 
@@ -197,7 +197,7 @@ class Options:
         likely = likely[: limits.MEANINGS]
         meanings = {_label(each, likely): self._copy()._take(each) for each in likely}
         why = best.doubt or "That can be read in more than one way."
-        raise Unsure(f"{why}\nDid you mean {listed(map(quote, meanings), 'or')}?", meanings)
+        raise Unsure(f"{why}\nDid you mean {either(meanings)}?", meanings)
 
 
 def _read(option: Option[Any], text: str, line: Line) -> list[Reading]:

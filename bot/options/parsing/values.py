@@ -7,7 +7,7 @@ from typing import TypeVar
 from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.options.parsing.option import Unreadable
-from bot.text import listed, quote
+from bot.text import either, listed
 from rules.gurps import Effort, Grade
 from rules.oldschool import Method, Task, ability_bonus
 
@@ -210,5 +210,5 @@ def fp_change(text: str) -> int | tuple[int, int] | None:
         raise Unreadable("a change, such as `-3`, `+2` or `full`")
     if text[0].isdigit():
         meanings = [f"-{change}", f"+{change}"]
-        raise Question(f"Spent or regained: {listed(map(quote, meanings), 'or')}?", text, meanings)
+        raise Question(f"Spent or regained: {either(meanings)}?", text, meanings)
     return change

@@ -12,7 +12,7 @@ from bot.store.doors import Door
 from bot.table.names import one_named, unknown
 from bot.table.table import Table
 from bot.table.ways.way import Way
-from bot.text import escape, listed, quote
+from bot.text import either, escape, quote
 from rules.oldschool import Task
 
 GONE = "That card is out of date: its attempt was undone, or its door is gone."
@@ -91,7 +91,7 @@ def _refuse_to_guess(table: Table) -> None:
     doors = table.store.doors.in_room(table.id, room) if room else []
     titles = [each.title for each in doors if each.met and each.state is DoorState.SHUT]
     if shut := titles[: limits.MEANINGS]:
-        choices = listed(map(quote, shut), "or")
+        choices = either(shut)
         raise Question(
             f"Which `door`: {choices}? For one that is not prepared, add `new`.",
             "",

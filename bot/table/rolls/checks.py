@@ -18,7 +18,7 @@ from bot.table.people.actors import everyday_name, note_player, roller, save_act
 from bot.table.people.traits import Aim, Lookup
 from bot.table.secrets.screen import publish
 from bot.table.table import Table
-from bot.text import escape, listed, quote
+from bot.text import either, escape, listed, quote
 from rules import RulesError, gurps
 
 _PURPOSE = re.compile(r" (?=(?:to|for|vs\.?|against) )", re.IGNORECASE)
@@ -85,7 +85,7 @@ def party_check(table: Table, actors: list[Actor], against: Against, modifier: i
         meant = [
             *dict.fromkeys(m for each in questions if each.typed == typed for m in each.meanings)
         ]
-        choices = listed(map(quote, meant[: limits.MEANINGS]), "or")
+        choices = either(meant[: limits.MEANINGS])
         raise Question(f"{nobody} Did you mean {choices}?", typed, meant)
     names = {each.trait for each in checks}
     trait = names.pop() if len(names) == 1 else against.name

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from bot.errors import Refusal
+from bot.model import limits
 from bot.model.answers import Rolled
 from bot.model.handles import handle
 from bot.model.records import Entry, Sight
@@ -17,8 +18,6 @@ from bot.table.secrets.sight import door_for_players
 from bot.table.secrets.wording import latest, with_search
 from bot.table.table import STALE, Table
 from bot.text import key
-
-_MARKS = 10_000  # What a button's id has room for.
 
 
 class WordsNeeded(Refusal):
@@ -121,9 +120,8 @@ def _notes(table: Table, entry: Entry) -> dict[int, Note]:
         ):
             works = telling.works if telling.works_told else None
             may_tell = table.settings.tell is Tell.AUTO and not telling.told
-            notes[which] = Note(
-                find.source, telling.what, works, handle(telling.what) % _MARKS, may_tell
-            )
+            mark = handle(telling.what) % limits.LIKE_BUTTONS
+            notes[which] = Note(find.source, telling.what, works, mark, may_tell)
     return notes
 
 

@@ -19,7 +19,7 @@ from bot.table.secrets import looks
 from bot.table.secrets.screen import publish
 from bot.table.secrets.searches import gurps_look, search_the_room
 from bot.table.table import Table
-from bot.text import key, listed, quote
+from bot.text import either, key, quote
 from rules.oldschool import Method
 
 
@@ -75,6 +75,6 @@ def _search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bo
     if not wisdom_test and table.settings.system is System.GURPS:
         needs.insert(0, "per")
     if not able:
-        raise Refusal(nobody_can_roll(listed(map(quote, needs), "or"), skipped))
+        raise Refusal(nobody_can_roll(either(needs), skipped))
     made = search_the_room(table, able)
     return structs.replace(made, party=True, skipped=tuple(skipped), wanted=tuple(needs))
