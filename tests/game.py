@@ -92,6 +92,10 @@ class Answer:
         return repr(self.cards)
 
 
+async def attached(answer):
+    return (await answer.message.attachments[0].read()).decode("utf-8-sig")
+
+
 class Game:
     def __init__(self, table, path, dice, stack):
         self.table, self.path, self.dice, self._stack = table, path, dice, stack

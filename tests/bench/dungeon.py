@@ -4,17 +4,15 @@ import asyncio
 from itertools import count
 from time import perf_counter
 
-from tests.bench.wire import UNHURRIED, bot, in_turns, timed
+from tests.bench.wire import UNHURRIED, bot, in_turns, timed, uploading
 from tests.dungeons.files import large, saved, text_of, workbook
-from tests.wire.payloads import command, upload
+from tests.wire.payloads import command
 
 GM = 1
 
 
 def importing(discord, data):
-    discord.files["key"] = data
-    url = f"http://127.0.0.1:{discord.port}/files/key"
-    return upload("door import", "file", url, len(data), who=GM)
+    return uploading(discord, "door import", "key", data, who=GM)
 
 
 async def while_others_roll(discord, what, interaction):

@@ -5,14 +5,15 @@ import json
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from tests.bench.sheets import heaviest
-from tests.bench.wire import CROWBAR, FLOOR, bot, force, megabytes, timed
+from tests.bench.wire import CROWBAR, FLOOR, bot, force, megabytes, timed, uploading
 from tests.sheets.samples import sheet
-from tests.wire.payloads import command, upload
+from tests.wire.payloads import command
 from tests.wire.stand_in import running, stand_in, until
 
 AT_ONCE = 2000
@@ -86,13 +87,13 @@ async def exports(doublings=17):
 async def imports():
     for at_once in (1, 30):
         async with bot(CROWBAR) as discord:
-            large = discord.files["large.gcs"] = heaviest()
-            discord.files["small.gcs"] = json.dumps(sheet()).encode()
-            flood = [discord.ask(importing(discord, "large.gcs", who=1)) for _ in range(at_once)]
+            large, small = heaviest(), json.dumps(sheet()).encode()
+            importing = partial(uploading, discord, "character import")
+            flood = [discord.ask(importing("large.gcs", large, who=1)) for _ in range(at_once)]
             asking = asyncio.gather(*flood)
             await until(lambda: discord.downloads)
             await asyncio.sleep(0.2)  # Or the small file would overtake the large one.
-            waited = await timed(discord, importing(discord, "small.gcs", who=2))
+            waited = await timed(discord, importing("small.gcs", small, who=2))
             await asking
             print(
                 f"{at_once} at once by one user, of {len(large) / 2**20:.0f} MiB: "
@@ -100,8 +101,3 @@ async def imports():
                 f"peak memory {megabytes(discord, 'VmHWM'):.0f} MiB, "
                 f"another's import took {waited / 1000:.1f} s"
             )
-
-
-def importing(discord, name, who):
-    url = f"http://127.0.0.1:{discord.port}/files/{name}"
-    return upload("character import", "file", url, len(discord.files[name]), who=who)

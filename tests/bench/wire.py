@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from tests.bench.history import grow
-from tests.wire.payloads import command, press
+from tests.wire.payloads import command, press, upload
 from tests.wire.stand_in import running, stand_in
 
 FLOOR, CROWBAR, UNHURRIED = "tests.bench.floor", "bot.cli", "tests.bench.unhurried"
@@ -38,6 +38,12 @@ def force(number, *, new=False, tables=200):
     player = number % (6 * tables)
     options = LINE | ({"lock": "heavy new"} if new else {})
     return command("force", options, who=100 + player, at=500 + player // 6)
+
+
+def uploading(discord, command_name, name, data, who):
+    discord.files[name] = data
+    url = f"http://127.0.0.1:{discord.port}/files/{name}"
+    return upload(command_name, "file", url, len(data), who=who)
 
 
 async def timed(discord, interaction):

@@ -15,7 +15,7 @@ from bot.cards.buttons import Action, custom_id
 from bot.model.erased import Erased
 from bot.table.privacy import forgetting, slices
 from tests.fixtures import full_game
-from tests.game import HEAVY, faces
+from tests.game import HEAVY, attached, faces
 from tests.test_promises import thawed
 
 NAMES = {"alice": ["Alice", "Vryce", "Tam"], "bob": ["Bob", "Hero"], "carol": ["Carol", "Wick"]}
@@ -47,7 +47,7 @@ async def play(game, who, *lines, at=None):
 
 async def export(game, who, at=None):
     answer = await game.type(who, "/log export", at=at)
-    text = (await answer.message.attachments[0].read()).decode("utf-8-sig")
+    text = await attached(answer)
     return list(csv.DictReader(io.StringIO(text)))
 
 

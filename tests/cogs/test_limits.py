@@ -11,7 +11,7 @@ from bot.model.doors import DoorSpec
 from bot.store.doors import Door
 from tests.bench import worst
 from tests.bench.worst import connection_of, copy_rows, text, writing
-from tests.game import HEAVY
+from tests.game import HEAVY, attached
 
 
 async def steps(game, who, *lines):
@@ -147,8 +147,7 @@ async def test_an_export_of_large_entries_is_whole(seated):
     await game.type(game.alice, "/search")
     copy_rows(game, "ledger", "true", 450)
     export = await game.type(game.gm, "/log export")
-    data = await export.message.attachments[0].read()
-    assert len(list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))) == 451
+    assert len(list(csv.DictReader(io.StringIO(await attached(export))))) == 451
 
 
 @pytest.mark.parametrize(

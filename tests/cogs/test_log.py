@@ -8,6 +8,7 @@ from bot.cards.books.export import Export
 from bot.errors import Refusal
 from bot.model.answers import LoggedEntry
 from bot.model.rolls import HiddenRoll
+from tests.game import attached
 
 
 async def test_the_log_pages(game):
@@ -31,7 +32,7 @@ async def test_the_export_is_whole_and_no_cell_can_run(game):
     for _ in range(100):
         await game.type(game.bob, "/roll d6-9")
     export = await game.type(game.alice, "/log export")
-    text = (await export.message.attachments[0].read()).decode("utf-8-sig")
+    text = await attached(export)
     rows = list(csv.DictReader(io.StringIO(text)))
     assert (export.private, len(rows)) == (True, 106)
     assert [row["who"].replace("'", "") for row in rows[:6]] == names

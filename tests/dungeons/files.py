@@ -6,6 +6,7 @@ import zipfile
 
 from openpyxl import Workbook
 
+from tests.game import attached
 from tests.reference import ROOT
 
 EXAMPLE = (ROOT / "bot" / "dungeons" / "example.csv").read_text("utf-8")
@@ -54,10 +55,6 @@ def members(data):
 def upload(game, data, who=None):
     data = data.encode() if isinstance(data, str) else data
     return game.send(who or game.gm, "door import", {"file": ("key.csv", data)})
-
-
-async def attached(answer):
-    return (await answer.message.attachments[0].read()).decode("utf-8-sig")
 
 
 async def exported(game):

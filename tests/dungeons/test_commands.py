@@ -14,7 +14,6 @@ from bot.table.table import Table, Visit
 from tests.dungeons.files import (
     CASE,
     EXAMPLE,
-    attached,
     exported,
     large,
     members,
@@ -26,7 +25,7 @@ from tests.dungeons.files import (
     workbook,
     zipped,
 )
-from tests.game import faces
+from tests.game import attached, faces
 from tests.reference import ROOT
 
 

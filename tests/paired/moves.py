@@ -3,7 +3,6 @@
 from functools import partial
 
 from bot.cards.buttons import Action
-from bot.model.records import AttemptRecord
 from bot.table.ways import WAYS
 from tests.paired import dungeon
 from tests.paired.dungeon import DOORS, KNOWN_DOORS, MONSTERS, ROOMS, SECRET_DOORS
@@ -67,8 +66,7 @@ async def press(world, player, card=None):
     button = world.table.choice(fresh or offered)
     world.pressed.add(action := action_of(button))
     entry = await world.entry(card)
-    way = entry and isinstance(entry.record, AttemptRecord) and entry.record.verdict.way
-    await world.press(player, card, button, luck(world.table, False, low=rolls_low(action, way)))
+    await world.press(player, card, button, luck(world.table, False, low=rolls_low(action, entry)))
 
 
 async def newcomer(world, _):

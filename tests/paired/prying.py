@@ -70,8 +70,7 @@ async def forge(world, player, action):
     """A button that no card offers this player, on a card that they can see."""
     card = world.table.choice(world.cards[-3:])
     entry = await world.entry(card)
-    verdict = getattr(entry and entry.record, "verdict", None)
-    dice = luck(world.table, False, low=rolls_low(action, verdict and verdict.way))
+    dice = luck(world.table, False, low=rolls_low(action, entry))
     number = 0 if action is Action.LOG_PAGE else ref_of(card)
     await world.forge(player, action, number, world.table.choice([0, 0, 1, 4]), dice)
 

@@ -1,7 +1,7 @@
 """What the GM does behind the screen, differently in each world."""
 
 from bot.cards.buttons import Action
-from bot.model.records import AttemptRecord, Sight
+from bot.model.records import Sight
 from tests.paired import dungeon
 from tests.paired.dungeon import DOORS, FEATURES, MONSTERS, ROOMS, UNSHOWN
 from tests.paired.ways import PLAYS, luck, rolls_low
@@ -77,8 +77,7 @@ async def rummage(world, cards, entry):
     fresh = [each for each in offered if action_of(each[1]) not in world.reached]
     if offered:
         card, button = world.secret.choice(fresh or offered)
-        way = entry and isinstance(entry.record, AttemptRecord) and entry.record.verdict.way
-        dice = luck(world.secret, False, low=rolls_low(action_of(button), way))
+        dice = luck(world.secret, False, low=rolls_low(action_of(button), entry))
         await world.press_behind(card, button, dice)
 
 

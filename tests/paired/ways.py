@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from bot.cards.buttons import Action
+from bot.model.records import AttemptRecord
 from bot.model.ways import WayKey
 
 # Faces by the die's sides. On any other, and by the die-size method, low is good.
@@ -60,8 +61,8 @@ def luck(chooser, succeeds, *, low=False):
     return face
 
 
-def rolls_low(action, way):
-    """For a button on a card that shows `way`, if any."""
-    if action in (Action.RETRY, Action.TURN) and way:
-        return PLAYS[way].rolls_low
+def rolls_low(action, entry):
+    """For a button on the card of `entry`, if any."""
+    if action in (Action.RETRY, Action.TURN) and entry and isinstance(entry.record, AttemptRecord):
+        return PLAYS[entry.record.verdict.way].rolls_low
     return any(play.rolls_low for play in PLAYS.values() if play.button is action)
