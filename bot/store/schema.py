@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bot.errors import SetupError
 from bot.store.errors import Problem, StorageError, diagnose
+from bot.store.migrations import format_4
 
 log = logging.getLogger(__name__)
 
@@ -21,12 +22,13 @@ _PRAGMAS = (
     "foreign_keys=ON",
     "secure_delete=ON",
 )
+_CONVERSIONS = {4: format_4.convert}  # What follows a format's script, where SQL is not enough.
 
 
 def migrations() -> list[str]:
     """Return the migration scripts in order. A database's format is how many it has had."""
     scripts = Path(__file__).with_name("migrations").glob("*.sql")
-    return [each.read_text("utf-8") for each in sorted(scripts)]
+    return [script.read_text("utf-8") for script in sorted(scripts)]
 
 
 def sidecar(path: Path, suffix: str) -> Path:
@@ -125,7 +127,11 @@ def _prepare(connection: sqlite3.Connection, path: Path, scripts: Sequence[str])
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
     for number, script in enumerate(scripts[version:], start=version + 1):
-        connection.executescript(f"BEGIN IMMEDIATE; {script}; {_stamp(number)}; COMMIT")
+        # One transaction, so that an upgrade which is killed can simply be run again.
+        connection.executescript(f"BEGIN IMMEDIATE; {script}; {_stamp(number)}")
+        if convert := _CONVERSIONS.get(number):
+            convert(connection)
+        connection.execute("COMMIT")
     # SQLite opens a read-only file without complaint. Better to find out now than mid-game.
     connection.executescript(f"BEGIN IMMEDIATE; {_stamp(len(scripts))}; ROLLBACK")
 

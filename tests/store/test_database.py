@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
@@ -7,8 +8,10 @@ import pytest
 
 from bot.errors import Refusal, SetupError
 from bot.store import Database, StorageError
+from bot.store.migrations import format_4
 from bot.store.schema import connect, migrations
 from tests.bench.worst import copy_rows
+from tests.fixtures.frozen import FIXTURES
 from tests.game import HEAVY
 
 
@@ -31,6 +34,27 @@ def test_each_migration_is_all_or_nothing(tmp_path):
     assert version(path) == len(good)
     connect(path, [*good, "CREATE TABLE half (x)"]).close()
     assert version(path) == len(good) + 1
+
+
+def dumped(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return list(connection.iterdump())
+
+
+def test_an_upgrade_that_stops_while_it_converts_can_be_run_again(tmp_path, monkeypatch):
+    def stop(_):
+        raise KeyboardInterrupt
+
+    stopped = shutil.copy(FIXTURES / "format-3-full.db", tmp_path / "stopped")
+    whole = shutil.copy(stopped, tmp_path / "whole")
+    with monkeypatch.context() as patch:
+        patch.setattr(format_4, "STEPS", [*format_4.STEPS, stop])
+        with pytest.raises(KeyboardInterrupt):
+            connect(stopped)
+    assert (version(stopped), dumped(stopped)) == (3, dumped(whole))
+    connect(stopped).close()
+    connect(whole).close()
+    assert (version(stopped), dumped(stopped)) == (len(migrations()), dumped(whole))
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,14 @@
-"""Stored JSON is a contract: its shapes may grow, and may not otherwise change.
+"""Stored JSON is a contract: within a format its shapes may grow, and may not otherwise change.
 
-After adding to one, record it with `python -m tests.store.test_shapes`.
+After adding to one, record it with `python -m tests.store.test_shapes`. To begin a new format,
+delete the snapshot: shapes may then change freely, so long as the migration converts them.
 """
 
 import json
 import re
+import shutil
 import sys
+from contextlib import closing
 from dataclasses import make_dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -20,7 +23,9 @@ from bot.model.rolls import Level
 from bot.model.settings import Feature, TableSettings
 from bot.model.sheet import Sheet
 from bot.store.ledger import Stored
+from bot.store.schema import connect
 from rules.gurps import Fatigue
+from tests.fixtures.frozen import FIXTURES
 from tests.reference import ROOT
 
 # Each column that holds JSON, and the type it is read as.
@@ -34,7 +39,7 @@ STORED = {
     "actors:stats": Sheet,
     "actors:fatigue": Fatigue,
     "actors:levels": dict[str, Level],
-    "doors:obstacle": DoorSpec,  # The column is `spec` from format 2 on.
+    "doors:spec": DoorSpec,
     "doors:condition": Condition,
     "doors:card": list[int],
     "features:feature": Feature,
@@ -153,18 +158,59 @@ def _shown(place):
 def record(stored, snapshot):
     """Bring the snapshot up to date, unless that would hide a break. Returns the breaks."""
     new = shapes(stored)
-    if found := breaks(json.loads(snapshot.read_text()), new):
+    if snapshot.exists() and (found := breaks(json.loads(snapshot.read_text()), new)):
         return found
     lines = (f"  {json.dumps(path)}: {json.dumps(new[path])}" for path in sorted(new))
     snapshot.write_text("{\n" + ",\n".join(lines) + "\n}\n")
     return []
 
 
-@pytest.mark.parametrize("snapshot", sorted(p.name for p in SNAPSHOT.parent.glob("*shapes.json")))
-def test_what_was_stored_is_still_read_as_it_was(snapshot):
-    assert breaks(json.loads(SNAPSHOT.with_name(snapshot).read_text()), shapes(STORED)) == []
+def unread(value, path, places):
+    """The paths within a stored value that its type has no place for, and so would drop."""
+    if path not in places:
+        return {path}
+    inside = []
+    if isinstance(value, dict) and f"{path}{{}}" in places:
+        inside = [(f"{path}{{}}", item) for item in value.values()]
+    elif isinstance(value, dict):
+        fields = dict(value)
+        if "tagged" in places[path]["holds"] and "type" in fields:
+            path += f"<type={fields.pop('type')}>"
+        inside = [(f"{path}.{name}", item) for name, item in fields.items()]
+    elif isinstance(value, list) and f"{path}[]" in places:
+        inside = [(f"{path}[]", item) for item in value]
+    return {lost for inner, item in inside for lost in unread(item, inner, places)}
 
 
+@pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.glob("format-*.db")))
+def test_todays_types_read_all_that_an_upgrade_leaves(name, tmp_path):
+    places = shapes(STORED)
+    dropped = set()
+    with closing(connect(shutil.copy(FIXTURES / name, tmp_path / "old"))) as connection:
+        for path, kind in STORED.items():
+            table, column = path.split(":")
+            query = f"SELECT {column} FROM {table} WHERE {column} NOT NULL"
+            for (text,) in connection.execute(query):
+                msgspec.json.decode(text, type=kind)
+                dropped |= unread(json.loads(text), path, places)
+    assert dropped == set(), "Convert or delete these in the newest migration."
+
+
+def test_a_field_that_would_be_dropped_is_noticed():
+    places = shapes(holding(Forced | Picked))
+    stored = [{"it": {"type": "pick", "who": "Bob", "level": 12}}]
+    assert unread(stored, "column", places) == {"column[].it<type=pick>.level"}
+
+
+once_frozen = pytest.mark.skipif(not SNAPSHOT.exists(), reason="The format is not frozen yet.")
+
+
+@once_frozen
+def test_what_was_stored_is_still_read_as_it_was():
+    assert breaks(json.loads(SNAPSHOT.read_text()), shapes(STORED)) == []
+
+
+@once_frozen
 def test_the_snapshot_is_complete():
     known = json.loads(SNAPSHOT.read_text())
     unrecorded = [path for path, place in shapes(STORED).items() if known.get(path) != place]

@@ -1,0 +1,1 @@
+-- Every change of schema is here. `format_4.py` then converts the JSON, in the same transaction.
