@@ -149,8 +149,9 @@ def _for_the_gm(search: Search, phrase: str) -> Drawing:
     if first.unapplied and not several:
         fields.append(Field("Secret numbers", _unapplied(first), inline=False))
     if search.skipped:
-        wanted = words.name(listed(search.wanted or ["a stat"], "or"))
-        fields.append(words.passage(f"Skipped for want of {wanted}", ", ".join(search.skipped)))
+        wanted = words.name(listed(search.wanted, "or")) if search.wanted else ""
+        heading = f"Skipped for want of {wanted}" if wanted else "Skipped"
+        fields.append(words.passage(heading, ", ".join(search.skipped)))
     more = f"{plural(search.more, 'more thing')} turned up: see /gm room." if search.more else ""
     return replace(drawing, fields=fields, footer=more or drawing.footer)
 

@@ -28,6 +28,8 @@ class Changes:
         sheet = old.overlaid(self.stats)
         if self.skills is not None:
             sheet = learn(sheet, self.skills)
+        if _dodge(sheet) != _dodge(old):  # Nothing says what load a typed one allows for.
+            sheet = sheet.without(("encumbrance",))
         if sheet.st != old.st:  # They were the old ST's, so the book's take over.
             sheet = sheet.without(_FROM_ST)
         typed = self.stats.damage
@@ -37,6 +39,10 @@ class Changes:
             return sheet.without(("damage",))
         # Dice are kept as typed, so that `sw+2 cut` follows ST.
         return structs.replace(sheet, damage=read_weapon(sheet, typed).name or typed)
+
+
+def _dodge(sheet: Sheet) -> int | None:
+    return (sheet.defences or {}).get("Dodge")
 
 
 def layered(older: Sheet, newer: Sheet) -> Sheet:

@@ -56,6 +56,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     senses: dict[str, int] | None = None
     defences: dict[str, int] | None = None
     """Dodge, and any Parry or Block that is not an attack's."""
+    encumbrance: int | None = None
+    """The level of load that has been taken off an imported Dodge."""
     attacks: tuple[Attack, ...] | None = None
     swing: str | None = None
     thrust: str | None = None

@@ -46,6 +46,11 @@ class Fatigue:
         """`strength`, halved and rounded up when very tired."""
         return (strength + 1) // 2 if self.very_tired else strength
 
+    def dodge(self, dodge: int, encumbrance: int) -> int:
+        """A Dodge that allows for `encumbrance`, as it is now. Halving comes before the load."""
+        unencumbered = dodge + encumbrance
+        return max(self.weakened(unencumbered) - encumbrance, 1) if self.very_tired else dodge
+
     def spend(self, fp: int) -> Self:
         if self.tireless or not fp:
             return self
@@ -73,10 +78,14 @@ class Fatigue:
         return self.recover(minutes // MINUTES_PER_FP)
 
     def with_maximum(self, maximum: int | None) -> Self:
-        """The same losses against another maximum. Forgetting the maximum revives nobody."""
+        """The same losses against another maximum, down to minus that maximum at the lowest.
+
+        Forgetting the maximum revives nobody.
+        """
         if maximum == self.maximum or (maximum is None and self.down):
             return self
-        return replace(self, maximum=maximum)._revived()
+        lost = min(self.lost, 2 * maximum) if maximum else self.lost
+        return replace(self, maximum=maximum, lost=lost)._revived()
 
     def _revived(self) -> Self:
         return self if self.exhausted else replace(self, collapsed=False, passed_out=False)

@@ -174,6 +174,15 @@ async def test_a_miss_offers_nothing_and_an_unprepared_find_asks_for_words(seate
     assert told.public[0].description == "A loose stone"
 
 
+@pytest.mark.parametrize("system", ["percentile", "gurps"])
+async def test_everyone_has_the_base_chance_in_a_party_search(seated, system):
+    game = seated
+    await game.type(game.gm, f"/gm settings system:{system}")
+    await game.type(game.alice, "/character set name:Mara strength:16")
+    search = await game.type(game.gm, "/gm party search", dice=[67])
+    assert "Mara: 67 (+33 = 100) against 100, **succeeds**" in search.description
+
+
 async def test_party_searches_and_the_wisdom_test(seated):
     game = seated
     await game.type(game.alice, "/character set name:Mara wisdom:16 heritage:yes")

@@ -136,3 +136,22 @@ async def test_the_stronger_is_told_to_lead(seated, door):
     for helpers, told in {"20": True, "Orm": True, "8, 8": False}.items():
         card = await game.type(game.alice, f"/force st:8 {door} helpers:{helpers}")
         assert ("should lead" in card.description) == told
+
+
+@pytest.mark.parametrize(("weight", "fresh", "tired"), [(0, 10, 5), (100, 8, 3), (300, 6, 1)])
+async def test_dodge_is_halved_before_the_load_comes_off(game, weight, fresh, tired):
+    totals = {"basic_lift": "39 lb", "dodge": [10, 9, 8, 7, 6]}
+    await upload(game, sheet(calc=totals, equipment=[gear("Pack", weight=f"{weight} lb")]))
+    assert (await check(game, "Dodge")).numbers("Target") == (fresh,)
+    await game.type(game.alice, "/fp change:-10")
+    assert (await check(game, "Dodge")).numbers("Target") == (tired,)
+    await game.type(game.alice, "/character set skills:Dodge 12")
+    assert (await check(game, "Dodge")).numbers("Target") == (6,)
+
+
+async def test_a_lower_maximum_never_leaves_fp_under_minus_that_maximum(game):
+    await game.type(game.alice, "/character set name:Wren st:12 fp:10")
+    await game.type(game.alice, "/fp change:-12")
+    await game.type(game.alice, "/character set fp:4")
+    assert "−4/4" in (await game.type(game.alice, "/status")).text
+    assert "−3/4" in (await game.type(game.alice, "/rest")).text

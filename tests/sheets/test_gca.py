@@ -50,6 +50,7 @@ def test_our_own_sheet():
         },
         senses={"Taste and Smell": 13},
         defences={"Dodge": 8, "Parry": 10, "Block": 7},
+        encumbrance=1,
         attacks=(
             Attack("Axe", "Swing", 14, "2d+3(0.5) cut", parry=10),
             Attack("Axe", "Thrown", 11, "2d+3 cut", melee=False),

@@ -50,6 +50,7 @@ def read_gca(root: Element) -> Imported:
         raise Refusal("That sheet has no saved attributes. Save it again in GCA 5.")
     lifting = 0 if st is None or lifting_st is None else whole(lifting_st - st, "Lifting ST")
     loadout = _loadout(character)
+    load = _load(loadout, scores.get("basic lift"))
     crowbars = _crowbars(character, loadout)
     skills, bases = rows.levels_and_bases(list(_skills(character)))
     swing, thrust = _basic_damage(character, score("Striking ST") or st)
@@ -67,7 +68,8 @@ def read_gca(root: Element) -> Imported:
         skills=skills,
         bases=bases,
         senses={label: n for name, label in _SENSES.items() if (n := score(name)) is not None},
-        defences=_defences(character, score("Dodge"), _load(loadout, scores.get("basic lift"))),
+        defences=_defences(character, score("Dodge"), load),
+        encumbrance=load,
         attacks=rows.distinct_attacks(_attacks(character)),
         swing=swing,
         thrust=thrust,

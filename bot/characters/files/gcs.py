@@ -45,7 +45,8 @@ def read_gcs(text: str) -> Imported:
     carried = _has_crowbar(character.equipment)
     skills, bases = rows.levels_and_bases(list(_skills(character)))
     attacks = rows.distinct_attacks(_attacks(character))
-    dodge = _dodge(character, values, lifting, halved=_is_halved(attributes))
+    load = _load(character, lifting_st=values.get("st", 0) + lifting)
+    dodge = _dodge(character, values, load, halved=_is_halved(attributes))
     swing, thrust = _basic_damage(character, values.get("st"))
     sheet = Sheet(
         st=values.get("st"),
@@ -62,6 +63,7 @@ def read_gcs(text: str) -> Imported:
         bases=bases,
         senses={label: values[name] for name, label in _SENSES.items() if name in values},
         defences={} if dodge is None else {"Dodge": dodge},
+        encumbrance=load,
         attacks=attacks,
         swing=swing,
         thrust=thrust,
@@ -124,16 +126,21 @@ def _is_halved(attributes: dict[str, Calc]) -> bool:
     )
 
 
-def _dodge(
-    character: GcsCharacter, values: dict[str, int], lifting: int, *, halved: bool
-) -> int | None:
-    """Return Dodge under the load carried, without any halving for fatigue or wounds."""
+def _load(character: GcsCharacter, lifting_st: int) -> int:
+    """Return the level of encumbrance that the character's carried equipment makes."""
     totals = character.calc
     carried = sum(
         _pounds(row.calc.extended_weight) for row in character.equipment or () if row.calc
     )
-    basic_lift = (values.get("st", 0) + lifting) ** 2 / 5
-    load = gurps.encumbrance(carried, (totals and _pounds(totals.basic_lift)) or basic_lift)
+    saved_basic_lift = totals and _pounds(totals.basic_lift)
+    return gurps.encumbrance(carried, saved_basic_lift or lifting_st**2 / 5)
+
+
+def _dodge(
+    character: GcsCharacter, values: dict[str, int], load: int, *, halved: bool
+) -> int | None:
+    """Return Dodge under the load carried, without any halving for fatigue or wounds."""
+    totals = character.calc
     if totals and totals.dodge and not (halved and "basic_speed" in values):
         return whole(totals.dodge[min(load, len(totals.dodge) - 1)], "Dodge")
     if "basic_speed" not in values:

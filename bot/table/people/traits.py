@@ -223,11 +223,14 @@ class Lookup:
         name, level, fatigue = trait.name, trait.level, self._actor.fatigue
         if isinstance(level, Chance):
             return CheckTarget(name, level.addend, chance=level, default=trait.default)
-        halved = name in _HALVED_BY_FATIGUE and fatigue.very_tired
+        if name == "ST":
+            level = fatigue.weakened(level)
+        elif name == "Dodge":
+            level = fatigue.dodge(level, self._sheet.encumbrance or 0)
         return CheckTarget(
             name,
-            fatigue.weakened(level) if halved else level,
-            halved=halved,
+            level,
+            halved=name in _HALVED_BY_FATIGUE and fatigue.very_tired,
             defence=trait.kind is Kind.DEFENCE,
             cap=RULE_OF_14 if name == traits.FRIGHT_CHECK else None,
             default=trait.default,

@@ -14,7 +14,6 @@ from bot.model.results import Outgoing
 from bot.model.rolls import PartyCheck
 from bot.model.searches import Search, SearchedDoor, SearchRoll, Source
 from bot.model.settings import System
-from bot.model.sheet import Sheet
 from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.doors.finding import current_door
@@ -92,18 +91,19 @@ def _at_door(
 
 
 def _search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bool) -> Search:
-    """Search the room with each actor who is able to, and note those who are not."""
-    abilities = ("wisdom",) if wisdom_test else ("intelligence", "wisdom")
-    method = Method.TEST if wisdom_test else table.settings.method
+    """Search the room with each actor, as `/search` would. A Wisdom Test needs a Wisdom."""
 
     def roll(actor: Actor) -> SearchRoll | None:
         stats = sheet_of(actor, lists=False)
-        if stats.only(abilities) != Sheet():
-            return judging.old_school_roll(table, actor, stats, method, modifier)
-        return None if wisdom_test else gurps_roll(table, actor, modifier)
+        if not wisdom_test:
+            by_gurps = gurps_roll(table, actor, modifier)
+            method = table.settings.method
+            return by_gurps or judging.old_school_roll(table, actor, stats, method, modifier)
+        if stats.wisdom is None:
+            return None
+        return judging.old_school_roll(table, actor, stats, Method.TEST, modifier)
 
-    by_gurps = not wisdom_test and table.settings.system is System.GURPS
-    wanted = ("per", *abilities) if by_gurps else abilities
+    wanted = ("wisdom",) if wisdom_test else ()
     rolled, skipped = _roll_each(actors, roll, wanted)
     made = search_the_room(table, rolled)
     return structs.replace(made, party=True, skipped=skipped, wanted=wanted)
@@ -122,5 +122,5 @@ def _roll_each(
         else:
             skipped.append(actor.name)
     if not rolled:
-        raise Refusal(nobody_can_roll(either(wanted), skipped))
+        raise Refusal(nobody_can_roll(either(wanted) if wanted else "a search", skipped))
     return rolled, tuple(skipped)
