@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, structs
 
 from bot.model.settings import System
-from bot.text import key, listed, signed
+from bot.text import KeyedName, key, listed, signed, with_room
 from rules.gurps import Construction, Grade
 from rules.oldschool import Feat, Method, Task
 
@@ -34,9 +34,9 @@ class Modifier(Struct, frozen=True):
 
 
 class DoorSpec(Struct, frozen=True, omit_defaults=True):
-    """What the GM prepared of a door, or what players typed of an unnamed one.
+    """What the GM prepared or improvised of a door, or what was typed of one in an attempt.
 
-    A prepared door has a construction, which serves both systems. An unnamed one may have less.
+    A GM's door has a construction, which serves both systems. A typed one may have less.
     """
 
     construction: Construction | None = None
@@ -65,9 +65,19 @@ class DoorSpec(Struct, frozen=True, omit_defaults=True):
     base: int | None = None
     """The GM's own percentage for a feat, with the same again for each +1 of Strength."""
     plain: bool = False
-    """Whether it simply opens. Otherwise a door with no lock, metalwork or bar is stuck."""
+    """Whether it simply opens."""
     opening: bool = False
     """Whether it is an archway, a stair or a hole, which is always open."""
+    unyielding: bool = False
+    """Whether a number is all that the GM said of what holds it, so that it is not merely stuck."""
+    improvised: bool = False
+    """Whether the GM made it up in play. It has a number for a name, and is no part of the key."""
+
+    @property
+    def stuck(self) -> bool:
+        """Whether its construction was called stuck, as opposed to merely having no parts."""
+        has_no_parts = self.construction is not None and self.construction.stuck
+        return has_no_parts and not (self.plain or self.opening or self.unyielding)
 
     @property
     def described(self) -> bool:
@@ -80,6 +90,26 @@ class DoorSpec(Struct, frozen=True, omit_defaults=True):
         if self.construction:
             return describe(self.construction)
         return _FEATS[self.feat.task] if self.feat else "door"
+
+
+class NewDoor(NamedTuple):
+    """A door that a GM can improvise with one pick from a menu."""
+
+    construction: Construction
+    plain: bool = False
+
+
+_PLAIN_DOOR = NewDoor(Construction(), plain=True)
+NEW_DOORS = {
+    System.GURPS: (
+        _PLAIN_DOOR,
+        NewDoor(Construction()),
+        *(NewDoor(Construction(lock=grade)) for grade in Grade),
+        *(NewDoor(Construction(bar=grade)) for grade in Grade),
+        *(NewDoor(Construction(metal=grade)) for grade in Grade),
+    ),
+    System.PERCENTILE: (_PLAIN_DOOR, *map(NewDoor, CONSTRUCTIONS.values())),
+}
 
 
 class DoorKeys(NamedTuple):
@@ -100,6 +130,13 @@ class DoorKeys(NamedTuple):
 def door_keys(name: str, spec: DoorSpec) -> DoorKeys:
     """Return the keys of a door that has this name and spec."""
     return DoorKeys(key(name), spec.back and key(spec.back), *map(key, spec.room))
+
+
+def door_label(name: str, spec: DoorSpec) -> KeyedName:
+    """Return what tells a GM's door from every other, such as `Iron door (Crypt)`."""
+    if spec.improvised:
+        return with_room(name, "improvised")
+    return with_room(name, spec.room[0] if spec.room else None)
 
 
 class Room(Struct, frozen=True):
@@ -191,14 +228,29 @@ def feat_at(door: Construction, base: int | None = None) -> Feat:
 
 
 def describe_for(system: System, spec: DoorSpec, condition: Condition) -> str:
-    """Describe a prepared door's present strength in one system's words."""
-    if spec.opening or opens_freely(spec, condition):
-        return "opening" if spec.opening else "plain door" if spec.plain else "unlocked door"
+    """Describe the present strength of a GM's door in one system's words."""
+    if spec.opening:
+        return "opening"
+    if opens_freely(spec, condition):
+        return "plain door" if spec.plain else "unlocked door"
     door = current_construction(spec, condition) or Construction()
-    target = "" if spec.target is None else f", Target {spec.target}"
-    target += "" if spec.base is None else f", base {spec.base}%"
-    if system is System.PERCENTILE:
-        kind = "barred door" if door.bar and not (door.lock or door.metal) else ""
-        barred = ", barred" if door.bar and not kind else ""
-        return (kind or _FEATS[feat_at(door).task]) + barred + target
-    return f"{describe(door)} ({signed(door.penalty) if door.penalty else 'no penalty'}){target}"
+    if spec.unyielding and door.stuck:
+        kind = "door"
+    elif system is System.GURPS:
+        kind = describe(door)
+    else:
+        kind = _describe_as_a_feat(door)
+    if system is System.GURPS:
+        kind += f" ({signed(door.penalty)})" if door.penalty else " (no penalty)"
+    if spec.target is not None:
+        kind += f", Target {spec.target}"
+    if spec.base is not None:
+        kind += f", base {spec.base}%"
+    return kind
+
+
+def _describe_as_a_feat(door: Construction) -> str:
+    if door.bar and not (door.lock or door.metal):
+        return "barred door"
+    kind = _FEATS[feat_at(door).task]
+    return f"{kind}, barred" if door.bar else kind

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from bot.model.doors import Condition, DoorSpec, DoorState, Room
+from bot.model.doors import Condition, DoorSpec, DoorState, Room, door_label
 from bot.model.searches import Find, Note, Source
 from bot.model.settings import Feature, Seat, System, TableSettings
 from bot.model.sheet import Sheet
 from bot.model.views import GmView, PlayerView, Revealed
 from bot.model.ways import WayKey
-from bot.text import key, name_hash, with_room
+from bot.text import key, name_hash
 from rules.gurps import Approach, Construction, EffortOdds, Fatigue, MonsterCheck, Odds
 from rules.oldschool import Chance, Feat
 
@@ -34,7 +34,7 @@ class PreparedDoor:
     @property
     def handle(self) -> int:
         """The number by which a GM's button or menu names this door."""
-        return name_hash(with_room(self.front, next(iter(self.spec.room), None)))
+        return name_hash(door_label(self.front, self.spec))
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,6 +192,15 @@ class Panel:
     """Those that a party in no room may be put in."""
     moves: int
     """Changes whenever the party moves, so that a way out is not taken twice."""
+    system: System
+
+
+@dataclass(frozen=True, slots=True)
+class DoorChoices:
+    """What a bare `/door show` offers a GM: the prepared doors, and a new one in `system`."""
+
+    system: System
+    labels: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,6 +215,8 @@ class Outgoing:
     """The `ref` of an unseen search whose note needs a public card to be read through."""
     notes: tuple[Note, ...] | None = None
     """What the caller's own search found, where they are told at once. Empty is a miss."""
+    hides_command: bool = False
+    """Whether the first reply must be private, as Discord shows a command above a public one."""
 
 
 @dataclass(frozen=True, slots=True)

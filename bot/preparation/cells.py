@@ -7,7 +7,7 @@ from msgspec import structs
 from bot.model.doors import DoorSpec, Modifier
 from bot.model.settings import Feature
 
-_NOT_OPTIONS = ("construction", "feat", "method", "plain", "opening")
+_NOT_OPTIONS = ("construction", "feat", "method", "plain", "opening", "unyielding", "improvised")
 
 
 def door_cells(spec: DoorSpec) -> dict[str, str]:
@@ -22,7 +22,7 @@ def door_cells(spec: DoorSpec) -> dict[str, str]:
             "lock": made_of.lock,
             "metal": made_of.metal,
             "bar": made_of.bar,
-            "stuck": made_of.stuck and not (spec.plain or spec.opening),
+            "stuck": spec.stuck,
             "kind": "opening" if spec.opening else "plain" if spec.plain else None,
         }
     values |= {

@@ -16,7 +16,7 @@ from rules.oldschool import Method, Searcher
 
 _BLANK = DoorSpec()
 PARTS = ("lock", "metal", "bar")
-_MEAN_STUCK = ("modifier", "target", "base")
+_HOLD_IT_SHUT = ("modifier", "target", "base")
 _PENALTY = "For a GURPS penalty, use `modifier`."
 IN_PLAIN_SIGHT = (
     "`secret` hides only a door's strength, and players will see this one. "
@@ -58,16 +58,18 @@ class DoorPlan:
         changed = structs.replace(spec, construction=construction, **fields)
         opening = changed.opening and construction.stuck
         plain = construction.stuck and not opening and self._leaves_plain(spec, changed)
-        return _with_inside_checked(structs.replace(changed, plain=plain, opening=opening))
+        called_stuck = self.whole is not None or spec.stuck
+        unyielding = construction.stuck and not (opening or plain or called_stuck)
+        changed = structs.replace(changed, plain=plain, opening=opening, unyielding=unyielding)
+        return _with_inside_checked(changed)
 
     def _leaves_plain(self, old: DoorSpec, new: DoorSpec) -> bool:
-        """Return whether a door that is left with no lock, metalwork or bar is plain, or stuck."""
+        """Return whether a door that is left with no lock, metalwork or bar simply opens."""
         if "plain" in self.fields or self.whole:
             return bool(self.fields.get("plain"))
-        was_stuck = bool(old.construction and old.construction.stuck) and not old.plain
         if old.plain:
-            return all(self.fields.get(name) is None for name in _MEAN_STUCK)
-        return not was_stuck and all(getattr(new, name) is None for name in _MEAN_STUCK)
+            return all(self.fields.get(name) is None for name in _HOLD_IT_SHUT)
+        return not old.stuck and all(getattr(new, name) is None for name in _HOLD_IT_SHUT)
 
     @property
     def named_parts(self) -> Collection[str]:
@@ -99,7 +101,7 @@ def door_warnings(spec: DoorSpec, settings: TableSettings) -> Iterator[str]:
     ):
         if getattr(spec, name) not in (None, False, "no") and not there:
             yield f"`{name}` does nothing without {needed}."
-    for name in _MEAN_STUCK if spec.plain or spec.opening else ():
+    for name in _HOLD_IT_SHUT if spec.plain or spec.opening else ():
         if getattr(spec, name) is not None:
             yield f"`{name}` does nothing while nothing holds it shut."
     yield from _for_other_rules(spec, settings).values()

@@ -33,7 +33,7 @@ class Door:
     table_id: int
     spec: DoorSpec
     name: str | None = None
-    """The name that the GM gave it, or None if the door was not prepared."""
+    """Its name or number, if it is a GM's door, or None if it was typed in an attempt."""
     condition: Condition = Condition()
     met: int | None = None
     """The id of the entry in which players last met it. While it is None, they must not learn that
@@ -108,6 +108,16 @@ class Doors(Repository):
             SELECT id FROM doors WHERE table_id = ?1 AND back_key = ?2 AND other_room NOT NULL)"""
         return self._from(source, table_id, key(name))
 
+    def improvised(self, table_id: int, name: str) -> Door | None:
+        """Return the table's improvised door that has exactly this name, if there is one."""
+        source = "doors WHERE table_id = ? AND name = ? AND key IS NULL"
+        return next(iter(self._from(source, table_id, name)), None)
+
+    def improvised_ids(self, table_id: int) -> dict[str, int]:
+        """Return the id of each of the table's improvised doors, by its name."""
+        query = "SELECT name, id FROM doors WHERE table_id = ? AND name NOT NULL AND key IS NULL"
+        return dict(self._sql(query, (table_id,)).fetchall())
+
     def sides(self, table_id: int, *, unmet: bool) -> list[DoorSide]:
         """Return each side of the prepared doors that players have met, or with `unmet` of all."""
         query = f"""SELECT id, side, name, key, json_extract(spec, '$.room[0]'), room,
@@ -160,7 +170,7 @@ class Doors(Repository):
             {"table_id": door.table_id},
             spec=dump(door.spec),
             name=door.name,
-            key=door.name and key(door.name),
+            key=key(door.name) if door.name and not door.spec.improvised else None,
             back_key=door.spec.back and key(door.spec.back),
             room=room,
             other_room=other_room,

@@ -23,6 +23,8 @@ class TableState(Struct):
     """The interaction that last reset the game. Older cards change nothing in this one."""
     arrived: int = 0
     """The id of the entry in which the party last moved."""
+    improvised: int = 0
+    """How many doors have been improvised in this game, which numbers the next."""
 
 
 class Tables(Repository):
@@ -48,11 +50,11 @@ class Tables(Repository):
     def save(self, table: TableState) -> None:
         """Insert or update a table's state."""
         self._sql(
-            """INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            """INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (id) DO UPDATE SET settings = excluded.settings, feature = excluded.feature,
             current_door = excluded.current_door, hidden_door = excluded.hidden_door,
             has_secrets = excluded.has_secrets, room = excluded.room, began = excluded.began,
-            arrived = excluded.arrived""",
+            arrived = excluded.arrived, improvised = excluded.improvised""",
             (
                 table.id,
                 table.parent_id,
@@ -64,6 +66,7 @@ class Tables(Repository):
                 table.room,
                 table.began,
                 table.arrived,
+                table.improvised,
             ),
         )
 

@@ -44,6 +44,7 @@ def panel(table: Table) -> Panel:
         exits=_exits(table, doors) if state.room else _outer_doors(table),
         rooms=() if state.room else _rooms(table),
         moves=state.arrived % limits.LIKE_BUTTONS,
+        system=table.settings.system,
     )
 
 

@@ -23,6 +23,7 @@ def reset(table: Table, asked: int, what: Reset) -> Steps | None:
         state = table.state
         state.feature = state.current_door = state.hidden_door = state.room = None
         state.began = table.caller.ref
+        state.improvised = 0
     return erasing.start(_reset_steps(table, what))
 
 

@@ -18,7 +18,7 @@ async def listed(game):
         ("kind:opening", "Opening"),
         ("kind:archway", "Opening"),
         ("stuck:yes", "Stuck door"),
-        ("modifier:-4", "Stuck door (−4)"),
+        ("modifier:-4", "Door (−4)"),
         ("target:110", "Stuck door"),
         ("lock:heavy stuck:no", "Heavy lock"),
     ],

@@ -4,16 +4,25 @@ A GM tells two doors of one name apart by a label, such as `Iron door (Crypt)`. 
 a label, or the name on a door's far side, since a room's name and what lies beyond are secrets.
 """
 
+import re
 from collections import defaultdict
 
 from bot.errors import Question, Refusal
 from bot.model import limits
+from bot.model.doors import DoorSpec, door_label
 from bot.model.params import Name
 from bot.store.doors import Door, DoorSide
 from bot.table.doors.access import in_partys_room, party_knows
 from bot.table.names import one_named, unknown
 from bot.table.table import Table
-from bot.text import KeyedName, either, key, name_hash, quote, with_room
+from bot.text import KeyedName, either, key, matching, name_hash, quote, with_room
+
+_NUMBERED = re.compile(r"door ?(?P<number>\d+)(?: \((?P<which>improvised|prepared)\))?")
+
+
+def numbered(number: int) -> str:
+    """Return the name of the improvised door that has this number."""
+    return f"Door {number}"
 
 
 def door_names(table: Table) -> list[str]:
@@ -30,6 +39,33 @@ def door_names(table: Table) -> list[str]:
 
 
 def prepared_door(table: Table, name: Name) -> Door:
+    """Return the GM's door that a typed name means, whether it was prepared or improvised."""
+    typed = _NUMBERED.fullmatch(name.key)
+    improvised = typed and table.store.doors.improvised(table.id, numbered(int(typed["number"])))
+    if not (typed and improvised):
+        return _in_the_key(table, name)
+    title = improvised.title
+    if typed["which"] == "improvised" or not table.store.doors.named(table.id, title):
+        return improvised
+    # The key has a door of that name too.
+    if not table.is_gm:
+        namesake = _called(table, title, name) or improvised
+        return max(improvised, namesake, key=lambda door: door.met or 0)
+    if typed["which"] == "prepared":
+        return _in_the_key(table, Name(title))
+    offered = [f"{title} (improvised)", f"{title} (prepared)"]
+    raise Question(f"{quote(title)} could be {either(offered)}.", name.text, offered)
+
+
+def could_mean_a_door(table: Table, name: Name) -> bool:
+    """Return whether a GM's typed name is that of a door, or the beginning of one."""
+    typed = _NUMBERED.fullmatch(name.key)
+    if typed and table.store.doors.improvised(table.id, numbered(int(typed["number"]))):
+        return True
+    return bool(matching(name.text, door_names(table)) or _labelled(table, name.text))
+
+
+def _in_the_key(table: Table, name: Name) -> Door:
     """Return the prepared door that a typed name means, among those the caller may know of.
 
     Where several doors fit, it is the one in the party's room, or else a GM is asked.
@@ -47,6 +83,8 @@ def prepared_door(table: Table, name: Name) -> Door:
 
 def labels_of(door: Door) -> list[str]:
     """Return a prepared door's label in each of its rooms, or its name if it is in none."""
+    if door.spec.improvised:
+        return [door_label(door.title, door.spec)]
     return [with_room(name, room) for name, room in _names_and_rooms(door)]
 
 
@@ -54,11 +92,19 @@ def door_by_hash(table: Table, number: int) -> Door:
     """Return the door on a GM's button, which holds the hash of its label or of a unique name."""
     table.require_gm()
     sides = table.store.doors.sides(table.id, unmet=True)
-    ids = {each.door_id for each in sides if name_hash(with_room(each.name, each.room)) == number}
-    ids = ids or {each.door_id for each in sides if name_hash(each.name) == number}
+    ids = {side.door_id for side in sides if name_hash(with_room(side.name, side.room)) == number}
+    ids = ids or _improvised_by_hash(table, number)
+    ids = ids or {side.door_id for side in sides if name_hash(side.name) == number}
     if len(ids) == 1 and (door := table.store.doors.get(ids.pop())):
         return door
     raise Refusal("That door has been renamed or removed. `/door list` shows those that there are.")
+
+
+def _improvised_by_hash(table: Table, number: int) -> set[int]:
+    """Return the ids of the improvised doors whose label has this hash."""
+    spec = DoorSpec(improvised=True)
+    ids = table.store.doors.improvised_ids(table.id)
+    return {ids[name] for name in ids if name_hash(door_label(name, spec)) == number}
 
 
 def refuse_if_taken(table: Table, door: Door) -> None:
