@@ -33,10 +33,9 @@ LINES = {
 }
 
 
-def test_mypy_rejects_each_leak_and_nothing_else(tmp_path):
+def errors_in(source):
+    """Return the line number and the code of each error that mypy finds in one file."""
     pytest.importorskip("mypy", reason="mypy is not installed, so the types cannot be checked")
-    source = tmp_path / "leaks.py"
-    source.write_text(PREAMBLE + "".join(f"    {line}\n" for line in LINES), "utf-8")
     run = subprocess.run(
         [sys.executable, "-m", "mypy", source],
         cwd=ROOT,
@@ -44,6 +43,25 @@ def test_mypy_rejects_each_leak_and_nothing_else(tmp_path):
         text=True,
         check=False,
     )
-    errors = re.findall(r"leaks\.py:(\d+): error: .*\[([\w-]+)\]$", run.stdout, re.MULTILINE)
+    found = re.findall(rf"{source.name}:(\d+): error: .*\[([\w-]+)\]$", run.stdout, re.MULTILINE)
+    return [(int(number), code) for number, code in found]
+
+
+def test_mypy_rejects_each_leak_and_nothing_else(tmp_path):
+    source = tmp_path / "leaks.py"
+    source.write_text(PREAMBLE + "".join(f"    {line}\n" for line in LINES), "utf-8")
     numbered = enumerate(LINES.values(), PREAMBLE.count("\n") + 1)
-    assert errors == [(str(number), code) for number, code in numbered if code], run
+    assert errors_in(source) == [(number, code) for number, code in numbered if code]
+
+
+@pytest.mark.parametrize(
+    "cut_down",
+    ["result.own", "result.own.seen", "result.seen", "judging.rolled_openly(result)"],
+)
+def test_a_view_that_returns_the_whole_result_fails_mypy(tmp_path, cut_down):
+    lines = (ROOT / "bot/table/visibility.py").read_text("utf-8").splitlines()
+    place = [line.strip() for line in lines].index(f"return {cut_down}")
+    lines[place] = lines[place].replace(cut_down, "result")
+    source = tmp_path / "leaky_views.py"
+    source.write_text("\n".join(lines), "utf-8")
+    assert errors_in(source) == [(place + 1, "return-value")]

@@ -2,6 +2,8 @@
 
 from collections.abc import Awaitable
 from dataclasses import replace
+from functools import partial
+from typing import TypeAlias
 
 from bot.cards import odds as odds_cards
 from bot.cards.buttons import Action
@@ -10,45 +12,65 @@ from bot.cards.entries import Hint
 from bot.cards.ways import CARDS
 from bot.cards.ways.bashing import weapon_form
 from bot.cards.ways.reach import effort_form
-from bot.dispatch.cog import Cog, button, form, slash
+from bot.dispatch.cog import Cog, Press, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
-from bot.model.params import DoorParams, RollParams
+from bot.model.params import AttemptParams
 from bot.model.results import Outgoing
 from bot.model.settings import System
-from bot.model.ways import FeatParams, ForceParams, WayKey
-from bot.options import shared
-from bot.options.attempts import (
-    EFFORT,
-    EffortForm,
-    FeatOptions,
-    ForceOptions,
-    OddsOptions,
-    StatsForm,
-    StrengthForm,
-)
+from bot.model.ways import WayKey
+from bot.options.attempts import EffortForm, FeatOptions, ForceOptions, OddsOptions, StatsForm
 from bot.options.ways import BashOptions, ListenOptions, PickOptions, TryOptions
-from bot.parsing.reader import Options
 from bot.table.doors import attempts, buttons, odds
 from bot.table.ways.way import MissingStat
 from bot.text import escape, signed
+
+_Inputs: TypeAlias = type[StatsForm | PickOptions | BashOptions | ListenOptions]
+
+_BUTTONS = {
+    Action.TRY: WayKey.OPEN,
+    Action.LISTEN: WayKey.LISTEN,
+    Action.TRAPS: WayKey.TRAPS,
+    Action.DISARM_ROLL: WayKey.DISARM,
+    Action.PICK: WayKey.PICK,
+    Action.FORCE: None,  # By GURPS or by a feat, as the door's system requires.
+    Action.BASH: WayKey.BASH,
+}
+_FORMS: dict[Action, tuple[WayKey, _Inputs]] = {
+    Action.LISTEN_FORM: (WayKey.LISTEN, ListenOptions),
+    Action.TRAPS_FORM: (WayKey.TRAPS, ListenOptions),
+    Action.DISARM_FORM: (WayKey.DISARM, PickOptions),
+    Action.PICK_FORM: (WayKey.PICK, PickOptions),
+    Action.STATS_FORM: (WayKey.FORCE, StatsForm),
+    Action.STRENGTH_FORM: (WayKey.FEAT, StatsForm),
+    Action.BASH_FORM: (WayKey.BASH, BashOptions),
+}
 
 
 class Attempts(Cog):
     """The handlers for forcing, picking, bashing and listening at doors."""
 
+    def presses(self) -> dict[str, Press]:
+        """Return the handlers of this cog's buttons and forms, with those of every way."""
+        presses = super().presses()
+        for action, way in _BUTTONS.items():
+            presses[action] = partial(_take_turn, way, None)
+        for action, (way, inputs) in _FORMS.items():
+            presses[action] = partial(_take_turn, way, inputs)
+        return presses
+
     @slash("force", ForceOptions)
     async def force(self, request: Request, options: ForceOptions) -> None:
         """Force a door, by GURPS Simplified Forcing."""
         params = options.force_params()
-        request.hint = Hint.DOOR if params.typed.construction else None
+        request.hint = Hint.DOOR if params.description.construction else None
         await post(request, await request.write(attempts.attempt, WayKey.FORCE, params))
 
     @slash("feat", FeatOptions)
     async def feat(self, request: Request, options: FeatOptions) -> None:
         """Open a door or bend bars, by an old-school feat of strength."""
         params = options.params()
-        request.hint = Hint.DOOR if params.typed.feat and not params.door else None
+        request.hint = Hint.DOOR if params.description.feat and not params.door else None
         await post(request, await request.write(attempts.attempt, WayKey.FEAT, params))
 
     @slash("open", TryOptions)
@@ -87,7 +109,9 @@ class Attempts(Cog):
     @button(Action.RETRY)
     async def try_again(self, request: Request, ref: int) -> None:
         """Make the presser's retry by the way that the card shows."""
-        await _post_or_ask(request, ref, request.write(buttons.try_again, ref))
+        await _post_or_ask(
+            request, ref, request.write(buttons.try_again, ref, None, AttemptParams())
+        )
 
     @button(Action.EFFORT)
     async def ask_effort(self, request: Request, ref: int) -> None:
@@ -98,10 +122,8 @@ class Attempts(Cog):
     @form(Action.EFFORT_FORM, EffortForm)
     async def extra_effort(self, request: Request, ref: int, inputs: EffortForm) -> None:
         """Retry with the extra effort that the form asks for."""
-        effort = replace(inputs.need(EFFORT), motivated=bool(inputs.motivated))
         await post(
-            request,
-            await request.write(buttons.try_again, ref, ForceParams(_stats(inputs), effort=effort)),
+            request, await request.write(buttons.try_again, ref, WayKey.FORCE, inputs.params())
         )
 
     @button(Action.WEAPON)
@@ -113,82 +135,14 @@ class Attempts(Cog):
     @form(Action.WEAPON_FORM, BashOptions)
     async def change_weapon(self, request: Request, ref: int, inputs: BashOptions) -> None:
         """Bash again with the weapon that the form gives."""
-        await post(request, await request.write(buttons.try_again, ref, inputs.params()))
+        await post(
+            request, await request.write(buttons.try_again, ref, WayKey.BASH, inputs.params())
+        )
 
     @button(Action.TURN)
     async def my_turn(self, request: Request, ref: int) -> None:
         """Let whoever pressed try the same door in the same way, as their own character."""
         await _post_or_ask(request, ref, request.write(buttons.my_turn, ref))
-
-    @button(Action.FORCE)
-    async def force_it(self, request: Request, ref: int) -> None:
-        """Force the card's door, by GURPS or by a feat of strength as its system requires."""
-        await _take_turn(request, ref, None)
-
-    @form(Action.STATS_FORM, StatsForm)
-    async def force_with_stats(self, request: Request, ref: int, inputs: StatsForm) -> None:
-        """Force the card's door with the stats that a form asked for."""
-        await _take_turn(request, ref, WayKey.FORCE, ForceParams(_stats(inputs)))
-
-    @form(Action.STRENGTH_FORM, StrengthForm)
-    async def feat_with_strength(self, request: Request, ref: int, inputs: StrengthForm) -> None:
-        """Try a feat at the card's door with the Strength that a form asked for."""
-        await _take_turn(request, ref, WayKey.FEAT, FeatParams(_stats(inputs)))
-
-    @button(Action.PICK)
-    async def pick_the_lock(self, request: Request, ref: int) -> None:
-        """Pick the lock of the card's door."""
-        await _take_turn(request, ref, WayKey.PICK)
-
-    @form(Action.PICK_FORM, PickOptions)
-    async def pick_with_skill(self, request: Request, ref: int, inputs: PickOptions) -> None:
-        """Pick the lock with the skill that a form asked for."""
-        await _take_turn(request, ref, WayKey.PICK, inputs.params())
-
-    @button(Action.BASH)
-    async def bash_it(self, request: Request, ref: int) -> None:
-        """Strike the card's door."""
-        await _take_turn(request, ref, WayKey.BASH)
-
-    @form(Action.BASH_FORM, BashOptions)
-    async def bash_with_damage(self, request: Request, ref: int, inputs: BashOptions) -> None:
-        """Strike the door with the damage that a form asked for."""
-        await _take_turn(request, ref, WayKey.BASH, inputs.params())
-
-    @button(Action.LISTEN)
-    async def listen_at_it(self, request: Request, ref: int) -> None:
-        """Listen at the card's door."""
-        await _take_turn(request, ref, WayKey.LISTEN)
-
-    @form(Action.LISTEN_FORM, ListenOptions)
-    async def listen_with_skill(self, request: Request, ref: int, inputs: ListenOptions) -> None:
-        """Listen at the door with the skill that a form asked for."""
-        await _take_turn(request, ref, WayKey.LISTEN, inputs.params())
-
-    @button(Action.TRAPS)
-    async def check_for_traps(self, request: Request, ref: int) -> None:
-        """Check the card's door for traps."""
-        await _take_turn(request, ref, WayKey.TRAPS)
-
-    @form(Action.TRAPS_FORM, ListenOptions)
-    async def check_with_skill(self, request: Request, ref: int, inputs: ListenOptions) -> None:
-        """Check for traps with the skill that a form asked for."""
-        await _take_turn(request, ref, WayKey.TRAPS, inputs.params())
-
-    @button(Action.TRY)
-    async def open_it(self, request: Request, ref: int) -> None:
-        """Try the card's door, with no roll."""
-        await _take_turn(request, ref, WayKey.OPEN)
-
-    @button(Action.DISARM_ROLL)
-    async def disarm(self, request: Request, ref: int) -> None:
-        """Try to disarm the trap on the card's door."""
-        await _take_turn(request, ref, WayKey.DISARM)
-
-    @form(Action.DISARM_FORM, PickOptions)
-    async def disarm_with_skill(self, request: Request, ref: int, inputs: PickOptions) -> None:
-        """Disarm the trap with the skill that a form asked for."""
-        await _take_turn(request, ref, WayKey.DISARM, inputs.params())
 
     @button(Action.REOPEN)
     async def back_to_the_form(self, request: Request, draft: int) -> None:
@@ -209,16 +163,14 @@ class Attempts(Cog):
         )
 
 
-def _stats(inputs: Options) -> RollParams:
-    """Return roll parameters that hold only the stats typed in a form."""
-    return RollParams(stats=shared.typed_stats(inputs))
-
-
 async def _take_turn(
-    request: Request, ref: int, way: WayKey | None, params: DoorParams | None = None
+    way: WayKey | None, inputs: _Inputs | None, request: Request, ref: int
 ) -> None:
-    """Try the door of the card `ref` as the caller's character. `params` come from a form."""
-    request.hint = Hint.ANSWER if params else None
+    """Answer a way's button on the card `ref`, or its form, which is read as `inputs`."""
+    params = AttemptParams()
+    if inputs:
+        params = inputs.from_form(request.answers).params()
+        request.hint = Hint.ANSWER
     await _post_or_ask(request, ref, request.write(buttons.take_turn, ref, way, params))
 
 

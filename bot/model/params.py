@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from bot.model.doors import DoorSpec
+from bot.model.records import AttemptTerms
 from bot.model.sheet import Sheet
 from bot.text import key
+from rules.gurps import Effort
 from rules.oldschool import Chance
 
 PURPOSE = re.compile(r" (?=(?:to|for|vs\.?|against|past|while) |\d+ [a-z])", re.IGNORECASE)
@@ -39,15 +41,22 @@ class RollParams:
         return self.typed_modifier or 0
 
 
-@dataclass(frozen=True, slots=True)
-class DoorParams:
-    """What was typed for an attempt at a door. Each way has a subclass for its own options."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AttemptParams:
+    """What was typed for an attempt at a door, by any way. A button types nothing."""
 
-    roll: RollParams = RollParams()
+    terms: AttemptTerms = AttemptTerms()
+    """The part that a retry repeats."""
+    character: Name | None = None
+    hidden: bool | None = None
+    helpers: tuple[int | Name, ...] = ()
+    """Each as an ST, or as a name that has yet to be looked up."""
+    effort: Effort | None = None
     door: Name | None = None
-    typed: DoorSpec = DoorSpec()
-    """What was said of a door that the GM did not prepare."""
     new: bool = False
+    description: DoorSpec = DoorSpec()
+    """What was said of a door that the GM did not prepare."""
+    ablative: bool | None = None
     percentages_only: bool = False
     """Whether `base` came with no `kind`, and so may be meant for the current prepared door."""
     on_a_note: bool = False

@@ -1,20 +1,17 @@
-"""The data of each way past a door: its typed params, its stored result, and views of that."""
+"""The data of each way past a door: its stored result, and the views of that."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Generic, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from bot.model.params import DoorParams, Name
 from bot.model.rolls import Level, Roll
-from bot.model.searches import Search
+from bot.model.searches import HiddenSearch, OpenSearch, Search
 from rules.gurps import (
     Approach,
     Attempt,
     Barrier,
     Damage,
-    Effort,
     EffortRoll,
     Faces,
     Fatigue,
@@ -24,12 +21,13 @@ from rules.gurps import (
 from rules.oldschool import ChanceRoll, Feat, Method
 
 
-@dataclass(frozen=True, slots=True)
-class ForceParams(DoorParams):
-    """What was typed for a GURPS attempt to force a door."""
+class HiddenForce(Struct, frozen=True):
+    """What players see of a hidden attempt to force a door: its outcome and its cost."""
 
-    effort: Effort | None = None
-    helpers: tuple[int | Name, ...] = ()
+    outcome: Outcome
+    fatigue: Fatigue
+    ht_roll_due: bool
+    unused_fp: bool
 
 
 class Forced(Struct, frozen=True, tag="force"):
@@ -49,14 +47,17 @@ class Forced(Struct, frozen=True, tag="force"):
         """The number that was rolled against."""
         return self.score + self.penalty
 
-
-class HiddenForce(Struct, frozen=True):
-    """What players see of a hidden attempt to force a door: its outcome and its cost."""
-
-    outcome: Outcome
-    fatigue: Fatigue
-    ht_roll_due: bool
-    unused_fp: bool
+    @property
+    def seen(self) -> HiddenForce:
+        """The part of it that anyone standing by can tell."""
+        made = self.attempt
+        return HiddenForce(
+            # Giving way would say that the door was only stuck, and that the roll failed.
+            outcome=Outcome.OPENS if made.outcome.opened else made.outcome,
+            fatigue=made.fatigue,
+            ht_roll_due=made.effort is not None and made.effort.ht_roll_due,
+            unused_fp=self.unused_fp,
+        )
 
 
 class SecretDoorForce(Struct, frozen=True):
@@ -71,14 +72,7 @@ class SecretDoorForce(Struct, frozen=True):
     stronger_helper: bool
 
 
-class OpenForce(Struct, frozen=True):
-    """An attempt to force a door, seen in full."""
-
-    seen: HiddenForce
-    forced: Forced
-
-
-ForceView: TypeAlias = HiddenForce | SecretDoorForce | OpenForce
+ForceView: TypeAlias = HiddenForce | SecretDoorForce | Forced
 
 
 class FeatTerms(Struct, frozen=True, omit_defaults=True):
@@ -87,16 +81,6 @@ class FeatTerms(Struct, frozen=True, omit_defaults=True):
     feat: Feat | None = None
     target: int | None = None
     method: Method | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class FeatParams(DoorParams):
-    """What was typed for an old-school feat of strength."""
-
-    @property
-    def terms(self) -> FeatTerms:
-        """The typed values that replace the door's own."""
-        return FeatTerms(self.typed.feat, self.typed.target, self.typed.method)
 
 
 class FeatTried(Struct, frozen=True, tag="feat"):
@@ -124,13 +108,6 @@ class SecretDoorFeat(Struct, frozen=True):
 
 
 FeatView: TypeAlias = HiddenFeat | SecretDoorFeat | FeatTried
-
-
-@dataclass(frozen=True, slots=True)
-class SkillParams(DoorParams):
-    """What was typed for an attempt that rolls a skill, such as picking or listening."""
-
-    level: Level | None = None
 
 
 class PickResult(StrEnum):
@@ -172,15 +149,6 @@ class Picked(Struct, frozen=True, tag="pick"):
 
 
 PickView: TypeAlias = HiddenPick | OwnPick | Picked
-
-
-@dataclass(frozen=True, slots=True)
-class BashParams(DoorParams):
-    """What was typed for an attempt to bash a door down."""
-
-    damage: str | None = None
-    blows: int | None = None
-    ablative: bool | None = None
 
 
 class Mark(StrEnum):
@@ -290,6 +258,14 @@ class WayKey(StrEnum):
 
 
 AttemptResult: TypeAlias = Forced | FeatTried | Picked | Bashed | Search | OpenTried | DisarmTried
+OwnSide: TypeAlias = (
+    SecretDoorForce | SecretDoorFeat | OwnPick | OwnBash | OpenSearch | OpenTried | DisarmTried
+)
+"""What players see at a door of secret strength. None of these has a field about the door."""
+OutcomeAlone: TypeAlias = (
+    HiddenForce | HiddenFeat | HiddenPick | HiddenBash | HiddenSearch | OpenTried | HiddenDisarm
+)
+"""What players see of a hidden attempt. None of these has a field for its dice."""
 
 
 class Verdict(Struct, frozen=True):

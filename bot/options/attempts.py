@@ -4,12 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.doors import CONSTRUCTIONS, DoorSpec, feat_at
-from bot.model.params import Name
+from bot.model.params import AttemptParams, Name
+from bot.model.records import AttemptTerms
 from bot.model.settings import System
-from bot.model.ways import FeatParams, ForceParams
+from bot.model.ways import FeatTerms
 from bot.options import shared
 from bot.parsing import values
 from bot.parsing.option import Flag
@@ -84,7 +87,7 @@ class ForceOptions(Options):
         most=limits.LABEL,
     )
 
-    def force_params(self) -> ForceParams:
+    def force_params(self) -> AttemptParams:
         """The attempt to force a door that these options describe."""
         if self.motivated and not self.effort:
             raise Refusal(
@@ -92,13 +95,14 @@ class ForceOptions(Options):
             )
         return self._at(construction(self))
 
-    def _at(self, door: Construction | None) -> ForceParams:
+    def _at(self, door: Construction | None) -> AttemptParams:
         """The attempt, at a door of this construction. None means that none was typed."""
-        effort = self.effort and replace(self.effort, motivated=bool(self.motivated))
-        helpers = _helpers(self.helpers, self.names.get("helpers", ())) if self.helpers else ()
-        roll = shared.roll_params(self)
-        return ForceParams(
-            roll, self.door, DoorSpec(door), bool(self.new), effort=effort, helpers=helpers
+        party = self.names.get("helpers", ())
+        return replace(
+            attempt_params(self, stat_terms(self)),
+            description=DoorSpec(door),
+            effort=self.effort and replace(self.effort, motivated=bool(self.motivated)),
+            helpers=_helpers(self.helpers, party) if self.helpers else (),
         )
 
 
@@ -118,7 +122,7 @@ class FeatOptions(Options):
     character = shared.CHARACTER
     hidden = shared.HIDDEN
 
-    def params(self) -> FeatParams:
+    def params(self) -> AttemptParams:
         """The old-school feat of strength that these options describe."""
         return _feat_params(self, _feat(self))
 
@@ -146,12 +150,12 @@ class OddsOptions(ForceOptions):
         """Whether the options name a prepared door or describe another."""
         return bool(self.door or self.kind or construction(self))
 
-    def force_params(self) -> ForceParams:
+    def force_params(self) -> AttemptParams:
         """The attempt in GURPS terms, whichever system's words described the door."""
         door, feat = self._described()
         return self._at(door or (CONSTRUCTIONS.get(feat.task) if feat else None))
 
-    def feat_params(self) -> FeatParams:
+    def feat_params(self) -> AttemptParams:
         """The attempt in old-school terms, whichever system's words described the door."""
         door, feat = self._described()
         return _feat_params(self, feat_at(door) if door else feat)
@@ -164,13 +168,35 @@ class OddsOptions(ForceOptions):
         return door, feat
 
 
-def _feat_params(options: FeatOptions | OddsOptions, feat: Feat | None) -> FeatParams:
+def _feat_params(options: FeatOptions | OddsOptions, feat: Feat | None) -> AttemptParams:
     """The parameters of an attempt at `feat`, from the options of `/feat` or `/odds`."""
-    percentages_only = "base" in options.given and "kind" not in options.given
-    typed = DoorSpec(None, feat, options.target, options.method)
-    return FeatParams(
-        shared.roll_params(options), options.door, typed, bool(options.new), percentages_only
+    given = options.given
+    terms = stat_terms(options)
+    in_place_of_the_doors = FeatTerms(feat, options.target, options.method)
+    if in_place_of_the_doors != FeatTerms():
+        terms = structs.replace(terms, feat=in_place_of_the_doors)
+    return replace(
+        attempt_params(options, terms),
+        description=DoorSpec(feat=feat, target=options.target, method=options.method),
+        percentages_only="base" in given and "kind" not in given,
     )
+
+
+def attempt_params(options: Options, terms: AttemptTerms) -> AttemptParams:
+    """An attempt on these terms, with what every way's command can say: who, where, how openly."""
+    given = options.given
+    return AttemptParams(
+        terms=terms,
+        character=given.get("character"),
+        hidden=given.get("hidden"),
+        door=given.get("door"),
+        new=bool(given.get("new")),
+    )
+
+
+def stat_terms(options: Options) -> AttemptTerms:
+    """The terms of an attempt whose options are a character's stats and a modifier."""
+    return AttemptTerms(stats=shared.typed_stats(options), modifier=options.given.get("modifier"))
 
 
 def _helpers(typed: Name, party: Sequence[str]) -> tuple[int | Name, ...]:
@@ -228,9 +254,14 @@ class EffortForm(Options):
     will = shared.WILL
     motivated = MOTIVATED
 
+    def params(self) -> AttemptParams:
+        """The attempt with Extra Effort that this form asks for."""
+        effort = replace(self.need(EFFORT), motivated=bool(self.motivated))
+        return AttemptParams(terms=stat_terms(self), effort=effort)
+
 
 class StatsForm(Options):
-    """The inputs of the form that asks for a character's GURPS stats."""
+    """The inputs of the forms that ask for the stats to force a door with, in either system."""
 
     st = shared.ST
     skill = shared.SKILL
@@ -238,9 +269,8 @@ class StatsForm(Options):
     crowbar = shared.CROWBAR
     fp = shared.FP
     will = shared.WILL
-
-
-class StrengthForm(Options):
-    """The input of the form that asks for a character's old-school Strength."""
-
     strength = shared.STRENGTH
+
+    def params(self) -> AttemptParams:
+        """An attempt with these stats."""
+        return AttemptParams(terms=stat_terms(self))

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from bot.characters.traits import CHANCE, read_chance
 from bot.model.doors import DoorSpec
-from bot.model.params import DoorParams, RollParams
+from bot.model.params import AttemptParams
+from bot.model.records import AttemptTerms
 from bot.model.rolls import Level
 from bot.model.sheet import Sheet
-from bot.model.ways import BashParams, SkillParams
 from bot.options import doors, shared
+from bot.options.attempts import attempt_params
 from bot.options.rolls.damage import DamageText
 from bot.parsing import values
 from bot.parsing.passage import SIGNED, LineContext
@@ -37,9 +38,9 @@ class TryOptions(Options):
     character = shared.CHARACTER
     hidden = shared.HIDDEN
 
-    def params(self) -> DoorParams:
+    def params(self) -> AttemptParams:
         """The attempt to open a door that these options describe."""
-        return DoorParams(_roll(self), self.door)
+        return attempt_params(self, AttemptTerms())
 
 
 class PickOptions(Options):
@@ -58,9 +59,9 @@ class PickOptions(Options):
     character = shared.CHARACTER
     hidden = shared.HIDDEN
 
-    def params(self) -> SkillParams:
+    def params(self) -> AttemptParams:
         """The attempt to pick a lock that these options describe."""
-        return SkillParams(_roll(self), self.door, new=bool(self.new), level=self.skill)
+        return attempt_params(self, AttemptTerms(level=self.skill, modifier=self.modifier))
 
 
 class BashOptions(Options):
@@ -92,15 +93,13 @@ class BashOptions(Options):
     hidden = shared.HIDDEN
     st = shared.ST
 
-    def params(self) -> BashParams:
+    def params(self) -> AttemptParams:
         """The blows at a door that these options describe."""
-        return BashParams(
-            replace(_roll(self), stats=Sheet(st=self.st)),
-            self.door,
-            DoorSpec(dr=self.dr, hp=self.hp),
-            bool(self.new),
-            damage=self.damage,
-            blows=self.blows,
+        stats = Sheet(st=self.st, damage=self.damage)
+        terms = AttemptTerms(stats=stats, modifier=self.modifier, blows=self.blows)
+        return replace(
+            attempt_params(self, terms),
+            description=DoorSpec(dr=self.dr, hp=self.hp),
             ablative=self.ablative,
         )
 
@@ -135,11 +134,6 @@ class ListenOptions(Options):
     character = shared.CHARACTER
     hidden = shared.HIDDEN_BY_DEFAULT
 
-    def params(self) -> SkillParams:
+    def params(self) -> AttemptParams:
         """The attempt to listen at a door that these options describe."""
-        return SkillParams(_roll(self), self.door, new=bool(self.new), level=self.skill)
-
-
-def _roll(options: Options) -> RollParams:
-    """The roll's parameters with no typed stats, since `skill` here is not Forced Entry."""
-    return replace(shared.roll_params(options), stats=Sheet())
+        return attempt_params(self, AttemptTerms(level=self.skill, modifier=self.modifier))

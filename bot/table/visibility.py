@@ -23,13 +23,27 @@ from bot.model.rolls import (
 )
 from bot.model.searches import Search
 from bot.model.views import DoorShown, GmView, Notice, PlayerView, Revealed, RoomShown, View
-from bot.model.ways import AttemptView, WayKey
+from bot.model.ways import (
+    AttemptResult,
+    AttemptView,
+    Bashed,
+    DisarmTried,
+    FeatTried,
+    Forced,
+    HiddenFeat,
+    OpenTried,
+    OutcomeAlone,
+    OwnSide,
+    Picked,
+    SecretDoorFeat,
+    SecretDoorForce,
+    WayKey,
+)
 from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.doors.access import party_knows
 from bot.table.searches import judging
 from bot.table.table import Table
-from bot.table.ways import WAYS
 from rules.gurps import Fatigue
 
 
@@ -66,8 +80,7 @@ def _seen_by_players(entry: Entry) -> View | None:
 def for_gms(record: Record) -> GmView:
     """A record with all its secrets."""
     if isinstance(record, AttemptRecord):
-        detail = WAYS[record.verdict.way].for_gms(record.verdict, record.result)
-        return GmView(AttemptView(record.verdict, detail))
+        return GmView(AttemptView(record.verdict, record.result))
     if isinstance(record, RoomRecord):
         return GmView(
             RoomShown(
@@ -90,9 +103,11 @@ def result_alone(record: Record) -> View | None:
 def _rolled_openly(record: Record, *, strength_known: bool = False) -> View:
     """The players' view of a record that was not hidden, or has been revealed."""
     if isinstance(record, AttemptRecord):
-        way = WAYS[record.verdict.way]
-        seen = way.at_secret_door if record.secret and not strength_known else way.in_full
-        return AttemptView(record.verdict, seen(record.verdict, record.result))
+        strength_is_secret = record.secret and not strength_known
+        # A search's finds are secret, however well its door is known.
+        if strength_is_secret or isinstance(record.result, Search):
+            return AttemptView(record.verdict, _own_side(record.result))
+        return AttemptView(record.verdict, record.result)
     if isinstance(record, Search):
         return judging.rolled_openly(record)
     if isinstance(record, RoomRecord):
@@ -107,8 +122,7 @@ def _rolled_openly(record: Record, *, strength_known: bool = False) -> View:
 def _rolled_hidden(record: Record) -> View | None:
     """The players' view of a hidden roll by one of them: that it was made, and no dice."""
     if isinstance(record, AttemptRecord):
-        verdict = record.verdict
-        return AttemptView(verdict, WAYS[verdict.way].hidden(verdict, record.result))
+        return AttemptView(record.verdict, _outcome_alone(record.result))
     if isinstance(record, Search):
         return judging.rolled_hidden(record)
     if isinstance(record, Everyday):
@@ -116,6 +130,46 @@ def _rolled_hidden(record: Record) -> View | None:
     if isinstance(record, RoomRecord | Notice):
         return None
     assert_never(record)
+
+
+def _own_side(result: AttemptResult) -> OwnSide:
+    """An attempt without anything that depends on its door, except what bystanders see happen."""
+    match result:
+        case Forced(attempt=made):
+            return SecretDoorForce(
+                seen=result.seen,
+                approach=made.approach,
+                score=result.score,
+                faces=made.faces,
+                effort=made.effort,
+                will_roll=made.will_roll,
+                stronger_helper=result.stronger_helper,
+            )
+        case FeatTried():
+            return SecretDoorFeat(result.strength, result.unused_st)
+        case Picked() | Bashed():
+            return result.own
+        case Search():
+            return judging.rolled_openly(result)
+        case OpenTried() | DisarmTried():
+            return result
+    assert_never(result)
+
+
+def _outcome_alone(result: AttemptResult) -> OutcomeAlone:
+    """An attempt without its dice, and without anything about its door."""
+    match result:
+        case Forced() | DisarmTried():
+            return result.seen
+        case FeatTried():
+            return HiddenFeat()
+        case Picked() | Bashed():
+            return result.own.seen
+        case Search():
+            return judging.rolled_hidden(result)
+        case OpenTried():
+            return result
+    assert_never(result)
 
 
 def may_have_secret(entry: Entry) -> bool:

@@ -116,7 +116,7 @@ def in_a_deletion(_):
 
 def in_a_ways_view(way, *, hidden):
     def plant(patch):
-        patch.setattr(WAYS[way], "hidden" if hidden else "at_secret_door", WAYS[way].for_gms)
+        patch.setattr(visibility, "_outcome_alone" if hidden else "_own_side", lambda whole: whole)
         return partial(moves.attempt, way, SECRET_DOORS, hidden)
 
     return pytest.param(plant, id=f"{way.name}, {'hidden' if hidden else 'secret door'}")

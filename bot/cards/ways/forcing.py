@@ -13,7 +13,7 @@ from bot.cards.words import Summary
 from bot.model.doors import describe
 from bot.model.rolls import GurpsRoll
 from bot.model.settings import System
-from bot.model.ways import ForceView, HiddenForce, OpenForce, SecretDoorForce, Verdict, WayKey
+from bot.model.ways import Forced, ForceView, HiddenForce, SecretDoorForce, Verdict, WayKey
 from bot.text import signed
 from rules.gurps import (
     CROWBAR,
@@ -48,7 +48,7 @@ class ForceCards(WayCards[ForceView]):
                 return _drawing(verdict, view, lines, [])
             case SecretDoorForce():
                 return _at_secret_door(verdict, view)
-            case OpenForce():
+            case Forced():
                 return _in_full(verdict, view)
         assert_never(view)
 
@@ -61,8 +61,8 @@ class ForceCards(WayCards[ForceView]):
         )
         if isinstance(view, HiddenForce):
             return summary
-        faces = view.faces if isinstance(view, SecretDoorForce) else view.forced.attempt.faces
-        target = str(view.forced.target) if isinstance(view, OpenForce) else ""
+        faces = view.faces if isinstance(view, SecretDoorForce) else view.attempt.faces
+        target = str(view.target) if isinstance(view, Forced) else ""
         return summary._replace(roll=str(sum(faces)) if faces else "", target=target)
 
     def buttons(self, verdict: Verdict, view: ForceView, ref: int) -> list[Button]:
@@ -96,8 +96,8 @@ def _seen(view: ForceView) -> HiddenForce:
 
 def _as_far_as_known(view: ForceView) -> tuple[Approach | None, Construction | None]:
     """The forcer's approach and the door's construction, where the view has them."""
-    if isinstance(view, OpenForce):
-        return view.forced.attempt.approach, view.forced.attempt.door
+    if isinstance(view, Forced):
+        return view.attempt.approach, view.attempt.door
     return view.approach if isinstance(view, SecretDoorForce) else None, None
 
 
@@ -115,14 +115,14 @@ def _at_secret_door(verdict: Verdict, view: SecretDoorForce) -> Drawing:
     return _drawing(verdict, view.seen, lines, fields)
 
 
-def _in_full(verdict: Verdict, view: OpenForce) -> Drawing:
+def _in_full(verdict: Verdict, view: Forced) -> Drawing:
     """The embed for a viewer who may know the door's penalty."""
-    attempt, penalty = view.forced.attempt, view.forced.penalty
+    attempt, penalty = view.attempt, view.penalty
     approach, effort = attempt.approach, attempt.effort
     counted = working(approach, (attempt.door, penalty), effort.gain if effort else 0)
-    if view.forced.stronger_helper:
+    if view.stronger_helper:
         counted += f"\n{_STRONGER}"
-    fields = [words.target(view.forced.target)]
+    fields = [words.target(view.target)]
     if attempt.outcome is Outcome.CANNOT:
         why = "Too tired" if reach.rest_needed(approach, penalty) else "Out of reach"
         advice = reach.out_of_reach(approach, attempt.door, penalty)
@@ -138,13 +138,13 @@ def _outcome(verdict: Verdict, view: ForceView) -> str:
     """The card's first line, with the margin if the viewer may know it."""
     if _seen(view).outcome is Outcome.COLLAPSES:
         return words.outcome(False, "too exhausted to try")
-    if not isinstance(view, OpenForce):
+    if not isinstance(view, Forced):
         return bare_outcome(verdict)
-    attempt = view.forced.attempt
+    attempt = view.attempt
     if attempt.outcome is Outcome.GIVES_WAY:
         return GIVES_WAY
     if attempt.faces:
-        return chances.outcome(GurpsRoll(view.forced.target, attempt.faces))
+        return chances.outcome(GurpsRoll(view.target, attempt.faces))
     return words.outcome(False, "the Extra Effort fails, so there is no roll")
 
 

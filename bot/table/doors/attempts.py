@@ -12,7 +12,7 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.doors import Condition, DoorState
-from bot.model.params import DoorParams
+from bot.model.params import AttemptParams
 from bot.model.records import (
     AttemptRecord,
     AttemptTerms,
@@ -25,14 +25,24 @@ from bot.model.records import (
 from bot.model.results import Outgoing
 from bot.model.searches import Search
 from bot.model.sheet import Sheet
-from bot.model.ways import AttemptResult, Bashed, FeatTried, Forced, Picked, Verdict, WayKey
+from bot.model.ways import (
+    AttemptResult,
+    Bashed,
+    FeatTerms,
+    FeatTried,
+    Forced,
+    OpenTried,
+    Picked,
+    Verdict,
+    WayKey,
+)
 from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.doors.access import in_reach
 from bot.table.doors.changes import change, make_current, snapshot
 from bot.table.doors.finding import refuse_unless_shut, which_door
 from bot.table.doors.naming import prepared_door
-from bot.table.people.actors import actor_for_roll, save_actor
+from bot.table.people.actors import actor_for, save_actor
 from bot.table.people.stats import overrides
 from bot.table.screen import check_for_monsters, publish
 from bot.table.table import Table
@@ -41,93 +51,69 @@ from bot.table.ways.opening import simply_opens
 from bot.table.ways.way import AttemptContext, Effects, Noise
 
 
-def attempt(table: Table, way: WayKey, params: DoorParams) -> Outgoing:
-    """Make the attempt that a command describes. A bare command is a retry, if there is one."""
-    return _roll(table, build_context(table, way, params), params)
-
-
-def try_door(
-    table: Table, actor: Actor, door: Door, way: WayKey, params: DoorParams | None = None
+def attempt(
+    table: Table,
+    way: WayKey,
+    params: AttemptParams,
+    pressed_by: tuple[Actor, Door] | None = None,
 ) -> Outgoing:
-    """Make an actor's retry at a door by one way, or their first try if they have made none.
+    """Make an attempt at a door: work out who and where, roll, save and publish.
 
-    This is what a button does, so `params` are only a form's answers, or a flag to hide the roll.
-    The caller has checked that the door is within reach, and that the user may roll for `actor`.
+    A button knows its actor and door already, and gives them as `pressed_by`.
     """
-    params = params or WAYS[way].params()
-    return _roll(table, context_at(table, way, actor, door, params, pressed=True), params)
-
-
-def _roll(table: Table, context: AttemptContext, params: DoorParams) -> Outgoing:
-    """Make an attempt and save it. A prepared door that nothing holds opens with no roll."""
+    actor, door = pressed_by or who_and_where(table, way, params)
+    context = context_at(table, way, actor, door, params, pressed=pressed_by is not None)
     if context.visibility is Visibility.SCREENED:
         table.require_audience()
-    way = WAYS[context.way]
-    if way.key.gets_past and context.door.name and simply_opens(table, context.door):
-        result, effects = WAYS[WayKey.OPEN].attempt(table, context, params)
-        return apply_attempt(table, _as_opening(table, context), result, effects)
-    return apply_attempt(table, context, *way.attempt(table, context, params))
+
+    if way.gets_past and door.name and simply_opens(table, door):
+        result, effects = WAYS[WayKey.OPEN].attempt(table, context)
+        context = _as_opening(table, context)
+    else:
+        result, effects = WAYS[way].attempt(table, context)
+
+    entry = _save(table, context, result, effects)
+    discreet = door.spec.secret and not context.pressed and _line_may_tell(result)
+    return publish(table, entry, door, discreet=discreet)
 
 
-def _as_opening(table: Table, context: AttemptContext) -> AttemptContext:
-    """Turn an attempt by any way into simply opening the door, which counts as no such attempt."""
-    actor, door = context.actor, context.door
-    tries = _tries(table, WayKey.OPEN, actor, door)
-    at_door = snapshot(table, door, actor, WayKey.OPEN, tries).door
-    before, terms = structs.replace(context.before, door=at_door), AttemptTerms()
-    terms = structs.replace(terms, visibility=context.visibility)
-    return replace(context, way=WayKey.OPEN, tries=tries, terms=terms, before=before)
+def who_and_where(table: Table, way: WayKey, params: AttemptParams) -> tuple[Actor, Door]:
+    """Return the actor and the door that a typed attempt means."""
+    if retry := hidden_retry(table, way, params):
+        return retry
+    return _meant(table, way, params, visibility_for(table, way, params.hidden))
+
+
+def hidden_retry(table: Table, way: WayKey, params: AttemptParams) -> tuple[Actor, Door] | None:
+    """Return the actor and door of the GM's hidden attempt that a command repeats, if any.
+
+    They are looked for first, since the table's current door may be another.
+    """
+    if not table.is_gm or params.hidden is not None or WAYS[way].restates(params.terms):
+        return None
+    with suppress(Refusal):
+        actor, door = _meant(table, way, params, Visibility.UNSEEN)
+        last = last_terms(table, _tries(table, way, actor, door), unseen=not actor.renamed)
+        if last and last.visibility is Visibility.UNSEEN:
+            return actor, door
+    return None
+
+
+def _meant(
+    table: Table, way: WayKey, params: AttemptParams, visibility: Visibility
+) -> tuple[Actor, Door]:
+    """Return the actor and the door that a typed attempt means, if it is made this openly."""
+    named = prepared_door(table, params.door) if params.door else None
+    # A weapon alone does not describe anyone new.
+    has_own_stats = params.terms.stats.without(("damage",)) != Sheet()
+    actor = actor_for(table, params.character, visibility, newcomer=has_own_stats)
+    door = which_door(table, WAYS[way], actor, params, named, visibility)
+    return actor, door
 
 
 def visibility_for(table: Table, way: WayKey, hidden: bool | None) -> Visibility:
     """Return how much the table will see of a first attempt, given the `hidden` that was typed."""
     return table.visibility(hidden, by_default=WAYS[way].hidden_by_default and bool(table.seats))
-
-
-def build_context(
-    table: Table, way: WayKey, params: DoorParams, *, hidden: bool | None = None
-) -> AttemptContext:
-    """Work out who is trying which door, and on what terms, from what was typed.
-
-    `hidden` counts as typed too, unless this is the retry of a GM's hidden attempt.
-    """
-    named = None if params.door is None else prepared_door(table, params.door)
-    retry = _hidden_retry(table, way, params, named)
-    if hidden is not None and not retry:
-        params = replace(params, roll=replace(params.roll, hidden=hidden))
-    actor, door = retry or _who_and_where(
-        table, way, params, named, visibility_for(table, way, params.roll.hidden)
-    )
-    context, typed = context_at(table, way, actor, door, params), params.typed
-    if typed.described and not door.spec.described:
-        door.spec = structs.replace(
-            typed, dr=door.spec.dr, hp=door.spec.hp, ablative=door.spec.ablative
-        )
-    return context
-
-
-def _who_and_where(
-    table: Table, way: WayKey, params: DoorParams, named: Door | None, visibility: Visibility
-) -> tuple[Actor, Door]:
-    """Return the actor and the door that a typed attempt means, given any door that it `named`."""
-    actor = actor_for_roll(table, params.roll, visibility)
-    return actor, which_door(table, WAYS[way], actor, params, named, visibility)
-
-
-def _hidden_retry(
-    table: Table, way: WayKey, params: DoorParams, named: Door | None
-) -> tuple[Actor, Door] | None:
-    """Return the actor and door of the GM's hidden attempt that a command repeats, if any.
-
-    They are looked for first, since the table's current door may be another.
-    """
-    if table.is_gm and params.roll.hidden is None and not WAYS[way].restates(params):
-        with suppress(Refusal):
-            actor, door = _who_and_where(table, way, params, named, Visibility.UNSEEN)
-            last = last_terms(table, _tries(table, way, actor, door), unseen=not actor.renamed)
-            if last and last.visibility is Visibility.UNSEEN:
-                return actor, door
-    return None
 
 
 def _tries(table: Table, way: WayKey, actor: Actor, door: Door) -> Tries:
@@ -140,43 +126,88 @@ def context_at(
     way: WayKey,
     actor: Actor,
     door: Door,
-    params: DoorParams,
+    params: AttemptParams,
     *,
     pressed: bool = False,
 ) -> AttemptContext:
     """Prepare an attempt at a shut door, on the last attempt's terms except as `params` say."""
     refuse_unless_shut(door, way)
-    tries, hidden = _tries(table, way, actor, door), params.roll.hidden
+    tries = _tries(table, way, actor, door)
     before = snapshot(table, door, actor, way, tries)
-    terms = typed = WAYS[way].typed_terms(table, actor, door, params)
-    visibility, last = visibility_for(table, way, hidden), None
-    if pressed or not WAYS[way].restates(params):
+    typed = WAYS[way].typed_terms(table, actor, door, params)
+
+    last = None
+    if pressed or not WAYS[way].restates(params.terms):
         # Hiding again would put a GM's secret name on an actor whom the table knows.
-        unseen = table.is_gm and hidden is not False and not actor.renamed
-        last = last_terms(table, tries, unseen=unseen)
-    if last:
-        terms = retry_terms(last, typed)
-        # What a GM types anew, or does at a distant door, stays behind their screen.
-        private = (typed != AttemptTerms() and not pressed) or not in_reach(table, door)
-        if hidden is None and not (private and visibility is Visibility.UNSEEN):
+        may_be_unseen = table.is_gm and params.hidden is not False and not actor.renamed
+        last = last_terms(table, tries, unseen=may_be_unseen)
+    terms = retry_terms(last, typed) if last else typed
+
+    visibility = visibility_for(table, way, params.hidden)
+    if last and params.hidden is None:
+        typed_new_terms = typed != AttemptTerms() and not pressed
+        would_reveal_something = typed_new_terms or not in_reach(table, door)
+        must_stay_hidden = would_reveal_something and visibility is Visibility.UNSEEN
+        if not must_stay_hidden:
             visibility = last.visibility
-    terms = structs.replace(terms, stats=overrides(actor, terms.stats), visibility=visibility)
-    return AttemptContext(way, actor, door, tries, terms, before, door.spec, bool(last), pressed)
+
+    stored_spec = door.spec
+    if params.description.described and not stored_spec.described:
+        door.spec = structs.replace(
+            params.description, dr=stored_spec.dr, hp=stored_spec.hp, ablative=stored_spec.ablative
+        )
+    return AttemptContext(
+        way=way,
+        actor=actor,
+        door=door,
+        tries=tries,
+        params=params,
+        terms=structs.replace(terms, stats=overrides(actor, terms.stats), visibility=visibility),
+        before=before,
+        stored_spec=stored_spec,
+        retry=last is not None,
+        pressed=pressed,
+    )
 
 
-def apply_attempt(
-    table: Table, context: AttemptContext, result: AttemptResult, effects: Effects
-) -> Outgoing:
-    """Save an attempt and its effects on the door and the character, and publish it."""
-    actor, door, tries = context.actor, context.door, context.tries
+def _as_opening(table: Table, context: AttemptContext) -> AttemptContext:
+    """Turn an attempt by any way into simply opening the door, which counts as no such attempt."""
+    tries = _tries(table, WayKey.OPEN, context.actor, context.door)
+    at_door = snapshot(table, context.door, context.actor, WayKey.OPEN, tries).door
+    return replace(
+        context,
+        way=WayKey.OPEN,
+        tries=tries,
+        terms=AttemptTerms(visibility=context.visibility),
+        before=structs.replace(context.before, door=at_door),
+    )
+
+
+def _line_may_tell(result: AttemptResult) -> bool:
+    """Return whether an attempt's command may hold more than players see at a secret door.
+
+    Discord shows that text above a public first reply, so such a command must not get one.
+    """
+    if isinstance(result, FeatTried):
+        return result.typed != FeatTerms() or result.modifier != 0
+    return isinstance(result, OpenTried) and result.instead
+
+
+def _save(table: Table, context: AttemptContext, result: AttemptResult, effects: Effects) -> Entry:
+    """Save an attempt with its effects on the door and the character, and return its entry."""
+    actor = context.actor
+    door = context.door
     door.spec = effects.spec or door.spec
     before = _undoable(context, effects)
     if not door.id or door.spec != context.stored_spec:
         table.store.doors.save_spec(door)
+
     if effects.tried and not door.name:
-        unseen = context.visibility is Visibility.UNSEEN
-        actor.last_hidden_door = door.id if unseen else None
-        actor.last_door = actor.last_door if unseen else door.id
+        if context.visibility is Visibility.UNSEEN:
+            actor.last_hidden_door = door.id
+        else:
+            actor.last_hidden_door = None
+            actor.last_door = door.id
     actor.fatigue = effects.fatigue or actor.fatigue
     save_actor(table, actor, context.visibility)
 
@@ -184,29 +215,31 @@ def apply_attempt(
     entry = change(
         table,
         door,
-        _after(context, effects),
-        record,
-        context.visibility,
-        before,
-        actor,
+        condition=_after(context, effects),
+        record=record,
+        visibility=context.visibility,
+        before=before,
+        actor=actor,
         springs=effects.springs,
     )
-    counts = record.verdict.attempts, record.verdict.fp_spent
-    seen = last_terms(table, tries, unseen=False)
-    tries = Tries(*counts, (), tries.first_entry or entry.id, entry.id, seen)
-    tries = with_terms(tries, context.terms)
-    table.store.doors.set_tries(door.id, actor.id, context.way, tries)
+    tries = Tries(
+        attempts=record.verdict.attempts,
+        fp_spent=record.verdict.fp_spent,
+        first_entry=context.tries.first_entry or entry.id,
+        last_entry=entry.id,
+        terms=last_terms(table, context.tries, unseen=False),
+    )
+    table.store.doors.set_tries(door.id, actor.id, context.way, with_terms(tries, context.terms))
     make_current(table, door, entry)
-    discreet = door.spec.secret and not context.pressed and WAYS[context.way].typed_a_secret(result)
-    return publish(table, entry, door, discreet=discreet)
+    return entry
 
 
 def _undoable(context: AttemptContext, effects: Effects) -> UndoSnapshot | None:
     """Return what `/undo` would put back, or None if the attempt changed nothing."""
-    before, actor = context.before, context.actor
+    before = context.before
     if before.door and context.door.spec != context.stored_spec:
         return structs.replace(before, door=structs.replace(before.door, spec=context.stored_spec))
-    if not effects.tried and before.typed == actor.typed:
+    if not effects.tried and before.typed == context.actor.typed:
         return None
     return before
 
@@ -215,13 +248,15 @@ def _record(
     table: Table, context: AttemptContext, result: AttemptResult, effects: Effects
 ) -> AttemptRecord:
     """Build the attempt's record, rolling for monsters if it was loud enough."""
-    door, tries, settings = context.door, context.tries, table.settings
+    door = context.door
+    tries = context.tries
+    settings = table.settings
     heard = effects.noise is Noise.CRASH or (effects.noise is Noise.LOUD and settings.noise)
     verdict = Verdict(
         way=context.way,
         who=context.actor.name,
         door=door.title,
-        attempts=tries.attempts + effects.counted,
+        attempts=tries.attempts + 1 if effects.counted else tries.attempts,
         fp_spent=tries.fp_spent + effects.fp_cost,
         opened=effects.opened,
     )

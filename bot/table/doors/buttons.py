@@ -6,7 +6,7 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.doors import DoorState
-from bot.model.params import DoorParams
+from bot.model.params import AttemptParams
 from bot.model.records import AttemptRecord, Entry, Visibility
 from bot.model.results import Outgoing
 from bot.model.settings import System
@@ -16,7 +16,7 @@ from bot.model.ways import FeatTried, WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.doors.access import require_reach
-from bot.table.doors.attempts import context_at, try_door, visibility_for
+from bot.table.doors.attempts import attempt, context_at, visibility_for
 from bot.table.doors.changes import change, snapshot
 from bot.table.doors.finding import current_door, door_of, refuse_unless_shut
 from bot.table.people.actors import actor_for, public_name, with_character
@@ -34,12 +34,12 @@ _OVERTAKEN = (
 _BY_STRENGTH = {System.GURPS: WayKey.FORCE, System.PERCENTILE: WayKey.FEAT}
 
 
-def try_again(table: Table, ref: int, params: DoorParams | None = None) -> Outgoing:
-    """Repeat the attempt in entry `ref`, with any `params` that a form has added."""
+def try_again(table: Table, ref: int, expected: WayKey | None, params: AttemptParams) -> Outgoing:
+    """Repeat the attempt in entry `ref`, with any `params` that the form of one way has added."""
     actor, door, way = _repeatable(table, ref)
-    if params and not isinstance(params, WAYS[way].params):
+    if expected not in (None, way):
         raise Refusal(STALE)
-    return try_door(table, actor, door, way, params)
+    return attempt(table, way, params, pressed_by=(actor, door))
 
 
 def retry_stats(table: Table, ref: int, way: WayKey) -> Sheet:
@@ -50,7 +50,7 @@ def retry_stats(table: Table, ref: int, way: WayKey) -> Sheet:
     actor, door, tried = _repeatable(table, ref)
     if tried is not way:
         raise Refusal(STALE)
-    return context_at(table, way, actor, door, WAYS[way].params(), pressed=True).stats
+    return context_at(table, way, actor, door, AttemptParams(), pressed=True).stats
 
 
 def my_turn(table: Table, ref: int) -> Outgoing:
@@ -59,31 +59,27 @@ def my_turn(table: Table, ref: int) -> Outgoing:
     The **Force it** button of the first release comes here too.
     """
     record = table.visible_entry(ref).record
-    return take_turn(table, ref, record.verdict.way if isinstance(record, AttemptRecord) else None)
+    way = record.verdict.way if isinstance(record, AttemptRecord) else None
+    return take_turn(table, ref, way, AttemptParams())
 
 
-def take_turn(
-    table: Table, ref: int, key: WayKey | None, params: DoorParams | None = None
-) -> Outgoing:
+def take_turn(table: Table, ref: int, key: WayKey | None, params: AttemptParams) -> Outgoing:
     """Have the presser try a card's door by the way `key`, or by strength if that is None."""
     entry = table.entry(ref)
     # A note may come of a GM's hidden roll for the party, and its Disarm is still the finder's.
     notes = notes_in(table, entry).values() if key is WayKey.DISARM else ()
     if trapped := next((note.disarm_at for note in notes if note.disarm_at), None):
         door = require_reach(table, table.store.doors.get(trapped))
-        params = replace(
-            params or WAYS[WayKey.DISARM].params(), on_a_note=table.in_this_game(entry)
-        )
+        params = replace(params, on_a_note=table.in_this_game(entry))
     else:
         door = door_of(table, table.visible_entry(ref))
     way = WAYS[key or _BY_STRENGTH[system_at(table, door)]]
     if not door.name and way.needs(door.spec):
         raise Refusal(STALE)
-    params = params or way.params()
     if entry.visibility is Visibility.UNSEEN and table.is_gm:
-        params = replace(params, roll=replace(params.roll, hidden=True))
-    actor = _presser(table, entry, door, way.key, params.roll.hidden)
-    return try_door(table, actor, door, way.key, params)
+        params = replace(params, hidden=True)
+    actor = _presser(table, entry, door, way.key, params.hidden)
+    return attempt(table, way.key, params, pressed_by=(actor, door))
 
 
 def _presser(table: Table, entry: Entry, door: Door, way: WayKey, hidden: bool | None) -> Actor:

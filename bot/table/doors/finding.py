@@ -1,11 +1,9 @@
 """Telling which door a command or a button means."""
 
-from typing import Any
-
 from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.model.doors import DoorSpec, DoorState
-from bot.model.params import DoorParams
+from bot.model.params import AttemptParams
 from bot.model.records import Entry, Visibility
 from bot.model.ways import WayKey
 from bot.store.actors import Actor
@@ -45,14 +43,14 @@ def current_door(table: Table, visibility: Visibility) -> Door | None:
 
 def which_door(
     table: Table,
-    way: Way[Any, Any],
+    way: Way,
     actor: Actor,
-    params: DoorParams,
+    params: AttemptParams,
     named: Door | None,
     visibility: Visibility,
 ) -> Door:
     """Return the door that a typed attempt means: the one `named`, the current one or a new one."""
-    typed = params.typed
+    typed = params.description
     if named:
         own_percentages = typed.feat is not None and typed.feat.task is Task.CUSTOM
         if params.new or (typed.described and not own_percentages):
@@ -60,7 +58,7 @@ def which_door(
                 f"{escape(named.title)} is as the GM prepared it. "
                 "Give either `door` or what a new one is like, not both."
             )
-        return _named_for_a_roll(table, named, params.roll.hidden, visibility)
+        return _named_for_a_roll(table, named, params.hidden, visibility)
     current = None if params.new else current_door(table, visibility)
     at_hand = current if current and current.state is DoorState.SHUT else None
     if typed.described:

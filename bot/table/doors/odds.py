@@ -1,12 +1,14 @@
 """Working out an attempt's chances without making it."""
 
+from dataclasses import replace
+
 from bot.errors import Refusal
-from bot.model.params import DoorParams
+from bot.model.params import AttemptParams
 from bot.model.records import Visibility
 from bot.model.results import FeatOdds, ForceOdds, SecretDoorOdds
 from bot.model.settings import System
-from bot.model.ways import FeatParams, ForceParams, WayKey
-from bot.table.doors.attempts import build_context
+from bot.model.ways import WayKey
+from bot.table.doors.attempts import context_at, hidden_retry, who_and_where
 from bot.table.doors.finding import current_door
 from bot.table.table import Table
 from bot.table.visibility import knows_strength
@@ -24,7 +26,9 @@ def usual_system(table: Table, *, at_current_door: bool = False) -> System:
     )
 
 
-def force_odds(table: Table, params: ForceParams, *, motivated: bool) -> ForceOdds | SecretDoorOdds:
+def force_odds(
+    table: Table, params: AttemptParams, *, motivated: bool
+) -> ForceOdds | SecretDoorOdds:
     """Return the odds of forcing a door, or only the player's side if its strength is secret."""
     context = _context(table, WayKey.FORCE, params)
     approach = forcing.approach_of(table, context)
@@ -40,7 +44,7 @@ def force_odds(table: Table, params: ForceParams, *, motivated: bool) -> ForceOd
     return ForceOdds(who, title, approach, door, odds, asked, best)
 
 
-def feat_odds(table: Table, params: FeatParams) -> FeatOdds | SecretDoorOdds:
+def feat_odds(table: Table, params: AttemptParams) -> FeatOdds | SecretDoorOdds:
     """Return the odds of a feat of strength, or only the player's side at a secret strength."""
     context = _context(table, WayKey.FEAT, params)
     strength, modifier = feats.strength_of(table, context), context.modifier
@@ -51,11 +55,13 @@ def feat_odds(table: Table, params: FeatParams) -> FeatOdds | SecretDoorOdds:
     return FeatOdds(who, title, strength, feat, modifier, chance, feats.gives_way(table, feat))
 
 
-def _context(table: Table, way: WayKey, params: DoorParams) -> AttemptContext:
+def _context(table: Table, way: WayKey, params: AttemptParams) -> AttemptContext:
     """Work out who would try which door. The reply is private, so a GM may name any door."""
-    hidden = _callers_visibility(table, params.roll.hidden) is not Visibility.OPEN
-    context = build_context(table, way, params, hidden=hidden)
-    door = context.door
+    hidden = _callers_visibility(table, params.hidden) is not Visibility.OPEN
+    if not hidden_retry(table, way, params):
+        params = replace(params, hidden=hidden)
+    actor, door = who_and_where(table, way, params)
+    context = context_at(table, way, actor, door, params)
     if door.name and knows_strength(table, door) and simply_opens(table, door):
         raise Refusal(f"Nothing holds {escape(door.title)}, so there is no roll. `/open` opens it.")
     return context

@@ -1,7 +1,5 @@
 """The registry of ways past a door, through which shared code reaches each one by its key."""
 
-from typing import Any
-
 from bot.model.ways import WayKey
 from bot.table.ways.bashing import Bashing
 from bot.table.ways.disarming import Disarming
@@ -12,7 +10,7 @@ from bot.table.ways.opening import Opening
 from bot.table.ways.picking import Picking
 from bot.table.ways.way import Way
 
-_ALL: tuple[Way[Any, Any], ...] = (
+_ALL: tuple[Way, ...] = (
     Opening(),
     Listening(),
     CheckingForTraps(),
@@ -22,4 +20,4 @@ _ALL: tuple[Way[Any, Any], ...] = (
     Feats(),
     Bashing(),
 )
-WAYS: dict[WayKey, Way[Any, Any]] = {way.key: way for way in _ALL}
+WAYS: dict[WayKey, Way] = {way.key: way for way in _ALL}

@@ -8,10 +8,8 @@ from bot.model.doors import DoorSpec
 from bot.model.records import AttemptTerms
 from bot.model.settings import System
 from bot.model.sheet import Sheet
-from bot.model.ways import Bashed, BashParams, HiddenBash, Mark, OwnBash, Swing, Verdict, WayKey
-from bot.store.actors import Actor
-from bot.store.doors import Door
-from bot.table.people.stats import remember, sheet_of
+from bot.model.ways import Bashed, HiddenBash, Mark, OwnBash, Swing, WayKey
+from bot.table.people.stats import sheet_of
 from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way
 from bot.text import escape
@@ -21,54 +19,39 @@ from rules.gurps import Barrier
 from rules.gurps.forcing import refuse_if_down
 
 
-class Bashing(Way[BashParams, Bashed]):
+class Bashing(Way):
     """The way of `/bash`: blows against a door's DR and HP."""
 
     key = WayKey.BASH
-    params = BashParams
     system = System.GURPS
-    shows_all_typed = True
 
-    def restates(self, params: BashParams) -> bool:
-        return params.damage is not None
+    def restates(self, typed: AttemptTerms) -> bool:
+        return typed.stats.damage is not None
 
-    def typed_terms(self, table: Table, actor: Actor, _: Door, params: BashParams) -> AttemptTerms:
-        stats = params.roll.stats.overlaid(Sheet(damage=params.damage))
-        remember(table, actor, stats)
-        return AttemptTerms(stats, modifier=params.roll.typed_modifier, blows=params.blows)
-
-    def attempt(
-        self, table: Table, context: AttemptContext, params: BashParams
-    ) -> tuple[Bashed, Effects]:
+    def attempt(self, table: Table, context: AttemptContext) -> tuple[Bashed, Effects]:
         refuse_if_down(context.actor.fatigue)
-        terms, typed_spec = context.terms, _typed_spec(context, params)
+        terms = context.terms
+        typed_spec = _typed_spec(context)
         sheet = sheet_of(context.actor, terms.stats)
-        weapon = door_damage(sheet, params.damage or terms.stats.damage)
+        weapon = door_damage(sheet, context.params.terms.stats.damage or terms.stats.damage)
         if weapon is None:
             message = "What do you hit it with? Add `damage`, as in `damage:2d+1 cut`."
             raise MissingStat(self.key, System.GURPS, message, Sheet(st=sheet.st))
-        skill = (sheet.skill or 0) if weapon.muscle else 0
         swing = Swing(
-            weapon.name, weapon.damage, skill, context.modifier, terms.blows or 1, weapon.note
+            attack=weapon.name,
+            damage=weapon.damage,
+            skill=(sheet.skill or 0) if weapon.muscle else 0,
+            modifier=context.modifier,
+            blows=terms.blows or 1,
+            note=weapon.note,
         )
         return _bash(table, context, swing, typed_spec)
 
-    def in_full(self, _: Verdict, result: Bashed) -> Bashed:
-        """Return what players see of a bash at a door of known strength: all of it."""
-        return result
 
-    def at_secret_door(self, _: Verdict, result: Bashed) -> OwnBash:
-        """Return what players see at a door of secret strength: the basher's own side."""
-        return result.own
-
-    def hidden(self, _: Verdict, result: Bashed) -> HiddenBash:
-        """Return what players see of a hidden bash: the mark that it left."""
-        return result.own.seen
-
-
-def _typed_spec(context: AttemptContext, params: BashParams) -> DoorSpec | None:
+def _typed_spec(context: AttemptContext) -> DoorSpec | None:
     """Return the door's description with the typed DR, HP and ablation, or None if none."""
-    given = {"dr": params.typed.dr, "hp": params.typed.hp, "ablative": params.ablative}
+    params = context.params
+    given = {"dr": params.description.dr, "hp": params.description.hp, "ablative": params.ablative}
     typed_spec = {name: value for name, value in given.items() if value is not None}
     if typed_spec and context.door.name:
         raise Refusal(

@@ -4,7 +4,7 @@ from bot.characters.levels import REMOVE_TRAPS
 from bot.errors import Refusal
 from bot.model.rolls import GurpsRoll
 from bot.model.settings import System
-from bot.model.ways import DisarmResult, DisarmTried, HiddenDisarm, SkillParams, Verdict, WayKey
+from bot.model.ways import DisarmResult, DisarmTried, HiddenDisarm, WayKey
 from bot.store.doors import Door
 from bot.table.table import Table
 from bot.table.ways.mechanisms import MechanismWay, roll_at_mechanism
@@ -17,7 +17,7 @@ from rules.oldschool import Chance
 _ASK_FOR_SKILL = dict.fromkeys(System, "Give your DX-based Traps, or your Remove Traps.")
 
 
-class Disarming(MechanismWay[DisarmTried]):
+class Disarming(MechanismWay):
     """The way of **Disarm**: a DX-based Traps roll, or one try at an old-school Remove Traps.
 
     The roll goes the same way whether or not the trap is still set, or was ever there.
@@ -31,11 +31,9 @@ class Disarming(MechanismWay[DisarmTried]):
     def is_offered(self, door: Door) -> bool:
         return door.condition.trap_told is not None
 
-    def attempt(
-        self, table: Table, context: AttemptContext, params: SkillParams
-    ) -> tuple[DisarmTried, Effects]:
+    def attempt(self, table: Table, context: AttemptContext) -> tuple[DisarmTried, Effects]:
         refuse_if_down(context.actor.fatigue)
-        if not (table.is_gm or self.is_offered(context.door) or params.on_a_note):
+        if not (table.is_gm or self.is_offered(context.door) or context.params.on_a_note):
             raise Refusal(f"You know of no trap to disarm on {escape(context.door.title)}.")
         skill = self.level_to_try(table, context)
         roll, disarms = roll_at_mechanism(table, context, skill.level, 0, secret=False)
@@ -46,21 +44,12 @@ class Disarming(MechanismWay[DisarmTried]):
         )
         failure = DisarmResult.FUMBLED if fumbled else DisarmResult.FAILED
         outcome = DisarmResult.DISARMED if disarms else failure
-        seen, retry = (
-            HiddenDisarm(outcome, isinstance(skill.level, Chance)),
-            -context.tries.attempts,
+        result = DisarmTried(
+            seen=HiddenDisarm(outcome, one_try=isinstance(skill.level, Chance)),
+            skill=skill.label,
+            level=skill.level,
+            retry=-context.tries.attempts,
+            modifier=context.modifier,
+            roll=roll,
         )
-        result = DisarmTried(seen, skill.label, skill.level, retry, context.modifier, roll)
         return result, Effects(disarms=disarms, springs=fumbled)
-
-    def in_full(self, _: Verdict, result: DisarmTried) -> DisarmTried:
-        """Return what players see of an open try at disarming a trap: all of it."""
-        return result
-
-    def at_secret_door(self, _: Verdict, result: DisarmTried) -> DisarmTried:
-        """Return the whole result for players, even at a door of secret strength."""
-        return result
-
-    def hidden(self, _: Verdict, result: DisarmTried) -> HiddenDisarm:
-        """Return what players see of a hidden try: how it ended, without the dice."""
-        return result.seen

@@ -4,21 +4,13 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.doors import DoorSpec, feat_at
+from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms
 from bot.model.settings import System
-from bot.model.ways import (
-    FeatParams,
-    FeatTerms,
-    FeatTried,
-    HiddenFeat,
-    SecretDoorFeat,
-    Verdict,
-    WayKey,
-)
+from bot.model.ways import FeatTerms, FeatTried, WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.people.actors import unknown_actor_message
-from bot.table.people.stats import remember
 from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way
 from rules.gurps import Construction
@@ -26,34 +18,26 @@ from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Chance, Feat, Method, Task
 
 
-class Feats(Way[FeatParams, FeatTried]):
+class Feats(Way):
     """The way of `/feat`: an old-school Strength roll at a stuck door, a locked one or bars."""
 
     key = WayKey.FEAT
-    params = FeatParams
     system = System.PERCENTILE
 
     def needs(self, spec: DoorSpec) -> str | None:
         return None if spec.feat else "Say what it is: `kind:stuck`, `kind:locked` or `kind:bars`."
 
-    def typed_a_secret(self, result: FeatTried) -> bool:
-        return result.typed != FeatTerms() or result.modifier != 0
-
-    def restates(self, params: FeatParams) -> bool:
-        return params.roll.stats.strength is not None
+    def restates(self, typed: AttemptTerms) -> bool:
+        return typed.stats.strength is not None
 
     def typed_terms(
-        self, table: Table, actor: Actor, door: Door, params: FeatParams
+        self, table: Table, actor: Actor, door: Door, params: AttemptParams
     ) -> AttemptTerms:
-        feat = params.terms if params.terms != FeatTerms() else None
-        if feat and door.name and not table.is_gm:
+        if params.terms.feat and door.name and not table.is_gm:
             raise Refusal("At a prepared door, `target`, `method`, `base` and `step` are the GM's.")
-        remember(table, actor, params.roll.stats)
-        return AttemptTerms(params.roll.stats, modifier=params.roll.typed_modifier, feat=feat)
+        return super().typed_terms(table, actor, door, params)
 
-    def attempt(
-        self, table: Table, context: AttemptContext, _: FeatParams
-    ) -> tuple[FeatTried, Effects]:
+    def attempt(self, table: Table, context: AttemptContext) -> tuple[FeatTried, Effects]:
         refuse_if_down(context.actor.fatigue)
         strength = strength_of(table, context)
         # A command counts a missing Strength as +0, and so does a retry of it.
@@ -62,18 +46,6 @@ class Feats(Way[FeatParams, FeatTried]):
                 self.key, System.PERCENTILE, "Give your Strength, as a bonus or a score."
             )
         return _try(table, context, strength)
-
-    def in_full(self, _: Verdict, result: FeatTried) -> FeatTried:
-        """Return what players see of a feat at a door of known strength: all of it."""
-        return result
-
-    def at_secret_door(self, _: Verdict, result: FeatTried) -> SecretDoorFeat:
-        """Return what players see at a door of secret strength: the actor's own Strength."""
-        return SecretDoorFeat(result.strength, result.unused_st)
-
-    def hidden(self, *_: object) -> HiddenFeat:
-        """Return an empty view, since players see only the verdict of a hidden feat."""
-        return HiddenFeat()
 
 
 def strength_of(table: Table, context: AttemptContext) -> int | None:

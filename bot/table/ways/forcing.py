@@ -4,19 +4,11 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.doors import DoorSpec
-from bot.model.params import Name
+from bot.model.params import AttemptParams, Name
 from bot.model.records import AttemptTerms, Helpers, Visibility
 from bot.model.settings import System
 from bot.model.sheet import FORCING
-from bot.model.ways import (
-    Forced,
-    ForceParams,
-    HiddenForce,
-    OpenForce,
-    SecretDoorForce,
-    Verdict,
-    WayKey,
-)
+from bot.model.ways import Forced, WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.names import one_named, unknown
@@ -28,73 +20,64 @@ from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way
 from bot.text import escape, quote
 from rules import gurps
-from rules.gurps import Approach, Construction, Effort, Forcer, Outcome
+from rules.gurps import Approach, Construction, Forcer, Outcome
 from rules.gurps.forcing import refuse_if_down
 
 _OTHER_HELPERS = "Use `/force` with other `helpers`, or with `helpers:none`."
 _NOISE = {Outcome.HOLDS: Noise.LOUD, Outcome.GIVES_WAY: Noise.CRASH}
 
 
-class Forcing(Way[ForceParams, Forced]):
+class Forcing(Way):
     """The way of `/force`: one roll against ST, less the door's penalty."""
 
     key = WayKey.FORCE
-    params = ForceParams
     system = System.GURPS
-    shows_all_typed = True
 
     def needs(self, spec: DoorSpec) -> str | None:
         if spec.construction:
             return None
         return "Say what holds it shut: `stuck`, `lock:average`, `bar:heavy` or `metal:light`."
 
-    def restates(self, params: ForceParams) -> bool:
-        return params.roll.stats.st is not None
+    def restates(self, typed: AttemptTerms) -> bool:
+        return typed.stats.st is not None
 
-    def typed_terms(self, table: Table, actor: Actor, _: Door, params: ForceParams) -> AttemptTerms:
-        remember(table, actor, params.roll.stats, FORCING)
+    def typed_terms(
+        self, table: Table, actor: Actor, _: Door, params: AttemptParams
+    ) -> AttemptTerms:
+        remember(table, actor, params.terms.stats, FORCING)
         helpers = _helpers(table, params.helpers) if params.helpers else None
-        return AttemptTerms(params.roll.stats, modifier=params.roll.typed_modifier, helpers=helpers)
+        return structs.replace(params.terms, helpers=helpers)
 
-    def attempt(
-        self, table: Table, context: AttemptContext, params: ForceParams
-    ) -> tuple[Forced, Effects]:
+    def attempt(self, table: Table, context: AttemptContext) -> tuple[Forced, Effects]:
         refuse_if_down(context.actor.fatigue.with_maximum(_maximum_fp(context)))
         approach = approach_of(table, context)
-        result, effects = _force(table, context, approach, params.effort)
-        _, strongest = _helpers_st(table, context)
-        return structs.replace(
-            result,
-            stronger_helper=strongest > approach.forcer.st + approach.forcer.lifting,
-            unused_fp=params.roll.stats.fp not in (None, approach.fatigue.maximum),
-        ), effects
-
-    def in_full(self, verdict: Verdict, result: Forced) -> OpenForce:
-        """Return what players see of forcing a door of known strength: all of it."""
-        return OpenForce(self.hidden(verdict, result), result)
-
-    def at_secret_door(self, verdict: Verdict, result: Forced) -> SecretDoorForce:
-        """Return what players see at a door of secret strength: the forcer's own side."""
-        made, seen = result.attempt, self.hidden(verdict, result)
-        return SecretDoorForce(
-            seen,
-            made.approach,
-            result.score,
-            made.faces,
-            made.effort,
-            made.will_roll,
-            result.stronger_helper,
+        door = construction_of(context)
+        made = gurps.force(
+            approach,
+            door,
+            table.dice,
+            effort=context.params.effort,
+            secret=context.door.spec.secret,
+            stuck_gives_way=table.settings.stuck,
         )
-
-    def hidden(self, verdict: Verdict, result: Forced) -> HiddenForce:
-        """Return what players see of a hidden attempt: its outcome and its cost."""
-        made = result.attempt
-        return HiddenForce(
-            # Giving way would say that the door was only stuck, and that the roll failed.
-            outcome=Outcome.OPENS if verdict.opened else made.outcome,
+        _, strongest_helper = _helpers_st(table, context)
+        typed_fp = context.params.terms.stats.fp
+        result = Forced(
+            attempt=made,
+            score=made.score,
+            penalty=door.penalty,
+            stronger_helper=strongest_helper > approach.forcer.st + approach.forcer.lifting,
+            unused_fp=typed_fp not in (None, approach.fatigue.maximum),
+        )
+        if made.outcome is Outcome.CANNOT and context.visibility is Visibility.SCREENED:
+            raise _out_of_reach(result)
+        return result, Effects(
+            opened=made.outcome.opened,
             fatigue=made.fatigue,
-            ht_roll_due=made.effort is not None and made.effort.ht_roll_due,
-            unused_fp=result.unused_fp,
+            fp_cost=made.fp_cost,
+            noise=_NOISE.get(made.outcome, Noise.QUIET),
+            counted=made.outcome.counted,
+            tried=made.outcome is not Outcome.CANNOT,
         )
 
 
@@ -179,33 +162,12 @@ def _member(members: list[Actor], name: Name) -> Actor:
     return fitting[0]
 
 
-def _force(
-    table: Table, context: AttemptContext, approach: Approach, effort: Effort | None
-) -> tuple[Forced, Effects]:
-    """Roll one attempt to force the door."""
-    door = construction_of(context)
-    made = gurps.force(
-        approach,
-        door,
-        table.dice,
-        effort=effort,
-        secret=context.door.spec.secret,
-        stuck_gives_way=table.settings.stuck,
+def _out_of_reach(result: Forced) -> Refusal:
+    """Return the refusal of a hidden attempt whose target is under 3."""
+    message = (
+        f"That door cannot be tried: your target would be {result.target}, and it takes 3. "
+        "It is better picked or battered down: `/pick` or `/bash`."
     )
-    result = Forced(made, made.score, door.penalty)
-    if made.outcome is Outcome.CANNOT and context.visibility is Visibility.SCREENED:
-        rest = (
-            " You are very tired, so `/rest` may be enough." if approach.fatigue.very_tired else ""
-        )
-        raise Refusal(
-            f"That door cannot be tried: your target would be {result.target}, and it takes 3. "
-            f"It is better picked or battered down: `/pick` or `/bash`.{rest}"
-        )
-    return result, Effects(
-        opened=made.outcome.opened,
-        fatigue=made.fatigue,
-        fp_cost=made.fp_cost,
-        noise=_NOISE.get(made.outcome, Noise.QUIET),
-        counted=made.outcome.counted,
-        tried=made.outcome is not Outcome.CANNOT,
-    )
+    if result.attempt.approach.fatigue.very_tired:
+        message += " You are very tired, so `/rest` may be enough."
+    return Refusal(message)

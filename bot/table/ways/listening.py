@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from bot.characters.levels import FIND_TRAPS, HEARING
 from bot.errors import Refusal
-from bot.model.searches import HiddenSearch, OpenSearch, Search, Source
+from bot.model.searches import Search, Source
 from bot.model.settings import System
-from bot.model.ways import SkillParams, Verdict, WayKey
+from bot.model.ways import WayKey
 from bot.table.searches import judging
 from bot.table.table import Table
 from bot.table.ways.way import (
@@ -20,7 +20,7 @@ from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Chance
 
 
-class _Sensing(SkillWay[Search]):
+class _Sensing(SkillWay):
     """A way that searches a door and leaves it as it is.
 
     What is heard or found is never in a player's view, however well the door is known.
@@ -31,35 +31,19 @@ class _Sensing(SkillWay[Search]):
     """What it may find."""
     ask_for_skill: ClassVar[str]
 
-    def attempt(
-        self, table: Table, context: AttemptContext, _: SkillParams
-    ) -> tuple[Search, Effects]:
-        actor, door = context.actor, context.door
+    def attempt(self, table: Table, context: AttemptContext) -> tuple[Search, Effects]:
+        actor = context.actor
+        door = context.door
         refuse_if_down(actor.fatigue)
         if self.source is Source.SOUND:
             context.refuse_a_second("has listened at this door already")
-        level, system = self.level(table, context), system_at(table, door)
+        level = self.level(table, context)
+        system = system_at(table, door)
         rolled = judging.roll_at_door(table, actor, level, system, context.modifier)
         if rolled is None:
             raise MissingStat(self.key, System.GURPS, self.ask_for_skill)
         thing = judging.sought_at(door, self.source)
         return judging.judge(table, [(actor, rolled)], [thing], self.source), Effects()
-
-    def in_full(self, _: Verdict, result: Search) -> OpenSearch:
-        """Return what players see of an open search: the chances and dice, and no finds."""
-        return judging.rolled_openly(result)
-
-    def at_secret_door(self, _: Verdict, result: Search) -> OpenSearch:
-        """Return the same view as `in_full`, even at a door of secret strength."""
-        return judging.rolled_openly(result)
-
-    def hidden(self, _: Verdict, result: Search) -> HiddenSearch:
-        """Return what players see of a hidden search: who made it, and for what."""
-        return judging.rolled_hidden(result)
-
-    def for_gms(self, _: Verdict, result: Search) -> Search:
-        """Return what a GM sees of a search: all of it, with its finds."""
-        return result
 
 
 class Listening(_Sensing):

@@ -10,13 +10,13 @@ from bot.characters.levels import NamedLevel
 from bot.model.rolls import GurpsRoll, Level, Roll, roll_against
 from bot.model.settings import System
 from bot.table.table import Table
-from bot.table.ways.way import AttemptContext, MissingStat, ResultT, SkillWay, system_at
+from bot.table.ways.way import AttemptContext, MissingStat, SkillWay, system_at
 from rules import gurps
 from rules.gurps import Picker
 from rules.oldschool import Chance, eased
 
 
-class MechanismWay(SkillWay[ResultT]):
+class MechanismWay(SkillWay):
     """A way that works at a door's lock or trap."""
 
     mechanism: ClassVar[str]

@@ -5,14 +5,11 @@ from bot.errors import Refusal
 from bot.model.doors import Modifier
 from bot.model.records import Visibility
 from bot.model.settings import System
-from bot.model.ways import HiddenPick, OwnPick, Picked, PickResult, SkillParams, Verdict, WayKey
+from bot.model.ways import HiddenPick, OwnPick, Picked, PickResult, WayKey
 from bot.store.doors import Door
 from bot.table.table import Table
 from bot.table.ways.mechanisms import MechanismWay, roll_at_mechanism
-from bot.table.ways.way import (
-    AttemptContext,
-    Effects,
-)
+from bot.table.ways.way import AttemptContext, Effects
 from bot.text import escape
 from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Chance, Task, method_of
@@ -23,7 +20,7 @@ _ASK_FOR_SKILL = {
 }
 
 
-class Picking(MechanismWay[Picked]):
+class Picking(MechanismWay):
     """The way of `/pick`: a Lockpicking roll, or one try at an old-school Open Locks."""
 
     key = WayKey.PICK
@@ -34,23 +31,9 @@ class Picking(MechanismWay[Picked]):
     def suits(self, door: Door) -> bool:
         return _can_be_picked(door) and not door.condition.unlocked
 
-    def attempt(
-        self, table: Table, context: AttemptContext, _: SkillParams
-    ) -> tuple[Picked, Effects]:
+    def attempt(self, table: Table, context: AttemptContext) -> tuple[Picked, Effects]:
         _refuse_if_pointless(context)
         return _pick(table, context, self.level_to_try(table, context))
-
-    def in_full(self, _: Verdict, result: Picked) -> Picked:
-        """Return what players see of picking a lock at a door of known strength: all of it."""
-        return result
-
-    def at_secret_door(self, _: Verdict, result: Picked) -> OwnPick:
-        """Return what players see at a door of secret strength: the picker's own side."""
-        return result.own
-
-    def hidden(self, _: Verdict, result: Picked) -> HiddenPick:
-        """Return what players see of a hidden try at a lock: how it ended, without the dice."""
-        return result.own.seen
 
 
 def _can_be_picked(door: Door) -> bool:

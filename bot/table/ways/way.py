@@ -3,18 +3,18 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
-from msgspec import Struct
+from msgspec import structs
 
 from bot.characters.levels import DoorSkill, NamedLevel, skill_level
 from bot.errors import Refusal
 from bot.model.doors import DoorSpec, opens_freely
-from bot.model.params import DoorParams
+from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms, Tries, UndoSnapshot, Visibility
 from bot.model.settings import System
 from bot.model.sheet import Sheet
-from bot.model.ways import AttemptResult, SkillParams, Verdict, WayKey
+from bot.model.ways import AttemptResult, WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.people.stats import remember, sheet_of
@@ -22,9 +22,6 @@ from bot.table.table import Table
 from bot.text import escape
 from rules.gurps import Fatigue
 from rules.oldschool import Chance
-
-ParamsT = TypeVar("ParamsT", bound=DoorParams)
-ResultT = TypeVar("ResultT", bound=AttemptResult)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +33,10 @@ class AttemptContext:
     door: Door
     tries: Tries
     """This actor's earlier attempts at this door by this way."""
+    params: AttemptParams
+    """What was typed for this attempt."""
     terms: AttemptTerms
-    """What was typed for this attempt, or for the one that it repeats."""
+    """Those of the attempt that it repeats, with the changes that `params` make."""
     before: UndoSnapshot
     stored_spec: DoorSpec
     """The door's description as stored, before anything typed for this attempt."""
@@ -108,21 +107,19 @@ class MissingStat(Refusal):
         self, way: WayKey, system: System, message: str, known: Sheet | None = None
     ) -> None:
         super().__init__(message)
-        self.way, self.system = way, system
+        self.way = way
+        self.system = system
         self.known = known or Sheet()
         """The stats that the form need not ask for."""
 
 
-class Way(ABC, Generic[ParamsT, ResultT]):
-    """One way past a door: how it is attempted, and what each viewer may see of the result."""
+class Way(ABC):
+    """One way past a door: where it is offered, and how it is attempted."""
 
     key: ClassVar[WayKey]
-    params: type[ParamsT]
     system: ClassVar[System | None] = None
     """The game system that the way belongs to, or None if it serves both."""
     hidden_by_default: ClassVar[bool] = False
-    shows_all_typed: ClassVar[bool] = False
-    """Whether players' view at a secret door shows everything that the command can be given."""
 
     def needs(self, spec: DoorSpec) -> str | None:  # noqa: ARG002
         """Return a message asking for what an unnamed door's description lacks, or None."""
@@ -139,47 +136,20 @@ class Way(ABC, Generic[ParamsT, ResultT]):
         """Return whether this way is of any use at a door whose strength is known."""
         return bool(door.name) or self.needs(door.spec) is None
 
-    def typed_a_secret(self, result: ResultT) -> bool:  # noqa: ARG002
-        """Return whether the command's text may reveal something about a secret door.
-
-        Discord shows that text above a public first reply, so such a command must not get one.
-        """
-        return not self.shows_all_typed
-
     @abstractmethod
-    def restates(self, params: ParamsT, /) -> bool:
+    def restates(self, typed: AttemptTerms, /) -> bool:
         """Return whether a typed line gives the way's main stat, and so starts afresh."""
 
-    @abstractmethod
     def typed_terms(
-        self, table: Table, actor: Actor, door: Door, params: ParamsT, /
+        self, table: Table, actor: Actor, _: Door, params: AttemptParams, /
     ) -> AttemptTerms:
         """Return what `params` give for a retry to repeat, remembering any unsaved stat."""
+        remember(table, actor, params.terms.stats)
+        return params.terms
 
     @abstractmethod
-    def attempt(
-        self, table: Table, context: AttemptContext, params: ParamsT, /
-    ) -> tuple[ResultT, Effects]:
+    def attempt(self, table: Table, context: AttemptContext, /) -> tuple[AttemptResult, Effects]:
         """Roll one attempt, and return its result with the changes that it makes."""
-
-    @abstractmethod
-    def in_full(self, verdict: Verdict, result: ResultT, /) -> Struct:
-        """Return what players see of an open attempt at a door whose strength they know."""
-
-    @abstractmethod
-    def at_secret_door(self, verdict: Verdict, result: ResultT, /) -> Struct:
-        """Return what players see of an open attempt at a door of secret strength.
-
-        It must not depend on the door, except for what anyone standing by could see happen.
-        """
-
-    @abstractmethod
-    def hidden(self, verdict: Verdict, result: ResultT, /) -> Struct:
-        """Return what players see of a hidden attempt: no dice, and nothing about the door."""
-
-    def for_gms(self, verdict: Verdict, result: ResultT, /) -> Struct:
-        """Return what a GM sees of an attempt."""
-        return self.in_full(verdict, result)
 
 
 def system_at(table: Table, door: Door | None) -> System:
@@ -192,30 +162,31 @@ def system_at(table: Table, door: Door | None) -> System:
     return System.PERCENTILE if door.spec.feat else System.GURPS
 
 
-class SkillWay(Way[SkillParams, ResultT]):
+class SkillWay(Way):
     """A way that rolls one skill, whose level is asked for once if the character has none."""
 
-    params = SkillParams
-    shows_all_typed = True
     skill: ClassVar[DoorSkill]
 
-    def restates(self, params: SkillParams) -> bool:
-        return params.level is not None
+    def restates(self, typed: AttemptTerms) -> bool:
+        return typed.level is not None
 
     def typed_terms(
-        self, table: Table, actor: Actor, door: Door, params: SkillParams
+        self, table: Table, actor: Actor, door: Door, params: AttemptParams
     ) -> AttemptTerms:
-        level, system = params.level, system_at(table, door)
+        level = params.terms.level
+        if level is None:
+            return params.terms
+        system = system_at(table, door)
         if isinstance(level, int) and system is System.PERCENTILE:
             level = self.as_chance(level)
-        if level is not None:
+        own = skill_level(sheet_of(actor), self.skill, system)
+        # A chance that a GURPS level would outrank is for this door only.
+        outranked = own and isinstance(own.level, int) and isinstance(level, Chance)
+        if not outranked:
+            remember(table, actor, self.skill.as_sheet(level))
             own = skill_level(sheet_of(actor), self.skill, system)
-            # A chance that a GURPS level would outrank is for this door only.
-            if not (own and isinstance(own.level, int) and isinstance(level, Chance)):
-                remember(table, actor, self.skill.as_sheet(level))
-                own = skill_level(sheet_of(actor), self.skill, system)
-            level = None if own and own.level == level else level
-        return AttemptTerms(level=level, modifier=params.roll.typed_modifier)
+        is_their_own = own and own.level == level
+        return structs.replace(params.terms, level=None if is_their_own else level)
 
     def as_chance(self, number: int) -> Chance:
         """Return the old-school chance that a bare number means."""
