@@ -3,9 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 import discord
 
+from bot.cards.forms import question
 from bot.clock import DiscordClock
 from bot.dispatch.alerts import Alerts
 from bot.dispatch.deadline import TooLate
@@ -14,12 +16,13 @@ from bot.dispatch.live_cards import LiveCards
 from bot.dispatch.missed import Outbox
 from bot.dispatch.panels import BETWEEN_EDITS, Panels
 from bot.dispatch.posting import send_missed, send_pending_alerts
-from bot.dispatch.questions import Questions
+from bot.dispatch.questions import Questions, Run
 from bot.dispatch.request import AlreadyApplied, Request, Services
 from bot.dispatch.throttling import RESTARTING, Queue, Queues, RateLimit
 from bot.errors import Refusal, log_fault
 from bot.replies import PostAllowance, Undelivered
 from bot.store import Database, StorageError
+from bot.table.first_sight import FirstSight
 from bot.text import escape
 from rules import RulesError
 from rules.dice import Dice
@@ -144,7 +147,7 @@ class Dispatcher:
             with queues.requests.place(user_id):
                 if pause:
                     await asyncio.sleep(pause)
-                await handler(request)
+                await self._run_or_ask(request, handler)
         except Refusal as refusal:
             return str(refusal)
         except RulesError as refusal:
@@ -161,3 +164,20 @@ class Dispatcher:
             log_fault(what, fault)
             return _FAULT
         return None
+
+    async def _run_or_ask(self, request: Request, handler: Run) -> None:
+        """Run `handler`, unless it would show the table something new that a GM must agree to."""
+
+        async def run_again(answer: Request, *, shows: bool) -> None:
+            answer.stand_for(request, shows=shows)
+            await handler(answer)
+
+        try:
+            await handler(request)
+        except FirstSight as sight:
+            runs = {
+                "Keep it hidden": partial(run_again, shows=False),
+                "Show the table": partial(run_again, shows=True),
+            }
+            self.questions.keep(request.caller, [*runs.values()])
+            await request.reply.private(question(str(sight), runs, request.caller.ref))

@@ -4,7 +4,7 @@ import asyncio
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property, partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -107,7 +107,13 @@ class Request:
         except ValueError:
             raise Refusal(STALE) from None
 
-    @property
+    def stand_for(self, asked: "Request", *, shows: bool) -> None:
+        """Make this press the GM's answer to an earlier request, which is about to be run again."""
+        self._custom_id = asked._custom_id
+        self.answers = asked.answers
+        self.caller = replace(self.caller, shows=shows)
+
+    @cached_property
     def answers(self) -> dict[str, str]:
         """A submitted form's answers as text, by the inputs' names."""
         data: Any = self.interaction.data

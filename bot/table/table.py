@@ -16,6 +16,7 @@ from bot.store.actors import Actor
 from bot.store.characters import Player
 from bot.store.doors import Door
 from bot.store.tables import TableState
+from bot.table.first_sight import FirstSights
 from rules.dice import Dice
 
 STALE = "That card is out of date: what it refers to was reset, removed or erased."
@@ -39,6 +40,8 @@ class Caller:
     manages_server: bool = False
     command: str = ""
     """The slash command, such as `/character set`. It is empty for a button or a form."""
+    shows: bool | None = None
+    """A GM's answer, if they have just been asked whether to show the table something new."""
 
     @property
     def server_id(self) -> int:
@@ -56,6 +59,7 @@ class Table:
         self.state = stored or TableState(self.id, caller.parent_id)
         self._stored = stored and structs.replace(stored)
         self._elsewhere: list[Table] = []
+        self.first_sights = FirstSights(caller.shows)
         self.counts_as_action = True
         """Whether a change made now is the caller's latest action, as `/undo` sees it."""
         self.seats = store.tables.seats(self.id) or self.channel_seats
@@ -68,6 +72,7 @@ class Table:
             self._save()
         caller, changes = self.caller, self.store.changes()
         yield self
+        self.first_sights.require_consent()
         self._save()
         if self.counts_as_action and self.store.changes() > changes:
             self.store.ledger.note_action(self.id, caller.user_id, caller.ref, caller.command)
@@ -83,6 +88,7 @@ class Table:
     def elsewhere(self, table_id: int) -> "Table":
         """Load another table for the same caller. Its changes are saved with this one's."""
         table = Table(self.store, replace(self.caller, table_id=table_id), self.dice)
+        table.first_sights = self.first_sights
         self._elsewhere.append(table)
         return table
 
@@ -142,8 +148,11 @@ class Table:
         `hidden` is what they typed, and `by_default` is whether this kind of roll is usually
         hidden.
         """
+        if hidden is False:
+            self.first_sights.allow_all()
         if hidden is None:
-            hidden = by_default or (self.is_gm and self.settings.screen)
+            behind_the_screen = self.settings.screen or self.caller.shows is False
+            hidden = by_default or (self.is_gm and behind_the_screen)
         if not hidden:
             return Visibility.OPEN
         if self.is_gm:

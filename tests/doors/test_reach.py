@@ -49,7 +49,7 @@ async def test_a_door_that_was_never_shown_is_barred_in_private(dungeon, name):
 
 
 @pytest.mark.parametrize(
-    ("line", "in_public"), [("/door open name:Lair", 0), ("/force st:12 door:Lair", 1)]
+    ("line", "in_public"), [("/door open name:Lair", 1), ("/force st:12 door:Lair", 1)]
 )
 @pytest.mark.parametrize("choice", [0, 1])
 async def test_a_gm_is_asked_before_naming_such_a_door_in_public(dungeon, line, in_public, choice):

@@ -7,6 +7,7 @@ from bot.model.records import DoorSnapshot, Entry, Record, Tries, UndoSnapshot, 
 from bot.model.ways import WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
+from bot.table.doors.access import in_reach
 from bot.table.table import Table
 from rules.gurps import Fatigue
 
@@ -66,6 +67,8 @@ def change(
 
 def make_known(table: Table, door: Door, entry: Entry) -> None:
     """Save a door as one that the party met in `entry`, without making it the current door."""
+    if door.unfound:
+        table.first_sights.add(door.title)
     door.met = entry.id
     table.store.doors.save_condition(door)
 
@@ -80,6 +83,9 @@ def make_current(table: Table, door: Door, entry: Entry) -> None:
     if entry.visibility is Visibility.UNSEEN:
         table.state.hidden_door = door.id
     else:
-        table.state.current_door, table.state.hidden_door = door.id, None
+        if door.name and not in_reach(table, door):
+            table.first_sights.add(door.title)
+        table.state.current_door = door.id
+        table.state.hidden_door = None
         door.met = entry.id
     table.store.doors.save_condition(door)

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import structs
 
-from bot.errors import Question, Refusal
+from bot.errors import Refusal
 from bot.model.doors import DoorState, with_bar
 from bot.model.params import Name
 from bot.model.records import Visibility
@@ -18,7 +18,7 @@ from bot.table.doors.naming import prepared_door
 from bot.table.people.actors import public_name
 from bot.table.screen import publish
 from bot.table.table import STALE, Table
-from bot.text import escape, quote
+from bot.text import escape
 from rules.gurps import Grade
 
 Bar: TypeAlias = Grade | Literal["none"] | None
@@ -44,14 +44,9 @@ def open_or_shut(
     if door is None:
         raise Refusal("Which door? The party is at none, so give its `name`.")
     if not party_knows(table, door):
-        if opened and announce is None:
-            raise Question(
-                f"The party has not been shown {quote(door.title)}. Tell the table that it opens?",
-                "",
-                ["yes", "no"],
-                lacking="announce",
-            )
-        if not announce:
+        if announce:
+            table.first_sights.allow(door.title)
+        elif not opened or announce is False or table.caller.shows is False:
             return _move(table, door, Visibility.UNSEEN, opened=opened, bar=bar)
     elif announce is False:
         raise Refusal(f"The party knows of {escape(door.title)}, so it would see it open.")

@@ -60,11 +60,15 @@ def show(table: Table, name: Name) -> Outgoing:
         raise Refusal(f"{escape(door.title)} is already open. `/door shut` shuts it again.")
     if door.spec.back and not in_partys_room(table, door):
         door.side = _side_called(door, name)
+    if _is_whole_name(door, name):
+        table.first_sights.allow(door.title)
     return show_door(table, door)
 
 
 def show_door(table: Table, door: Door, who: str | None = None) -> Outgoing:
     """Post a door's card and make it the current door. `who` chose it from a room's card."""
+    if not door.unfound:
+        table.first_sights.allow(door.title)
     entry = table.add_entry(door_for_players(table, door, who), door=door)
     make_current(table, door, entry)
     return publish(table, entry, door)
@@ -87,12 +91,17 @@ def reset(table: Table, name: Name) -> PreparedDoor:
 def remove(table: Table, name: Name) -> str:
     """Delete a prepared door and return its name. Only its whole name will do, as this is final."""
     door = _gms_door(table, name)
-    if name.key not in map(key, [door.name or "", door.title, *labels_of(door)]):
+    if not _is_whole_name(door, name):
         alone = len(table.store.doors.named(table.id, door.title)) == 1
         whole = door.title if alone else labels_of(door)[0]
         raise Question(f"Remove {quote(whole)}?", name.text, [whole])
     table.store.doors.delete(door.id)
     return door.title
+
+
+def _is_whole_name(door: Door, name: Name) -> bool:
+    """Return whether what was typed is the whole of one of a door's names or labels."""
+    return name.key in map(key, [door.name or "", door.title, *labels_of(door)])
 
 
 def _gms_door(table: Table, name: Name) -> Door:

@@ -14,6 +14,7 @@ from bot.store.format_2 import with_levels
 from bot.table.doors.access import in_reach, party_knows
 from bot.table.doors.offers import offers_at
 from bot.table.people.actors import with_character
+from bot.table.people.party import is_npc
 from bot.table.table import Table
 from bot.table.visibility import for_gms, for_players
 
@@ -53,7 +54,10 @@ def take_back(table: Table, entry: Entry) -> UndoneEntry:
     # Players cannot press the buttons of a GM's hidden entry, even once it has been revealed.
     door = None if entry.visibility is Visibility.UNSEEN else table.store.doors.get(entry.door_id)
     offers = offers_at(table, door) if door and in_reach(table, door) else Offers()
-    return UndoneEntry(entry.ref, view, actor.fatigue if actor and tires else None, offers)
+    fatigue = actor.fatigue if actor and tires else None
+    if actor and is_npc(table, actor) and not _is_hidden(entry):
+        fatigue = None
+    return UndoneEntry(entry.ref, view, fatigue, offers)
 
 
 def _is_hidden(entry: Entry) -> bool:

@@ -3,10 +3,12 @@
 from itertools import islice
 
 from bot.model.results import CharacterStatus, DoorStatus, Status, Tally
+from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.doors.access import in_reach, party_knows
 from bot.table.history import log
 from bot.table.people.actors import with_character
+from bot.table.people.party import is_npc
 from bot.table.table import Table
 from bot.table.visibility import known_fatigue, known_tries, knows_strength, strength
 
@@ -32,15 +34,20 @@ def status(table: Table) -> Status:
         seats=table.seats,
         doors=(*islice(in_play, _DOORS), *(_door_status(table, door, names) for door in unseen)),
         characters=tuple(
-            CharacterStatus(
-                actor.name, known_fatigue(table, with_character(table, actor)), not actor.met
-            )
+            _character_status(table, actor)
             for actor in actors
+            if table.is_gm or not is_npc(table, actor)
         ),
         latest=log.latest(table, _ROLLS),
         claimable=table.claimable,
         room=table.state.room if table.is_gm else None,
     )
+
+
+def _character_status(table: Table, actor: Actor) -> CharacterStatus:
+    """Return a character's fatigue as the caller knows it, and whether players cannot see it."""
+    fatigue = known_fatigue(table, with_character(table, actor))
+    return CharacterStatus(actor.name, fatigue, unseen=is_npc(table, actor) or not actor.met)
 
 
 def _door_status(table: Table, door: Door, names: dict[int, str]) -> DoorStatus:

@@ -9,7 +9,7 @@ from bot.model.sheet import Sheet
 from bot.store.actors import THEMSELF, Actor
 from bot.store.characters import Character, Player
 from bot.table.names import one_named
-from bot.table.people.party import is_member, party
+from bot.table.people.party import is_member, is_npc, party
 from bot.table.table import Table
 from bot.text import did_you_mean, key, quote
 
@@ -61,6 +61,12 @@ def actor_for(
     """
     if name is None:
         return actor_playing(table, active_character(table), visibility)
+    table.first_sights.allow(name.text)
+    return _actor_called(table, name, visibility, newcomer=newcomer)
+
+
+def _actor_called(table: Table, name: Name, visibility: Visibility, *, newcomer: bool) -> Actor:
+    """Return the actor whose whole or partial name this is, or else a new one."""
     if actor := _own_named(table, name.text, visibility):
         return actor
     if table.is_gm and (whole := _members_called(table, name)):
@@ -71,7 +77,7 @@ def actor_for(
             return with_character(table, whole[0])
     # With stats of its own, `Ogre` may be a newcomer beside Ogre Chief.
     if not newcomer and (meant := one_named(name, playable_names(table))):
-        return actor_for(table, Name(meant), visibility)
+        return _actor_called(table, Name(meant), visibility, newcomer=False)
     if table.store.actors.count(table.id, table.caller.user_id) >= MOST_NAMES:
         raise Refusal(
             f"The limit is {MOST_NAMES} names each at one table. `/gm reset` clears them."
@@ -133,7 +139,10 @@ def with_character(table: Table, actor: Actor) -> Actor:
 
 def save_actor(table: Table, actor: Actor, visibility: Visibility) -> None:
     """Save an actor who has just done something. Unless it was unseen, players now know of them."""
-    actor.met |= visibility is not Visibility.UNSEEN
+    if visibility is not Visibility.UNSEEN:
+        if (actor.renamed or not actor.met) and is_npc(table, actor):
+            table.first_sights.add(actor.name)
+        actor.met = True
     table.store.actors.save(actor)
     if actor.user_id == table.caller.user_id:
         _note_use(table, actor.character)

@@ -8,7 +8,7 @@ from bot.model.records import Entry, UndoSnapshot, Visibility
 from bot.model.views import FatigueChange, GmView, PlayerView
 from bot.store.actors import Actor
 from bot.table.people.actors import own_actor, save_actor
-from bot.table.people.party import is_a_gm
+from bot.table.people.party import is_npc
 from bot.table.people.who import actors_named
 from bot.table.table import Table
 from bot.table.visibility import for_gms, for_players
@@ -66,7 +66,7 @@ def _change_all(
 ) -> list[PlayerView | GmView]:
     """Apply `change` to all in `who`, and return each change as its audience may see it."""
     actors = actors_named(table, who) if who else [own_actor(table)]
-    hidden = table.is_gm and any(_unmet(table, actor) for actor in actors)
+    hidden = table.is_gm and any(_is_private(table, actor) for actor in actors)
     visibility = Visibility.UNSEEN if hidden else Visibility.OPEN
     changes = [
         write_change(table, actor, after, visibility, minutes)
@@ -82,6 +82,6 @@ def _change_all(
     raise Refusal(f"{escape(actor.name)} {why}.")
 
 
-def _unmet(table: Table, actor: Actor) -> bool:
-    """Return whether an actor is a GM's secret: one whom the players have not seen act."""
-    return not actor.met and bool(actor.id or (actor.character and is_a_gm(table, actor.user_id)))
+def _is_private(table: Table, actor: Actor) -> bool:
+    """Return whether an actor's FP are for GMs alone: an NPC's, or those of one not yet met."""
+    return is_npc(table, actor) or bool(actor.id and not actor.met)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.store.actors import Actor, Gms
+from bot.store.actors import THEMSELF, Actor, Gms
 from bot.table.people.stats import sheet_of
 from bot.table.table import Table
 from bot.text import escape
@@ -16,6 +16,11 @@ def is_a_gm(table: Table, user_id: int) -> bool:
         return table.is_gm
     player = table.store.players.get(table.id, user_id)
     return any(seat.id in (user_id, player and player.gm_role) for seat in table.seats)
+
+
+def is_npc(table: Table, actor: Actor) -> bool:
+    """Return whether an actor is a GM's character that has not been put in the party."""
+    return actor.key != THEMSELF and not actor.in_party and is_a_gm(table, actor.user_id)
 
 
 def is_member(table: Table, actor: Actor) -> bool:

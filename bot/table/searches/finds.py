@@ -167,6 +167,7 @@ def _tell(loaded: _LoadedFind, words: FindStatus | None = None) -> Outgoing:
     if door is None and (at := _note_on_its_door(table, loaded.entry, find)):
         return publish(table, table.add_entry(told, door=at), at)
     entry = table.add_entry(told, door=door)
+    table.first_sights.allow_all()
     if door and in_partys_room(table, door):
         make_current(table, door, entry)
     elif door:
