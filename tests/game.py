@@ -12,9 +12,14 @@ import discord
 from simcord.actors import _component_interaction
 from simcord.results import to_discord_message
 
+from bot.demo.lines import Entered
 from bot.demo.modals import Modal
 from bot.demo.table import new_bot, simulated_table
+from bot.dispatch.cog import slash_commands
+from bot.dispatch.questions import stored_names
 from bot.store import Database
+from bot.table.table import Caller, Table
+from tests.shapes import KEYS, as_sent
 from tests.tuning import read_small_uploads_in_process, tune_simcord
 
 HEAVY = "/force st:20 skill:+1 crowbar lock:heavy"
@@ -134,13 +139,13 @@ class Game:
         self.gm, self.alice, self.bob = table.gm, table.alice, table.bob
         self._image, self._dumped = None, []
 
-    async def type(self, who, line, *, dice=(), at=None, spare=False):
-        name, options, lost = self.table.read(line)
+    async def type(self, who, line, *, dice=(), at=None, spare=False, entered=Entered.TYPED):
+        name, options, lost = self.table.read(line, entered=entered)
         assert not lost
         return await self._act(who.slash(at or self.channel, name, **options), dice, spare=spare)
 
     async def send(self, who, name, options, *, dice=(), at=None):
-        return await self._act(who.slash(at or self.channel, name, **options), dice)
+        return await self._act(who.slash(at or self.channel, name, **as_sent(name, options)), dice)
 
     async def press(self, who, card, label, *, dice=()):
         """Press a button of the card as it stands now, as a user sees it after any edit."""
@@ -184,8 +189,28 @@ class Game:
         return answer
 
     async def offers(self, who, command, option, typed="", *, at=None):
-        choices = await who.autocomplete(at or self.channel, command, option, typed)
-        return [choice["value"] for choice in choices]
+        """What autocomplete offers. Where there is none, the names that a question may offer."""
+        registered = self.table.commands[command].get(option)
+        if registered and registered.autocomplete:
+            choices = await who.autocomplete(at or self.channel, command, option, typed)
+            return [choice["value"] for choice in choices]
+        source = KEYS[command][option].suggestions
+        gm_only = slash_commands()[command].extras["gm_only"]
+        place = self.env.bot.get_channel((at or self.channel).id)
+        member = self.env.bot.get_guild(self.guild.id).get_member(who.id)
+        caller = Caller(
+            ref=0,
+            at=0,
+            table_id=place.id,
+            user_id=who.id,
+            name=who.name,
+            guild_id=self.guild.id,
+            parent_id=getattr(place, "parent_id", None),
+            roles=frozenset(role.id for role in member.roles) if member else frozenset(),
+        )
+        return await self.env.bot.dispatcher.database.read(
+            lambda store: stored_names(Table(store, caller, self.dice), source, gm_only=gm_only)
+        )
 
     async def refused(self, action, *causes):
         """The answer must be private and name the causes, with nothing rolled or changed."""

@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from bot.demo.lines import split
+from bot.demo.lines import command_and_text
 from bot.model import limits
 from tests.reference import ROOT
+from tests.shapes import KEYS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 STEP = re.compile(r"^(GM|Alice|Bob)> (.+)$", re.MULTILINE)
@@ -38,10 +39,10 @@ async def test_a_pages_examples_play_as_one_game(game, page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 async def test_every_command_and_option_named_exists(game, page):
-    text, commands = read(page), game.table.commands
+    text, commands = read(page), KEYS
     for line in re.findall(r"`(/[a-z]+(?: [^`]+)?)`", text):
         if line not in ("/gm", "/door", "/character"):
-            name, _, _ = split(line, commands)
+            name, _ = command_and_text(line, commands)
             assert set(re.findall(r" ([a-z]+):", line)) <= commands[name].keys(), line
 
 
@@ -66,7 +67,7 @@ async def test_the_command_reference_is_the_real_tree(game):
         r"^\| `/([a-z ]+)` \|([^|]*)\|", read(ROOT / "docs" / "commands.md"), re.MULTILINE
     )
     documented = {name: re.findall(r"`(\w+)`", options) for name, options in rows}
-    assert documented == {name: list(options) for name, options in game.table.commands.items()}
+    assert documented == {name: list(options) for name, options in KEYS.items()}
 
 
 def test_the_limits_are_the_real_ones():

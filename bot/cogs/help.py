@@ -2,13 +2,11 @@
 
 from functools import cache
 
-from discord import app_commands
-
 from bot.cards.buttons import Action
 from bot.cards.help import pages
 from bot.cards.help.commands import Commands, Usage
 from bot.cards.help.topic import Audience
-from bot.dispatch.cog import Cog, button, slash
+from bot.dispatch.cog import Cog, button, slash, slash_commands
 from bot.dispatch.request import Request
 from bot.parsing.reader import Options
 from bot.parsing.text import Prose
@@ -19,13 +17,11 @@ from bot.table.table import Table
 def _usages() -> dict[str, Usage]:
     """Return every slash command's description and options, by its full name."""
     return {
-        command.qualified_name: Usage(
+        name: Usage(
             command.description,
-            {each.display_name: each.description for each in command.parameters},
+            {key: option.description for key, option in command.extras["options"].declared.items()},
         )
-        for cog in Cog.__subclasses__()
-        for command in vars(cog).values()
-        if isinstance(command, app_commands.Command)
+        for name, command in slash_commands().items()
     }
 
 

@@ -1,40 +1,97 @@
-"""Splitting a typed line as Discord's client does."""
+"""What Discord's clients send of a line, which depends on how it got into the box."""
 
 import re
 from collections.abc import Collection, Mapping
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
+
+from discord import AppCommandOptionType
+from discord.app_commands import Parameter
 
 from bot.text import nearest
+
+Parameters: TypeAlias = Mapping[str, Parameter]
+"""A command's options as Discord knows them, in order and by name."""
+
+_OPTION_NAME = re.compile(r"(?<!\S)(\w+):")
 
 
 class Mistyped(Exception):
     """Input that Discord's client would not have sent. The message says why."""
 
 
-def split(line: str, commands: Mapping[str, Collection[str]]) -> tuple[str, dict[str, str], str]:
-    """Split a line into its command, its options' values, and words lost before the first option.
+class Entered(Enum):
+    """How a line got into the box."""
 
-    A value runs until the next declared `name:` that is not yet filled.
-    """
-    words = line.removeprefix("/").split()
-    starts = (" ".join(words[:n]).lower() for n in (2, 1))  # A phone capitalises.
-    name = next((start for start in starts if start in commands), None)
-    if name is None:
-        raise Mistyped(_advice(line, commands))
-    depth = len(name.split())
-    rest = "".join(line.removeprefix("/").split(None, depth)[depth:])
-    unfilled = list(commands[name])
-    values, option, start = {}, "", 0
-    for found in re.finditer(r"(?<!\S)(\w+):", rest):
-        if found[1] in unfilled:
-            values[option] = rest[start : found.start()].strip()
-            option, start = found[1], found.end()
-            unfilled.remove(option)
-    values[option] = rest[start:].strip()
-    loose = values.pop("")
-    first = next(iter(commands[name]), None)
-    if loose and first in unfilled and first is not None:
-        values[first], loose = loose, ""
-    return name, {option: value for option, value in values.items() if value}, loose
+    TYPED = auto()
+    """Straight on at a desktop. Once an option is open, all the rest stays in it."""
+    ON_A_PHONE = auto()
+    """A value runs until the next option's name."""
+    PASTED = auto()
+    """At a desktop. It is cut as on a phone, if it is taken for a command at all."""
+
+
+class Sent(NamedTuple):
+    """What a client makes of a line."""
+
+    command: str
+    values: dict[str, str]
+    lost: str
+    """The words that it drops without a warning."""
+
+
+def split(line: str, commands: Mapping[str, Parameters], entered: Entered = Entered.TYPED) -> Sent:
+    """Split a line into its command and its options' values, or raise `Mistyped`."""
+    command, text = command_and_text(line, commands)
+    options = commands[command]
+    if entered is Entered.PASTED and text and ":" not in text.split()[0]:
+        raise Mistyped(
+            "Discord would send that paste as chat, since its first word has no colon. Type it."
+        )
+    catcher = _catcher(options)
+    if entered is Entered.TYPED and catcher and catcher.type is AppCommandOptionType.string:
+        values = {catcher.display_name: text}
+        lost = ""
+    else:
+        lost, values = _cut_at_names(text, options, only_once=entered is Entered.TYPED)
+        if catcher and not values:
+            values = {catcher.display_name: lost}
+            lost = ""
+    return Sent(command, {name: value for name, value in values.items() if value}, lost)
+
+
+def command_and_text(line: str, commands: Collection[str]) -> tuple[str, str]:
+    """Return the command that a line starts with, and the text after it."""
+    for depth in (2, 1):
+        words = line.removeprefix("/").split(maxsplit=depth)
+        command = " ".join(words[:depth]).lower()  # A phone capitalises.
+        if command in commands:
+            return command, "".join(words[depth:]).strip()
+    raise Mistyped(_advice(line, commands))
+
+
+def _catcher(options: Parameters) -> Parameter | None:
+    """Return the option that takes words with no option's name, if the command has one."""
+    first = next(iter(options.values()), None)
+    if first and (first.required or len(options) == 1):
+        return first
+    return None
+
+
+def _cut_at_names(text: str, options: Parameters, *, only_once: bool) -> tuple[str, dict[str, str]]:
+    """Return the words before the first option's name, and the value after each such name."""
+    names: dict[str, re.Match[str]] = {}
+    for found in _OPTION_NAME.finditer(text):
+        if found[1] in options:
+            names.setdefault(found[1], found)
+        if names and only_once:
+            break
+    starts = [found.start() for found in names.values()] + [len(text)]
+    values = {
+        name: text[found.end() : end].strip()
+        for (name, found), end in zip(names.items(), starts[1:], strict=True)
+    }
+    return text[: starts[0]].strip(), values
 
 
 def commands_like(line: str, commands: Collection[str]) -> list[str]:

@@ -1,15 +1,12 @@
 """What might come next in a half-typed line, and lines for a newcomer to try."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from discord import AppCommandOptionType, app_commands
 
 from bot.demo.driver import Driver, Viewer
-from bot.demo.lines import Mistyped, commands_like, split
+from bot.demo.lines import Mistyped, command_and_text, commands_like
 from bot.demo.table import EXAMPLE
-
-_CURSOR = "\0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,37 +37,24 @@ FOR_THE_GM = (
 
 
 async def suggest(driver: Driver, viewer: Viewer, line: str) -> list[Suggestion]:
-    """Return what could come next in `line`: a command, or else its values and options."""
-    line = line.lstrip().replace(_CURSOR, "")
+    """Return what could come next in `line`: a command, or else what its first option offers."""
+    line = line.lstrip()
+    commands = driver.table.commands
     try:
-        return await _options(driver, viewer, line)
+        command, text = command_and_text(line, commands)
     except Mistyped:
         return _commands(driver, line)
-
-
-async def _options(driver: Driver, viewer: Viewer, line: str) -> list[Suggestion]:
-    """Suggest values for the option being typed, and the command's other options."""
-    commands = driver.table.commands
-    # Wherever the cursor lands when the line is split, that is the option being typed.
-    name, values, _ = split(line + _CURSOR, commands)
-    focused = next((key for key, text in values.items() if text.endswith(_CURSOR)), None)
-    typed = values[focused].removesuffix(_CURSOR) if focused else ""
-    head = line.removesuffix(typed)
-    named = head.rstrip().endswith(f"{focused}:")
-    unfilled = [
-        option
-        for key, option in commands[name].items()
-        if key not in values or (key == focused and not named)
+    if not text and not line.endswith(" "):
+        return _commands(driver, line)
+    option = next(iter(commands[command].values()), None)
+    if option is None:
+        return []
+    offers = await _values(driver, viewer, option, text)
+    return [
+        Suggestion(offer, f"/{command} {offer}{'' if offer.endswith(':') else ' '}")
+        for offer in offers
+        if offer != text
     ]
-    names = [] if named and not typed else list(_option_names(line, unfilled))
-    offers = await _values(driver, viewer, commands[name][focused], typed) if focused else []
-    choices = [Suggestion(each, head + each + ("" if each[-1] == ":" else " ")) for each in offers]
-    by_line: dict[str, Suggestion] = {}
-    # After a space, one value is done and the next option is wanted.
-    for each in names + choices if line.endswith(" ") else choices + names:
-        if each.hint or each.line not in by_line:
-            by_line[each.line] = each
-    return [each for each in by_line.values() if each.line.strip() != line.strip()]
 
 
 def _commands(driver: Driver, line: str) -> list[Suggestion]:
@@ -80,16 +64,6 @@ def _commands(driver: Driver, line: str) -> list[Suggestion]:
         Suggestion(f"/{name}", f"/{name} ", described[name])
         for name in commands_like(line, described)
     ]
-
-
-def _option_names(line: str, options: list[app_commands.Parameter]) -> Iterator[Suggestion]:
-    """Suggest those of `options` whose names start with the line's last word."""
-    before, _, word = line.rpartition(" ")
-    for option in options:
-        if option.display_name.startswith(word.lower()):
-            yield Suggestion(
-                f"{option.display_name}:", f"{before} {option.display_name}:", option.description
-            )
 
 
 async def _values(
@@ -105,5 +79,5 @@ async def _values(
         case AppCommandOptionType.attachment:
             known = [EXAMPLE] if command == "door import" else []
         case _:
-            known = list(driver.table.pickable(option))
-    return [each for each in known if each.startswith(typed.lstrip("@#").lower())]
+            known = list(driver.table.pickable())
+    return [each for each in known if each.startswith(typed.lstrip("@").lower())]

@@ -13,7 +13,7 @@ import simcord
 from discord import AppCommandOptionType, app_commands
 
 from bot.client import Crowbar
-from bot.demo.lines import Mistyped, split
+from bot.demo.lines import Entered, Mistyped, split
 from bot.dispatch.dispatcher import Dispatcher
 from bot.dispatch.throttling import RateLimit
 from bot.store import Database
@@ -23,6 +23,7 @@ File: TypeAlias = tuple[str, bytes]
 
 EXAMPLE = "example"
 """Typed alone, it imports the example dungeon. As a `file:`, it is that dungeon."""
+_PICKED = re.compile(r"(?<!\S)([@#])([\w-]+)")
 
 
 def from_disk(typed: str) -> File:
@@ -88,13 +89,16 @@ class SimulatedTable:
         return _options_by_command(*self.listed)
 
     def read(
-        self, line: str, open_file: Callable[[str], File] = from_disk
+        self,
+        line: str,
+        open_file: Callable[[str], File] = from_disk,
+        entered: Entered = Entered.TYPED,
     ) -> tuple[str, dict[str, Any], str]:
         """Split a line as `split` does, then turn values into people, channels and files."""
         commands = self.commands
         if line.lower() == EXAMPLE:
             line = f"/door import file:{EXAMPLE}"
-        name, values, lost = split(line, commands)
+        name, values, lost = split(line, commands, entered)
         picked: dict[str, Any] = {}
         for option in commands[name].values():
             text = values.get(option.display_name, "")
@@ -108,25 +112,25 @@ class SimulatedTable:
                 raise Mistyped(f"/{name} needs {option.display_name}: {option.description}.")
         return name, {key: picked[key] for key in values | picked}, lost
 
-    def pickable(self, option: app_commands.Parameter) -> dict[str, Any]:
-        """Return what an option's picker lists, by name: channels, or else all roles and people."""
-        if option.type is AppCommandOptionType.channel:
-            return self.guild.channels
+    def pickable(self) -> dict[str, Any]:
+        """Return what the picker of a user or a role lists, by name."""
         return {name.lower(): role for name, role in self.guild.roles.items()} | self.people
 
     def _picked(self, option: app_commands.Parameter, text: str) -> object:
         """Turn an option's text into the value that Discord's client would send."""
         if option.type is AppCommandOptionType.string:
-            return re.sub(r"(?<!\S)@(\w+)", self._mention, text)
-        known = self.pickable(option)
-        if (picked := known.get(text.lstrip("@#").lower(), known.get(text))) is None:
+            # The `@` and `#` pickers do not work where autocomplete does.
+            return text if option.autocomplete else _PICKED.sub(self._mention, text)
+        known = self.pickable()
+        if (picked := known.get(text.lstrip("@").lower(), known.get(text))) is None:
             raise Mistyped(f"{option.display_name} must be one of: {', '.join(known)}.")
         return picked
 
     def _mention(self, typed: re.Match[str]) -> str:
-        """Turn a typed `@name` into a mention, if someone here has that name."""
-        person = self.people.get(typed[1].lower())
-        return person.mention if person else typed[0]
+        """Turn a typed `@name` or `#channel` into a mention, if there is one of that name."""
+        known = self.people if typed[1] == "@" else self.guild.channels
+        picked = known.get(typed[2].lower())
+        return picked.mention if picked else typed[0]
 
 
 def new_bot(database: Database, dice: Dice, rate_limit: RateLimit | None = None) -> Crowbar:

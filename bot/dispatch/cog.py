@@ -6,7 +6,6 @@ Whatever they declare goes through the dispatcher, and has its options read befo
 import inspect
 from collections.abc import Awaitable, Callable
 from functools import partial
-from keyword import iskeyword
 from typing import Any, TypeAlias, TypeVar
 
 import discord
@@ -17,9 +16,9 @@ from bot.cards.buttons import Action
 from bot.dispatch.dispatcher import Dispatcher
 from bot.dispatch.questions import CommandRunner
 from bot.dispatch.request import Request
-from bot.errors import log_fault
+from bot.errors import Refusal, log_fault
 from bot.parsing.completion import being_typed, completions
-from bot.parsing.reader import Options
+from bot.parsing.reader import Option, Options
 from bot.table.table import Table
 
 C = TypeVar("C", bound="Cog")
@@ -29,6 +28,13 @@ Press: TypeAlias = Callable[[Request, int], Awaitable[None]]
 Invoked: TypeAlias = Callable[[C, Request, OptionsT], Awaitable[None]]
 Pressed: TypeAlias = Callable[[C, Request, int], Awaitable[None]]
 Submitted: TypeAlias = Callable[[C, Request, int, OptionsT], Awaitable[None]]
+
+LINE = "line"
+"""The only option that Discord is told of, for a command that takes a line."""
+_OUT_OF_DATE = (
+    "Discord sent that command as it used to be, so nothing was done. "
+    "Type it again, and reload Discord if this goes on."
+)
 
 
 class Cog(commands.Cog):
@@ -58,35 +64,50 @@ def slash(
     Use cases check the seat themselves. `gm_only` silences autocomplete for everyone else.
     """
 
+    registered = _registered_options(options)
+
     def decorate(handler: Invoked[C, OptionsT]) -> Command:
+        async def run(cog: C, request: Request, values: dict[str, object]) -> None:
+            # discord.py would pass over an option that it does not know, even a `hidden`.
+            if any(sent not in registered for sent, _ in request.interaction.namespace):
+                raise Refusal(_OUT_OF_DATE)
+            if options.takes_a_line():
+                first = next(iter(options.declared))
+                values = {first: values[LINE]}
+            runner = CommandRunner(cog.dispatcher.questions, partial(handler, cog))
+            await runner.read_and_run(request, options, values, gm_only=gm_only)
+
         async def callback(self: C, interaction: discord.Interaction, /, **values: object) -> None:
-            typed = {name.removesuffix("_"): value for name, value in values.items()}
-            runner = CommandRunner(self.dispatcher.questions, partial(handler, self))
             await self.dispatcher.serve(
-                interaction,
-                f"/{command.qualified_name}",
-                lambda request: runner.read_and_run(request, options, typed, gm_only=gm_only),
+                interaction, f"/{command.qualified_name}", partial(run, self, values=values)
             )
 
         # discord.py reads options from the signature, and knows a method by its qualified name.
         callback.__qualname__ = handler.__qualname__
-        callback.__signature__ = _signature(options)  # type: ignore[attr-defined]
-        described = app_commands.describe(
-            **{_parameter_name(key): each.description for key, each in options.declared.items()}
-        )
-        renamed = app_commands.rename(
-            **{_parameter_name(key): key for key in options.declared if iskeyword(key)}
-        )
+        callback.__signature__ = _signature(registered)  # type: ignore[attr-defined]
+        descriptions = {key: option.description for key, option in registered.items()}
         declare = group.command if group else app_commands.command
-        command: Command = declare(name=name, description=(handler.__doc__ or name).rstrip("."))(
-            renamed(described(callback))
-        )
-        for key, option in options.declared.items():
-            if option.suggestions:
-                command.autocomplete(_parameter_name(key))(_completer(options, key, gm_only))
+        command: Command = declare(
+            name=name,
+            description=(handler.__doc__ or name).rstrip("."),
+            extras={"options": options, "gm_only": gm_only},
+        )(app_commands.describe(**descriptions)(callback))
+        for key, option in registered.items():
+            if option.suggestions and option.autocompletes:
+                command.autocomplete(key)(_completer(options, key, gm_only))
         return command
 
     return decorate
+
+
+def slash_commands() -> dict[str, Command]:
+    """Return the commands of every cog that has been imported, by their full names."""
+    return {
+        command.qualified_name: command
+        for cog in Cog.__subclasses__()
+        for command in vars(cog).values()
+        if isinstance(command, app_commands.Command)
+    }
 
 
 def button(action: Action) -> Callable[[Pressed[C]], Pressed[C]]:
@@ -115,19 +136,22 @@ def form(action: Action, options: type[OptionsT]) -> Callable[[Submitted[C, Opti
     return decorate
 
 
-def _parameter_name(name: str) -> str:
-    """Return an option's name as a Python parameter: `for` becomes `for_`."""
-    return f"{name}_" if iskeyword(name) else name
+def _registered_options(options: type[Options]) -> dict[str, Option[Any]]:
+    """Return the options that Discord is told of: those declared, or one line for them all."""
+    if not options.takes_a_line():
+        return options.declared
+    hint = f"Such as {options.example}" if options.example else "Say it all in one line"
+    return {LINE: Option(hint, str)}
 
 
-def _signature(options: type[Options]) -> inspect.Signature:
+def _signature(options: dict[str, Option[Any]]) -> inspect.Signature:
     """Build the function signature from which discord.py learns a command's options."""
     parameter = partial(inspect.Parameter, kind=inspect.Parameter.POSITIONAL_OR_KEYWORD)
     declared = [
-        parameter(_parameter_name(name), annotation=each.kind)
-        if each.required
-        else parameter(_parameter_name(name), annotation=each.kind, default=None)
-        for name, each in options.declared.items()
+        parameter(name, annotation=option.kind)
+        if option.required
+        else parameter(name, annotation=option.kind, default=None)
+        for name, option in options.items()
     ]
     return inspect.Signature([parameter("self"), parameter("interaction"), *declared])
 

@@ -129,16 +129,14 @@ async def _read_options(
     sources = {each.name: each.suggestions for each in kind.declared.values()}
     # Each list is read once, and by itself, since a large dungeon's are slow to read together.
     lists = {
-        source: await request.read(_stored_names, source, gm_only=gm_only)
+        source: await request.read(stored_names, source, gm_only=gm_only)
         for source in {each for each in sources.values() if callable(each)}
     }
     return kind(values, {name: lists[each] for name, each in sources.items() if callable(each)})
 
 
-def _stored_names(
-    table: Table, source: Callable[[Table], list[str]], *, gm_only: bool
-) -> list[str]:
-    """Return the names that autocomplete would offer this user from one source.
+def stored_names(table: Table, source: Callable[[Table], list[str]], *, gm_only: bool) -> list[str]:
+    """Return the names from one source that this user may know of.
 
     A question that is built from them tells the user nothing new.
     """

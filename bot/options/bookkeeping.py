@@ -9,6 +9,7 @@ from bot.parsing.reader import Option, Options
 class RestOptions(Options):
     """The options of `/rest`."""
 
+    example = "30 minutes"
     minutes = Option(
         "How long: 1 FP for each 10 minutes; 10 if not given",
         values.minutes,
@@ -20,12 +21,8 @@ class RestOptions(Options):
 class FpOptions(Options):
     """The options of `/fp`."""
 
-    change = Option(
-        "Such as -3, +2 or full",
-        values.fp_change,
-        ["-1", "-2", "-3", "+1", "+2", "full"],
-        required=True,
-    )
+    # With suggestions, Discord's `@` would not work after the number.
+    change = Option("Such as -3, +2 or full", values.fp_change, required=True)
     who = shared.WHO
 
 

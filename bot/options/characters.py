@@ -19,6 +19,7 @@ class ShowOptions(Options):
 class SetOptions(ShowOptions):
     """The options of `/character set`."""
 
+    example = "Grog st:14 dx:12 crowbar"
     st = shared.ST
     dx = shared.attribute("DX")
     iq = shared.attribute("IQ")

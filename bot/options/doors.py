@@ -200,6 +200,7 @@ class NewDoorForm(DoorOptions):
 class SecretOptions(Options):
     """The options of `/gm secret`."""
 
+    example = "A loose brick room:Crypt"
     feature = Prose("What there is to find; none clears it", ["none"])
     target = TARGET
     bonus = Option(
@@ -251,6 +252,7 @@ class DoorNameOptions(Options):
 class AddOptions(DoorOptions):
     """The options of `/door add`."""
 
+    example = "Crypt heavy lock trap:Gas"
     name = Named("What players will call it. With no options at all, a form opens", needed=True)
 
 
@@ -270,6 +272,7 @@ class ListOptions(Options):
 class OpenOptions(Options):
     """The options of `/door open`."""
 
+    example = "Crypt"
     name = Named("The door; the current one if not given", door_names, most=limits.NAME_AND_ROOM)
     announce = Flag("Whether to tell the table of a door that it has not been shown")
 
@@ -282,6 +285,7 @@ def _bar(text: str) -> Bar:
 class ShutOptions(Options):
     """The options of `/door shut`."""
 
+    example = "Crypt bar:heavy"
     name = OpenOptions.name
     bar = Option(
         "The grade of a bar, wedge or spike that is put on it; none takes it off",
@@ -294,6 +298,7 @@ class ShutOptions(Options):
 class RoomOptions(Options):
     """The options of `/gm room`."""
 
+    example = "Crypt"
     name = Named("Move the party here; with no name, get your panel", room_names)
     text = Prose("Save what the table reads on entering, and move nobody; none clears it")
     note = Prose("Save what is really there, for your eyes alone, and move nobody")

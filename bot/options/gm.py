@@ -1,10 +1,8 @@
 """The options of `/gm`, and the file of `/door import`."""
 
 import re
-from typing import Any
 
 import discord
-from discord import app_commands
 
 from bot.characters.traits import read_chance
 from bot.errors import Refusal
@@ -19,34 +17,14 @@ from bot.parsing.text import Named
 from bot.table.people.who import member_names, who_names
 from bot.table.searches import party_rolls
 
-
-class _TextChannel(app_commands.Transformer[discord.Client]):
-    """Discord's picker of text channels. Unlike `discord.TextChannel`, it needs no cache."""
-
-    type = discord.AppCommandOptionType.channel
-    channel_types = [discord.ChannelType.text]  # noqa: RUF012
-
-    async def transform(self, _: discord.Interaction, value: Any, /) -> Any:
-        return value
+_CHANNEL = re.compile(r"<#(\d{1,19})>")
 
 
-class Channel(Option[int]):
-    """An option for a channel's id, which is picked from a list or pasted as a mention."""
-
-    kind = app_commands.Transform[Any, _TextChannel]
-
-    def __init__(self, description: str) -> None:
-        super().__init__(description, self._mentioned)
-
-    def picked_value(self, picked: Any) -> int:
-        return int(picked.id)
-
-    @staticmethod
-    def _mentioned(text: str) -> int:
-        """Return the id in a channel's mention, or raise `Unreadable` for any other text."""
-        if not (found := re.fullmatch(r"<#(\d{1,19})>", text)):
-            raise Unreadable("a channel, picked from Discord's list")
-        return int(found[1])
+def _channel(text: str) -> int:
+    """Read a channel's id from its mention."""
+    if not (found := _CHANNEL.fullmatch(text)):
+        raise Unreadable("a channel: type a space and `#`, and pick it from the list")
+    return int(found[1])
 
 
 class SeatOptions(Options):
@@ -73,6 +51,7 @@ def _rating(text: str) -> tuple[int, int | None]:
 class SettingsOptions(Options):
     """The options of `/gm settings`."""
 
+    example = "system:old-school delivery:dm"
     system = Option(
         "The rules that door buttons, status and help use",
         values.one_of(
@@ -97,7 +76,7 @@ class SettingsOptions(Options):
         values.one_of({each.value: each for each in Delivery}),
         list(Delivery),
     )
-    channel = Channel("A private channel for hidden results")
+    channel = Option("A private channel for hidden results", _channel, alone=_CHANNEL)
     screen = Flag("Hide your own rolls unless you say otherwise")
     tell = Option(
         "gm: you pass on finds. auto: the finder is told at once, for play by post",
@@ -128,6 +107,7 @@ class PartyOptions(Options):
 class RosterOptions(Options):
     """The options of `/gm roster`."""
 
+    example = "add:Mara, Orm"
     add = Named("Characters who join the party, with commas between", who_names, most=limits.NOTE)
     remove = Named("Characters who leave it", member_names, most=limits.NOTE)
 

@@ -9,6 +9,7 @@ from bot.parsing.text import Prose
 class SearchOptions(Options):
     """The options of `/search`."""
 
+    example = "the north wall"
     intelligence = shared.INTELLIGENCE
     wisdom = shared.WISDOM
     heritage = shared.HERITAGE

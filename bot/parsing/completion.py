@@ -39,7 +39,7 @@ def completions(
         words = [*bare, *(f"{name}:" for name in options.declared if name not in bare)]
         offers += [before + space + each for each in words if each.startswith(key(word))]
     # Enter takes the first offer, which must not turn a typed 1 into 10.
-    if typed.strip() and (not offers or wanted[-1:].isdigit() or option.offers_what_is_typed):
+    if typed.strip() and (not offers or wanted[-1:].isdigit()):
         offers.insert(0, typed)
     return [
         each

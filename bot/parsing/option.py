@@ -33,8 +33,8 @@ class Option(Generic[T]):
 
     kind: Any = str
     """The type that Discord is told."""
-    offers_what_is_typed = False
-    """Whether autocomplete always offers the typed text first, since any text may be complete."""
+    autocompletes = True
+    """Whether Discord offers its suggestions. Any stored names settle doubts either way."""
 
     def __init__(
         self,
@@ -123,10 +123,6 @@ class Option(Generic[T]):
         """How a question's button says that this option has `value`, read from `typed`."""
         name = self.name.upper() if len(self.name) == 2 else self.name
         return self._says.format(typed) if self._says else f"{name} {typed}".removesuffix(" yes")
-
-    def picked_value(self, picked: Any) -> Any:
-        """The value of what was chosen in Discord's own picker: a user, a channel or a file."""
-        return picked
 
     def misfit(self, text: str, takes: Unreadable) -> Refusal:
         """The refusal of `text` as this option's value, which says what the option takes."""

@@ -1,7 +1,7 @@
 """The one tolerant reader, and its three outcomes: run, ask, or refuse.
 
-Discord ends a value only at the next declared `name:`, so `skill:+1 crowbar` arrives as one value,
-and a line typed without Tab arrives whole in its first option. Each value is cut at its colons,
+Most commands arrive as one line, which is read as the text of their first option. So is any line
+that is typed straight on, while a paste may arrive in parts. Each text is cut at its keys,
 `grammar` reads the pieces, and the cheapest reading of them all is run if it is plain and alone.
 """
 
@@ -59,6 +59,8 @@ class Options:
     """A command's options. The class declares them, and an instance holds one line's values."""
 
     declared: ClassVar[dict[str, Option[Any]]] = {}
+    example: ClassVar[str] = ""
+    """A line for the command. If it takes a line, this is the only hint that Discord shows."""
     filler: ClassVar[Sequence[str]] = ()
     """Words that add nothing to this command."""
     vocabulary: ClassVar[Vocabulary] = Vocabulary(())
@@ -89,8 +91,17 @@ class Options:
         texts = {name: tidy(value) for name, value in values.items() if isinstance(value, str)}
         for name, value in values.items():
             if value is not None and name not in texts:
-                self.given[name] = self.declared[name].picked_value(value)
+                self.given[name] = value
         self._take(self._settle(self._readings(texts)))
+
+    @classmethod
+    def takes_a_line(cls) -> bool:
+        """Whether Discord is told of one text option, in which these are keys.
+
+        It drops words that have no option's name, unless an option is required or is the only one.
+        """
+        has_required = any(option.required for option in cls.declared.values())
+        return len(cls.declared) > 1 and not has_required
 
     @classmethod
     def from_form(cls, blanks: Mapping[str, str]) -> Self:
@@ -203,6 +214,8 @@ class Options:
         pasted = _COMMAND.match(plain(text))
         if pasted and (":" in text or not isinstance(first, Prose)):
             text = text[pasted.end() :]
+        if self.takes_a_line():  # A command that is copied from Discord has its option's name.
+            text = text.removeprefix("line:")
         for option, start, end in self.vocabulary.pieces(first, text):
             if value := text[start:end].strip(" ,;"):
                 yield option, value, start > 0 or option is not self.vocabulary.options[0]

@@ -31,6 +31,8 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
+# The marks in `a 6" altar` and `a 2" idol` do not quote what lies between them.
+_IN_QUOTES = r'(?<!\w)"[^"]*"(?!\w)'
 _BONUS = re.compile(r"\+\d")  # No 3d6 roll is at +14, so that is a score.
 _KEY_ON_A_NUMBER = re.compile(r"([a-z]+)[-+]?\d.*|[-+]?\d+%?([a-z]+)")
 
@@ -82,7 +84,7 @@ class Vocabulary:
         self.advice = f"Write each as `option:value`. This command has {offered}."
         keys = "|".join(map(re.escape, sorted(self.keys, key=len, reverse=True))) or "(?!)"
         self._key = re.compile(
-            rf'"[^"]*"|{MENTION.pattern}|(?<![^\W\d])(?P<key>{keys})(?P<mark>\s*[:=]\s*)'
+            rf"{_IN_QUOTES}|{MENTION.pattern}|(?<![^\W\d])(?P<key>{keys})(?P<mark>\s*[:=]\s*)"
         )
 
     def words(self, text: str) -> list[Word]:
@@ -103,16 +105,14 @@ class Vocabulary:
     def pieces(self, option: Option[Any], text: str) -> Iterator[Piece]:
         """Cut `text`, which began as `option`'s value, at each `key:`."""
         start = 0
-        for found in (
-            self._key.finditer(plain(text))
-            if ":" in text or "=" in text or not text.isascii()
-            else ()
-        ):
-            if (keyed := found["key"] and self._owner(found["key"])) and _cuts(
-                option, keyed, found
-            ):
+        for found in self._key.finditer(plain(text)):
+            if not found["key"]:
+                continue
+            keyed = self._owner(found["key"])
+            if _cuts(option, keyed, found):
                 yield Piece(option, start, found.start())
-                option, start = keyed, found.end()
+                option = keyed
+                start = found.end()
         yield Piece(option, start, len(text))
 
     def typo_for(self, word: str) -> str | None:
@@ -139,14 +139,15 @@ def _countable(options: Sequence[Option[Any]]) -> bool:
 def _cuts(current: Option[Any], keyed: Option[Any], found: re.Match[str]) -> bool:
     """Whether the key that was `found` ends `current`'s text and starts `keyed`'s.
 
-    Prose ends only at a tight `key:value`, and other free text at an alias only if a value follows.
+    An option's own name with a colon always does. Free text ends at an alias only if a value for
+    it follows, and prose does not end at an `=` with spaces round it.
     """
     if not isinstance(current, Verbatim):
         return True
-    following = found.string[found.end() : found.end() + 80].split()
-    if current.is_prose and not (len(found["mark"]) == 1 and following):
+    if current.is_prose and "=" in found["mark"] and found["mark"] != "=":
         return False
     if found["key"] == keyed.name:
         return True
+    following = found.string[found.end() : found.end() + 80].split()
     values = (" ".join(following[:count]) for count in (1, 2))
     return not isinstance(keyed, Verbatim) and any(map(keyed.reads, values))

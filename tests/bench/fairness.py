@@ -15,14 +15,13 @@ from tempfile import TemporaryDirectory
 from time import thread_time
 from unittest.mock import patch
 
-from discord import AppCommandOptionType
-
 from bot.cards.buttons import Action, custom_id, read_id
 from bot.model import limits
 from bot.store import Database
 from tests.bench import worst
 from tests.bench.worst import connection_of, copy_rows, prose, text
 from tests.game import new_game
+from tests.shapes import KEYS
 from tests.sheets.samples import sheet
 
 DOOR, ROOM, SKILL, HERO = (text(kind, 0) for kind in ("Door", "Room", "Skill", "Spare"))
@@ -154,8 +153,8 @@ class Tour:
     async def commands(self, names):
         game = self.game
         for name in names:
-            options = game.table.commands[name]
-            typed = [key for key, it in options.items() if it.type is AppCommandOptionType.string]
+            options = KEYS[name]
+            typed = [key for key, it in options.items() if it.kind is str]
             required = {key: DOOR for key, each in options.items() if each.required}
             usual = required | USUAL.get(name, {})
             if required.keys() - typed:
@@ -166,7 +165,9 @@ class Tour:
                     doing = f"/{name} by a {role} with {key}"
                     for value in values_for(key):
                         await self.ask(doing, game.send(user, name, usual | {key: value}))
-                    for value in ("", "Skill É", NEAR_MISS) if options[key].autocomplete else ():
+                    registered = game.table.commands[name].get(key)
+                    completes = registered and registered.autocomplete
+                    for value in ("", "Skill É", NEAR_MISS) if completes else ():
                         offers = game.offers(user, name, key, value)
                         await self.meter.measure(f"{doing}'s autocomplete", offers)
 
@@ -232,7 +233,7 @@ class Tour:
                 f"/{name}", game.send(game.bob if "ch" in name else game.gm, name, {"file": file})
             )
         for name in ("gm add", "gm remove"):
-            await self.ask(f"/{name}", game.type(game.gm, f"/{name} who:@bob"))
+            await self.ask(f"/{name}", game.type(game.gm, f"/{name} @bob"))
 
     async def destruction(self):
         """Each starts from the same table."""

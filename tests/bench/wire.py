@@ -143,7 +143,7 @@ async def scale():
             for name, interaction in (
                 ("/status", lambda _: command("status")),
                 ("/log", lambda _: command("log")),
-                ("autocomplete", lambda _: command("force", {"door": "do"}, focused="door")),
+                ("autocomplete", lambda _: command("check", {"target": "d"}, focused="target")),
                 ("/force", at_the_table),
             ):
                 before, after = await in_turns([few, many], interaction, rounds=20)

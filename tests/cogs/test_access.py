@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from itertools import product
 
 import pytest
-from discord import AppCommandOptionType
 
 from bot.cards.buttons import Action, custom_id
 from bot.text import name_hash
 from tests.game import HEAVY, Game
 from tests.paired.world import BLANKS
+from tests.shapes import KEYS
 
 PLAYERS_COMMANDS = {
     *(
@@ -106,7 +106,7 @@ async def arrive(game, kind):
         case "another channel's GM":
             elsewhere = game.guild.create_text_channel("elsewhere")
             await game.type(game.gm, "/character set name:Xorn st:777")
-            await game.type(game.gm, "/roll", at=elsewhere)
+            await game.type(game.gm, "/roll 3d", at=elsewhere)
             await game.type(bob, "/gm claim", at=elsewhere)
             return bob, elsewhere
         case "a thread's GM":
@@ -167,11 +167,9 @@ def is_for_players(command):
 
 def naming(game, options, name):
     """Options for a command: what it requires, and `name` wherever a name may go."""
-    picked = {AppCommandOptionType.attachment: ("key.csv", b"name,lock\nCell,heavy\n")}
+    picked = {"file": ("key.csv", b"name,lock\nCell,heavy\n")}
     return {
-        key: name
-        if option.type is AppCommandOptionType.string
-        else picked.get(option.type, game.gm)
+        key: name if option.kind is str else picked.get(key, game.gm)
         for key, option in options.items()
         if option.required or key in ("name", "room", "add")
     }
@@ -203,7 +201,7 @@ async def test_a_gms_commands_are_refused_alike_whatever_they_name(scene):
     game, intruder = scene.game, scene.intruder
     commands = {
         name: options
-        for name, options in game.table.commands.items()
+        for name, options in KEYS.items()
         if not is_for_players(name) and not (name in SEAT_CHANGES and intruder.name == "Admin")
     }
     assert {"door open", "door shut", "gm room", "gm roster", "gm panel"} <= commands.keys()
@@ -218,7 +216,7 @@ async def test_a_gms_commands_are_refused_alike_whatever_they_name(scene):
 
 async def test_an_unshown_door_is_refused_as_no_door_is(scene):
     game = scene.game
-    for name, options in game.table.commands.items():
+    for name, options in KEYS.items():
         if is_for_players(name) and "door" in options:
             answers = set()
             for door in ("Oubliette", "Oubli", "Bookcase", "Nowhere"):
@@ -233,8 +231,8 @@ async def test_autocomplete(scene):
     game = scene.game
     assert "Oubliette" in await game.offers(game.gm, "door show", "name")
     assert "Treasury" in await game.offers(game.gm, "gm room", "name")
-    for name, options in game.table.commands.items():
-        for key in (key for key, option in options.items() if option.autocomplete):
+    for name, options in KEYS.items():
+        for key in (key for key, option in options.items() if callable(option.suggestions)):
             for at in filter(None, (game.channel, scene.own_table)):
                 offers = await game.offers(scene.intruder, name, key, at=at)
                 assert_clean(" ".join(offers))

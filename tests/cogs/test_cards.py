@@ -4,13 +4,13 @@ import re
 from random import Random
 
 import pytest
-from discord import AppCommandOptionType
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot.text import escape, length, quote, tidy
 from tests.reference import cases
+from tests.shapes import KEYS, REGISTERED
 
 MARKDOWN = MarkdownIt("gfm-like")
 NASTY = [
@@ -141,8 +141,8 @@ async def test_the_longest_texts_fit_every_card(seated, mark):
 
 NUMBERS = ["0", "3", "12", "20", "-1", "+2", "1000", "10000", "9" * 40, "10%", "3d", "d%", "٣", "²"]
 KNOWN = ["yes", "no", "none", "heavy", "stuck", "hidden", "new", "party", "search", "die", "full"]
-KEYS = ["lock:", "st:", "door:", "will:", "kind:", "name:"]
-WORDS = [*NASTY, *NUMBERS, *KNOWN, *KEYS, *'\x00",:=', "Gate", "x" * 6000, f"<@{'9' * 20}>"]
+COLONS = ["lock:", "st:", "door:", "will:", "kind:", "name:"]
+WORDS = [*NASTY, *NUMBERS, *KNOWN, *COLONS, *'\x00",:=', "Gate", "x" * 6000, f"<@{'9' * 20}>"]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -151,25 +151,21 @@ async def test_any_typing_gets_an_answer_that_fits(seated, seed):
     game, rng = seated, Random(seed)
     commands = {
         name: options
-        for name, options in game.table.commands.items()
-        if all(
-            each.type is AppCommandOptionType.string for each in options.values() if each.required
-        )
+        for name, options in KEYS.items()
+        if all(each.kind is str for each in options.values() if each.required)
     }
     cards = []
     for _ in range(400):
         who, name = rng.choice([game.gm, game.gm, game.alice]), rng.choice(list(commands))
         values = {}
         for key, option in commands[name].items():
-            if option.type is AppCommandOptionType.string and (
-                option.required or rng.random() < 0.2
-            ):
+            if option.kind is str and (option.required or rng.random() < 0.2):
                 typed = rng.choice(["", " "]).join(rng.choices(WORDS, k=rng.choice([1, 1, 2, 4])))[
                     :6000
                 ]
                 offers = (
                     await game.offers(who, name, key, rng.choice(["", "", typed]))
-                    if option.autocomplete
+                    if key in REGISTERED[name] and REGISTERED[name][key].autocomplete
                     else []
                 )
                 assert len(offers) <= 25

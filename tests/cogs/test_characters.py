@@ -203,7 +203,7 @@ async def test_the_party_rolls_in_secret(seated):
     assert (await game.type(game.gm, "/gm party stealth")).fields == {
         "Skipped for want of Stealth": "Orm"
     }
-    chosen = await game.type(game.gm, "/gm party roll:per who:@bob, Hero")
+    chosen = await game.type(game.gm, f"/gm party roll:per who:{game.bob.mention}, Hero")
     assert re.findall(r"^\w+", chosen.description, re.MULTILINE) == ["Orm", "Hero"]
     await game.refused(game.type(game.gm, "/gm party Stelth"), "Did you mean `Stealth`")
 

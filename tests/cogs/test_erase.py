@@ -39,7 +39,7 @@ def erase(tmp_path, monkeypatch, capsys):
 
 async def test_a_user(seated, erase):
     game, alice = seated, seated.alice
-    await play(game, alice, "/character set name:Vryce st:20", "/force lock:heavy", "/roll")
+    await play(game, alice, "/character set name:Vryce st:20", "/force lock:heavy", "/roll 3d")
     status, said = await erase("--user", alice.id, "--yes")
     assert status == 0
     assert said.splitlines() == [
@@ -58,7 +58,7 @@ async def test_a_channel_goes_with_its_threads_and_no_more(seated, erase):
     for at in (game.channel, thread):
         await play(game, game.gm, "/door add name:Oubliette lock:heavy", at=at)
         await play(game, game.alice, "/force lock:heavy", at=at)
-    await play(game, game.bob, "/roll", at=other)
+    await play(game, game.bob, "/roll 3d", at=other)
     status, said = await erase("--channel", game.channel.id, typed="erase\n")
     assert (status, "Deleted 1 GM seat, 2 tables and 2 log entries." in said) == (0, True)
     assert tables(game) == {other.id}
@@ -93,7 +93,7 @@ async def test_it_neither_makes_nor_upgrades_a_database(erase, tmp_path):
 async def test_it_says_when_a_reader_keeps_old_pages_alive(seated, erase, monkeypatch):
     game, alice = seated, seated.alice
     monkeypatch.setattr(erasing, "TRIES_AT_THE_WAL", 1)
-    await play(game, alice, "/roll")
+    await play(game, alice, "/roll 3d")
     with closing(sqlite3.connect(game.path)) as reader:
         reader.execute("BEGIN").execute("SELECT * FROM ledger").fetchall()
         assert "lingers" in (await erase("--user", alice.id, "--yes"))[1]

@@ -24,10 +24,10 @@ async def pried(game, who, at):
         found += await game.offers(who, command, option, at=at)
     for line in (
         *(f"/gm party roll:{roll}" for roll in ("st", "12", "search", "stealt", "stealht")),
-        "/gm party roll:st who:@GM",
+        f"/gm party roll:st who:{game.gm.mention}",
         "/gm party roll:st who:Lic",
         "/fp change:-1 who:party",
-        "/fp change:-1 who:@GM",
+        "/fp change:-1 @GM",
         "/rest who:GM",
         "/undo who:party",
         "/status",
@@ -46,7 +46,7 @@ def tells_of_the_lich(text):
     return re.findall(r"Lich|Stealth(?! 12)|Hidden Lore|against 37|/29", text)
 
 
-@pytest.mark.parametrize("line", ["/roll", "/check 12", "/contest first:12 second:13"])
+@pytest.mark.parametrize("line", ["/roll 3d", "/check 12", "/contest first:12 second:13"])
 @pytest.mark.parametrize("saved", ["before", "after"])
 async def test_a_seat_elsewhere_shows_nothing_of_a_gms_characters(seated, line, saved):
     game, general = seated, seated.guild.create_text_channel("general")
@@ -335,7 +335,7 @@ async def test_a_player_who_was_a_gm_for_a_while_is_in_the_party_again(seated, s
     await game.type(game.alice, "/character set name:Vryce per:12 wisdom:+1")
     await game.type(carol, "/character set name:Mara per:13 wisdom:+1")
     await game.type(game.gm, f"/gm add who:{seat}")
-    await game.type(carol, "/roll")
+    await game.type(carol, "/roll 3d")
     assert "Mara" not in (await game.type(game.gm, line)).description
     await game.type(game.gm, f"/gm remove who:{seat}")
     assert "Mara" in (await game.type(game.gm, line)).description
@@ -345,7 +345,7 @@ async def test_a_player_unseated_in_a_channel_is_in_its_threads_party_again(seat
     game, thread = seated, await seated.thread()
     await game.type(game.bob, "/character set name:Orm per:13", at=thread)
     await game.type(game.gm, "/gm add who:Bob")
-    await game.type(game.bob, "/roll", at=thread)
+    await game.type(game.bob, "/roll 3d", at=thread)
     await game.type(game.gm, "/gm remove who:Bob")
     assert "Orm: " in (await game.type(game.gm, "/gm party roll:per", at=thread)).text
 

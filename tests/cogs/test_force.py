@@ -1,5 +1,6 @@
 import pytest
 
+from bot.demo.lines import Entered
 from bot.dispatch.throttling import RateLimit
 from tests.game import HEAVY, faces
 from tests.reference import cases
@@ -18,15 +19,12 @@ OTHERS = "My turn", "Leave it", "Pick the lock", "Bash it"
 BOOKS = "Target", "Attempt", "FP spent"
 
 
-@pytest.mark.parametrize("arrival", ["split", "in st", "pasted whole"])
+@pytest.mark.parametrize("arrival", ["typed", "pasted", "no first key", "pasted in the line"])
 @pytest.mark.parametrize(("line", "expected"), cases("force"))
 async def test_the_case_table(game, line, expected, arrival):
-    whole = line.removeprefix("/force st:") if arrival == "in st" else line
-    action = (
-        game.type(game.alice, line)
-        if arrival == "split"
-        else game.send(game.alice, "force", {"st": whole})
-    )
+    lines = {"no first key": line.replace("st:", "", 1), "pasted in the line": f"/force {line}"}
+    entered = Entered.PASTED if arrival == "pasted" else Entered.TYPED
+    action = game.type(game.alice, lines.get(arrival, line), entered=entered)
     if expected.startswith("refused: "):
         await game.refused(action, CAUSES[expected.removeprefix("refused: ")])
         return
@@ -206,9 +204,9 @@ async def test_a_golem_pays_nothing(game):
 async def test_only_a_gm_names_others(seated):
     for player in (seated.alice, seated.bob):
         await seated.type(player, "/fp -3")
-    for line in ("/rest who:Bob", "/rest who:party", "/fp change:+1 who:@bob", "/undo who:Bob"):
+    for line in ("/rest who:Bob", "/rest who:party", "/fp change:+1 @bob", "/undo who:Bob"):
         await seated.refused(seated.type(seated.alice, line), "Only a GM")
-    assert "Bob** spends 1 FP: 4" in (await seated.type(seated.gm, "/fp change:-1 who:@bob")).text
+    assert "Bob** spends 1 FP: 4" in (await seated.type(seated.gm, "/fp change:-1 @bob")).text
     rested = await seated.type(seated.gm, "/rest minutes:20 who:party")
     assert (
         rested.description == "**Alice** regains 2 FP: 1 FP spent\n**Bob** regains 2 FP: 2 FP spent"
@@ -261,12 +259,12 @@ async def test_undo_is_refused_when_later_play_rests_on_it(game):
 
 async def test_a_failed_send_loses_nothing(game):
     game.env.inject_error("POST", "/interactions/*", status=404, code=10062)
-    assert not (await game.alice.slash(game.channel, "force", st="20 lock:heavy")).acknowledged
+    assert not (await game.alice.slash(game.channel, "force", line="20 lock:heavy")).acknowledged
     assert "rolled 15 against 5, holds" in (await game.type(game.alice, "/status")).text
 
 
 async def test_a_dm_is_a_table(game):
-    result = await game.alice.user.slash("force", st="12 stuck")
+    result = await game.alice.user.slash("force", line="12 stuck")
     assert result.response.embeds[0].title == "Alice: the stuck door holds"
 
 
@@ -279,11 +277,11 @@ async def test_the_rate_limit(game):
     now = [0]
     await game.restart(RateLimit(clock=lambda: now[0]))
     for _ in range(30):
-        card = await game.type(game.alice, "/roll")
+        card = await game.type(game.alice, "/roll 3d")
         now[0] += 0.25
     now[0] = 9.9
     await game.refused(game.press(game.alice, card, "Roll again"), "30 commands or clicks in 10")
-    assert (await game.type(game.bob, "/roll")).public
+    assert (await game.type(game.bob, "/roll 3d")).public
     now[0] = 10
     assert (await game.press(game.alice, card, "Roll again")).public
 

@@ -94,7 +94,7 @@ async def rich_game(game):
     await play(game, alice, f"/roll d6 # for {mention} and Quillon Ångström, not Vryce")
     await play(game, alice, "/contest first:DX second:Quillon Ångström 12")
 
-    await play(game, gm, "/gm add who:Zedekiah", "/gm settings channel:gm-only")
+    await play(game, gm, "/gm add who:Zedekiah", "/gm settings channel: #gm-only")
     await play(game, zed, "/check ST character:Vryce", "/fp change:-1 who:Vryce")
     await play(game, zed, "/force st:30 stuck character:Xorn hidden:yes", "/door open Gate")
     thread = await game.thread()
@@ -219,8 +219,8 @@ async def test_it_is_confirmed_once_soon_and_by_that_user(game):
 async def test_a_table_that_is_nobody_elses_goes_whole(seated):
     game, alice = seated, seated.alice
     den = game.guild.create_text_channel("den")
-    await play(game, alice, "/gm claim", "/door add name:Oubliette lock:heavy", "/roll", at=den)
-    await play(game, alice, "/roll")
+    await play(game, alice, "/gm claim", "/door add name:Oubliette lock:heavy", "/roll 3d", at=den)
+    await play(game, alice, "/roll 3d")
     await forget(game, alice, at=game.guild.create_text_channel("lobby"))
     assert tables(game) == {game.channel.id}
     assert traces(game, alice, "Alice", "Oubliette") == []
@@ -230,7 +230,7 @@ async def test_an_earlier_gms_dungeon_is_not_the_only_players_to_delete(seated):
     game = seated
     await play(game, game.gm, "/door add name:Oubliette lock:heavy")
     await game.press(game.gm, await game.type(game.gm, "/gm remove who:GM"), "Yes")
-    await play(game, game.alice, "/roll")
+    await play(game, game.alice, "/roll 3d")
     await forget(game, game.alice)
     admin = game.admin()
     await play(game, admin, "/gm claim")
@@ -242,7 +242,7 @@ async def test_a_last_gms_secrets_are_not_for_the_taking(seated, in_thread):
     game, thread = seated, await seated.thread()
     at = thread if in_thread else game.channel
     await play(game, game.gm, "/door add name:Oubliette lock:heavy", at=at)
-    await play(game, game.alice, "/roll", at=at)
+    await play(game, game.alice, "/roll 3d", at=at)
     await forget(game, game.gm)
     for place in (game.channel, at):
         await game.refused(game.type(game.bob, "/gm claim", at=place), "Manage Server")
@@ -253,7 +253,7 @@ async def test_a_threads_secrets_do_not_fall_to_its_channels_gm(seated):
     await play(game, game.gm, "/gm settings system:percentile")
     await play(game, game.gm, "/gm add who:Bob", "/gm remove who:GM", at=thread)
     await play(game, bob, "/door add name:Oubliette lock:heavy", at=thread)
-    await play(game, game.alice, "/roll", at=thread)
+    await play(game, game.alice, "/roll 3d", at=thread)
     await forget(game, bob)
     await game.refused(game.type(game.gm, "/door list", at=thread), "Manage Server")
     await game.refused(game.type(game.gm, "/gm claim", at=thread), "Manage Server")
@@ -267,14 +267,14 @@ async def test_a_rating_copied_to_a_thread_stays_secret(seated):
     game, thread = seated, await seated.thread()
     await play(game, game.gm, "/gm settings monsters:13")
     await play(game, game.gm, "/gm add who:Bob", "/gm remove who:Bob", at=thread)
-    await play(game, game.alice, "/roll", at=thread)
+    await play(game, game.alice, "/roll 3d", at=thread)
     await forget(game, game.gm)
     await game.refused(game.type(game.alice, "/gm claim", at=thread), "Manage Server")
 
 
 async def test_a_delivery_channel_that_they_could_read_lapses(seated):
     game, thread = seated, await seated.thread()
-    await play(game, game.gm, "/gm add who:Bob", "/gm settings channel:gm-only")
+    await play(game, game.gm, "/gm add who:Bob", "/gm settings channel: #gm-only")
     await play(game, game.gm, "/gm settings noise:yes", at=thread)
     await play(game, game.alice, "/roll hidden:yes")
     await forget(game, game.bob)
@@ -311,7 +311,7 @@ async def test_work_that_is_cut_short_anywhere_is_finished_at_the_next_start(sea
 async def test_it_may_take_any_number_of_transactions(game, monkeypatch):
     monkeypatch.setattr(erasing, "SECONDS", 0)
     await game.type(game.alice, HEAVY, dice=faces(12))
-    await play(game, game.bob, "/roll")
+    await play(game, game.bob, "/roll 3d")
     await forget(game, game.alice)
     assert traces(game, game.alice, "Alice") == []
 

@@ -19,4 +19,4 @@ async def test_a_channel_that_crowbar_cannot_post_in_is_refused(seated, denied, 
     }
     game.guild.create_text_channel("closed", overwrites=overwrites)
     await game.env.settle()
-    await game.refused(game.type(game.gm, "/gm settings channel:closed"), f"allow it: {named}")
+    await game.refused(game.type(game.gm, "/gm settings channel: #closed"), f"allow it: {named}")

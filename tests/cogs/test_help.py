@@ -9,6 +9,7 @@ from bot.cards.help import pages
 from bot.cards.help.commands import Commands
 from bot.cards.help.topic import Audience
 from bot.model.settings import System
+from tests.shapes import KEYS
 
 FIRST = "Playing with Crowbar"
 MENTION = r"</([a-z ]+):(\d+)>"
@@ -107,7 +108,7 @@ async def test_buttons_turn_the_page_in_place(game):
 async def test_every_command_is_listed_by_its_id_and_explained(game):
     listed = await game.type(game.alice, "/help commands")
     ids = {each.name: str(each.id) for each in await game.env.bot.tree.fetch_commands()}
-    commands = game.table.commands
+    commands = KEYS
     assert dict(re.findall(MENTION, listed.text)) == {
         name: ids[name.split()[0]] for name in commands
     }

@@ -89,7 +89,7 @@ async def test_a_departed_referees_numbers_judge_no_search(seated):
     assert (card.numbers("Chance", "Target"), "chute" in card.text) == ((33, 100), False)
 
 
-@pytest.mark.parametrize("line", ["/roll", "/check 12", "/contest first:12 second:13"])
+@pytest.mark.parametrize("line", ["/roll 3d", "/check 12", "/contest first:12 second:13"])
 @pytest.mark.parametrize("acted", [False, True])
 async def test_a_former_gms_unmet_character_is_not_named(seated, line, acted):
     game = seated

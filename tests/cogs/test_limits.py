@@ -30,7 +30,7 @@ def count(game, rows):
 
 async def test_8000_unsaved_names_cost_no_more_than_400(seated):
     game = seated
-    lines = "/status", "/gm roster", "/fp change:-1 who:@bob", "/gm party roll:st who:nobody"
+    lines = "/status", "/gm roster", "/fp change:-1 @bob", "/gm party roll:st who:nobody"
     await game.type(game.bob, HEAVY)
     worst.unsaved_names(game, range(400))
     few = await steps(game, game.gm, *lines), await steps(game, game.alice, "/status")
@@ -68,7 +68,7 @@ async def test_only_a_roll_that_needs_skills_reads_them(seated):
     game, statements = seated, []
     worst.party(game, worst.largest_sheet(5, 1), size=3)
     connection_of(game).set_trace_callback(statements.append)
-    for line in (HEAVY, "/roll", "/status", "/undo"):
+    for line in (HEAVY, "/roll 3d", "/status", "/undo"):
         await game.type(game.alice, line)
     for line in ("/status", "/rest who:party", "/undo who:party", "/gm roster"):
         await game.type(game.gm, line)
@@ -86,7 +86,7 @@ async def test_the_largest_sheets_roll_one_at_a_time(seated):
     game = seated
     worst.party(game, worst.largest_sheet(), size=2, spares=1)
     await game.refused(game.type(game.gm, "/gm party roll:per"), "too many skills", "`who`")
-    assert (await game.type(game.gm, "/gm party roll:per who:@alice")).title
+    assert (await game.type(game.gm, f"/gm party per who:{game.alice.mention}")).title
     assert "DX" in await game.offers(game.gm, "gm party", "roll", "d")
 
 
@@ -138,7 +138,7 @@ async def test_old_unnamed_doors_are_dropped_but_not_for_unseen_ones(seated, mon
 
 @pytest.mark.parametrize("page", [limits.LOG_PAGES, 2**63 - 1])
 async def test_the_log_has_a_last_page(game, page):
-    await game.type(game.alice, "/roll")
+    await game.type(game.alice, "/roll 3d")
     await game.refused(game.forge(game.alice, custom_id(Action.LOG_PAGE, page)), "export")
 
 

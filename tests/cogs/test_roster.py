@@ -14,7 +14,7 @@ async def test_the_party_is_all_that_players_have_chosen_or_rolled_with(seated):
     game = seated
     await game.type(game.alice, "/character set name:Vryce st:14")
     await game.type(game.alice, "/force st:11 stuck character:Porter")
-    await game.type(game.bob, "/roll")
+    await game.type(game.bob, "/roll 3d")
     await game.type(game.gm, f"{HEAVY} character:Ogre")
     assert await roster(game) == ["Porter", "Vryce"]
     assert await roster(game, "add:Ogre remove:Porter") == ["Ogre", "Vryce"]

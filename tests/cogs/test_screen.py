@@ -141,7 +141,7 @@ async def test_a_gms_saved_character_is_not_named_until_it_acts(seated):
     game = seated
     await game.type(game.gm, HEAVY)
     await game.type(game.gm, "/character set name:Dragon st:50 fp:33")
-    for line in ("/roll", "/check 12", "/fp -1", "/force lock:vault hidden", "/fp -1"):
+    for line in ("/roll 3d", "/check 12", "/fp -1", "/force lock:vault hidden", "/fp -1"):
         await game.type(game.gm, line)
     await game.type(game.alice, "/status")
     assert not [
@@ -216,7 +216,7 @@ async def test_stuck_doors_give_way(seated):
     assert ("opens" in secret.title, "noisily" in secret.text) == (True, False)
 
 
-@pytest.mark.parametrize("setting", ["delivery:dm", "channel:gm-only"])
+@pytest.mark.parametrize("setting", ["delivery:dm", "channel: #gm-only"])
 async def test_delivery_and_revealing_from_there(seated, setting):
     game = seated
     await game.type(game.gm, f"/gm settings {setting}")
@@ -239,7 +239,7 @@ async def test_a_failed_delivery_loses_nothing_and_never_reaches_the_table(seate
         await game.type(game.gm, "/gm settings delivery:dm")
         game.env.inject_error("POST", "/channels/*/messages", status=403, code=failure)
     else:
-        await game.type(game.gm, "/gm settings channel:gm-only")
+        await game.type(game.gm, "/gm settings channel: #gm-only")
         channel = game.env.bot.get_channel(game.table.gm_channel.id)
         if failure == "deleted":
             await channel.delete()
@@ -250,7 +250,7 @@ async def test_a_failed_delivery_loses_nothing_and_never_reaches_the_table(seate
     card = await game.type(game.alice, "/roll 3d hidden")
     assert [each.title for each in game.seen_by(game.alice)[1:]] == ["Alice makes a hidden roll"]
     await game.restart()
-    _, notice = (await game.type(game.gm, "/roll")).cards
+    _, notice = (await game.type(game.gm, "/roll 3d")).cards
     assert (notice.private, "could not be delivered" in notice.text) == (True, True)
     (behind,) = (await game.press(game.gm, card, "GM view")).cards
     assert behind.numbers("Total") == (15,)
@@ -260,7 +260,7 @@ async def test_secrets_are_not_delivered_where_players_can_read(seated):
     seated.guild.create_text_channel("lobby")
     for channel in ("dungeon", "lobby"):
         await seated.refused(
-            seated.type(seated.gm, f"/gm settings channel:{channel}"), "everyone cannot"
+            seated.type(seated.gm, f"/gm settings channel: #{channel}"), "everyone cannot"
         )
     await seated.refused(seated.type(seated.gm, "/gm settings delivery:channel"), "Which channel")
 
@@ -301,7 +301,7 @@ async def test_erase_deletes_this_tables_data_and_no_other(game):
 
 async def test_a_gms_character_is_not_named_in_another_channel(seated):
     await seated.type(seated.gm, "/character set name:Traitor st:14")
-    card = await seated.type(seated.gm, "/roll", at=seated.guild.create_text_channel("general"))
+    card = await seated.type(seated.gm, "/roll 3d", at=seated.guild.create_text_channel("general"))
     assert card.title.startswith("GM rolls")
 
 
@@ -320,7 +320,7 @@ async def test_the_party_is_the_players_whether_or_not_they_have_acted(seated):
     await game.type(game.alice, "/character set name:Vryce fp:12")
     await game.press(game.gm, await game.type(game.gm, "/gm reset"), "Yes")
     await game.type(game.bob, HEAVY)
-    await game.type(game.table.join("Carol"), "/roll")
+    await game.type(game.table.join("Carol"), "/roll 3d")
     await game.type(game.gm, f"{HEAVY} character:Ogre")
     assert "11/12" in (await game.type(game.gm, "/fp change:-1 who:Vryce")).public[0].text
     (spent,) = (await game.type(game.gm, "/fp change:-3 who:party")).public

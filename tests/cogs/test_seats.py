@@ -23,12 +23,12 @@ async def test_a_thread_follows_its_channel_until_it_has_its_own(seated):
     game, thread = seated, await seated.thread()
     await game.type(game.gm, "/gm settings screen:yes")
     await game.refused(game.type(game.alice, "/gm claim", at=thread), "already has a GM")
-    assert (await game.type(game.gm, "/roll", at=thread)).private
+    assert (await game.type(game.gm, "/roll 3d", at=thread)).private
     await game.refused(game.type(game.gm, "/gm remove who:GM", at=thread), "thread's channel")
     await game.type(game.gm, "/gm settings screen:no", at=thread)
     await game.type(game.gm, "/gm add who:Bob", at=thread)
-    assert (await game.type(game.gm, "/roll", at=thread)).public
-    assert (await game.type(game.gm, "/roll")).private
+    assert (await game.type(game.gm, "/roll 3d", at=thread)).public
+    assert (await game.type(game.gm, "/roll 3d")).private
     assert (await game.type(game.gm, "/gm monsters", at=thread)).title
     await game.refused(game.type(game.bob, "/gm monsters"), "Only this table's GM")
 
@@ -44,14 +44,14 @@ async def test_a_thread_with_its_own_gm_delivers_nothing_to_its_channels(game):
     thread = await game.thread()
     await game.type(game.bob, "/gm claim", at=thread)
     await game.type(game.gm, "/gm claim")
-    await game.type(game.gm, "/gm settings channel:gm-only")
+    await game.type(game.gm, "/gm settings channel: #gm-only")
     await game.type(game.alice, "/roll hidden:yes", at=thread)
     assert not game.seen_by(game.gm, game.table.gm_channel)
 
 
 async def test_a_delivery_channel_lapses_when_one_who_could_read_it_loses_their_seat(seated):
     game, thread = seated, await seated.thread()
-    await game.type(game.gm, "/gm settings channel:gm-only")
+    await game.type(game.gm, "/gm settings channel: #gm-only")
     await game.type(game.gm, "/gm settings noise:yes", at=thread)
     await game.type(game.gm, "/gm add who:Bob")
     await game.type(game.alice, "/roll hidden:yes", at=thread)
@@ -73,9 +73,9 @@ async def test_a_threads_secrets_do_not_pass_to_whoever_claimed_its_channel(game
 async def test_erasing_a_channel_leaves_its_threads_their_gms_and_screen(seated):
     game, thread = seated, await seated.thread()
     await game.type(game.gm, "/gm settings screen:yes")
-    await game.type(game.gm, "/roll", at=thread)
+    await game.type(game.gm, "/roll 3d", at=thread)
     await game.press(game.gm, await game.type(game.gm, "/gm erase"), "Yes")
-    assert (await game.type(game.gm, "/roll", at=thread)).private
+    assert (await game.type(game.gm, "/roll 3d", at=thread)).private
     assert (await game.type(game.alice, "/gm claim")).public
     await game.refused(game.type(game.alice, "/gm monsters", at=thread), "Only")
 

@@ -2,12 +2,14 @@ import asyncio
 import io
 import re
 import subprocess
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
+from discord import AppCommandOptionType
 
 from bot.demo.driver import Driver
-from bot.demo.lines import Mistyped, finish_command, split
+from bot.demo.lines import Entered, Mistyped, finish_command, split
 from bot.demo.terminal import Terminal
 from tests.demo.live_cards import add_live_cards
 from tests.demo.sample_forms import add_forms
@@ -17,19 +19,44 @@ from tests.wire.stand_in import environment, launcher
 DEMO = [*launcher(port=0), "demo", "--seed", "5"]
 
 
-def test_a_line_is_split_as_discord_splits_it():
-    commands = {"force": ["st", "skill", "crowbar", "lock"], "door show": ["name"]}
-    assert split(HEAVY, commands) == (
-        "force",
-        {"st": "20", "skill": "+1 crowbar", "lock": "heavy"},
-        "",
-    )
-    assert split("/force crowbar st:9 Lock:x st:8", commands) == (
-        "force",
-        {"st": "9 Lock:x st:8"},
-        "crowbar",
-    )
-    assert split("/door show Iron  Gate", commands) == ("door show", {"name": "Iron  Gate"}, "")
+def known(*names, required=False):
+    text = AppCommandOptionType.string
+    return {
+        name: SimpleNamespace(display_name=name, type=text, required=required and name == names[0])
+        for name in names
+    }
+
+
+SHAPES = {
+    "loose": known("st", "lock"),
+    "check": known("target", "label", required=True),
+    "door show": known("line"),
+}
+
+
+@pytest.mark.parametrize(
+    ("line", "entered", "values", "lost"),
+    [
+        ("/loose 20 heavy", Entered.TYPED, {}, "20 heavy"),
+        ("/loose 20 lock:heavy st:9", Entered.TYPED, {"lock": "heavy st:9"}, "20"),
+        ("/loose st:20 lock:heavy", Entered.PASTED, {"st": "20", "lock": "heavy"}, ""),
+        ("/check 12 label:Climb", Entered.TYPED, {"target": "12 label:Climb"}, ""),
+        ("/check 12 label:Climb", Entered.ON_A_PHONE, {"label": "Climb"}, "12"),
+        ("/check 12 Climb", Entered.ON_A_PHONE, {"target": "12 Climb"}, ""),
+        ("/check target:9 Label:a target:8", Entered.PASTED, {"target": "9 Label:a target:8"}, ""),
+        ("/Door show name:Crypt lock:heavy", Entered.PASTED, {"line": "name:Crypt lock:heavy"}, ""),
+        ("/door show line:Crypt", Entered.PASTED, {"line": "Crypt"}, ""),
+    ],
+)
+def test_a_line_is_split_as_discord_splits_it(line, entered, values, lost):
+    assert split(line, SHAPES, entered)[1:] == (values, lost)
+
+
+def test_what_a_client_would_not_send():
+    with pytest.raises(Mistyped, match="as chat"):
+        split("/check 12", SHAPES, Entered.PASTED)
+    with pytest.raises(Mistyped, match="/door show"):
+        split("/door", SHAPES)
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ async def test_the_page_sends_files_and_never_names_one_on_disk(client, tmp_path
 
 
 @pytest.mark.parametrize(
-    ("setting", "place"), [("dm", "dm"), ("channel channel:#gm-only", "gm-only")]
+    ("setting", "place"), [("dm", "dm"), ("channel channel: #gm-only", "gm-only")]
 )
 async def test_a_secret_reaches_the_gm_alone(client, setting, place):
     await typed(client, f"GM> /gm settings delivery:{setting}")
@@ -137,15 +137,13 @@ async def test_suggestions_follow_the_line(game, driver):
         ("for", "/force "),
         ("/door sh", "/door show "),
         ("/claim", "/gm claim "),
-        ("/force ", "/force st:"),
-        ("/force st:20 ", "/force st:20 skill:"),
-        ("/force st:20 lock:he", "/force st:20 lock:heavy "),
-        ("/door show Cr", "/door show Crypt "),
-        ("/gm settings channel:#gm", "/gm settings channel:gm-only "),
+        ("/door edit Crypt lock:he", "/door edit Crypt lock:heavy "),
+        ("/door reset Cr", "/door reset Crypt "),
+        ("/gm add @Al", "/gm add alice "),
     ]:
         assert (await lines(game.gm, line))[0] == first
-    assert "/force st:20 lock:" in await lines(game.gm, "/force st:20 lo")
-    assert "/door show Crypt " not in await lines(game.alice, "/door show Cr")
+    assert await lines(game.gm, "/force st:20 lo") == []
+    assert "/door reset Crypt " not in await lines(game.alice, "/door reset Cr")
 
 
 async def test_the_exported_log_has_the_real_time(client):

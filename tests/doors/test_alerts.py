@@ -3,7 +3,7 @@ import pytest
 from tests.game import HEAVY, faces
 
 
-async def alerts(game, who, line="/roll"):
+async def alerts(game, who, line="/roll 3d"):
     return " ".join(card.text for card in (await game.type(who, line)).cards[1:] if card.private)
 
 

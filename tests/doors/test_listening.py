@@ -87,4 +87,4 @@ async def test_a_disarmed_trap_is_not_found_and_does_not_go_off(seated, show):
     card = await game.press(game.alice, shown, "Check for traps")
     assert "needle" not in (await game.press(game.gm, card, "GM view")).text
     await game.type(game.alice, "/force")
-    assert len((await game.type(game.gm, "/roll")).cards) == 1
+    assert len((await game.type(game.gm, "/roll 3d")).cards) == 1

@@ -45,7 +45,7 @@ async def test_undoing_again_goes_back_as_far_as_the_last_slip(game):
 
 
 async def test_an_offer_lapses_when_the_character_has_done_more(game):
-    for line in (HEAVY, "/roll"):
+    for line in (HEAVY, "/roll 3d"):
         await game.type(game.alice, line)
     offer = await game.type(game.alice, "/undo")
     await game.type(game.alice, HEAVY)

@@ -104,7 +104,7 @@ async def test_helpers_by_number_and_name_are_kept_by_a_retry_and_do_not_tire(se
         1,
     )
     assert "10/10" in (await game.type(game.bob, "/status")).text
-    assert "helpers +3" in (await game.type(game.alice, "/odds helpers:@bob")).text
+    assert "helpers +3" in (await game.type(game.alice, "/odds helpers: @bob")).text
     assert (await game.type(game.alice, "/force")).numbers("Target") == (12,)
 
 

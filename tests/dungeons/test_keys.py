@@ -211,6 +211,6 @@ async def test_a_secret_door_that_is_found_from_behind_has_that_sides_name(seate
 async def test_a_forgotten_users_mention_leaves_a_rooms_text(seated):
     game = seated
     await game.type(game.gm, f"/gm room name:Crypt text:A statue of <@{game.alice.id}>")
-    await game.type(game.alice, "/roll")
+    await game.type(game.alice, "/roll 3d")
     await game.press(game.alice, await game.type(game.alice, "/forget"), "")
     assert str(game.alice.id) not in "".join(game.dump())

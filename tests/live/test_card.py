@@ -100,7 +100,7 @@ async def test_after_a_newer_card_a_press_posts_afresh_and_the_old_loses_its_but
 async def test_private_replies_and_other_channels_leave_a_card_in_view(game):
     first = await game.type(game.alice, HEAVY)
     await game.type(game.bob, "/status")
-    await game.type(game.bob, "/roll", at=await game.thread())
+    await game.type(game.bob, "/roll 3d", at=await game.thread())
     assert (await game.press(game.alice, first, "Try again")).id == first.id
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.live.watching import door_in_the_hall
 
-DELIVERIES = ["button", "alerts", "dm", "channel channel:gm-only"]
+DELIVERIES = ["button", "alerts", "dm", "channel channel: #gm-only"]
 # The door, what a player does there, and words that only the alert would have.
 CAUSES = {
     "trap": ("kind:plain trap:Needle", "/open", "trap goes off"),
@@ -38,7 +38,7 @@ async def test_an_alert_comes_once(game, delivery, live, cause):
     await game.type(game.alice, line)
     if live or delivery == "alerts":
         assert times_told(game, game.gm, words) == 1
-    await game.type(game.gm, "/roll")
+    await game.type(game.gm, "/roll 3d")
     await game.restart()
     await game.type(game.gm, "/gm panel")
     assert times_told(game, game.gm, words) == 1
@@ -52,7 +52,7 @@ async def test_two_gms_are_each_told_once_though_one_has_no_panel(game, delivery
     await prepare(game, delivery, "trap")
     await game.type(game.alice, "/open")
     for gm in (game.gm, carol) * 2:
-        await game.type(gm, "/roll")
+        await game.type(gm, "/roll 3d")
     assert [times_told(game, gm, "trap goes off") for gm in (game.gm, carol)] == [1, 1]
 
 
@@ -60,7 +60,7 @@ async def test_two_gms_are_each_told_once_though_one_has_no_panel(game, delivery
 async def test_a_gm_whose_own_word_sets_it_off_is_told_once(game, delivery):
     await prepare(game, delivery, "trap")
     await game.type(game.gm, "/door open")
-    await game.type(game.gm, "/roll")
+    await game.type(game.gm, "/roll 3d")
     assert times_told(game, game.gm, "trap goes off") == 1
 
 
@@ -70,5 +70,5 @@ async def test_an_alert_that_discord_refuses_waits_for_the_next_command(game):
     await game.type(game.alice, "/open")
     assert times_told(game, game.gm, "trap goes off") == 0
     for _ in range(2):
-        await game.type(game.gm, "/roll")
+        await game.type(game.gm, "/roll 3d")
     assert times_told(game, game.gm, "trap goes off") == 1

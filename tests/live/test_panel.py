@@ -95,7 +95,7 @@ async def test_many_ways_out_are_a_menu(game):
 
 async def test_asking_again_leaves_one_panel_at_the_foot_of_the_channel(game):
     await game.type(game.gm, "/gm panel")
-    await game.type(game.alice, "/roll")
+    await game.type(game.alice, "/roll 3d")
     await game.type(game.gm, "/gm panel")
     assert game.seen_by(game.gm)[-1].id == panel(game).id
     await game.refused(game.type(game.alice, "/gm panel"), "GM")

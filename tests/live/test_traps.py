@@ -184,7 +184,7 @@ async def note_of_a_trap(game, kind):
 async def test_a_notes_disarm_works_however_much_has_been_rolled_since(game, kind):
     note = await note_of_a_trap(game, kind)
     for _ in range(100):
-        await game.type(game.alice, "/roll")
+        await game.type(game.alice, "/roll 3d")
     assert "is disarmed" in (await game.press(game.bob, note, "Disarm", dice=HIT)).title
 
 

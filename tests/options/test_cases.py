@@ -6,6 +6,7 @@ import pytest
 
 from tests.options.typist import Typist, outcome, without_labels
 from tests.reference import REFERENCE, cases, rows
+from tests.shapes import is_for_pasting
 
 FIELDS = ("who", "line", "means")
 # No tap could mend these, so they are refused where other unclear lines are asked about.
@@ -45,7 +46,7 @@ def read_each_sheet_once():
 @pytest.mark.sampled(every=10)
 async def test_a_line_does_what_it_means_however_it_arrives(game, who, line, means):
     unclear = "refused" if line in REFUSED else "asked"
-    for send in (Typist.type, Typist.paste) if ":" in line else (Typist.type,):
+    for send in (Typist.type, Typist.paste) if is_for_pasting(line) else (Typist.type,):
         result, answer = await outcome(game, who, line, means, send)
         assert result == (unclear if means == "asks" else "ran"), answer
 

@@ -2,13 +2,14 @@
 
 import pytest
 
-from bot.dispatch.cog import slash
+from bot.dispatch.cog import LINE
 from bot.dispatch.request import _answers
 from bot.errors import Refusal
 from bot.options import shared
 from bot.parsing.reader import Options
 from bot.parsing.text import Prose
 from rules.gurps import Grade
+from tests.shapes import KEYS, REGISTERED
 
 
 class Cellar(Options):
@@ -26,14 +27,24 @@ def test_an_option_bound_under_a_second_name_keeps_its_first():
     assert (shared.LOCK.name, shared.CROWBAR.name) == ("lock", "crowbar")
 
 
-def test_an_option_may_be_named_by_a_python_keyword():
-    class Looks:
-        @slash("look", Cellar)
-        async def look(self, request, options):
-            """Look."""
-
-    assert Looks.look.parameters[-1].display_name == "for"
+def test_a_key_may_be_named_by_a_python_keyword():
     assert Cellar({"lock": "light for:traps"}).for_ == "traps"
+
+
+def test_every_word_reaches_every_command():
+    """Discord drops loose words, on a command with several options of which none is required."""
+    for name, options in REGISTERED.items():
+        first, *others = options.values() or [None]
+        assert not others or first.required, name
+
+
+def test_a_line_has_no_suggestions_and_no_key_of_its_own_name():
+    lines = {name: options[LINE] for name, options in REGISTERED.items() if LINE in options}
+    assert lines.keys() >= {"force", "door open", "character set", "gm room"}
+    for name, line in lines.items():
+        assert not line.autocomplete, name
+        assert LINE not in KEYS[name], name
+    assert not REGISTERED["roll"]["dice"].autocomplete
 
 
 def test_a_blank_holds_one_value():

@@ -16,6 +16,7 @@ from bot.options.gm import SettingsOptions
 from bot.options.ways import BashOptions, ListenOptions, PickOptions
 from bot.parsing.reader import Unsure
 from rules import RulesError
+from tests.shapes import KEYS
 
 # For each command, lines that run: a beginning, and phrases that may follow in any order.
 LINES = {
@@ -126,7 +127,7 @@ async def test_a_line_that_may_mean_hidden_never_rolls_in_public(seated):
     game, rng, hidden_rolls = seated, Random(1), 0
     await game.type(game.gm, "/character set name:Mara st:14 skills:Stealth 12")
     await game.type(game.gm, "/door add name:Crypt lock:heavy")
-    with_hidden = {name for name, options in game.table.commands.items() if "hidden" in options}
+    with_hidden = {name for name, options in KEYS.items() if "hidden" in options}
     assert with_hidden - ROLLS.keys() == {"odds", "search", "listen", "open"}
     for name, kind in ROLLS.items():
         for text in hidden_lines(kind, rng, 20):

@@ -61,24 +61,25 @@ def test_nothing_is_dropped_in_silence(values, cause):
     [
         ("lock", "", ["light", "average", "heavy", "x-heavy", "vault"]),
         ("lock", "H", ["heavy"]),
-        ("skill", "+1 cro", ["+1 crowbar"]),
-        ("skill", "+1 crowbar lock:hea", ["+1 crowbar lock:heavy"]),
-        ("st", "20 hinge: ", [f"20 hinge: {grade}" for grade in Grade]),
-        ("st", "20 lo", ["20 lock:"]),
-        ("st", "2", ["2", "20"]),
+        ("dr", "1 abl", ["1 ablative"]),
+        ("dr", "1 ablative lock:hea", ["1 ablative lock:heavy"]),
+        ("hp", "20 hinge: ", [f"20 hinge: {grade}" for grade in Grade]),
+        ("hp", "20 lo", ["20 lock:"]),
+        ("hp", "2", ["2", "23", "29"]),
         ("lock", "heavy whatever", ["heavy whatever"]),
         ("lock", "heavy " + "x" * 100, []),
     ],
 )
-async def test_autocomplete_keeps_what_was_typed(game, option, typed, offers):
-    assert await game.offers(game.alice, "force", option, typed) == offers
+async def test_autocomplete_keeps_what_was_typed(seated, option, typed, offers):
+    offered = await seated.offers(seated.gm, "door edit", option, typed)
+    assert offered == offers
 
 
 async def test_an_offered_name_reads_back(seated):
-    await seated.send(seated.gm, "door add", {"name": '"The bar: east"', "stuck": "yes"})
-    (offer,) = await seated.offers(seated.gm, "force", "door", "east")
-    card = await seated.send(seated.gm, "force", {"st": "9", "door": offer, "hidden": "no"})
-    assert card.title == "GM: The bar: east holds"
+    await seated.type(seated.gm, '/door add "The bar: east" stuck:yes')
+    (offer,) = await seated.offers(seated.gm, "door edit", "name", "east")
+    card = await seated.send(seated.gm, "door edit", {"name": offer, "dr": "3"})
+    assert "The bar: east" in card.title
 
 
 @pytest.mark.parametrize("words", ["heavy ", "as x ", "st:1 ", "x"])

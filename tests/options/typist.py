@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from bot.cards.buttons import Action, read_id
+from bot.demo.lines import Entered
 from tests.reference import REFERENCE
 from tests.sheets.samples import armed
 
@@ -32,11 +33,10 @@ class Typist(NamedTuple):
         return self.game.type(self.user, line, at=self.table)
 
     def paste(self, line):
-        """As the line arrives when it is all in the first option."""
-        name, *_ = self.game.table.read(line)
-        first = next(iter(self.game.table.commands[name]))
-        values = {first: line.removeprefix(f"/{name} ")}
-        return self.game.send(self.user, name, values, at=self.table)
+        return self.game.type(self.user, line, at=self.table, entered=Entered.PASTED)
+
+    def thumb(self, line):
+        return self.game.type(self.user, line, at=self.table, entered=Entered.ON_A_PHONE)
 
 
 async def typist(game, who):

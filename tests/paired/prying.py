@@ -1,25 +1,24 @@
 """A player pries, with every command, option and action that there is."""
 
-from discord import AppCommandOptionType
-
 from bot.cards.buttons import Action
 from tests.paired.dungeon import DOORS, FEATURES, MONSTERS, ROOMS, UNSHOWN
 from tests.paired.ways import luck, rolls_low
 from tests.paired.world import button_for, ref_of
+from tests.shapes import KEYS
 
 NAMES = [*UNSHOWN, *MONSTERS, *ROOMS, *FEATURES, "Attic", "Gatewa", "Cryptic", "Oubliete", "Trol"]
 _TAKE_A_NAME = {"name", "door", "room", "who", "character", "helpers", "add", "remove", "feature"}
 
 
 def _text_options(options):
-    return [key for key, option in options.items() if option.type is AppCommandOptionType.string]
+    return [key for key, option in options.items() if option.kind is str]
 
 
 def all_questions(game):
     """Each is a command, with an option to try a name in, or None."""
     return [
         (name, key)
-        for name, options in game.table.commands.items()
+        for name, options in KEYS.items()
         if all(key in _text_options(options) for key in options if options[key].required)
         for key in (None, *sorted(_TAKE_A_NAME.intersection(_text_options(options))))
     ]
@@ -32,16 +31,16 @@ def name_suggestions(game):
 def all_suggestions(game):
     return [
         (name, key)
-        for name, options in game.table.commands.items()
+        for name, options in KEYS.items()
         for key, option in options.items()
-        if option.autocomplete
+        if callable(option.suggestions)
     ]
 
 
 async def ask(world, player, command, key, name=None):
     """If it is answered with a question, one of the meanings is chosen."""
     table = world.table
-    options = world.game.table.commands[command]
+    options = KEYS[command]
     values = {each: "12" for each, option in options.items() if option.required}
     if key:
         values[key] = name or table.choice(NAMES)

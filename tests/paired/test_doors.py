@@ -8,6 +8,7 @@ from tests.paired import prying
 from tests.paired.campaign import take_characters
 from tests.paired.ways import PLAYS, luck, rolls_low
 from tests.paired.world import World, action_of, assert_alike, button_for, buttons_on
+from tests.shapes import KEYS
 
 LOCKED = "lock:light dr:9 hp:20 trap:A needle sound:Snoring"
 # What is changed, and then what shows it in GURPS when every die is a 3.
@@ -97,4 +98,4 @@ async def test_doors_look_alike_until_play_shows_the_difference(tmp_path, seed):
 
 async def test_every_field_of_a_door_is_varied(game):
     varied = {word.split(":")[0] for change in DIFFERENCES for word in change.split()}
-    assert game.table.commands["door add"].keys() - varied == NOT_SECRET
+    assert KEYS["door add"].keys() - varied == NOT_SECRET

@@ -3,6 +3,9 @@
 import itertools
 import time
 
+from bot.demo.lines import Entered, split
+from tests.shapes import REGISTERED, as_sent
+
 APPLICATION = 900
 GUILD = 1 << 23  # On the first of two shards.
 OTHER_GUILD = 3 << 22  # On the second.
@@ -11,6 +14,8 @@ _EPOCH = 1420070400000
 AHEAD = 0
 """Seconds by which Discord's clock is ahead of this machine's."""
 _SEQUENCE = itertools.count()
+_LEAST = {"roll": {"dice": "3d"}}
+"""What a test sends that does not care about a required option."""
 
 
 def snowflake(age=0):
@@ -117,6 +122,19 @@ def interaction(
 
 
 def command(name, options=None, *, focused=None, resolved=None, **where):
+    """A command with these options, in the shape that Discord would give them."""
+    if name in REGISTERED:
+        options = as_sent(name, options or _LEAST.get(name, {}))
+    return raw_command(name, options, focused=focused, resolved=resolved, **where)
+
+
+def line(text, entered=Entered.TYPED, **where):
+    """A command as a client sends it of a line."""
+    name, options, _ = split(text, REGISTERED, entered)
+    return raw_command(name, options, **where)
+
+
+def raw_command(name, options=None, *, focused=None, resolved=None, **where):
     root, *nested = name.split()
     leaves = [
         {"name": key, "type": 9 if resolved else 3, "value": value}

@@ -79,7 +79,7 @@ async def test_a_private_card_is_never_written_over_a_first_reply_that_is_not_ou
 
 async def test_autocomplete_gives_way_when_the_database_is_behind(discord, tmp_path):
     async with running(discord, tmp_path, "tests.wire.impatient"):
-        typing = [command("force", {"door": "v"}, focused="door") for _ in range(20)]
+        typing = [command("check", {"target": "d"}, focused="target") for _ in range(20)]
         with locked(tmp_path):
             await discord.send(slow := roll(who=11))
             await until(lambda: slow["token"] in discord.acknowledged)

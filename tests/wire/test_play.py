@@ -200,7 +200,7 @@ async def test_every_kind_of_body(discord, crowbar):
         interaction(5, {"custom_id": modal["custom_id"], "components": boxes})
     )
     assert field(strained, "Attempt") == "2"
-    assert (await discord.ask(command("force", {"door": "v"}, focused="door")))["choices"]
+    assert (await discord.ask(command("check", {"target": "d"}, focused="target")))["choices"]
     await discord.ask(command("gm settings", {"delivery": "dm"}, who=GM))
     for name in ("search", "odds", "help", "log", "force"):
         await discord.ask(command(name))

@@ -19,7 +19,7 @@ export function intro(who, name, place, firstLine) {
       "The GM’s own channel",
       p("Players cannot see it, and a command typed here is at a table of its own."),
       p("To be sent the hidden rolls from #dungeon here:"),
-      line("GM> /gm settings delivery:channel channel:#gm-only"),
+      line("GM> /gm settings delivery:channel channel: #gm-only"),
     );
   }
   if (who === "gm") {

@@ -6,18 +6,12 @@ from bot.options.rolls.targets import Target
 from bot.parsing.option import Flag
 from bot.parsing.reader import Options
 from bot.table.people import traits
-from bot.table.table import Table
-
-
-def _rollables(table: Table) -> list[str]:
-    """Suggestions for `/roll`: the usual dice, then the caller's traits."""
-    return ["3d6", "1d6", "2d6", "d20", "d%", "4d6kh3", "2d20kh1", *traits.trait_names(table)]
 
 
 class RollOptions(Options):
     """The options of `/roll`."""
 
-    dice = Notation("Such as 2d+1 cut, d20+5, 4d6kh3 or a skill; 3d6 if not given", _rollables)
+    dice = Notation("Such as 3d, d20+5 hidden, 2d+1 cut or a skill", traits.trait_names)
     label = shared.LABEL
     hidden = shared.HIDDEN
 

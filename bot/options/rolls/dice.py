@@ -41,10 +41,11 @@ _ROOM_FOR_PHRASES = 60
 class Notation(RollText[Rollable]):
     """The option of `/roll`, which takes anything that can be rolled."""
 
-    offers_what_is_typed = True
+    autocompletes = False  # Enter would take a suggestion, and lose the words after it.
 
     def __init__(self, description: str, suggestions: Suggestions) -> None:
-        super().__init__(description, _rollable, suggestions)
+        super().__init__(description, _rollable, suggestions, required=True)
+        self.needed = False  # `/roll hidden` rolls 3d6.
 
     def readings(self, text: str, line: LineContext) -> list[Reading]:
         """The readings of `text`. A `hidden` that touches the dice needs no question."""
