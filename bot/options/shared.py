@@ -198,6 +198,8 @@ HIDDEN = Flag(
     # The last two are Dice Maiden's and Avrae's.
     hints=[
         *("secret", "private", "hide", "whisper", "whispered", "blind", "blindly", "spoiler"),
+        *("quietly", "silently", "discreetly", "discretely", "covertly", "confidentially"),
+        *("invisibly", "on the quiet", "on the sly", "under the table", "ephemeral"),
         *("behind the screen", "eyes only", "don't show", "only me", "just me", "just for me"),
         *("gmroll", "gm", "p", "-h"),
     ],

@@ -7,11 +7,11 @@ from functools import cache
 from typing import Any, TypeVar
 
 from bot.errors import Refusal
-from bot.parsing.numerals import IN_WORDS
 from bot.parsing.option import Option
 from bot.parsing.readings import SLIGHT, Reading, reading_of
 from bot.parsing.vocabulary import FILLER, LONGEST, Vocabulary, Word
 from bot.text import quote
+from rules.dice.numerals import IN_WORDS
 
 T = TypeVar("T")
 

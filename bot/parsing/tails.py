@@ -9,7 +9,7 @@ from bot.parsing.passage import SIGNED, LineContext, Passage
 from bot.parsing.readings import Reading
 from bot.parsing.values import word_set
 from bot.parsing.vocabulary import COURTESIES, FILLER
-from bot.text import nearest
+from bot.text import key, nearest
 from rules.dice.keyboard import plain
 
 _LONGEST = 60
@@ -21,6 +21,7 @@ _BEFORE_A_THING = word_set(
     "# the a an any some my his her their that for of on at in to with vs against"
     " find spot search detect notice open"
 )
+_MOVING = word_set("move moves moving")
 _TITLE = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 
 
@@ -51,7 +52,8 @@ def longest_tail(option: Verbatim[Any], text: str, line: LineContext) -> Tail | 
     ):
         return None
     line.spend(len(passage) * len(grammar.MARKED))
-    starts = [at for at in range(len(passage)) if _opens_options(option, passage, at)]
+    after_a_trait = range(_words_of_a_saved_trait(option, passage), len(passage))
+    starts = [at for at in after_a_trait if _opens_options(option, passage, at)]
     if not starts:
         return None
     chart = grammar.phrases_at_each_word(passage, grammar.OPTIONS)
@@ -66,6 +68,15 @@ def longest_tail(option: Verbatim[Any], text: str, line: LineContext) -> Tail | 
         if not (option.is_name and _strands_an_option(passage, at)):
             return tail
     return _faulty_tail(passage, starts) if option.is_name else None
+
+
+def _words_of_a_saved_trait(option: Verbatim[Any], text: Passage) -> int:
+    """How many of the first words name a saved trait, and so hold no option: `Forest Defense`."""
+    if option.is_name:
+        return 0
+    saved = {key(name).partition(" (")[0] for name in text.line.names.get(option.name, ())}
+    lengths = (end for end in range(1, len(text) + 1) if key(text.typed(0, end)) in saved)
+    return max(lengths, default=0) if saved else 0
 
 
 def _strands_an_option(text: Passage, before: int) -> bool:
@@ -183,7 +194,9 @@ def _is_a_misspelling(word: str, words: set[str]) -> bool:
 
 
 def _describes(text: Passage, at: int, end: int, *, runs_on: bool) -> bool:
-    """Whether the words from `at` to `end` are an adjective of the word that follows them."""
+    """Whether the words from `at` to `end` describe a word beside them, and so not the roll."""
+    if at > 0 and text[at - 1] in _MOVING and text[at] in ("silently", "quietly"):
+        return True
     if text[end] in _AFTERTHOUGHTS or text.words[end].after_pause or not text[end][0].isalnum():
         return False
     if not runs_on:

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.parsing.numerals import in_figures
 from bot.text import either, listed
+from rules.dice.numerals import in_figures
 from rules.gurps import Effort, Grade
 from rules.oldschool import Method, Task, ability_bonus
 

@@ -7,7 +7,7 @@ from bot.options.rolls.labels import Doubt
 from bot.options.rolls.spoken import respelled
 from bot.options.rolls.vocabulary import DISTANCE
 from bot.options.rolls.words import folded
-from bot.parsing.numerals import NUMBER
+from rules.dice.numerals import NUMBER
 
 
 class _Ambiguity(NamedTuple):

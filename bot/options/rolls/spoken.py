@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from bot.options.rolls.words import folded
-from bot.parsing.numerals import HYPHENED, IN_WORDS, NUMBER, to_int
 from rules.dice import Expression
+from rules.dice.numerals import HYPHENED, IN_WORDS, NUMBER, to_int
 
 Spellings: TypeAlias = Mapping[str, str | Callable[[re.Match[str]], str]]
 """For each pattern of lower-case text, what to write in its place or a function that says."""

@@ -18,7 +18,6 @@ from bot.options.rolls.against import (
 from bot.options.rolls.doubts import doubt_about_target, one_die_under
 from bot.options.rolls.spoken import with_dice_in_figures, without_comment
 from bot.options.rolls.words import Words
-from bot.parsing.numerals import in_figures
 from bot.parsing.option import Suggestions, quoted
 from bot.parsing.passage import LineContext
 from bot.parsing.readings import Assignment, Reading, failed, joined, reading_of
@@ -26,6 +25,7 @@ from bot.parsing.tails import Tail
 from bot.parsing.text import FreeText
 from bot.text import quote
 from rules.dice.keyboard import plain
+from rules.dice.numerals import in_figures
 
 T = TypeVar("T")
 

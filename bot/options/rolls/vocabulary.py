@@ -8,7 +8,7 @@ dice, but `take 10` and `lose 1` need not be. So it is with `plus` and `add`, `d
 `double`, `highest` and `best`, and `adv` and `advantage`.
 """
 
-from bot.parsing import numerals
+from rules.dice import numerals
 
 DISTANCE = "ft|feet|foot|yards?|yds?|mm?|met(?:er|re)s?|hex(?:es)?|squares?|miles?"
 _UNIT = f"{DISTANCE}|lbs?|kg|sec(?:ond)?s?|min(?:ute)?s|minute|hours?|days?|rounds?"

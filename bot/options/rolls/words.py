@@ -18,11 +18,11 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.options.rolls.vocabulary import GROUPS, KINDS
-from bot.parsing.numerals import IN_WORDS, to_int
 from bot.text import MENTION
 from rules import RulesError
 from rules.dice.keyboard import plain
 from rules.dice.notation import split
+from rules.dice.numerals import IN_WORDS, to_int
 
 # Each kind is one character to a pattern. `ROLL` marks where a roll's own dice stood.
 _LETTERS = {kind: chr(0xE000 + at) for at, kind in enumerate([*KINDS, "DICE", "ROLL"])}
