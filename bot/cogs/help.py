@@ -5,7 +5,7 @@ from functools import cache
 from bot.cards.buttons import Action
 from bot.cards.help import pages
 from bot.cards.help.commands import Commands, Usage
-from bot.cards.help.topic import Audience
+from bot.cards.help.topics import Audience
 from bot.dispatch.cog import Cog, button, slash, slash_commands
 from bot.dispatch.request import Request
 from bot.parsing.reader import Options

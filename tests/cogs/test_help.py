@@ -7,9 +7,12 @@ import pytest
 from bot.cards.buttons import Action, custom_id
 from bot.cards.help import pages
 from bot.cards.help.commands import Commands
-from bot.cards.help.topic import Audience
+from bot.cards.help.topics import Audience
+from bot.demo.lines import Entered
 from bot.model.settings import System
-from tests.shapes import KEYS
+from rules.gurps import Grade
+from rules.gurps.construction import BARS, LOCKS, METALWORK
+from tests.shapes import KEYS, is_for_pasting
 
 FIRST = "Playing with Crowbar"
 MENTION = r"</([a-z ]+):(\d+)>"
@@ -80,6 +83,7 @@ async def test_the_words_that_people_guess(game):
         "alerts": "Panel",
         "how do I disarm it": "Traps",
         "open it": "Doors",
+        "why does my paste go to chat": "Typing",
     }.items():
         assert (await game.send(game.alice, "help", {"topic": typed})).title == title, typed
     for typed in ("xyzzy", "/", "?"):
@@ -127,8 +131,17 @@ async def test_commands_can_be_tapped_after_a_restart_and_read_without_their_ids
     assert (await game.type(game.alice, "/help")).text == plain(before)
 
 
+async def test_the_penalties_are_the_real_ones(game):
+    page = (await game.type(game.alice, "/help forcing")).text.replace("−", "-")
+    for grade in Grade:
+        row = re.search(rf"^{grade} +(.+)$", page, re.MULTILINE)[1]
+        assert [*map(int, row.split())] == [part[grade] for part in (LOCKS, METALWORK, BARS)]
+
+
+@pytest.mark.parametrize("entered", Entered)
 @pytest.mark.parametrize("system", System)
-async def test_whatever_a_page_shows_works(seated, system):
+@pytest.mark.sampled(every=2)
+async def test_whatever_a_page_shows_works(seated, system, entered):
     game = seated
     await game.type(game.gm, f"/gm settings system:{system}")
     await game.type(game.alice, "/character set name:Orm per:12 wisdom:12")
@@ -140,7 +153,10 @@ async def test_whatever_a_page_shows_works(seated, system):
     lines = dict.fromkeys(re.findall(r"`(/[^`]+)`", text))
     assert len(lines) > 20
     for line in sorted(lines, key=lambda line: "system:" in line):
-        answer = await game.type(game.gm, line)
+        is_typed = entered is Entered.PASTED and not is_for_pasting(line)
+        answer = await game.type(game.gm, line, entered=Entered.TYPED if is_typed else entered)
+        if "Show the table" in answer.buttons:  # The GM's own character is new to the party.
+            answer = await game.press(game.gm, answer, "Show the table")
         assert answer.title or "Cancel" in answer.buttons, (line, answer)
 
 

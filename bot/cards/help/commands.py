@@ -1,11 +1,11 @@
-"""The pages about commands, which are drawn from what Discord is told of them."""
+"""The pages about commands, which are drawn from their declarations."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.cards.card import Drawing, Field
-from bot.cards.help.topic import Audience
+from bot.cards.help.topics import EXAMPLES, Audience
 from bot.model.settings import System
 
 GURPS_COMMANDS = {"force", "bash", "rest", "fp", "contest", "character import"}
@@ -22,26 +22,6 @@ _SECTIONS = {
     "The GM's screen": ("gm",),
 }
 _LAST_SECTION = "At the table"
-
-EXAMPLES = {
-    "force": ["st:20 skill:+1 crowbar lock:heavy", "st:13 stuck fp:10 will:12 effort:+2"],
-    "odds": ["st:20 lock:heavy will:12", "kind:locked strength:+2"],
-    "feat": ["kind:bars strength:17", "base:20 step:10 strength:+1"],
-    "pick": ["skill:14 new", "skill:25% new"],
-    "bash": ["damage:2d+1 cut blows:3 dr:2 hp:23 new"],
-    "listen": ["skill:2 in 6 new"],
-    "search": ["the north wall", "wisdom:+2 heritage", "intelligence:14 hidden:no"],
-    "fp": ["change:-3", "change:full"],
-    "roll": ["2d+1 axe", "6#4d6k3", "d20+5 hidden"],
-    "check": ["target:12 modifier:-2", "target:2 defence:yes", "target:25%"],
-    "contest": ["first:Vryce 14 second:Ogre 12"],
-    "character set": ["name:Vryce st:14 will:12 fp:12", "name:Mara strength:16 wisdom:13"],
-    "door add": ["name:Crypt lock:heavy bar:light room:3, 7", "name:Cell kind:locked target:110"],
-    "gm settings": ["delivery:dm", "monsters:9 noise:yes"],
-    "gm secret": ["feature:A loose flagstone works:Lever it up room:Shrine"],
-    "gm room": ["name:Shrine"],
-    "gm reset": ["what:attempts"],
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,28 +71,28 @@ class Commands:
         fields.append(Field("Topics", ", ".join(sorted(topics)), inline=False))
         return Drawing("Commands", [], fields, footer="/help with any of these names explains it.")
 
-    def page(self, name: str, system: System) -> Drawing:
+    def page(self, name: str, audience: Audience) -> Drawing:
         """Return the page for a command, or for a group of them."""
         if name in self.usages:
-            return self._command(name, system)
+            return self._command(name, audience)
         lines = [
-            self.tappable(f"`/{each}`\n{self.usages[each].description}.")
-            for each in self.names(system)
-            if each.startswith(f"{name} ")
+            self.tappable(f"`/{command}`\n{self.usages[command].description}.")
+            for command in self.names(audience.system)
+            if command.startswith(f"{name} ")
         ]
         return Drawing(f"/{name}", lines)
 
-    def _command(self, name: str, system: System) -> Drawing:
-        """Return one command's page, with the examples and options that suit `system`."""
-        usage, left_out = self.usages[name], _other_systems_options(name, system)
-        examples = [
-            f"`/{name} {each}`"
-            for each in EXAMPLES.get(name, ())
-            if left_out.isdisjoint(re.findall(r"(\w+):", each))
-        ]
-        options = [f"`{key}` {text}" for key, text in usage.options.items() if key not in left_out]
-        lines = [self.tappable(f"`/{name}` {usage.description}."), *examples]
-        return Drawing(f"/{name}", [*lines, "\n**Options**", *options] if options else lines)
+    def _command(self, name: str, audience: Audience) -> Drawing:
+        """Return one command's page, with the examples and keys that suit the audience."""
+        usage = self.usages[name]
+        lines = [self.tappable(f"`/{name}` {usage.description}.")]
+        if name in EXAMPLES:
+            lines.append(EXAMPLES[name].text_for(audience).replace("\n\n", "\n"))
+        left_out = _other_systems_options(name, audience.system)
+        keys = [f"`{key}` {text}" for key, text in usage.options.items() if key not in left_out]
+        if keys:
+            lines += ["\n**Keys**, each as `key:value`", *keys]
+        return Drawing(f"/{name}", lines)
 
 
 def _other_systems_options(name: str, system: System) -> set[str]:

@@ -6,25 +6,20 @@ from dataclasses import replace
 
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, PrivateCard, sentence
-from bot.cards.help import everyday, playing, running, screens
 from bot.cards.help.commands import Commands
-from bot.cards.help.topic import Audience, Topic
+from bot.cards.help.topics import TOPICS, Audience, Topic
 from bot.model.settings import System
 from bot.text import key, name_hash, nearest, quote
 
-_TOPICS = {
-    each.name: each
-    for each in (*playing.TOPICS, *everyday.TOPICS, *running.TOPICS, screens.PLAYERS, screens.GMS)
-}
 _INDEX = "commands"
 _WORDS = {
-    **{word: name for name, each in _TOPICS.items() for word in each.words.split(", ") if word},
+    **{word: name for name, topic in TOPICS.items() for word in topic.also},
     **dict.fromkeys((_INDEX, "all", "list", "index", "topics"), _INDEX),
-    **{name: name for name in _TOPICS},
+    **{name: name for name in TOPICS},
 }
 _VAGUE = {"door", "doors", "help", "all", "gm", "dice", "roll", "set", "use", "add", "show"}
 _FORCING = "forcing", "/force"
-_BY_HASH = {name_hash(name): name for name in (*_TOPICS, _INDEX)}
+_BY_HASH = {name_hash(name): name for name in (*TOPICS, _INDEX)}
 _HOME = Button("First screen", Action.HELP, 0)
 _PREVIEWS_OFF = (
     "-# No card below? In User Settings, under Chat, turn on Show embeds and preview website links."
@@ -35,7 +30,7 @@ _ASK = "Tap a topic, or ask in your own words: “/help how do retries work”."
 
 def suggestions(audience: Audience, commands: Commands) -> list[str]:
     """Return the topics and commands that autocomplete offers this audience."""
-    return [_INDEX, *_suited(_TOPICS, audience), *commands.names(audience.system)]
+    return [_INDEX, *_suited(TOPICS, audience), *commands.names(audience.system)]
 
 
 def asked(typed: str | None, audience: Audience, commands: Commands) -> PrivateCard:
@@ -79,7 +74,7 @@ def _page_mentioning(phrase: str, commands: Commands) -> str | None:
     """Return the page whose own text has `phrase` most often, or None if none has it."""
     texts = {
         name: " ".join(topic.text_for(Audience(system, gm=True)) for system in System)
-        for name, topic in _TOPICS.items()
+        for name, topic in TOPICS.items()
     } | {
         f"/{name}": " ".join([usage.description, *usage.options, *usage.options.values()])
         for name, usage in commands.usages.items()
@@ -92,14 +87,14 @@ def _page_mentioning(phrase: str, commands: Commands) -> str | None:
 def _page(name: str | None, audience: Audience, commands: Commands) -> PrivateCard:
     """Build the page called `name`, with its buttons. None is the audience's first screen."""
     if name == _INDEX:
-        topics = [each for each in _suited(_TOPICS, audience) if each != _first_screen(audience)]
+        topics = [each for each in _suited(TOPICS, audience) if each != _first_screen(audience)]
         index = commands.index(audience, topics)
         return PrivateCard(drawing=index, buttons=[_HOME])
     if name and name.startswith("/"):
-        drawing = commands.page(name[1:], audience.system)
+        drawing = commands.page(name[1:], audience)
         return PrivateCard(drawing=drawing, buttons=[*_buttons([_INDEX]), _HOME])
     first = name is None or name == _first_screen(audience)
-    topic = _TOPICS[name or _first_screen(audience)]
+    topic = TOPICS[name or _first_screen(audience)]
     text = commands.tappable(_text(topic, audience))
     drawing = Drawing(_title(topic.name), [text], footer=_ASK if first else "")
     buttons = _buttons(_suited(topic.see, audience))
@@ -109,7 +104,7 @@ def _page(name: str | None, audience: Audience, commands: Commands) -> PrivateCa
 
 def _first_screen(audience: Audience) -> str:
     """Return the name of the topic that this audience sees first."""
-    return (screens.GMS if audience.gm else screens.PLAYERS).name
+    return "running" if audience.gm else "playing"
 
 
 def _text(topic: Topic, audience: Audience) -> str:
@@ -120,11 +115,11 @@ def _text(topic: Topic, audience: Audience) -> str:
 
 def _suited(names: Iterable[str], audience: Audience) -> list[str]:
     """Return those of the topics `names` that have something to say to this audience."""
-    return [name for name in names if name == _INDEX or _TOPICS[name].text_for(audience)]
+    return [name for name in names if name == _INDEX or TOPICS[name].text_for(audience)]
 
 
 def _title(name: str) -> str:
-    return (name in _TOPICS and _TOPICS[name].title) or sentence(name)
+    return TOPICS[name].title if name in TOPICS else sentence(name)
 
 
 def _buttons(names: Iterable[str]) -> list[Button]:
