@@ -20,10 +20,20 @@ class Question(Refusal):
     """
 
     def __init__(
-        self, message: str, typed: str, meanings: Sequence[str], *, lacking: str = ""
+        self,
+        message: str,
+        typed: str,
+        meanings: Sequence[str],
+        *,
+        lacking: str = "",
+        labels: Sequence[str] = (),
     ) -> None:
         super().__init__(message)
-        self.typed, self.meanings, self.lacking = typed, meanings, lacking
+        self.typed = typed
+        self.meanings = meanings
+        self.lacking = lacking
+        self.labels = labels
+        """With `lacking`, what the buttons say in place of the values."""
 
 
 class SetupError(Exception):

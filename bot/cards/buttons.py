@@ -10,6 +10,7 @@ from discord import ButtonStyle
 _ID = re.compile(r"1:([a-z-]+):(\d{1,19})(?::(\d{1,4}))?(?:~[0-9a-f]+)?")
 """A form's id ends in `~` and random digits, which only make each opening's id different."""
 ACROSS = DOWN = 5
+_IN_A_MENU = 25
 
 
 class Action(StrEnum):
@@ -39,6 +40,8 @@ class Action(StrEnum):
     REOPEN = "reopen"
     HELP = "help"
     DETAILS = "details"
+    NEW_DOOR = "new-door"
+    SHOW = "show"
     SAVE_SCORE = "save-score"
     LISTEN = "listen"
     TRAPS = "traps"
@@ -127,6 +130,16 @@ def in_rows(*groups: Sequence[Button]) -> list[Button]:
     if len(rows) > DOWN:
         return [button for row in rows for button in row][: ACROSS * DOWN]
     return [button._replace(row=number) for number, row in enumerate(rows) for button in row]
+
+
+def in_menus(kind: str, choices: Sequence[Button], most: int) -> list[ButtonMenu]:
+    """Split `choices` among menus titled `kind`, leaving out those past the first `most` menus."""
+    parts = [choices[at : at + _IN_A_MENU] for at in range(0, len(choices), _IN_A_MENU)]
+    if len(parts) == 1:
+        return [ButtonMenu(kind, choices)]
+    return [
+        ButtonMenu(f"{kind}: {part[0].label} to {part[-1].label}", part) for part in parts[:most]
+    ]
 
 
 def pager(action: Action, number: int, *, more: bool, back: str, forward: str) -> list[Button]:

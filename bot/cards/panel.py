@@ -5,34 +5,40 @@ from collections.abc import Iterator, Sequence
 from discord import ButtonStyle
 
 from bot.cards import finds, words
-from bot.cards.buttons import ACROSS, DOWN, Action, Button, ButtonMenu, in_rows
+from bot.cards.buttons import ACROSS, DOWN, Action, Button, ButtonMenu, in_menus, in_rows
 from bot.cards.card import Colour, Drawing, Field, PrivateCard, fit
-from bot.cards.dungeon import listing
+from bot.cards.dungeon import listing, prepared
 from bot.cards.history import log
 from bot.model.results import Exit, Knowledge, Panel, WaitingFind
 from bot.model.searches import Source
 from bot.text import escape, length, listed, name_hash, plural
 
 _FINDS = 3
-_IN_A_MENU, _MENUS_OF_A_KIND = 25, 2
+_MENUS_OF_A_KIND = 2
 _CHARACTERS = 5700
 _THINGS = {Source.DOOR: "{}", Source.TRAP: "The trap on {}", Source.SOUND: "The sound at {}"}
 _BETWEEN = "The party is in no room. Choose the door or the room that it comes to."
-_NOWHERE = "Hidden rolls show here as they are made. `/gm room` puts the party in a room."
+_NOWHERE = (
+    "When the party meets a door, pick it from **New door**, or type `/door show heavy lock`. "
+    "Only you will know how strong it is.\nHidden rolls show here as they are made."
+)
 
 
 def panel(view: Panel, until: int) -> PrivateCard:
     """Return a GM's panel, which says that it is live `until` that Unix time."""
-    exits = [_exit(each, view.moves) for each in view.exits]
-    few = len(exits) < ACROSS and not view.rooms
-    menus = [] if few else [*_menus("Doors", exits), *_menus("Rooms", _room_buttons(view.rooms))]
-    # The finds have first call on the rows, and leave one for the ways out.
+    exits = [_exit(way_out, view.moves) for way_out in view.exits]
+    rooms = _room_buttons(view.rooms)
+    few = len(exits) < ACROSS and not rooms
+    # The finds have first call on the rows, and leave one for a menu.
     shown = view.finds[:_FINDS]
     rows = [*(_choices(each, n, len(shown)) for n, each in enumerate(shown, 1))]
     rows.append([*(exits if few else ()), Button("Refresh", Action.PANEL, 0)])
-    menus = menus[: DOWN - len(rows)]
-    in_menus = sum(len(menu.choices) for menu in menus)
-    left_out = not few and in_menus < len(exits) + len(view.rooms)
+    free_rows = DOWN - len(rows)
+    menus = [] if few else _places(exits, rooms, most=max(free_rows - 1, 1))
+    listed_places = sum(len(menu.choices) for menu in menus)
+    left_out = not few and listed_places < len(exits) + len(rooms)
+    if len(menus) < free_rows:
+        menus.append(prepared.new_door_menu(view.system))
     notes = [
         "`/door show` and `/gm room` reach those that are not in a menu." if left_out else "",
         f"Live until <t:{until}:t>. A press renews it.",
@@ -109,14 +115,13 @@ def _exit(way_out: Exit, moves: int) -> Button:
     return Button(label, Action.EXIT, way_out.handle, ButtonStyle.success, moves)
 
 
+def _places(exits: list[Button], rooms: list[Button], *, most: int) -> list[ButtonMenu]:
+    """Return up to `most` menus of doors and rooms, with one of each if there is space."""
+    room_menus = in_menus("Rooms", rooms, _MENUS_OF_A_KIND)
+    space_for_doors = max(most - len(room_menus), 1)
+    door_menus = in_menus("Doors", exits, min(space_for_doors, _MENUS_OF_A_KIND))
+    return [*door_menus, *room_menus][:most]
+
+
 def _room_buttons(names: Sequence[str]) -> list[Button]:
     return [Button(name, Action.ENTER, name_hash(name)) for name in names]
-
-
-def _menus(kind: str, choices: Sequence[Button]) -> list[ButtonMenu]:
-    """Split `choices` among menus titled `kind`, leaving out any past the limit on menus."""
-    parts = [choices[at : at + _IN_A_MENU] for at in range(0, len(choices), _IN_A_MENU)]
-    return [
-        ButtonMenu(f"{kind}: {part[0].label} to {part[-1].label}" if parts[1:] else kind, part)
-        for part in parts[:_MENUS_OF_A_KIND]
-    ]

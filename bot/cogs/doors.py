@@ -31,7 +31,7 @@ from bot.options.gm import DungeonFileOptions
 from bot.parsing.reader import Options
 from bot.preparation.imports import AnotherDungeon, BadCells, Joining
 from bot.store.outline import Things
-from bot.table.doors import dungeons, listing, opening, prepared
+from bot.table.doors import dungeons, listing, opening, prepared, showing
 from bot.table.doors.import_plans import plan_import
 from bot.table.table import Table
 from bot.text import escape
@@ -77,7 +77,20 @@ class DoorsCog(Cog):
     @slash("show", DoorNameOptions, group, gm_only=True)
     async def show(self, request: Request, options: DoorNameOptions) -> None:
         """Put a prepared door in front of the party."""
-        await post(request, await request.write(prepared.show, options.need(DoorNameOptions.name)))
+        await post(request, await request.write(showing.show, options.need(DoorNameOptions.name)))
+
+    @button(Action.SHOW)
+    async def show_it(self, request: Request, handle: int) -> None:
+        """Put the prepared door on a GM's card or menu in front of the party."""
+        await post(request, await request.write(showing.show_by_handle, handle), in_place=True)
+
+    @button(Action.NEW_DOOR)
+    async def new_door(self, request: Request, system: int) -> None:
+        """Put the door that was picked from **New door** in front of the party."""
+        outgoing = await request.write(
+            showing.show_picked, system, request.which, on_panel=request.on_panel
+        )
+        await post(request, outgoing, in_place=True)
 
     @slash("open", OpenOptions, group)
     async def open(self, request: Request, options: OpenOptions) -> None:

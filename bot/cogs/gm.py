@@ -44,9 +44,10 @@ class Gm(Cog):
 
     @slash("claim", Options, group)
     async def claim(self, request: Request, _: Options) -> None:
-        """Take the GM's seat at this table."""
+        """Take the GM's seat at this table, and get your panel."""
         seat = await request.write(seats.claim)
         await request.reply.public(cards.seated(seat))
+        await _open_panel(request)
 
     @slash("add", SeatOptions, group)
     async def add(self, request: Request, options: SeatOptions) -> None:

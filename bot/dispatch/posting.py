@@ -46,7 +46,7 @@ async def post(request: Request, outgoing: Outgoing, *, in_place: bool = False) 
         )
     if public:
         which = (Part.REVEAL, public.ref) if public.revealed else (Part.TABLE, made)
-        cards[which] = partial(_show, request, table_id, public)
+        cards[which] = partial(_show, request, table_id, public, outgoing.hides_command)
     if outgoing.notes is not None:
         cards[Part.NOTES, made] = partial(request.reply.private, finds.my_result(outgoing.notes))
     # A panel need not wait for Discord to take the table's card, unless this request may yet
@@ -144,9 +144,11 @@ async def _to_gm(request: Request, outgoing: Outgoing, *, in_place: bool) -> Non
         await (reply.replace if in_place else reply.private)(entries.private(private, request.hint))
 
 
-async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
+async def _show(request: Request, table_id: int, entry: PublicEntry, hides_command: bool) -> None:
     """Show the table an entry. A press edits its door's or room's card while that is in view."""
     reply, live, card = request.reply, entry.live, request.public_card(entry)
+    if hides_command and any(request.interaction.namespace):
+        await reply.hold()
     if not (live and request.from_a_card):
         await _to_table(request, table_id, card, live)
         return

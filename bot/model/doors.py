@@ -92,24 +92,25 @@ class DoorSpec(Struct, frozen=True, omit_defaults=True):
         return _FEATS[self.feat.task] if self.feat else "door"
 
 
-class NewDoor(NamedTuple):
-    """A door that a GM can improvise with one pick from a menu."""
-
-    construction: Construction
-    plain: bool = False
+IMPROVISED = DoorSpec(Construction(), plain=True, secret=True, improvised=True)
+"""The spec that an improvised door starts from."""
 
 
-_PLAIN_DOOR = NewDoor(Construction(), plain=True)
+def _held_by(construction: Construction) -> DoorSpec:
+    return structs.replace(IMPROVISED, construction=construction, plain=False)
+
+
 NEW_DOORS = {
     System.GURPS: (
-        _PLAIN_DOOR,
-        NewDoor(Construction()),
-        *(NewDoor(Construction(lock=grade)) for grade in Grade),
-        *(NewDoor(Construction(bar=grade)) for grade in Grade),
-        *(NewDoor(Construction(metal=grade)) for grade in Grade),
+        IMPROVISED,
+        _held_by(Construction()),
+        *(_held_by(Construction(lock=grade)) for grade in Grade),
+        *(_held_by(Construction(bar=grade)) for grade in Grade),
+        *(_held_by(Construction(metal=grade)) for grade in Grade),
     ),
-    System.PERCENTILE: (_PLAIN_DOOR, *map(NewDoor, CONSTRUCTIONS.values())),
+    System.PERCENTILE: (IMPROVISED, *map(_held_by, CONSTRUCTIONS.values())),
 }
+"""The doors that a GM can improvise with one pick from a menu."""
 
 
 class DoorKeys(NamedTuple):

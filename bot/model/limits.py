@@ -24,6 +24,7 @@ SUGGESTED_LETTERS = 20_000  # Autocomplete reads this much of the names on a she
 MEANINGS = 5  # The most choices that one question offers.
 BUTTON = 32  # The characters of a button's label that a phone shows.
 DOORS_WITH_BUTTONS = 20  # On a room's card, which leaves a row for Search.
+DOORS_IN_MENUS = 100  # Under a bare `/door show`.
 ROLLS = 5  # Different rolls in one line, such as an attack and its damage.
 LIKE_BUTTONS = 10_000  # How many buttons of one kind a card's ids can tell apart.
 LOG_PAGES = 1_000

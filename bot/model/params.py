@@ -53,7 +53,8 @@ class AttemptParams:
     """Each as an ST, or as a name that has yet to be looked up."""
     effort: Effort | None = None
     door: Name | None = None
-    new: bool = False
+    new: bool | None = None
+    """Whether another door is meant. False is a player's word that the GM's current one is."""
     description: DoorSpec = DoorSpec()
     """What was said of a door that the GM did not prepare."""
     ablative: bool | None = None

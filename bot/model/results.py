@@ -1,5 +1,6 @@
 """What use cases return, each already cut to what its viewer may see."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.model.doors import Condition, DoorSpec, DoorState, Room, door_label
@@ -200,7 +201,8 @@ class DoorChoices:
     """What a bare `/door show` offers a GM: the prepared doors, and a new one in `system`."""
 
     system: System
-    labels: tuple[str, ...]
+    handles: Mapping[str, int]
+    """Each prepared door's handle, by its label."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -190,7 +190,7 @@ def attempt_params(options: Options, terms: AttemptTerms) -> AttemptParams:
         character=given.get("character"),
         hidden=given.get("hidden"),
         door=given.get("door"),
-        new=bool(given.get("new")),
+        new=given.get("new"),
     )
 
 

@@ -45,8 +45,15 @@ class Door:
 
     @property
     def title(self) -> str:
-        """What the party calls the door: its name from their side, or else its description."""
-        return self.name_from(self.side) or f"the {self.spec.kind}"
+        """What the party calls the door: its name from their side, or what they know it to be."""
+        if name := self.name_from(self.side):
+            return name
+        return "the door" if self.spec.secret else f"the {self.spec.kind}"
+
+    @property
+    def belongs_to_gm(self) -> bool:
+        """Whether a GM prepared it, improvised it or described it in a hidden roll."""
+        return self.name is not None or self.spec.secret
 
     def name_from(self, side: int) -> str | None:
         """Return the door's name as seen from its first room (0) or its second (1)."""

@@ -6,13 +6,14 @@ from dataclasses import replace
 from itertools import islice, takewhile
 
 from bot.model import limits
-from bot.model.records import Entry, RoomRecord
+from bot.model.records import Entry, RoomRecord, Visibility
 from bot.model.results import Exit, Knowledge, Panel, RoomReport, WaitingFind
 from bot.model.searches import Find, Source
 from bot.model.views import Monsters, Notice
 from bot.store.doors import Door
 from bot.store.features import RoomFeature
 from bot.table.doors.access import party_knows
+from bot.table.doors.finding import current_door
 from bot.table.doors.offers import exit_from, room_beyond
 from bot.table.history import log
 from bot.table.searches.wording import is_known, with_latest_words
@@ -30,18 +31,19 @@ def panel(table: Table) -> Panel:
     table.require_gm()
     store, state = table.store, table.state
     entries = _latest(table)
-    if state.room:
-        doors = store.doors.in_room(table.id, state.room)
-    else:
-        doors = [door for door in [store.doors.get(state.current_door)] if door and door.name]
-    doors, secrets = _by_title(doors), store.features.in_room(table.id, state.room or "")
+    doors = _by_title(store.doors.in_room(table.id, state.room)) if state.room else []
+    exits = _exits(table, doors) if state.room else _outer_doors(table)
+    current = current_door(table, Visibility.OPEN)
+    if current and current.name and current not in doors:
+        doors = [current, *doors]
+    secrets = store.features.in_room(table.id, state.room or "")
     finds = list(_finds(table, entries))
     return Panel(
         room=_report(table, state.room or "", doors, secrets),
         knowledge=tuple(_knowledge(table, doors, secrets, finds)),
         rolls=log.lines(table, list(islice(filter(_is_a_hidden_roll, entries), _ROLLS))),
         finds=_waiting(table, finds),
-        exits=_exits(table, doors) if state.room else _outer_doors(table),
+        exits=exits,
         rooms=() if state.room else _rooms(table),
         moves=state.arrived % limits.LIKE_BUTTONS,
         system=table.settings.system,

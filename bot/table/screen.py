@@ -9,6 +9,7 @@ from bot.model.rolls import Everyday
 from bot.model.searches import Search
 from bot.model.settings import Delivery, Tell
 from bot.model.views import DoorLeft, FatigueChange, Monsters, PlayerView, Revealed, TrapSprung
+from bot.model.ways import FeatTried, OpenTried
 from bot.store.doors import Door
 from bot.table import alerts, live
 from bot.table.doors.access import party_knows
@@ -47,7 +48,13 @@ def publish(
     elif door:
         seen = live.door_card(table, seen, entry, door, live.add_to_card(table, entry, door))
     private = gm_entry(table, entry) if discreet and gm_view and table.is_gm else None
-    outgoing = Outgoing(table.id, seen, private, _push(table, entry, alert))
+    outgoing = Outgoing(
+        table.id,
+        public=seen,
+        private=private,
+        push=_push(table, entry, alert),
+        hides_command=table.is_gm and isinstance(entry.result, FeatTried | OpenTried),
+    )
     return (
         _told_at_once(table, entry, seen, outgoing)
         if table.settings.tell is Tell.AUTO

@@ -200,7 +200,9 @@ def knows_strength(table: Table, door: Door) -> bool:
 
 
 def strength(table: Table, door: Door) -> str:
-    """A door's strength in words, in the table's system."""
+    """A door's strength in words: in the table's system, or as it was typed."""
+    if not door.name:
+        return door.spec.kind
     return describe_for(table.settings.system, door.spec, door.condition)
 
 
@@ -217,7 +219,7 @@ def view_of_door(table: Table, door: Door) -> PlayerView:
 
 def door_for_gms(table: Table, door: Door) -> PreparedDoor:
     """A door with all its secrets."""
-    description = strength(table, door) if door.name else ""
+    description = strength(table, door) if door.belongs_to_gm else ""
     return PreparedDoor(
         door.title,
         description,

@@ -19,7 +19,7 @@ async def listed(game):
         ("kind:archway", "Opening"),
         ("stuck:yes", "Stuck door"),
         ("modifier:-4", "Door (−4)"),
-        ("target:110", "Stuck door"),
+        ("target:110", "Door (no penalty), Target 110"),
         ("lock:heavy stuck:no", "Heavy lock"),
     ],
 )

@@ -59,8 +59,12 @@ def new_door(system: System) -> Form:
 
 def buttons(door: PreparedDoor) -> list[Button]:
     """Return a button for each of the forms that edit a door."""
-    number = door.handle
-    return [Button(f"{each.title}…", Action.DETAILS, number, which=each.value) for each in Details]
+    of_the_key = (Details.CONCEALMENT, Details.SIDES) if door.spec.improvised else ()
+    return [
+        Button(f"{form.title}…", Action.DETAILS, door.handle, which=form.value)
+        for form in Details
+        if form not in of_the_key
+    ]
 
 
 def details(door: PreparedDoor, which: Details, system: System) -> Form:

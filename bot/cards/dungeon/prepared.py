@@ -3,11 +3,12 @@
 from discord import ButtonStyle
 
 from bot.cards import words
-from bot.cards.buttons import Action, Button
+from bot.cards.buttons import DOWN, Action, Button, ButtonMenu, in_menus, in_rows
 from bot.cards.card import Colour, Drawing, Field, PrivateCard, sentence
 from bot.cards.dungeon import door_forms
-from bot.model.doors import DoorState, armed_trap
-from bot.model.results import PreparedDoor
+from bot.model.doors import NEW_DOORS, Condition, DoorState, armed_trap, describe_for
+from bot.model.results import DoorChoices, PreparedDoor
+from bot.model.settings import System
 from bot.preparation.cells import door_cells
 from bot.text import escape, signed
 
@@ -39,7 +40,33 @@ _SPELLED = {"dr": "DR", "hp": "HP", "target": "Target"}
 
 def saved(door: PreparedDoor, done: str) -> PrivateCard:
     """Return the reply to preparing or changing a door, whose title starts with `done`."""
-    return PrivateCard(drawing=drawing(door, done), buttons=door_forms.buttons(door))
+    can_be_shown = door.condition.state is DoorState.SHUT or door.spec.opening
+    show_it = Button("Show it", Action.SHOW, door.handle, ButtonStyle.primary)
+    buttons = in_rows([show_it] if can_be_shown else [], door_forms.buttons(door))
+    return PrivateCard(drawing=drawing(door, done), buttons=buttons)
+
+
+def new_door_menu(system: System) -> ButtonMenu:
+    """Return the menu from which one pick puts an improvised door before the party."""
+    choices = []
+    for which, spec in enumerate(NEW_DOORS[system]):
+        label = sentence(describe_for(system, spec, Condition()))
+        choices.append(Button(label, Action.NEW_DOOR, list(System).index(system), which=which))
+    return ButtonMenu("New door", choices)
+
+
+def choices(offered: DoorChoices) -> PrivateCard:
+    """Return the reply to a bare `/door show`: a menu of new doors, and the prepared ones."""
+    doors = [Button(label, Action.SHOW, handle) for label, handle in offered.handles.items()]
+    menus = in_menus("Prepared doors", doors, DOWN - 1)
+    example = "heavy lock" if offered.system is System.GURPS else "locked"
+    lines = [
+        "**What is in the party's way?** Only you will know how strong it is.",
+        f"-# Or in one line: `/door show {example}`",
+    ]
+    if sum(len(menu.choices) for menu in menus) < len(doors):
+        lines.append("-# For a door that is not in a menu, type its name after `/door show`.")
+    return PrivateCard("\n".join(lines), menus=[new_door_menu(offered.system), *menus])
 
 
 def drawing(door: PreparedDoor, done: str = "") -> Drawing:
@@ -65,7 +92,7 @@ def drawing(door: PreparedDoor, done: str = "") -> Drawing:
     ]
     fields = [words.passage(title, cells[name]) for name, title in PROSE.items() if name in cells]
     title = f"{done}: {words.name(door.name)}" if done else words.name(door.name)
-    return Drawing(title, lines, fields, Colour.SCREEN, "" if door.shown else _how_it_appears(door))
+    return Drawing(title, lines, fields, Colour.SCREEN, _advice(door))
 
 
 def numbers(door: PreparedDoor) -> list[str]:
@@ -126,10 +153,12 @@ def gm_buttons(door: PreparedDoor, ref: int, exit_side: int | None) -> list[Butt
     return buttons
 
 
-def _how_it_appears(door: PreparedDoor) -> str:
-    """Return a sentence on how the party will come to see a door that it has not met."""
-    if not door.spec.room:
-        return "/door show puts it in front of the party."
+def _advice(door: PreparedDoor) -> str:
+    """Return a sentence on how to mend an improvised door, or how the party will meet another."""
+    if door.spec.improvised:
+        return f"A slip? /door edit {door.name} changes it."
+    if door.shown or not door.spec.room:
+        return ""
     if door.spec.concealed:
         return "The party sees it once a search finds it."
     return "The party sees it once /gm room takes them there."

@@ -28,10 +28,8 @@ from bot.model.sheet import Sheet
 from bot.model.ways import (
     AttemptResult,
     Bashed,
-    FeatTerms,
     FeatTried,
     Forced,
-    OpenTried,
     Picked,
     Verdict,
     WayKey,
@@ -40,7 +38,7 @@ from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.doors.access import in_reach
 from bot.table.doors.changes import change, make_current, snapshot
-from bot.table.doors.finding import refuse_unless_shut, which_door
+from bot.table.doors.finding import at_gms_door, gms_door_in_doubt, refuse_unless_shut, which_door
 from bot.table.doors.naming import prepared_door
 from bot.table.people.actors import actor_for, save_actor
 from bot.table.people.stats import overrides
@@ -61,6 +59,9 @@ def attempt(
 
     A button knows its actor and door already, and gives them as `pressed_by`.
     """
+    if gms_door := gms_door_in_doubt(table, params):
+        player = _actor(table, params, visibility_for(table, way, params.hidden))
+        params = at_gms_door(table, player, gms_door, params)
     actor, door = pressed_by or who_and_where(table, way, params)
     context = context_at(table, way, actor, door, params, pressed=pressed_by is not None)
     if context.visibility is Visibility.SCREENED:
@@ -73,8 +74,7 @@ def attempt(
         result, effects = WAYS[way].attempt(table, context)
 
     entry = _save(table, context, result, effects)
-    discreet = door.spec.secret and not context.pressed and _line_may_tell(result)
-    return publish(table, entry, door, discreet=discreet)
+    return publish(table, entry, door)
 
 
 def who_and_where(table: Table, way: WayKey, params: AttemptParams) -> tuple[Actor, Door]:
@@ -104,11 +104,15 @@ def _meant(
 ) -> tuple[Actor, Door]:
     """Return the actor and the door that a typed attempt means, if it is made this openly."""
     named = prepared_door(table, params.door) if params.door else None
-    # A weapon alone does not describe anyone new.
-    has_own_stats = params.terms.stats.without(("damage",)) != Sheet()
-    actor = actor_for(table, params.character, visibility, newcomer=has_own_stats)
+    actor = _actor(table, params, visibility)
     door = which_door(table, WAYS[way], actor, params, named, visibility)
     return actor, door
+
+
+def _actor(table: Table, params: AttemptParams, visibility: Visibility) -> Actor:
+    # A weapon alone does not describe anyone new.
+    has_own_stats = params.terms.stats.without(("damage",)) != Sheet()
+    return actor_for(table, params.character, visibility, newcomer=has_own_stats)
 
 
 def visibility_for(table: Table, way: WayKey, hidden: bool | None) -> Visibility:
@@ -154,7 +158,11 @@ def context_at(
     stored_spec = door.spec
     if params.description.described and not stored_spec.described:
         door.spec = structs.replace(
-            params.description, dr=stored_spec.dr, hp=stored_spec.hp, ablative=stored_spec.ablative
+            params.description,
+            secret=stored_spec.secret,
+            dr=stored_spec.dr,
+            hp=stored_spec.hp,
+            ablative=stored_spec.ablative,
         )
     return AttemptContext(
         way=way,
@@ -181,16 +189,6 @@ def _as_opening(table: Table, context: AttemptContext) -> AttemptContext:
         terms=AttemptTerms(visibility=context.visibility),
         before=structs.replace(context.before, door=at_door),
     )
-
-
-def _line_may_tell(result: AttemptResult) -> bool:
-    """Return whether an attempt's command may hold more than players see at a secret door.
-
-    Discord shows that text above a public first reply, so such a command must not get one.
-    """
-    if isinstance(result, FeatTried):
-        return result.typed != FeatTerms() or result.modifier != 0
-    return isinstance(result, OpenTried) and result.instead
 
 
 def _save(table: Table, context: AttemptContext, result: AttemptResult, effects: Effects) -> Entry:

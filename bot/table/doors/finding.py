@@ -1,5 +1,9 @@
 """Telling which door a command or a button means."""
 
+from dataclasses import replace
+
+from msgspec import structs
+
 from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.model.doors import DoorSpec, DoorState
@@ -11,7 +15,7 @@ from bot.store.doors import Door
 from bot.table.doors.access import in_reach, party_knows, require_reach
 from bot.table.table import Table
 from bot.table.ways.way import Way
-from bot.text import either, escape, quote
+from bot.text import either, escape
 from rules.oldschool import Task
 
 
@@ -58,41 +62,60 @@ def which_door(
                 f"{escape(named.title)} is as the GM prepared it. "
                 "Give either `door` or what a new one is like, not both."
             )
-        return _named_for_a_roll(table, named, params.hidden, visibility)
+        return named if table.is_gm else require_reach(table, named)
+
+    # What a GM says of a door behind the screen stays secret, even if the roll is revealed.
+    another = Door(table.id, structs.replace(typed, secret=visibility is Visibility.UNSEEN))
     current = None if params.new else current_door(table, visibility)
     at_hand = current if current and current.state is DoorState.SHUT else None
     if typed.described:
-        if at_hand and (
-            params.percentages_only if at_hand.name else _awaits_a_description(at_hand, visibility)
-        ):
+        if params.new:
+            return another
+        if at_hand and at_hand.name and params.percentages_only:
             return at_hand
-        return (not params.new and _continued(table, actor, typed, visibility)) or Door(
-            table.id, typed
-        )
+        if at_hand and _awaits_a_description(at_hand, visibility):
+            return at_hand
+        return _continued(table, actor, typed, visibility) or another
+
     if current and current.name:
         return current
     if not (at_hand or params.new):
         _refuse_to_guess(table)
     if needs := way.needs(current.spec if current else typed):
         raise Refusal(f"Which door? {needs}")
-    return current if current and (at_hand or way.needs(typed)) else Door(table.id, typed)
+    if current and (at_hand or way.needs(typed)):
+        return current
+    return another
 
 
-def _named_for_a_roll(
-    table: Table, door: Door, hidden: bool | None, visibility: Visibility
-) -> Door:
-    """Return a door that was named for a roll. A GM is asked before naming a distant one openly."""
-    if not table.is_gm:
-        return require_reach(table, door)
-    if hidden is None and visibility is Visibility.OPEN and not in_reach(table, door):
-        why = "has moved on from" if party_knows(table, door) else "has not been shown"
+def gms_door_in_doubt(table: Table, params: AttemptParams) -> Door | None:
+    """Return the GM's shut door before the party, if a player's line describes a door as well."""
+    typed = params.description
+    describes_a_door = typed.described or typed.dr is not None or typed.hp is not None
+    says_which = params.door or params.new or params.percentages_only
+    if table.is_gm or says_which or not describes_a_door:
+        return None
+    door = current_door(table, Visibility.OPEN)
+    return door if door and door.belongs_to_gm and door.state is DoorState.SHUT else None
+
+
+def at_gms_door(table: Table, actor: Actor, door: Door, params: AttemptParams) -> AttemptParams:
+    """Return a player's attempt without its description, once it is known to mean the GM's door.
+
+    The description is never compared with the door, since a match would tell what holds it.
+    """
+    tried = table.store.tallies.at(door.id, [actor.id], len(WayKey), unseen=False)
+    if params.new is None and not any(tally.way.gets_past for tally in tried):
         raise Question(
-            f"The party {why} {quote(door.title)}. Keep this roll `hidden`?",
+            f"The party is at **{escape(door.title)}**, and the GM says what holds it. "
+            "Do you mean that door, or another?",
             "",
-            ["yes", "no"],
-            lacking="hidden",
+            ["no", "yes"],
+            lacking="new",
+            labels=["That one", "Another door"],
         )
-    return door
+    terms = structs.replace(params.terms, feat=None)
+    return replace(params, terms=terms, description=DoorSpec(), ablative=None)
 
 
 def _awaits_a_description(door: Door, visibility: Visibility) -> bool:
@@ -119,12 +142,17 @@ def _refuse_to_guess(table: Table) -> None:
 
 def _continued(table: Table, actor: Actor, typed: DoorSpec, visibility: Visibility) -> Door | None:
     """Return a recent unnamed door that is still shut and fits the typed description."""
-    state, unseen = table.state, visibility is Visibility.UNSEEN
+    state = table.state
+    unseen = visibility is Visibility.UNSEEN
     hidden_door = state.hidden_door if unseen else None
     candidates = actor.last_hidden_door, actor.last_door, hidden_door, state.current_door
     for door in map(table.store.doors.get, dict.fromkeys(candidates)):
-        if door and not door.name and door.state is DoorState.SHUT:
-            same = (door.spec.construction, door.spec.feat) == (typed.construction, typed.feat)
-            if same and (in_reach(table, door) or (unseen and not party_knows(table, door))):
-                return door
+        if door is None or door.name or door.state is not DoorState.SHUT:
+            continue
+        if door.spec.secret and not table.is_gm:  # A match would tell what holds it.
+            continue
+        same = door.spec.construction == typed.construction and door.spec.feat == typed.feat
+        behind_the_screen = unseen and not party_knows(table, door)
+        if same and (in_reach(table, door) or behind_the_screen):
+            return door
     return None

@@ -14,7 +14,7 @@ from bot.table.table import Table
 from bot.table.visibility import knows_strength
 from bot.table.ways import feats, forcing
 from bot.table.ways.opening import simply_opens
-from bot.table.ways.way import AttemptContext, system_at
+from bot.table.ways.way import AttemptContext, stuck_gives_way, system_at
 from bot.text import escape
 from rules import gurps
 
@@ -35,7 +35,8 @@ def force_odds(
     who, title = context.actor.name, context.door.title
     if not knows_strength(table, context.door):
         return SecretDoorOdds(who, title, approach=approach)
-    door, gives_way = forcing.construction_of(context), table.settings.stuck
+    door = forcing.construction_of(context)
+    gives_way = stuck_gives_way(table, context.door)
     odds = gurps.odds(approach, door, stuck_gives_way=gives_way)
     asked = None
     if params.effort:
@@ -52,7 +53,8 @@ def feat_odds(table: Table, params: AttemptParams) -> FeatOdds | SecretDoorOdds:
     if not knows_strength(table, context.door):
         return SecretDoorOdds(who, title, strength=strength)
     feat, chance = feats.chance_of(table, context, strength)
-    return FeatOdds(who, title, strength, feat, modifier, chance, feats.gives_way(table, feat))
+    gives_way = feats.gives_way(table, context.door, feat)
+    return FeatOdds(who, title, strength, feat, modifier, chance, gives_way)
 
 
 def _context(table: Table, way: WayKey, params: AttemptParams) -> AttemptContext:

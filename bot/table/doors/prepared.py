@@ -1,4 +1,4 @@
-"""The GM's commands for prepared doors: adding, editing, showing, resetting and removing them."""
+"""The GM's commands for prepared doors: adding, editing, resetting and removing them."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -8,9 +8,9 @@ from msgspec import structs
 
 from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.model.doors import Condition, DoorSpec, DoorState
+from bot.model.doors import Condition, DoorSpec
 from bot.model.params import Name
-from bot.model.results import Outgoing, PreparedDoor
+from bot.model.results import PreparedDoor
 from bot.model.settings import System
 from bot.preparation.plans import (
     IN_PLAIN_SIGHT,
@@ -23,12 +23,10 @@ from bot.preparation.plans import (
 from bot.store.doors import Door
 from bot.table.doors.access import in_partys_room, party_knows
 from bot.table.doors.bounds import within_bounds
-from bot.table.doors.changes import make_current
 from bot.table.doors.naming import door_by_hash, labels_of, prepared_door, refuse_if_taken
-from bot.table.screen import publish
 from bot.table.table import Table
-from bot.table.visibility import door_for_gms, door_for_players
-from bot.text import escape, key, matching, quote
+from bot.table.visibility import door_for_gms
+from bot.text import key, matching, quote
 from rules.gurps import Construction
 
 NEW = DoorSpec(secret=True)
@@ -38,40 +36,34 @@ NEW = DoorSpec(secret=True)
 def add(table: Table, name: Name, plan: DoorPlan) -> PreparedDoor:
     """Prepare a new door called `name`."""
     table.require_gm()
+    return save(table, new_in_the_key(table, name), plan)
+
+
+def new_in_the_key(table: Table, name: Name) -> Door:
+    """Return a new prepared door, not yet saved, or refuse if the key is full."""
+    _refuse_if_full(table)
+    return Door(table.id, NEW, name.text)
+
+
+def _refuse_if_full(table: Table) -> None:
     if table.store.doors.count(table.id) >= limits.DOORS:
         raise Refusal(f"The limit is {limits.DOORS:,} prepared doors. `/door remove` makes room.")
-    return _save(table, Door(table.id, NEW, name.text), plan)
 
 
 def edit(table: Table, name: Name, plan: DoorPlan, rename: Name | None) -> PreparedDoor:
-    """Apply a plan's changes to a prepared door, and change the name that was typed if asked."""
+    """Apply a plan's changes to a GM's door, and change the name that was typed if asked.
+
+    An improvised door that is given a name joins the key.
+    """
     door = _gms_door(table, name)
-    if rename and _side_called(door, name):
+    if rename and door.spec.improvised:
+        _refuse_if_full(table)
+        door.spec = structs.replace(door.spec, improvised=False)
+    if rename and side_called(door, name):
         plan = replace(plan, fields={"back": rename.text, **plan.fields})
     elif rename:
         door.name = rename.text
-    return _save(table, door, plan)
-
-
-def show(table: Table, name: Name) -> Outgoing:
-    """Show the table the prepared door called `name`, which must be shut or an opening."""
-    door = _gms_door(table, name)
-    if door.state is DoorState.OPEN and not door.spec.opening:
-        raise Refusal(f"{escape(door.title)} is already open. `/door shut` shuts it again.")
-    if door.spec.back and not in_partys_room(table, door):
-        door.side = _side_called(door, name)
-    if _is_whole_name(door, name):
-        table.first_sights.allow(door.title)
-    return show_door(table, door)
-
-
-def show_door(table: Table, door: Door, who: str | None = None) -> Outgoing:
-    """Post a door's card and make it the current door. `who` chose it from a room's card."""
-    if not door.unfound:
-        table.first_sights.allow(door.title)
-    entry = table.add_entry(door_for_players(table, door, who), door=door)
-    make_current(table, door, entry)
-    return publish(table, entry, door)
+    return save(table, door, plan)
 
 
 def reset(table: Table, name: Name) -> PreparedDoor:
@@ -91,7 +83,7 @@ def reset(table: Table, name: Name) -> PreparedDoor:
 def remove(table: Table, name: Name) -> str:
     """Delete a prepared door and return its name. Only its whole name will do, as this is final."""
     door = _gms_door(table, name)
-    if not _is_whole_name(door, name):
+    if not is_whole_name(door, name):
         alone = len(table.store.doors.named(table.id, door.title)) == 1
         whole = door.title if alone else labels_of(door)[0]
         raise Question(f"Remove {quote(whole)}?", name.text, [whole])
@@ -99,7 +91,7 @@ def remove(table: Table, name: Name) -> str:
     return door.title
 
 
-def _is_whole_name(door: Door, name: Name) -> bool:
+def is_whole_name(door: Door, name: Name) -> bool:
     """Return whether what was typed is the whole of one of a door's names or labels."""
     return name.key in map(key, [door.name or "", door.title, *labels_of(door)])
 
@@ -110,7 +102,7 @@ def _gms_door(table: Table, name: Name) -> Door:
     return prepared_door(table, name)
 
 
-def _side_called(door: Door, name: Name) -> int:
+def side_called(door: Door, name: Name) -> int:
     """Return 1 if what was typed is the door's `back` name and not its first, or else 0."""
     first, back = door.name or "", door.name_from(1) or ""
     by_name = matching(name.text, [first, back]) == [back]
@@ -141,11 +133,14 @@ def trap_stays(door: Door) -> str:
     return f"The trap stays {was}. `/door reset` sets it again."
 
 
-def _save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
+def save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
     """Apply a plan to a door, save it, and return it with any warnings for the GM."""
     is_new = not door.id
     set_spec(door, plan.applied_to(door.spec, table.settings.units), plan.named_parts)
-    refuse_if_taken(table, door)
+    if not door.spec.improvised:
+        refuse_if_taken(table, door)
+    elif door.spec.room:
+        raise Refusal("Only a door with a name can have a `room`, since that puts it in your key.")
     if in_partys_room(table, door):
         door.side = [*map(key, door.spec.room)].index(key(table.state.room or ""))
     with within_bounds(table):
@@ -178,4 +173,4 @@ def by_hash(table: Table, number: int) -> tuple[PreparedDoor, System]:
 
 def edit_by_hash(table: Table, number: int, plan: DoorPlan) -> PreparedDoor:
     """Apply a form's changes to the door whose `handle` is `number`."""
-    return _save(table, door_by_hash(table, number), plan)
+    return save(table, door_by_hash(table, number), plan)

@@ -20,7 +20,7 @@ from bot.table.doors.finding import door_of
 from bot.table.doors.naming import door_by_hash
 from bot.table.doors.offers import exit_from, room_beyond
 from bot.table.doors.opening import door_for_gm
-from bot.table.doors.prepared import show_door
+from bot.table.doors.showing import show_door
 from bot.table.panel import panel, room_report
 from bot.table.people.actors import public_name
 from bot.table.screen import publish

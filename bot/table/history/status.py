@@ -58,7 +58,7 @@ def _door_status(table: Table, door: Door, names: dict[int, str]) -> DoorStatus:
         for actor_id, way, tries in tried
         if (known := known_tries(table, door, actor_id, way, tries)).attempts
     ]
-    known_strength = door.name and knows_strength(table, door)
+    known_strength = door.belongs_to_gm and knows_strength(table, door)
     return DoorStatus(
         door=door.title,
         description=strength(table, door) if known_strength else None,

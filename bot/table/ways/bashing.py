@@ -31,7 +31,7 @@ class Bashing(Way):
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Bashed, Effects]:
         refuse_if_down(context.actor.fatigue)
         terms = context.terms
-        typed_spec = _typed_spec(context)
+        typed_spec = _typed_spec(table, context)
         sheet = sheet_of(context.actor, terms.stats)
         weapon = door_damage(sheet, context.params.terms.stats.damage or terms.stats.damage)
         if weapon is None:
@@ -48,12 +48,13 @@ class Bashing(Way):
         return _bash(table, context, swing, typed_spec)
 
 
-def _typed_spec(context: AttemptContext) -> DoorSpec | None:
+def _typed_spec(table: Table, context: AttemptContext) -> DoorSpec | None:
     """Return the door's description with the typed DR, HP and ablation, or None if none."""
     params = context.params
     given = {"dr": params.description.dr, "hp": params.description.hp, "ablative": params.ablative}
     typed_spec = {name: value for name, value in given.items() if value is not None}
-    if typed_spec and context.door.name:
+    is_fixed = context.door.name or (context.door.belongs_to_gm and not table.is_gm)
+    if typed_spec and is_fixed:
         raise Refusal(
             f"{escape(context.door.title)} is as the GM prepared it. "
             "Leave out `dr`, `hp` and `ablative`, or add `new` for another door."

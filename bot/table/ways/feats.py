@@ -12,7 +12,7 @@ from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.people.actors import unknown_actor_message
 from bot.table.table import Table
-from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way
+from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way, stuck_gives_way
 from rules.gurps import Construction
 from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Chance, Feat, Method, Task
@@ -33,7 +33,7 @@ class Feats(Way):
     def typed_terms(
         self, table: Table, actor: Actor, door: Door, params: AttemptParams
     ) -> AttemptTerms:
-        if params.terms.feat and door.name and not table.is_gm:
+        if params.terms.feat and door.belongs_to_gm and not table.is_gm:
             raise Refusal("At a prepared door, `target`, `method`, `base` and `step` are the GM's.")
         return super().typed_terms(table, actor, door, params)
 
@@ -75,9 +75,9 @@ def chance_of(table: Table, context: AttemptContext, strength: int | None) -> tu
     return task, task.chance(strength or 0, method, modifier=context.modifier, target=target)
 
 
-def gives_way(table: Table, feat: Feat) -> bool:
+def gives_way(table: Table, door: Door, feat: Feat) -> bool:
     """Return whether a failed roll opens the door anyway, by the house rule for stuck doors."""
-    return feat.task is Task.STUCK and table.settings.stuck
+    return feat.task is Task.STUCK and stuck_gives_way(table, door)
 
 
 def _try(table: Table, context: AttemptContext, strength: int | None) -> tuple[FeatTried, Effects]:
@@ -85,7 +85,7 @@ def _try(table: Table, context: AttemptContext, strength: int | None) -> tuple[F
     door, modifier, typed = context.door, context.modifier, context.terms.feat or FeatTerms()
     feat, chance = chance_of(table, context, strength)
     roll = chance.roll(table.dice)
-    gave_way = not roll.success and gives_way(table, feat)
+    gave_way = not roll.success and gives_way(table, door, feat)
     unused_st = context.stats.st if strength is None else None
     # A new door's Target means nothing without its method.
     stamped = typed.target is not None and not (door.id and context.stored_spec.described)

@@ -17,7 +17,7 @@ from bot.table.people.party import is_member, party
 from bot.table.people.stats import remember, sheet_of
 from bot.table.people.who import mentioned
 from bot.table.table import Table
-from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way
+from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way, stuck_gives_way
 from bot.text import escape, quote
 from rules import gurps
 from rules.gurps import Approach, Construction, Forcer, Outcome
@@ -58,7 +58,7 @@ class Forcing(Way):
             table.dice,
             effort=context.params.effort,
             secret=context.door.spec.secret,
-            stuck_gives_way=table.settings.stuck,
+            stuck_gives_way=stuck_gives_way(table, context.door),
         )
         _, strongest_helper = _helpers_st(table, context)
         typed_fp = context.params.terms.stats.fp

@@ -152,6 +152,11 @@ class Way(ABC):
         """Roll one attempt, and return its result with the changes that it makes."""
 
 
+def stuck_gives_way(table: Table, door: Door) -> bool:
+    """Return whether the house rule for stuck doors is on, and may be used at this door."""
+    return table.settings.stuck and not door.spec.unyielding
+
+
 def system_at(table: Table, door: Door | None) -> System:
     """Return the game system in use at a door.
 
