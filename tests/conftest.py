@@ -69,4 +69,5 @@ async def game(tmp_path, caplog, request):
 @pytest.fixture
 async def seated(game):
     await game.type(game.gm, "/gm claim")
+    await game.dismiss_panel(game.gm)
     return game

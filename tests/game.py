@@ -223,6 +223,13 @@ class Game:
         assert (self.dump(), self.dice.thrown) == before
         return answer
 
+    async def dismiss_panel(self, gm):
+        """Leave a GM with no panel, as when it has lapsed and been dismissed."""
+        self.env.bot.dispatcher.panels.forget(gm.id)
+        for card in self.seen_by(gm):
+            if "Refresh" in card.buttons:
+                self.env.backend.delete_message(self.channel.id, card.id)
+
     async def restart(self, rate_limit=None):
         self.env.bot.dispatcher.database.close()
         database = self._stack.enter_context(closing(Database(self.path)))

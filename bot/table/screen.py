@@ -9,7 +9,6 @@ from bot.model.rolls import Everyday
 from bot.model.searches import Search
 from bot.model.settings import Delivery, Tell
 from bot.model.views import DoorLeft, FatigueChange, Monsters, PlayerView, Revealed, TrapSprung
-from bot.model.ways import FeatTried, OpenTried
 from bot.store.doors import Door
 from bot.table import alerts, live
 from bot.table.doors.access import party_knows
@@ -53,7 +52,7 @@ def publish(
         public=seen,
         private=private,
         push=_push(table, entry, alert),
-        hides_command=table.is_gm and isinstance(entry.result, FeatTried | OpenTried),
+        hides_command=table.is_gm and door is not None,
     )
     return (
         _told_at_once(table, entry, seen, outgoing)

@@ -1,5 +1,7 @@
 """What the table and a GM can see of a game, as it stands now."""
 
+import discord
+
 from tests.game import faces
 
 HIT, MISS, FUMBLE = faces(6), faces(16), faces(18)
@@ -17,7 +19,11 @@ def so_far(card):
 
 def rows(card):
     """Return the labels of a card's buttons, row by row."""
-    return [[button.label for button in row.children] for row in card.message.components]
+    return [
+        [button.label for button in row.children]
+        for row in card.message.components
+        if isinstance(row.children[0], discord.Button)
+    ]
 
 
 def panels(game, gm=None, at=None):
