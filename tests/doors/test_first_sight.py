@@ -27,12 +27,12 @@ async def players_know_of(game, word):
 
 
 async def asked(game, action):
-    """The answer must be one private question, which changes nothing."""
+    """The answer must be a private question, which changes nothing. A panel is redrawn too."""
     before = game.dump()
     answer = await action
-    assert ([card.private for card in answer.cards], ASKED in answer.text) == ([True], True)
-    assert game.dump() == before
-    return answer
+    (question,) = [card for card in answer.cards if ASKED in card.text]
+    assert (answer.public, game.dump()) == ([], before)
+    return question
 
 
 @pytest.mark.sampled(every=3)
