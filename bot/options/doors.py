@@ -29,6 +29,8 @@ T = TypeVar("T")
 
 _PLAIN = ("plain", "plain door", "unlocked", "door")
 _OPENINGS = ("opening", "archway", "arch", "doorway", "gap", "hole", "stair", "stairs")
+HOLDERS = ("lock", "metal", "bar", "stuck", "kind")
+"""The options that say what holds a door."""
 _PENALTIES = ["-1", "-2", "-3", "-4", "-5", "none"]
 
 
@@ -253,7 +255,11 @@ class AddOptions(DoorOptions):
     """The options of `/door add`."""
 
     example = "Crypt heavy lock trap:Gas"
-    name = Named("What players will call it. With no options at all, a form opens", needed=True)
+    name = Named(
+        "What players will call it. With no options at all, a form opens",
+        needed=True,
+        may_describe=HOLDERS,
+    )
 
 
 class EditOptions(DoorOptions):

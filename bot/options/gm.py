@@ -12,7 +12,7 @@ from bot.options import shared
 from bot.options.rolls.targets import Target
 from bot.parsing import values
 from bot.parsing.option import DiscordOption, Flag
-from bot.parsing.reader import Option, Options, Unreadable
+from bot.parsing.reader import Option, Options
 from bot.parsing.text import Named
 from bot.table.people.who import member_names, who_names
 from bot.table.searches import party_rolls
@@ -23,7 +23,7 @@ _CHANNEL = re.compile(r"<#(\d{1,19})>")
 def _channel(text: str) -> int:
     """Read a channel's id from its mention."""
     if not (found := _CHANNEL.fullmatch(text)):
-        raise Unreadable("a channel: type a space and `#`, and pick it from the list")
+        raise Refusal("For `channel`, type a space and then `#`, and pick it from Discord's list.")
     return int(found[1])
 
 

@@ -34,6 +34,7 @@ def level(text: str) -> Level:
 class TryOptions(Options):
     """The options of `/open`."""
 
+    example = "Oak door"
     door = shared.DOOR
     character = shared.CHARACTER
     hidden = shared.HIDDEN
@@ -46,6 +47,7 @@ class TryOptions(Options):
 class PickOptions(Options):
     """The options of `/pick`."""
 
+    example = "skill:14"
     filler = ("lock", "pick")
     skill = Option(
         "DX-based Lockpicking, such as 14; or Open Locks, such as 25%",
@@ -67,6 +69,7 @@ class PickOptions(Options):
 class BashOptions(Options):
     """The options of `/bash`."""
 
+    example = "2d+1 cut blows:3"
     damage = DamageText(
         "Such as 2d+1 cut, or one of your attacks; your best if not given",
         lambda table: [*own_attacks(table), "1d cr", "2d cut", "sw+2 cut"],
@@ -120,6 +123,7 @@ class _DoorListenedAt(Named):
 class ListenOptions(Options):
     """The options of `/listen`."""
 
+    example = "Oak door skill:12"
     door = _DoorListenedAt(shared.DOOR.description, shared.DOOR.suggestions)
     skill = Option(
         "Hearing, such as 12; or Listen, such as 2 in 6",

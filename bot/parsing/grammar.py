@@ -192,9 +192,10 @@ def key_alone(text: Passage, at: int) -> Phrases:
     for end, options in text.lookup(text.vocabulary.keys, at):
         for option in options:
             yield Phrase(end, failed(option.needs_a_value(), MISFIT + SLIGHT))
+            why = f"{quote(text.typed(at, end))} does not say which `{option.name}` it is."
             for choice in option.choices if text[at] not in FILLER else ():
                 for reading in reading_of(option, choice):
-                    yield Phrase(end, reading.doubted(f"`{option.name}` needs a value."))
+                    yield Phrase(end, reading.doubted(why))
 
 
 def stored_name(text: Passage, at: int) -> Phrases:

@@ -33,6 +33,8 @@ class LineContext:
     """The names of the options that Discord, or a colon, has given text to."""
     names: Mapping[str, Sequence[str]]
     """For each option, the stored names that this user may know of, if they have been fetched."""
+    named: Collection[str] = ()
+    """The names of the options whose own key was typed, with its colon."""
     steps_left: int = _MOST_STEPS
     wants_names: bool = False
     """Whether stored names could change the reading even of a line that seems plain."""
@@ -44,7 +46,7 @@ class LineContext:
         """
         self.steps_left -= steps
         if self.steps_left < 0:
-            raise TooLong("That is too much to work out. Write each option as `option:value`.")
+            raise TooLong("That is too much to work out. Write each option as `key:value`.")
 
 
 class Passage:

@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, ClassVar, Self, TypeVar, cast
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
 
 from bot.errors import Question, Refusal
 from bot.model import limits
@@ -45,6 +45,14 @@ _COMMAND = re.compile(r"^/[a-z]+(?: [a-z]+(?= [a-z]+ ?:))? ")
 
 # GURPS Game Aid's mark for a blind roll. After dice, a `!` makes them explode.
 _BLIND = re.compile(r'^[\[ ]*(!+ ?)|(?<![\w)%!])(?<!\d )(?<!\dd )(!+)(?=[\w"\[])')
+
+
+class _Piece(NamedTuple):
+    """The text from one key to the next, and the option that it starts as."""
+
+    option: Option[Any]
+    text: str
+    follows_its_key: bool
 
 
 class Unsure(Refusal):
@@ -194,7 +202,12 @@ class Options:
         pieces = list(islice(found, _MOST_PIECES + 1))
         if len(pieces) > _MOST_PIECES:
             raise TooLong(f"That is too long to read: the limit is {_MOST_PIECES} options.")
-        line = LineContext(self.vocabulary, {option.name for option, _, _ in pieces}, self.names)
+        line = LineContext(
+            self.vocabulary,
+            keyed={piece.option.name for piece in pieces},
+            names=self.names,
+            named={piece.option.name for piece in pieces if piece.follows_its_key},
+        )
         readings = [Reading()]
         for option, text, _ in pieces:
             line.spend(len(text) // _LETTERS_A_STEP)
@@ -202,14 +215,13 @@ class Options:
             line.spend(len(readings) * len(more) * len(readings[0].assignments) // 4)
             readings = joined(readings, more)
         self.wants_names = line.wants_names
-        owed = [option for option, _, keyed in pieces if keyed]
-        return cheapest([_weighed(each, owed) for each in readings])
+        # Discord puts any leading words in the first option, so that one may go without.
+        first = self.vocabulary.options[:1]
+        owed = [piece for piece in pieces if piece.follows_its_key or piece.option not in first]
+        return cheapest([_weighed(reading, owed) for reading in readings])
 
-    def _pieces(self, name: str, text: str) -> Iterator[tuple[Option[Any], str, bool]]:
-        """Cut an option's text at each `key:`, into the option, its text and whether it was keyed.
-
-        The first option's text is not keyed, since Discord puts any leading words there.
-        """
+    def _pieces(self, name: str, text: str) -> Iterator[_Piece]:
+        """Cut the text that arrived as the option `name` at each `key:`."""
         first = self.declared[name]
         pasted = _COMMAND.match(plain(text))
         if pasted and (":" in text or not isinstance(first, Prose)):
@@ -218,7 +230,7 @@ class Options:
             text = text.removeprefix("line:")
         for option, start, end in self.vocabulary.pieces(first, text):
             if value := text[start:end].strip(" ,;"):
-                yield option, value, start > 0 or option is not self.vocabulary.options[0]
+                yield _Piece(option, value, follows_its_key=start > 0)
             elif start:
                 raise option.needs_a_value()
 
@@ -278,10 +290,19 @@ def _read(option: Option[Any], text: str, line: LineContext) -> list[Reading]:
     return grammar.best_readings(Passage(text, line.vocabulary.words(text), option, line))
 
 
-def _weighed(reading: Reading, owed: list[Option[Any]]) -> Reading:
+def _weighed(reading: Reading, owed: list[_Piece]) -> Reading:
     """`reading`, marked down for a key in `owed` that has no value or for stats of both games."""
-    for option in owed:
+    for option, text, _ in owed:
         if not (reading.fault or isinstance(option, FreeText) or reading.sets(option)):
-            return reading.then(failed(option.needs_a_value()))
+            return reading.then(failed(_why_no_value(option, text)))
     mixed = len({each.option.system for each in reading.assignments} - {None}) > 1
     return reading.plus(SLIGHT if mixed else 0)
+
+
+def _why_no_value(option: Option[Any], text: str) -> Exception:
+    """The refusal of a key whose text was all read as other options, as the `-1` of `dr:-1` is."""
+    try:
+        option.read_alone(text.split()[0])
+    except (Refusal, RulesError) as refusal:
+        return refusal
+    return option.needs_a_value()

@@ -5,6 +5,7 @@ and where that is in doubt it is asked, because a lost `hidden` makes a secret p
 """
 
 import re
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 from bot.errors import Refusal
@@ -40,7 +41,8 @@ class FreeText(Verbatim[T]):
             after = grammar.best_readings(Passage(rest, line.vocabulary.words(rest), None, line))
             if not after[0].fault:
                 return joined(self.whole(text[: first.end()], line), after)
-        if (tail := longest_tail(self, text, line)) is None:
+        tail = longest_tail(self, text, line)
+        if tail is None or self.tail_is_text(tail, line):
             return self._unless_hidden(text, line)
         if fault := tail.readings[0].fault:
             return [failed(Refusal(f"{fault} If it is all one name, put it in quotes."))]
@@ -66,6 +68,10 @@ class FreeText(Verbatim[T]):
     def tail_is_options(self, tail: Tail, line: LineContext) -> bool:  # noqa: ARG002
         """Whether `tail` is plainly options, and no part of the text."""
         return tail.has_a_number
+
+    def tail_is_text(self, tail: Tail, line: LineContext) -> bool:  # noqa: ARG002
+        """Whether `tail` is plainly part of the text, though it could be read as options."""
+        return False
 
     def is_stored(self, text: str, line: LineContext) -> bool:
         """Whether `text` is a name that is already saved, and so holds no option."""
@@ -145,10 +151,17 @@ class Named(FreeText[Name]):
         suggestions: Suggestions = (),
         *,
         most: int = limits.NAME,
+        may_describe: Collection[str] = (),
         **words: Any,
     ) -> None:
+        """`may_describe` are options whose words are at home in such a name: `Iron bars`."""
         super().__init__(description, Name, suggestions, **words)
         self.most = most
+        self._may_describe = may_describe
+
+    def tail_is_text(self, tail: Tail, line: LineContext) -> bool:
+        only_describes = set(tail.readings[0].values) <= set(self._may_describe)
+        return self.name in line.named and only_describes and not self.is_stored(tail.head, line)
 
     def whole(self, text: str, line: LineContext) -> list[Reading]:
         readings = reading_of(self, text)
@@ -160,6 +173,10 @@ class Named(FreeText[Name]):
 
     def tail_is_options(self, tail: Tail, line: LineContext) -> bool:
         """Whether `tail` is plainly options, as in `Grog ST 14` but not `The Heavy Bar`."""
+        # Whether `Iron bars` is a name, or a name and an option, depends on what is stored.
+        line.wants_names |= callable(self.suggestions) and bool(tail.head)
+        if self.name in line.named and self is line.vocabulary.options[0]:
+            return self.is_stored(tail.head, line)
         if self is line.vocabulary.options[0] and (tail.head or len(line.keyed) == 1):
             return tail.has_a_number or not tail.typed.split()[0].istitle()
         if tail.only_flags and tail.typed.islower() and self.is_stored(tail.head, line):

@@ -10,7 +10,7 @@ from bot.parsing.values import word_set
 from bot.text import MENTION, nearest
 from rules.dice.keyboard import plain
 
-LINKS = word_set(": = - is are of at to a an it")
+LINKS = word_set(": = @ - is are of at to a an it")
 """What may stand between a key and its value."""
 COURTESIES = word_set("( ) [ ] ! ? please pls roll")
 FILLER = (
@@ -81,8 +81,16 @@ class Vocabulary:
         self.openers = {each.split()[0] for each in self.known}
         self.has_both_systems = len({each.system for each in self.options} - {None}) > 1
         offered = ", ".join(f"`{each.name}`" for each in self.options)
-        self.advice = f"Write each as `option:value`. This command has {offered}."
-        keys = "|".join(map(re.escape, sorted(self.keys, key=len, reverse=True))) or "(?!)"
+        self.advice = f"Write each as `key:value`. This command has {offered}."
+        prose = [
+            option for option in self.options if isinstance(option, Verbatim) and option.is_prose
+        ]
+        if prose:
+            self.advice += " Text that holds a colon goes in quotes."
+        # `notes:` must not end up in the text before it, though `notes` alone is no key.
+        self._before_a_colon = {f"{option.name}s": [option] for option in prose} | self.keys
+        longest_first = sorted(self._before_a_colon, key=len, reverse=True)
+        keys = "|".join(map(re.escape, longest_first)) or "(?!)"
         self._key = re.compile(
             rf"{_IN_QUOTES}|{MENTION.pattern}|(?<![^\W\d])(?P<key>{keys})(?P<mark>\s*[:=]\s*)"
         )
@@ -128,7 +136,10 @@ class Vocabulary:
 
     def _owner(self, key: str) -> Option[Any]:
         """The option that `key` stands for: of several, the one whose name is most like it."""
-        return max(self.keys[key], key=lambda each: (each.name == key, each.name[:3] == key[:3]))
+        return max(
+            self._before_a_colon[key],
+            key=lambda option: (option.name == key, option.name[:3] == key[:3]),
+        )
 
 
 def _countable(options: Sequence[Option[Any]]) -> bool:
@@ -146,7 +157,7 @@ def _cuts(current: Option[Any], keyed: Option[Any], found: re.Match[str]) -> boo
         return True
     if current.is_prose and "=" in found["mark"] and found["mark"] != "=":
         return False
-    if found["key"] == keyed.name:
+    if found["key"] == keyed.name or (isinstance(keyed, Verbatim) and keyed.is_prose):
         return True
     following = found.string[found.end() : found.end() + 80].split()
     values = (" ".join(following[:count]) for count in (1, 2))
