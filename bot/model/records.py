@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from msgspec import Struct, field
 
-from bot.model.doors import Condition, DoorSpec, DoorState
+from bot.model.doors import Condition, DoorSpec
 from bot.model.rolls import Everyday, Level
 from bot.model.searches import Search
 from bot.model.sheet import Sheet
@@ -31,8 +31,6 @@ class AttemptRecord(Struct, frozen=True, tag="attempt"):
     secret: bool
     """Whether the door's strength was secret at the time."""
     note: str | None
-    earlier: tuple[int, ...]
-    """Filled only in formats 1 and 2, whose cards listed a character's earlier dice."""
     watched: bool
     """Whether a house rule was on that may give the GM more to see."""
     monsters: MonsterCheck | None
@@ -87,8 +85,6 @@ class Tries(Struct, frozen=True):
 
     attempts: int = 0
     fp_spent: int = 0
-    dice: tuple[int, ...] = ()
-    """Filled only in formats 1 and 2, as is `AttemptRecord.earlier`."""
     first_entry: int = 0
     last_entry: int = 0
     terms: AttemptTerms | None = None
@@ -111,14 +107,14 @@ class DoorSnapshot(Struct, frozen=True):
     opened: bool
     condition: Condition = Condition()
     became: Condition | None = None
-    """The door's condition afterwards, if the entry did more than open it."""
+    """The door's condition afterwards, if the entry changed it."""
     spec: DoorSpec | None = None
     """An unnamed door's earlier spec, if the entry changed it."""
 
     @property
     def after(self) -> Condition:
         """The door's condition just after the entry."""
-        return self.became or (Condition(DoorState.OPEN) if self.opened else self.condition)
+        return self.became or self.condition
 
 
 class UndoSnapshot(Struct, frozen=True):
@@ -127,8 +123,6 @@ class UndoSnapshot(Struct, frozen=True):
     fatigue: Fatigue
     door: DoorSnapshot | None = None
     typed: Sheet | None = None
-    levels: dict[str, Level] | None = None
-    """The skill levels that format 2 kept apart from `typed`."""
 
 
 @dataclass(slots=True)

@@ -6,10 +6,8 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, Self
 
 from bot.model import limits
-from bot.model.rolls import Level
 from bot.model.sheet import Sheet
 from bot.store.characters import Character
-from bot.store.format_2 import with_levels
 from bot.store.ledger import last_undoable
 from bot.store.sql import Repository, dump, load
 from bot.text import key as key_of
@@ -18,7 +16,7 @@ from rules.gurps import Fatigue
 THEMSELF = ""  # The key of a user who plays without a character.
 _COLUMNS = (
     "key", "name", "met", "stats", "fatigue", "last_door", "last_hidden_door",
-    "character_id", "in_party", "levels",
+    "character_id", "in_party",
 )  # fmt: skip
 _SELECT = f"SELECT id, table_id, user_id, {', '.join(_COLUMNS)} FROM actors"
 _IS_A_GM = """user_id IS NOT ?3 AND (user_id IN (SELECT value FROM json_each(?2)) OR EXISTS (
@@ -161,7 +159,6 @@ class Actors(Repository):
             actor.last_hidden_door,
             actor.character_id,
             actor.in_party,
-            "{}",  # Format 2's levels, which are now among the typed stats.
         )
         columns = zip_longest(_COLUMNS, row, actor.stored, fillvalue=...)
         if changed := {str(name): now for name, now, was in columns if now != was}:
@@ -176,20 +173,20 @@ class Actors(Repository):
 
 def _actor(row: tuple[Any, ...]) -> Actor:
     """Build an actor from its database row."""
-    actor_id, table, user, key, name, met, typed, fatigue, *doors, character, in_party, levels = row
-    last_door, last_hidden_door = doors
+    actor_id, table_id, user_id, key, name, met, typed, fatigue = row[:8]
+    last_door, last_hidden_door, character_id, in_party = row[8:]
     return Actor(
-        table,
-        user,
-        key,
-        name,
-        bool(met),
-        with_levels(load(typed, Sheet), load(levels, dict[str, Level])),
-        load(fatigue, Fatigue),
-        last_door,
-        last_hidden_door,
-        None if in_party is None else bool(in_party),
-        character,
-        actor_id,
+        id=actor_id,
+        table_id=table_id,
+        user_id=user_id,
+        key=key,
+        name=name,
+        met=bool(met),
+        typed=load(typed, Sheet),
+        fatigue=load(fatigue, Fatigue),
+        last_door=last_door,
+        last_hidden_door=last_hidden_door,
+        in_party=None if in_party is None else bool(in_party),
+        character_id=character_id,
         stored=row[3:],
     )

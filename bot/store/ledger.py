@@ -3,19 +3,16 @@
 from collections.abc import Sequence
 from contextlib import closing
 from sqlite3 import Cursor
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 
 from bot.model.records import Entry, Record, UndoSnapshot, Visibility
 from bot.model.views import Revealed
 from bot.model.ways import WayKey
-from bot.store.format_1 import Outdated
 from bot.store.sql import Repository, dump, load
 
-Stored: TypeAlias = Record | Outdated
-
-_RECORD: msgspec.json.Decoder[Stored] = msgspec.json.Decoder(Stored)
+_RECORD: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 _SELECT = """SELECT id, table_id, ref, at, user_id, sight, record, actor_id, door_id, before,
     revealed, void, stand_in, trap FROM ledger"""
 _FOR_GMS = "INDEXED BY ledger_for_gms WHERE"
@@ -152,16 +149,25 @@ class Ledger(_Entries):
 
 
 def _entry(row: tuple[Any, ...]) -> Entry:
-    """Build an entry from a row of `_SELECT`, upgrading a record of an older format."""
-    entry_id, table, ref, at, user, visibility, text, actor, door, before, revealed, void, *rest = (
-        row
+    """Build an entry from a row of `_SELECT`."""
+    entry_id, table_id, ref, at, user_id, sight, record = row[:7]
+    actor_id, door_id, before, revealed, void, stand_in, trap = row[7:]
+    return Entry(
+        id=entry_id,
+        table_id=table_id,
+        ref=ref,
+        at=at,
+        user_id=user_id,
+        visibility=Visibility(sight),
+        record=_RECORD.decode(record),
+        actor_id=actor_id,
+        door_id=door_id,
+        before=before and load(before, UndoSnapshot),
+        stand_in=stand_in,
+        trap=trap,
+        revealed=Revealed(revealed),
+        void=bool(void),
     )
-    stored = _RECORD.decode(text)
-    record = stored.upgraded() if isinstance(stored, Outdated) else stored
-    stand_in, trap = rest
-    fixed = table, ref, at, user, Visibility(visibility), record, actor, door
-    before = before and load(before, UndoSnapshot)
-    return Entry(*fixed, before, stand_in, trap, Revealed(revealed), bool(void), entry_id)
 
 
 class Cards(_Entries):

@@ -133,7 +133,7 @@ def tries(game, doors=12):
         for door in store.doors.last_met(game.channel.id, doors):
             for (actor_id,) in actors:
                 for way in WayKey:
-                    store.doors.set_tries(door.id, actor_id, way, Tries(3, 2, (9, 9, 9), 1, 1))
+                    store.doors.set_tries(door.id, actor_id, way, Tries(3, 2, 1, 1))
 
 
 def copy_rows(game, table, where, times):

@@ -4,11 +4,10 @@ import json
 import shutil
 from contextlib import closing
 
-import msgspec
 import pytest
 
 from bot.store import schema
-from bot.store.format_1 import Outdated
+from bot.store.migrations.early_formats import convert_record
 from tests.fixtures.frozen import FIXTURES
 
 
@@ -32,5 +31,7 @@ def test_an_attempt_has_the_score_and_target_that_format_1_showed():
     record = {"type": "force", "who": "Vryce", "door": "Crypt", "secret": True, "note": None}
     record |= {"attempts": 1, "earlier": [], "fp_spent": 0, "watched": False, "monsters": None}
     for score, target, attempt in map(json.loads, lines):
-        result = msgspec.convert(record | {"attempt": attempt}, Outdated).upgraded().result
-        assert (result.score, result.target) == (score, target), attempt
+        converted = record | {"attempt": attempt}
+        convert_record(converted)
+        deed = converted["deed"]
+        assert (deed["score"], deed["score"] + deed["penalty"]) == (score, target), attempt

@@ -18,11 +18,9 @@ import pytest
 from msgspec import defstruct, inspect
 
 from bot.model.doors import Condition, DoorSpec
-from bot.model.records import Tries, UndoSnapshot
-from bot.model.rolls import Level
+from bot.model.records import Record, Tries, UndoSnapshot
 from bot.model.settings import Feature, TableSettings
 from bot.model.sheet import Sheet
-from bot.store.ledger import Stored
 from bot.store.schema import connect
 from rules.gurps import Fatigue
 from tests.fixtures.frozen import FIXTURES
@@ -30,7 +28,7 @@ from tests.reference import ROOT
 
 # Each column that holds JSON, and the type it is read as.
 STORED = {
-    "ledger:record": Stored,
+    "ledger:record": Record,
     "ledger:before": UndoSnapshot,
     "tables:settings": TableSettings,
     "tables:feature": Feature,
@@ -38,7 +36,6 @@ STORED = {
     "characters:lists": Sheet,
     "actors:stats": Sheet,
     "actors:fatigue": Fatigue,
-    "actors:levels": dict[str, Level],
     "doors:spec": DoorSpec,
     "doors:condition": Condition,
     "doors:card": list[int],

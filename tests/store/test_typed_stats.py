@@ -1,9 +1,11 @@
 """Games stored in formats 1 and 2 keep their typed stats, and the terms of their retries."""
 
+import msgspec
 import pytest
 
 from bot.model.sheet import Sheet
-from bot.store.format_2 import with_levels
+from bot.store.migrations.early_formats import convert_stats, damage_text
+from rules.gurps import Damage
 from rules.oldschool import Chance
 from tests.fixtures.frozen import old_button, thawed
 
@@ -47,9 +49,20 @@ def test_every_level_that_format_2_could_remember():
     quarter, third = Chance.die(25, 100), Chance.die(2, 6)
     levels = {"pick gurps": 15, "traps gurps": 14, "listen gurps": 13}
     levels |= {"pick percentile": quarter, "listen percentile": third}
-    assert with_levels(Sheet(st=9, technical=20), levels) == Sheet(
+    stats = {"st": 9, "technical": 20, "levels": msgspec.to_builtins(levels)}
+    convert_stats(stats)
+    assert msgspec.convert(stats, Sheet) == Sheet(
         st=9,
         skills={"DX-based Lockpicking": 15, "Per-based Traps": 14},
         senses={"Hearing": 13},
         chances={"Open Locks": quarter, "Listen": third},
     )
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["2d+2 cut", "1d-1", "3", "2d8x3(2) cr", "4d(0.5) pi+", "1d(∞) burn", "2d cr ex [1d cut]"],
+)
+def test_a_retry_of_format_2_has_the_damage_that_was_typed(typed):
+    damage = Damage.parse(typed)
+    assert Damage.parse(damage_text(msgspec.to_builtins(damage))) == damage

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
-STEPS: list[Callable[[Connection], None]] = []
+from bot.store.migrations import early_formats
+
+STEPS: list[Callable[[Connection], None]] = [early_formats.convert]
 
 
 def convert(connection: Connection) -> None:

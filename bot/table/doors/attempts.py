@@ -17,20 +17,14 @@ from bot.model.records import (
     AttemptRecord,
     AttemptTerms,
     Entry,
-    Helpers,
     Tries,
     UndoSnapshot,
     Visibility,
 )
 from bot.model.results import Outgoing
-from bot.model.searches import Search
 from bot.model.sheet import Sheet
 from bot.model.ways import (
     AttemptResult,
-    Bashed,
-    FeatTried,
-    Forced,
-    Picked,
     Verdict,
     WayKey,
 )
@@ -93,7 +87,7 @@ def hidden_retry(table: Table, way: WayKey, params: AttemptParams) -> tuple[Acto
         return None
     with suppress(Refusal):
         actor, door = _meant(table, way, params, Visibility.UNSEEN)
-        last = last_terms(table, _tries(table, way, actor, door), unseen=not actor.renamed)
+        last = last_terms(_tries(table, way, actor, door), unseen=not actor.renamed)
         if last and last.visibility is Visibility.UNSEEN:
             return actor, door
     return None
@@ -144,7 +138,7 @@ def context_at(
     if pressed or not WAYS[way].restates(params.terms):
         # Hiding again would put a GM's secret name on an actor whom the table knows.
         may_be_unseen = table.is_gm and params.hidden is not False and not actor.renamed
-        last = last_terms(table, tries, unseen=may_be_unseen)
+        last = last_terms(tries, unseen=may_be_unseen)
     terms = retry_terms(last, typed) if last else typed
 
     visibility = visibility_for(table, way, params.hidden)
@@ -225,7 +219,7 @@ def _save(table: Table, context: AttemptContext, result: AttemptResult, effects:
         fp_spent=record.verdict.fp_spent,
         first_entry=context.tries.first_entry or entry.id,
         last_entry=entry.id,
-        terms=last_terms(table, context.tries, unseen=False),
+        terms=last_terms(context.tries, unseen=False),
     )
     table.store.doors.set_tries(door.id, actor.id, context.way, with_terms(tries, context.terms))
     make_current(table, door, entry)
@@ -263,7 +257,6 @@ def _record(
         result,
         secret=door.spec.secret,
         note=door.spec.note,
-        earlier=(),
         watched=settings.noise or settings.stuck,
         monsters=check_for_monsters(table) if heard else None,
     )
@@ -287,14 +280,11 @@ def _after(context: AttemptContext, effects: Effects) -> Condition:
     )
 
 
-def last_terms(table: Table, tries: Tries, *, unseen: bool) -> AttemptTerms | None:
+def last_terms(tries: Tries, *, unseen: bool) -> AttemptTerms | None:
     """Return the terms of the attempt that a retry would repeat, or None if there was none.
 
     A GM's hidden attempts are passed over unless `unseen`, since their terms are secret.
     """
-    if tries.last_entry and not (tries.terms or tries.unseen_terms):
-        entry = table.store.ledger.get(tries.last_entry)
-        tries = with_terms(tries, _terms_in(entry)) if entry else tries
     return (tries.unseen_terms if unseen else None) or tries.terms
 
 
@@ -309,26 +299,3 @@ def retry_terms(last: AttemptTerms, typed: AttemptTerms) -> AttemptTerms:
     """Return the last attempt's terms, changed only by what has now been typed."""
     given = {name: value for name, value in structs.asdict(typed).items() if value is not None}
     return structs.replace(last, **given | {"stats": last.stats.overlaid(typed.stats)})
-
-
-def _terms_in(entry: Entry) -> AttemptTerms:
-    """Work out the terms of an attempt from format 1 or 2, which did not store them.
-
-    Its record does not say which stats were typed, so the character's own are used.
-    """
-    terms = AttemptTerms()
-    match entry.result:
-        case Forced(attempt=made):
-            helpers = Helpers(made.approach.helpers)
-            terms = AttemptTerms(modifier=made.approach.modifier, helpers=helpers)
-        case FeatTried(typed=typed, modifier=modifier):
-            terms = AttemptTerms(modifier=modifier, feat=typed)
-        case Picked(own=own):
-            terms = AttemptTerms(modifier=own.modifier)
-        case Bashed(own=blows):
-            swing = blows.swing
-            weapon = Sheet(damage=swing.attack or str(swing.damage))
-            terms = AttemptTerms(weapon, modifier=swing.modifier, blows=swing.blows)
-        case Search(searchers=searchers):
-            terms = AttemptTerms(modifier=searchers[0].terms.get("modifier"))
-    return structs.replace(terms, visibility=entry.visibility)

@@ -10,7 +10,6 @@ from bot.model.views import DoorMoved
 from bot.model.ways import WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.store.format_2 import with_levels
 from bot.table.doors.access import in_reach, party_knows
 from bot.table.doors.offers import offers_at
 from bot.table.people.actors import with_character
@@ -68,7 +67,7 @@ def _restore_actor(table: Table, actor: Actor, before: UndoSnapshot) -> None:
     """Put back an actor's fatigue, remembered stats and last doors, and save the actor."""
     actor.fatigue = before.fatigue
     if before.typed is not None:
-        actor.typed = with_levels(before.typed, before.levels)
+        actor.typed = before.typed
     if before.door:
         actor.last_door, actor.last_hidden_door = (
             before.door.last_door,

@@ -1,10 +1,9 @@
 """Taking one user out of a table's entries.
 
-Records are handled as plain JSON and by field name, which serves every kind and format of them.
+Records are handled as plain JSON and by field name, which serves every kind of them.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -17,8 +16,6 @@ from bot.store.erasing import RawEntry
 
 _LABELS = ("label", "purpose")
 _MAY_NAME_ANYONE = (*_LABELS, "sides", "skipped", "trait", "levels")
-# In format 1 a GM could make these for a player's character, and no stand-in was noted.
-_MAY_BE_ANOTHERS = ("fp", "force", "feat")
 _STARTS, _ENDS = re.compile(r"(?<!\w)(?=\S)"), re.compile(r"(?<=\S)(?!\w)")
 
 
@@ -53,13 +50,14 @@ class NamesUsed:
 
     def __init__(self, user_id: int) -> None:
         self._user_id = user_id
-        self._sure: defaultdict[bool, set[str]] = defaultdict(set)
-        self._likely: defaultdict[bool, set[str]] = defaultdict(set)
-        """Both sets of names are keyed by whether they are this user's."""
+        self._theirs: set[str] = set()
+        self.others: set[str] = set()
+        """The names that other users have gone by."""
 
     def add(self, user_id: int, name: str) -> None:
         """Note that a user has gone by a name."""
-        self._sure[user_id == self._user_id].add(name)
+        names = self._theirs if user_id == self._user_id else self.others
+        names.add(name)
 
     def learn_from(self, entry: RawEntry) -> None:
         """Note the names that an entry shows users to have gone by."""
@@ -69,18 +67,11 @@ class NamesUsed:
         for text in _texts(record, _speaker(entry, record)):
             if text.owner is not None:
                 self.add(text.owner, text.value)
-        if not entry.stand_in and record["type"] in _MAY_BE_ANOTHERS:
-            self._likely[entry.user_id == self._user_id].add(record["who"])
-
-    @property
-    def others(self) -> set[str]:
-        """The names that other users have certainly gone by."""
-        return self._sure[False]
 
     @property
     def theirs_alone(self) -> set[str]:
         """The user's names that nobody else has used, and so are safe to redact."""
-        return (self._sure[True] | (self._likely[True] - self._likely[False])) - self.others
+        return self._theirs - self.others
 
 
 class Redactor:
@@ -144,7 +135,7 @@ def _speaker(entry: RawEntry, record: dict[str, Any]) -> int | None:
     """Return the id of the user in whose name an entry is, if that can be told."""
     if entry.actors_user is not None:
         return entry.actors_user
-    if entry.stand_in or record["type"] in ("party", *_MAY_BE_ANOTHERS):
+    if entry.stand_in or record["type"] == "party":
         return None
     return entry.user_id
 
