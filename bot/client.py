@@ -119,4 +119,4 @@ def _log_invite(application: discord.AppInfo) -> None:
 
 async def _refuse_unknown(*_: Request | int) -> None:
     """Refuse a command or a button that this version has no handler for."""
-    raise Refusal("This version of Crowbar does not know that one. `/help` lists what it does.")
+    raise Refusal("That is out of date, so nothing was done. `/help` lists what Crowbar does.")

@@ -109,8 +109,8 @@ async def test_format_1_plays_on_by_the_buttons_it_posted(old_game):
     assert (behind.numbers("Target", "Roll"), behind.fields["Your note"]) == ((9, 16), "Ghouls")
     assert (await game.forge(game.alice, "1:result:1456074443980800062")).description == "A pit"
     assert "axe" in (await game.forge(game.bob, "1:again:1456074443980800044")).text
-    assert (await game.forge(game.bob, "1:turn:1456074443980800078")).numbers("Score") == (18,)
-    retry = await game.forge(game.alice, "1:retry:1456074443980800083")
+    assert (await game.forge(game.bob, "1:force:1456074443980800078")).numbers("Score") == (18,)
+    retry = await game.forge(game.alice, "1:force:1456074443980800083")
     assert retry.numbers("Score", "Attempt", "FP spent") == (21, 3, 3)
     await game.type(game.alice, "/undo")
     assert "Vryce: 12/12 FP" in (await game.type(game.alice, "/undo")).text

@@ -1,4 +1,4 @@
-"""Buttons and their ids. An id is `version:action:number[:which]`, and must work for ever."""
+"""Buttons and their ids. An id is `version:action:number[:which]`."""
 
 import re
 from collections.abc import Sequence
@@ -16,10 +16,8 @@ _IN_A_MENU = 25
 class Action(StrEnum):
     """What a button or form does. The values are in the ids of posted buttons."""
 
-    RETRY = "retry"
     EFFORT = "effort"
     WEAPON = "weapon"
-    TURN = "turn"
     LEAVE = "leave"
     ROLL_AGAIN = "again"
     GM_VIEW = "view"

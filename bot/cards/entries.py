@@ -69,7 +69,7 @@ def public(entry: PublicEntry, hint: Hint | None = None, *, pressed: bool = Fals
     if isinstance(view, RoomShown):
         rows = offers.in_room(view, ref, entry.searches)
     else:
-        rows = offers.rows(view, ref, entry.offers, gm_view=entry.gm_view)
+        rows = offers.rows(top.content, ref, entry.offers, gm_view=entry.gm_view)
     return PublicCard(drawing=drawing, buttons=in_rows(*rows))
 
 
@@ -98,7 +98,6 @@ def private(entry: GmEntry, hint: Hint | None = None, *, delivered: bool = False
     by_the_party = isinstance(detail, Search) and detail.party
     played_here = entry.unseen and not (isinstance(view, Disarmed) or by_the_party)
     rows = [
-        *(offers.rows(view, ref, replace(entry.offers, go_through=False)) if played_here else ()),
         *(finds.button_rows(detail, ref) if isinstance(detail, Search) else ()),
         [
             Button(label, action, ref, style)
@@ -106,6 +105,10 @@ def private(entry: GmEntry, hint: Hint | None = None, *, delivered: bool = False
         ],
         prepared.gm_buttons(door, ref, entry.exit) if door else [],
     ]
+    if played_here:
+        players_rows = offers.rows(view, ref, replace(entry.offers, go_through=False))
+        room = offers.MOST_AT_A_DOOR - sum(map(len, rows))
+        rows = [*(offers.first_of(players_rows, room) if door else players_rows), *rows]
     heading = words.BEHIND_THE_SCREEN + (" (undone)" if entry.void else "")
     return PrivateCard(
         content=f"From <#{entry.table_id}>:" if delivered else None,

@@ -1,11 +1,12 @@
 """The players' buttons on a card: what can be done next, in at most two rows."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from discord import ButtonStyle
 
 from bot.cards import finds, rolls, searches
-from bot.cards.buttons import ACROSS, Action, Button
+from bot.cards.buttons import Action, Button
 from bot.cards.ways import CARDS
 from bot.model.results import Offers
 from bot.model.rolls import EverydayView
@@ -13,30 +14,35 @@ from bot.model.searches import HiddenSearch, OpenSearch
 from bot.model.views import RoomShown, View
 from bot.model.ways import AttemptView, WayKey
 
-_LIKELIEST = (Action.RETRY, Action.TRY, Action.FORCE)
-"""The first of these that a card has stands out."""
+MOST_AT_A_DOOR = 8
 
 
 def rows(view: View, ref: int, offers: Offers, *, gm_view: bool = False) -> list[list[Button]]:
-    """Return the buttons that follow from an entry, and from how its door stands now."""
-    laid_out = _layout(view, ref, offers, gm_view=gm_view)
-    there = [each.action for row in laid_out for each in row]
-    likeliest = next((action for action in _LIKELIEST if action in there), None)
-    return [
-        [
-            each._replace(style=ButtonStyle.primary) if each.action is likeliest else each
-            for each in row
-        ]
-        for row in laid_out
-    ]
+    """Return the buttons that follow from the entry on top of a card, and from its door now."""
+    last = [finds.result_button(ref)] if offers.my_result else []
+    if gm_view:
+        last.append(Button("GM view", Action.GM_VIEW, ref))
+    if isinstance(view, EverydayView):
+        return [rolls.buttons(view, ref) + last]
+    if isinstance(view, HiddenSearch | OpenSearch):
+        return [searches.buttons(view, ref) + last]
+    if isinstance(view, AttemptView):
+        return _after_an_attempt(view, ref, offers, last)
+    return at_door(ref, offers, last)
 
 
 def at_door(ref: int, offers: Offers, last: Sequence[Button] = ()) -> list[list[Button]]:
-    """Return a door's buttons as they are before anything is tried, followed by `last`."""
-    try_it, quiet, loud = _ways(ref, offers)
+    """Return a door's buttons when no attempt is on top of its card, followed by `last`."""
+    quiet, loud = _quiet_and_loud(ref, offers.ways)
     if offers.go_through:
-        return [[Button("Go through", Action.GO, ref, ButtonStyle.success), *quiet, *last]]
-    return [try_it + quiet, [*loud, *last]]
+        return [[_go_through(ref), *quiet, *last]]
+    return _likeliest_marked([quiet, [*loud, *_leave_it(ref, offers), *last]])
+
+
+def first_of(laid_out: list[list[Button]], most: int) -> list[list[Button]]:
+    """Return rows of buttons with only the first `most` of them."""
+    kept = [button for row in laid_out for button in row][: max(most, 0)]
+    return [[button for button in row if button in kept] for row in laid_out]
 
 
 def in_room(view: RoomShown, ref: int, searches: int) -> list[list[Button]]:
@@ -50,46 +56,61 @@ def in_room(view: RoomShown, ref: int, searches: int) -> list[list[Button]]:
     return [doors, search + ([finds.result_button(ref)] if searches else [])]
 
 
-def _layout(view: View, ref: int, offers: Offers, *, gm_view: bool) -> list[list[Button]]:
-    """Return the rows of buttons under an entry's public card, which depend on its kind."""
-    last = [finds.result_button(ref)] if offers.my_result else []
-    last += [Button("GM view", Action.GM_VIEW, ref)] if gm_view else []
-    if isinstance(view, EverydayView):
-        return [rolls.buttons(view, ref) + last]
-    if isinstance(view, HiddenSearch | OpenSearch):
-        return [searches.buttons(view, ref) + last]
-    if not isinstance(view, AttemptView):
-        return at_door(ref, offers, last)
-    try_it, quiet, loud = _ways(ref, offers)
-    verdict, cards = view.verdict, CARDS[view.verdict.way]
-    own = [] if verdict.opened else cards.buttons(verdict, view.detail, ref)
+def _after_an_attempt(
+    view: AttemptView[Any], ref: int, offers: Offers, last: list[Button]
+) -> list[list[Button]]:
+    """Return a door's buttons, led by those of the way on top of its card."""
+    verdict = view.verdict
+    on_top = CARDS[verdict.way]
+    own = [] if verdict.opened else on_top.buttons(verdict, view.detail, ref)
+    others = [way for way in offers.ways if CARDS[way].action is not on_top.action]
+    quiet, loud = _quiet_and_loud(ref, others)
     if offers.go_through:
-        return [own, *at_door(ref, offers, last)]
+        return [[*own, _go_through(ref), *quiet, *last]]
     if verdict.opened:
         return [last]
+    leave = _leave_it(ref, offers)
     if not verdict.way.gets_past:
-        return [try_it + own + quiet, loud + last]
-    if verdict.way is WayKey.OPEN:
-        return [loud, quiet + last]
-    turn = verdict.way in offers.ways or cards.action is Action.FORCE
-    anyones = [Button("My turn", Action.TURN, ref)] if turn else []
-    others = [each for each in loud if each.action is not cards.action]
-    leave = [Button("Leave it", Action.LEAVE, ref)]
+        return _likeliest_marked([own + quiet, loud + leave + last])
     if offers.prepared:
-        leave = leave if len(quiet + last) < ACROSS else []
-        return [own + anyones + others, quiet + leave + last]
-    # A typed door's card stays about getting through it. Two buttons fit across a phone.
-    anyones += leave + others + [each for each in quiet if each.action is Action.DISARM_ROLL]
-    split = max(len(own) == 1, len(anyones + last) - ACROSS)
-    return [own + anyones[:split], anyones[split:] + last]
+        quiet = [button for button in quiet if button.action is not Action.TRY]
+        return _likeliest_marked([own + loud, quiet + last], besides=on_top.action)
+    # A typed door's card stays about getting through it.
+    return _likeliest_marked([own, loud + leave + last], besides=on_top.action)
 
 
-def _ways(ref: int, offers: Offers) -> tuple[list[Button], list[Button], list[Button]]:
-    """Return the buttons of the ways on offer: **Open it**, the quiet ones and the loud ones."""
-    try_it: list[Button] = []
+def _quiet_and_loud(ref: int, ways: Sequence[WayKey]) -> tuple[list[Button], list[Button]]:
+    """Return the buttons of the ways that sound a door out, and of those that set about it."""
     quiet: list[Button] = []
     loud: list[Button] = []
-    for way in offers.ways:
-        group = try_it if way is WayKey.OPEN else loud if way.gets_past else quiet
-        group.append(Button(CARDS[way].label, CARDS[way].action, ref))
-    return try_it, quiet, loud
+    for way in ways:
+        group = loud if way.gets_past and way is not WayKey.OPEN else quiet
+        group.append(CARDS[way].button(ref))
+    return quiet, loud
+
+
+def _go_through(ref: int) -> Button:
+    return Button("Go through", Action.GO, ref, ButtonStyle.success)
+
+
+def _leave_it(ref: int, offers: Offers) -> list[Button]:
+    """Return **Leave it** at a typed door that is still shut, and otherwise nothing."""
+    return [Button("Leave it", Action.LEAVE, ref)] if offers.ways and not offers.prepared else []
+
+
+def _likeliest_marked(
+    laid_out: list[list[Button]], besides: Action | None = None
+) -> list[list[Button]]:
+    """Make **Open it** stand out, or else **Force it**, unless a retry does already."""
+    buttons = [button for row in laid_out for button in row]
+    if any(button.style is ButtonStyle.primary for button in buttons):
+        return laid_out
+    offered = {button.action for button in buttons} - {besides}
+    likeliest = next((action for action in (Action.TRY, Action.FORCE) if action in offered), None)
+    return [
+        [
+            button._replace(style=ButtonStyle.primary) if button.action is likeliest else button
+            for button in row
+        ]
+        for row in laid_out
+    ]

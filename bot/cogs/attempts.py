@@ -1,6 +1,5 @@
 """The commands and buttons for trying a door: one command for each way, and `/odds`."""
 
-from collections.abc import Awaitable
 from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
@@ -16,7 +15,6 @@ from bot.dispatch.cog import Cog, Press, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.model.params import AttemptParams
-from bot.model.results import Outgoing
 from bot.model.settings import System
 from bot.model.ways import WayKey
 from bot.options.attempts import EffortForm, FeatOptions, ForceOptions, OddsOptions, StatsForm
@@ -54,9 +52,9 @@ class Attempts(Cog):
         """Return the handlers of this cog's buttons and forms, with those of every way."""
         presses = super().presses()
         for action, way in _BUTTONS.items():
-            presses[action] = partial(_take_turn, way, None)
+            presses[action] = partial(_pressed, way)
         for action, (way, inputs) in _FORMS.items():
-            presses[action] = partial(_take_turn, way, inputs)
+            presses[action] = partial(_submitted, way, inputs)
         return presses
 
     @slash("force", ForceOptions)
@@ -106,43 +104,28 @@ class Attempts(Cog):
             card = odds_cards.odds(await request.read(odds.feat_odds, options.feat_params()))
         await request.reply.private(card)
 
-    @button(Action.RETRY)
-    async def try_again(self, request: Request, ref: int) -> None:
-        """Make the presser's retry by the way that the card shows."""
-        await _post_or_ask(
-            request, ref, request.write(buttons.try_again, ref, None, AttemptParams())
-        )
-
     @button(Action.EFFORT)
     async def ask_effort(self, request: Request, ref: int) -> None:
-        """Open the form for a retry with extra effort."""
-        stats = await request.read(buttons.retry_stats, ref, WayKey.FORCE)
-        await request.reply.ask(effort_form(ref, stats.effective_will, gain=request.which))
+        """Open the form for the presser's next attempt, with Extra Effort."""
+        stats, on_top = await request.read(buttons.stats_for_turn, ref, WayKey.FORCE)
+        # The button holds the gain that the character on top of the card would need.
+        await request.reply.ask(effort_form(ref, stats, gain=request.which if on_top else 0))
 
     @form(Action.EFFORT_FORM, EffortForm)
     async def extra_effort(self, request: Request, ref: int, inputs: EffortForm) -> None:
-        """Retry with the extra effort that the form asks for."""
-        await post(
-            request, await request.write(buttons.try_again, ref, WayKey.FORCE, inputs.params())
-        )
+        """Force the card's door with the Extra Effort that the form asks for."""
+        await _take_turn(request, ref, WayKey.FORCE, inputs.params())
 
     @button(Action.WEAPON)
     async def ask_weapon(self, request: Request, ref: int) -> None:
-        """Open the form for bashing again with another weapon."""
-        stats = await request.read(buttons.retry_stats, ref, WayKey.BASH)
+        """Open the form for the presser's next blows, with another weapon."""
+        stats, _ = await request.read(buttons.stats_for_turn, ref, WayKey.BASH)
         await request.reply.ask(weapon_form(ref, ask_st=stats.st is None))
 
     @form(Action.WEAPON_FORM, BashOptions)
     async def change_weapon(self, request: Request, ref: int, inputs: BashOptions) -> None:
-        """Bash again with the weapon that the form gives."""
-        await post(
-            request, await request.write(buttons.try_again, ref, WayKey.BASH, inputs.params())
-        )
-
-    @button(Action.TURN)
-    async def my_turn(self, request: Request, ref: int) -> None:
-        """Let whoever pressed try the same door in the same way, as their own character."""
-        await _post_or_ask(request, ref, request.write(buttons.my_turn, ref))
+        """Bash the card's door with the weapon that the form gives."""
+        await _take_turn(request, ref, WayKey.BASH, inputs.params())
 
     @button(Action.REOPEN)
     async def back_to_the_form(self, request: Request, draft: int) -> None:
@@ -163,22 +146,22 @@ class Attempts(Cog):
         )
 
 
-async def _take_turn(
-    way: WayKey | None, inputs: _Inputs | None, request: Request, ref: int
-) -> None:
-    """Answer a way's button on the card `ref`, or its form, which is read as `inputs`."""
-    params = AttemptParams()
-    if inputs:
-        params = inputs.from_form(request.answers).params()
-        request.hint = Hint.ANSWER
-    await _post_or_ask(request, ref, request.write(buttons.take_turn, ref, way, params))
-
-
-async def _post_or_ask(request: Request, ref: int, turn: Awaitable[Outgoing]) -> None:
-    """Post an attempt's result, or open a form if the character lacks a stat that it needs."""
+async def _pressed(way: WayKey | None, request: Request, ref: int) -> None:
+    """Answer a way's button with an attempt, or with a form if the character lacks a stat."""
     try:
-        await post(request, await turn)
+        await _take_turn(request, ref, way, AttemptParams())
     except MissingStat as missing:
         whole = CARDS[missing.way].form(ref, missing.system)
-        lacking = [each for each in whole.inputs if getattr(missing.known, each.name, None) is None]
+        lacking = [box for box in whole.inputs if getattr(missing.known, box.name, None) is None]
         await request.reply.ask(replace(whole, inputs=lacking))
+
+
+async def _submitted(way: WayKey, inputs: _Inputs, request: Request, ref: int) -> None:
+    """Make the attempt for which a way's form asked a stat."""
+    request.hint = Hint.ANSWER
+    await _take_turn(request, ref, way, inputs.from_form(request.answers).params())
+
+
+async def _take_turn(request: Request, ref: int, way: WayKey | None, params: AttemptParams) -> None:
+    """Make the caller's next attempt at the door of the card `ref`, and show it."""
+    await post(request, await request.write(buttons.take_turn, ref, way, params))

@@ -250,6 +250,7 @@ def _feat(options: FeatOptions | OddsOptions) -> Feat | None:
 class EffortForm(Options):
     """The inputs of the form that the Extra Effort button opens."""
 
+    st = shared.ST
     effort = EFFORT
     will = shared.WILL
     motivated = MOTIVATED

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from bot.model.records import AttemptRecord, Entry
 from bot.model.results import LiveCard, Offers, PublicEntry
-from bot.model.views import DoorLeft, DoorShown, PlayerView
+from bot.model.views import DoorLeft, DoorMoved, DoorShown, PlayerView
 from bot.model.ways import WayKey
 from bot.store.doors import Door
-from bot.table.doors.offers import offers_at
+from bot.table.doors.offers import offers_at, without
 from bot.table.table import Table
 from bot.table.visibility import for_players, view_of_door
 
@@ -20,6 +20,8 @@ def door_card(
 ) -> PublicEntry:
     """Return a public entry with all else that its door's card shows, such as `earlier` ones."""
     offers = Offers() if isinstance(entry.record, DoorLeft) else offers_at(table, door)
+    if _seen_to_hold(table, [entry, *earlier]):
+        offers = without(offers, WayKey.OPEN)
     may_have_notes = any(each.search and each.search.refereed for each in (entry, *earlier))
     return replace(
         seen,
@@ -29,6 +31,16 @@ def door_card(
         offers=replace(offers, my_result=may_have_notes),
         gm_view=seen.gm_view or may_have_notes,
     )
+
+
+def _seen_to_hold(table: Table, entries: list[Entry]) -> bool:
+    """Return whether a door has withstood a try since it or the party last moved."""
+    for entry in entries:
+        if isinstance(entry.record, DoorMoved) or entry.id < table.state.arrived:
+            return False
+        if isinstance(entry.record, AttemptRecord) and entry.record.verdict.way.gets_past:
+            return not entry.record.verdict.opened
+    return False
 
 
 def add_to_card(table: Table, entry: Entry, door: Door) -> list[Entry]:

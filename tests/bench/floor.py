@@ -8,14 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import discord
 
 FIELDS = {"Target": "7 (16.2%)", "Roll": "11 (4 + 5 + 2)", "Attempt": "2", "FP spent": "1"}
-BUTTONS = [
-    "Try again (−2, 1 FP)",
-    "Extra Effort…",
-    "My turn",
-    "Leave it",
-    "Pick the lock",
-    "Bash it",
-]
+BUTTONS = ["Try again: force", "Extra Effort…", "Pick the lock", "Bash it", "Leave it"]
 
 
 def main():

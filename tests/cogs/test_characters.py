@@ -26,7 +26,7 @@ async def test_a_saved_character_feeds_everything_and_typing_overrides_once(game
     assert "Opens **25.9%**" in (await game.type(game.alice, "/odds lock:heavy new")).text
     asked = await game.press(game.alice, card, "Extra Effort")
     assert asked.result.modal["components"][1]["component"]["value"] == "12"
-    turn = await game.press(game.alice, card, "My turn")
+    turn = await game.press(game.alice, card, "Try again")
     assert (turn.numbers("Target"), turn.fields["FP spent"]) == ((6,), "1 (11/12 left)")
 
 

@@ -351,11 +351,9 @@ async def test_a_player_unseated_in_a_channel_is_in_its_threads_party_again(seat
 
 
 @pytest.mark.parametrize("leaver", ["alice", "bob"])
-@pytest.mark.parametrize("line", [HEAVY, "/feat kind:bars strength:+1", "/force st:20 door:Crypt"])
+@pytest.mark.parametrize("line", [HEAVY, "/feat kind:bars strength:+1"])
 async def test_undo_brings_back_a_door_left_by_mistake(seated, leaver, line):
     game, leaver = seated, getattr(seated, leaver)
-    await game.type(game.gm, "/door add name:Crypt lock:heavy")
-    await game.type(game.gm, "/door show Crypt")
     card = await game.type(game.alice, line)
     await game.press(leaver, card, "Leave it")
     undone = await game.type(leaver, "/undo")

@@ -15,7 +15,7 @@ CAUSES = {
     "asks for will": "Add your will",
     "stuck or locked, not both": "not both",
 }
-OTHERS = "My turn", "Leave it", "Pick the lock", "Bash it"
+OTHERS = "Pick the lock", "Bash it", "Leave it"
 BOOKS = "Target", "Attempt", "FP spent"
 
 
@@ -37,7 +37,7 @@ async def test_the_case_table(game, line, expected, arrival):
 async def test_the_card_and_its_retries(game):
     first = await game.type(game.alice, f"{HEAVY} fp:12", dice=faces(10))
     assert first.numbers(*BOOKS) == (8, 1, 0)
-    second = await game.press(game.alice, first, "Try again (−1, 1 FP)", dice=[4, 5, 2])
+    second = await game.press(game.alice, first, "Try again", dice=[4, 5, 2])
     assert second.title == "Alice: the heavy lock holds"
     assert second.description.splitlines() == [
         "❌ **Missed by 4.**",
@@ -50,7 +50,7 @@ async def test_the_card_and_its_retries(game):
         "FP spent": "1 (11/12 left)",
         "So far": "**Alice** tries it: 10 vs 8, holds",
     }
-    assert list(second.buttons) == ["Try again (−2, 1 FP)", "Extra Effort…", *OTHERS]
+    assert list(second.buttons) == ["Try again: force", "Extra Effort…", *OTHERS]
     third = await game.type(game.alice, HEAVY, dice=faces(4))
     assert (third.title, third.numbers(*BOOKS)) == ("Alice: the heavy lock opens", (6, 3, 2))
     assert "Critical success" in third.description
@@ -95,7 +95,7 @@ async def test_a_line_with_st_stands_alone_and_a_new_name_inherits_nothing(game)
 
 async def test_buttons_and_forms_outlive_a_restart(game):
     card = await game.type(game.alice, HEAVY)
-    asked = await game.press(game.bob, card, "My turn")
+    asked = await game.press(game.bob, card, "Try again")
     await game.restart()
     assert (await game.press(game.alice, card, "Try again")).numbers(*BOOKS) == (7, 2, 1)
     await game.submit(game.bob, asked, st="18", crowbar="yes")
@@ -103,18 +103,19 @@ async def test_buttons_and_forms_outlive_a_restart(game):
     assert (bobs.title, bobs.numbers(*BOOKS)) == ("Bob: the heavy lock holds", (5, 1, 0))
 
 
-@pytest.mark.parametrize("label", ["Try again", "My turn", "Leave it"])
+@pytest.mark.parametrize("label", ["Try again", "Leave it"])
 async def test_a_double_click_counts_once(game, label):
     card = await game.type(game.alice, HEAVY)
     assert (await game.press(game.alice, card, label)).public
     await game.refused(game.press_stale(game.alice, card, label))
 
 
-async def test_only_the_roller_or_a_gm_tries_again_for_a_character(seated):
+async def test_a_button_rolls_only_for_whoever_presses_it(seated):
     card = await seated.type(seated.alice, f"{HEAVY} modifier:+2")
     assert "st" in (await seated.press(seated.bob, card, "Try again")).form.inputs
     assert "Alice: 1 attempt, 0 FP" in (await seated.type(seated.bob, "/status")).text
-    again = await seated.press(seated.gm, card, "Try again")
+    assert "st" in (await seated.press(seated.gm, card, "Try again")).form.inputs
+    again = await seated.press(seated.alice, card, "Try again")
     assert (again.title, again.numbers(*BOOKS)) == ("Alice: the heavy lock holds", (9, 2, 1))
 
 
@@ -196,7 +197,7 @@ async def test_an_unknown_will_is_said_to_be_due(game):
 
 async def test_a_golem_pays_nothing(game):
     card = await game.type(game.alice, f"{HEAVY} fp:0")
-    assert list(card.buttons) == ["Try again (−1)", *OTHERS]
+    assert list(card.buttons) == ["Try again: force", *OTHERS]
     assert (await game.press(game.alice, card, "Try again")).numbers(*BOOKS) == (7, 2, 0)
     await game.refused(game.type(game.alice, "/fp -1"), "never tires")
 
@@ -239,7 +240,6 @@ async def test_undo_puts_everything_back_in_order(game):
     again = await game.press(game.alice, first, "Try again")
     assert again.numbers(*BOOKS) == second.numbers(*BOOKS) == (7, 2, 1)
     await game.type(game.alice, "/undo")
-    await game.refused(game.press(game.alice, again, "Try again"), "undone")
     await game.type(game.alice, "/undo")
     assert "No doors yet" in (await game.type(game.alice, "/status")).text
     await game.refused(game.type(game.alice, "/undo"), "nothing to undo")

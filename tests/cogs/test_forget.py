@@ -84,7 +84,7 @@ async def rich_game(game):
     await game.press(zed, room.public[0], "Gate")
     await play(game, zed, "/listen", "/pick", "/bash damage:1d-5 cr", "/force", "/feat")
     await play(game, gm, "/force character:Quillon", "/rest minutes:10 who:party")
-    await game.press(zed, await play(game, zed, "/force"), "Leave it")
+    await game.press(zed, await play(game, zed, "/force lock:vault new"), "Leave it")
     game.dice.fallback = 2
     search = await game.send(zed, "search", {"for": "Zedekiah's purse"})
     await game.press(gm, await game.press(gm, search, "GM view"), "Tell")
@@ -179,7 +179,7 @@ async def test_others_play_on(seated):
     assert (await game.press(alice, mine, "Try again")).numbers("Attempt") == (2,)
     assert "10/10 FP" in (await game.type(alice, "/undo")).text
     assert (await game.press(alice, dice, "Roll again")).public
-    await game.refused(game.press(bob, theirs, "Try again"), "out of date")
+    assert "st" in (await game.press(bob, theirs, "Try again")).form.inputs
     status = (await game.type(alice, "/status")).text
     assert "Crypt" in status
     assert "Bob" not in status

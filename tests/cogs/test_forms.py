@@ -10,6 +10,7 @@ from bot.dispatch import drafts
 from bot.model.doors import Condition, DoorSpec
 from bot.model.results import PreparedDoor
 from bot.model.settings import System
+from bot.model.sheet import Sheet
 from bot.model.ways import WayKey
 from tests.game import HEAVY
 from tests.reference import needs_reference
@@ -23,7 +24,7 @@ def defaults(asked):
 
 
 async def my_turn(game):
-    return await game.press(game.bob, await game.type(game.alice, HEAVY), "My turn")
+    return await game.press(game.bob, await game.type(game.alice, HEAVY), "Try again")
 
 
 @needs_reference
@@ -35,7 +36,7 @@ async def test_every_form_is_one_that_discord_describes(system):
         *(finds.form(action, 1, 0) for action in (Action.TELL_FORM, Action.NOTE_FORM)),
         *(door_forms.details(door, which, system) for which in door_forms.Details),
         door_forms.new_door(system),
-        reach.effort_form(1, 12, 2),
+        reach.effort_form(1, Sheet(will=12), 2),
         bashing.weapon_form(1, ask_st=True),
     ]
     assert {form.action for form in forms} == {each for each in Action if each.endswith("-form")}
@@ -96,7 +97,7 @@ async def test_drafts_lapse_and_only_so_many_are_kept(game, monkeypatch):
 
     async def refusal(who):
         card = await game.type(game.gm, f"{HEAVY} new")
-        return await game.submit(who, await game.press(who, card, "My turn"), st="lots")
+        return await game.submit(who, await game.press(who, card, "Try again"), st="lots")
 
     oldest, *kept = [await refusal(game.bob) for _ in range(drafts.MOST_FOR_ONE_USER + 1)]
     await game.refused(game.press(game.bob, oldest, BACK), "lapsed")
@@ -110,7 +111,7 @@ async def test_drafts_lapse_and_only_so_many_are_kept(game, monkeypatch):
 @pytest.mark.parametrize("slip", ["200", "2"], ids=["opens", "cannot be tried"])
 async def test_an_answer_is_corrected_as_its_card_says(game, slip):
     first = await game.type(game.alice, HEAVY)
-    wrong = await game.submit(game.bob, await game.press(game.bob, first, "My turn"), st=slip)
+    wrong = await game.submit(game.bob, await game.press(game.bob, first, "Try again"), st=slip)
     assert "/undo" in wrong.footer
     undone = await game.type(game.bob, "/undo")
     right = await game.submit(game.bob, await game.press(game.bob, undone, "Force it"), st="20")

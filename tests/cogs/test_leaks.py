@@ -62,13 +62,13 @@ async def test_rolling_a_players_hidden_roll_again_is_hidden(seated):
 
 
 @pytest.mark.parametrize("line", ["/force st:22", "/feat strength:+1"])
-async def test_my_turn_on_a_hidden_card_names_no_unshown_door(seated, line):
+async def test_a_hidden_card_repeats_its_own_character_and_names_no_unshown_door(seated, line):
     game = seated
     await game.type(game.gm, "/door add name:Crypt lock:heavy")
     await game.type(game.gm, "/character set name:Dragon st:30 strength:+2")
     behind = await game.type(game.gm, f"{line} door:Crypt character:Ogre hidden:yes")
-    turn = await game.press(game.gm, behind, "My turn")
-    assert (turn.public, "Dragon" in turn.title, "Crypt" in turn.title) == ([], True, True)
+    turn = await game.press(game.gm, behind, "Try again")
+    assert (turn.public, "Ogre" in turn.title, "Crypt" in turn.title) == ([], True, True)
     shown = await all_that_is_shown(game, game.alice)
     assert not [name for name in ("Crypt", "Dragon", "Ogre") if name in shown]
     assert "Crypt" not in await game.offers(game.alice, "force", "door")

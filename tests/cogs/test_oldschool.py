@@ -55,11 +55,11 @@ async def test_feats_refused(game, options, cause):
 
 async def test_retries_are_counted_and_free_and_keep_the_doors_terms(game):
     card = await game.type(game.alice, "/feat kind:locked strength:+1 method:test target:18")
-    assert list(card.buttons) == ["Try again", "My turn", "Leave it", "Pick the lock"]
+    assert list(card.buttons) == ["Try again: force", "Pick the lock", "Leave it"]
     assert (await game.press(game.alice, card, "Try again")).numbers(*FIELDS) == (1, 5, 18, 2)
     card = await game.type(game.alice, "/feat")
     assert card.numbers(*FIELDS) == (1, 5, 18, 3)
-    bobs = await game.submit(game.bob, await game.press(game.bob, card, "My turn"), strength="18")
+    bobs = await game.submit(game.bob, await game.press(game.bob, card, "Try again"), strength="18")
     assert bobs.numbers(*FIELDS) == (3, 5, 18, 1)
     await game.type(game.alice, "/undo")
     assert (await game.type(game.alice, "/feat")).numbers("Attempt") == (3,)

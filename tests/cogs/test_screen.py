@@ -18,7 +18,7 @@ async def test_a_secret_door_from_preparing_to_the_reveal(seated):
     assert card.title == "Alice: Hidden Vault holds"
     assert "Missed by" not in card.text
     assert list(card.fields) == ["Score", "Roll", "Attempt", "FP spent"]
-    await game.refused(game.press_stale(game.alice, shown, "Force it"), "overtaken")
+    await game.refused(game.press_stale(game.alice, shown, "Force it"), "nothing was rolled")
     await game.refused(game.type(game.alice, "/force door:Hidden Vault lock:vault"), "not both")
     assert (await game.type(game.alice, "/force")).numbers("Score", "FP spent") == (11, 1)
     assert list((await game.type(game.alice, "/odds")).fields) == ["Score"]
@@ -41,14 +41,11 @@ async def test_door_upkeep(seated):
     shown = await game.type(game.gm, "/door show Postern")
     assert shown.description == "Heavy lock (−15)."
     card = await game.type(game.alice, "/force st:25")
-    await game.press(game.alice, card, "Leave it")
-    await game.refused(game.press_stale(game.alice, card, "Leave it"), "already left")
     await game.type(game.alice, "/force door:postern", dice=faces(9))
     await game.refused(game.type(game.gm, "/door show Postern"), "already open")
     await game.type(game.gm, "/door reset Postern")
     await game.refused(game.type(game.alice, "/undo"), "reset")
-    await game.refused(game.press_stale(game.alice, card, "Try again"), "out of date")
-    await game.press(game.alice, shown, "Force it")
+    await game.press_stale(game.alice, card, "Try again")
     *_, newest = (card for card in game.seen_by(game.alice) if not card.private)
     assert newest.numbers("Target", "Attempt") == (10, 1)
     await game.type(game.gm, "/door remove Postern")

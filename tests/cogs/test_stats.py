@@ -92,7 +92,7 @@ async def test_a_level_saved_at_another_table_replaces_an_answer_here(answered):
 
 async def test_saving_one_stat_keeps_the_rest_of_a_forms_answers(game):
     card = await game.type(game.bob, "/force st:20 lock:heavy")
-    asked = await game.press(game.alice, card, "My turn")
+    asked = await game.press(game.alice, card, "Try again")
     await game.submit(game.alice, asked, st="17", skill="+1", crowbar="yes")
     await game.type(game.alice, "/character set st:19")
     assert "ST 19 · Forced Entry +1 · crowbar +2" in (await game.type(game.alice, "/force")).text

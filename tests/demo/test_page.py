@@ -113,7 +113,7 @@ async def test_a_newcomers_first_five_minutes(address, width, tmp_path):
         await you.sees("alice", "7 (16.2%)")
 
         await you.become("Bob")
-        await you.press(you.newest("bob"), "My turn", "Shift+Tab")
+        await you.press(you.newest("bob"), "Try again", "Shift+Tab")
         await expect(page.get_by_role("dialog").locator("[name=st]")).to_be_focused()
         await you.say("24")
         await you.sees("bob", "ST 24")

@@ -40,7 +40,7 @@ async def test_a_gm_seated_by_role_is_alerted_and_a_form_does_not_swallow_it(gam
     await game.type(game.admin(), "/gm add who:Referees")
     await game.type(carol, "/gm settings noise:yes")
     card = await game.type(game.alice, HEAVY, dice=faces(15, 4))
-    assert (await game.press(carol, card, "My turn")).result.modal
+    assert (await game.press(carol, card, "Try again")).result.modal
     assert "monsters come" in await alerts(game, carol)
 
 

@@ -75,7 +75,11 @@ def numbers(card):
 @pytest.mark.parametrize("secret", ["yes", "no"])
 async def test_one_tap_on_the_doors_card(seated, at_a_door, way, secret):
     game, play = seated, PLAYS[way]
-    card = await game.press(game.alice, await at_a_door(secret), CARDS[way].label, dice=play.fails)
+    shown = await at_a_door(secret)
+    if way is WayKey.OPEN and secret == "no":  # Everyone knows that it holds.
+        assert CARDS[way].label not in shown.buttons
+        return
+    card = await game.press(game.alice, shown, CARDS[way].label, dice=play.fails)
     assert numbers(card) == (play.secret if secret == "yes" else play.known)
     assert ("Snoring" in card.raw, "Needle" in card.raw) == (False, way is WayKey.DISARM)
     status = await game.type(game.bob, "/status")

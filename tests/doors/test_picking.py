@@ -14,7 +14,7 @@ async def test_the_level_is_dx_based(game, stats, target):
 async def test_each_retry_is_harder_and_free_until_it_cannot_be_tried(game):
     await game.refused(game.type(game.alice, "/pick"), "`skill`")
     card = await game.type(game.alice, "/pick skill:5 modifier:-1")
-    card = await game.press(game.alice, card, "Try again (−1)")
+    card = await game.press(game.alice, card, "Try again")
     assert (card.numbers("Target", "Attempt"), "FP spent" in card.fields) == ((3, 2), False)
     thrown = game.dice.thrown
     card = await game.press(game.alice, card, "Try again")
@@ -64,11 +64,11 @@ async def test_open_locks_has_one_try_each(seated, show, method, skill, pick, be
     await show(f"kind:locked pick:{pick} secret:no")
     failed = await game.type(game.alice, f"/pick skill:{skill}", dice=[best + 1])
     assert (failed.title.endswith("holds"), failed.numbers("Target")) == (True, (best,))
-    assert "Try again" not in failed.buttons
+    assert "Try again" not in failed.text
     await game.refused(game.type(game.alice, "/pick"), "one try")
     saved = f"{skill}%" if skill.isdigit() else skill
     await game.type(game.bob, f"/character set name:Mara skills:Open Locks {saved}")
-    assert (await game.press(game.bob, failed, "My turn", dice=[best])).title.endswith("opens")
+    assert (await game.press(game.bob, failed, "Pick", dice=[best])).title.endswith("opens")
 
 
 async def test_a_locks_modifier_stays_in_the_units_it_was_set_in(seated, show):

@@ -96,7 +96,8 @@ async def test_undo_does_not_tell_what_became_of_a_door_that_is_concealed_again(
     game = seated
     await game.type(game.gm, "/door add name:Lair stuck:yes concealed:yes")
     await game.type(game.gm, "/door show name:Lair")
-    await game.press(game.bob, await game.type(game.alice, "/force st:12"), "Leave it")
+    for player in (game.alice, game.bob):
+        await game.type(player, "/force st:12")
     await game.type(game.gm, "/door reset name:Lair")
     await game.type(game.gm, "/door open name:Lair announce:no")
     for player in (game.alice, game.bob):

@@ -21,15 +21,6 @@ async def test_a_plain_force_and_its_retries_are_one_card(game):
     ]
 
 
-async def test_another_players_try_again_is_their_own_turn_and_a_gms_is_the_cards(game):
-    card = await game.type(game.alice, HEAVY)
-    theirs = await game.press(game.bob, card, "Try again")
-    assert (theirs.title[:4], theirs.numbers("Attempt", "FP spent")) == ("Wren", (1, 0))
-    for_them = await game.press(game.gm, card, "Try again")
-    assert (for_them.title[:4], for_them.numbers("Attempt", "FP spent")) == ("Wren", (2, 1))
-    assert len(posted(game)) == 1
-
-
 async def test_the_card_keeps_everyones_attempts_and_fp_however_much_follows(game):
     await door_in_the_hall(game, "lock:x-heavy hp:500")
     for who in game.alice, game.bob, game.bob:
@@ -119,13 +110,12 @@ async def test_after_a_restart_a_press_posts_a_fresh_card_that_has_lost_nothing(
     assert (old.buttons, fresh.numbers("Attempt"), len(so_far(fresh))) == ({}, (2,), 1)
 
 
-@pytest.mark.parametrize("label", ["Try again", "My turn"])
-async def test_two_who_press_the_same_card_both_count_and_a_double_press_once(game, label):
+async def test_two_who_press_the_same_card_both_count_and_a_double_press_once(game):
     card = await game.type(game.alice, HEAVY)
     await game.press_stale(game.alice, card, "Try again")
-    await game.press_stale(game.bob, card, label)
-    for who, pressed in (game.alice, "Try again"), (game.bob, label):
-        await game.refused(game.press_stale(who, card, pressed), "nothing was rolled or spent")
+    await game.press_stale(game.bob, card, "Try again")
+    for who in game.alice, game.bob:
+        await game.refused(game.press_stale(who, card, "Try again"), "nothing was rolled or spent")
     (now,) = posted(game)
     assert (now.title[:4], now.numbers("Attempt")) == ("Wren", (1,))
     assert so_far(now)[0].startswith("Vryce tries it #2")

@@ -53,11 +53,11 @@ async def test_retries_are_as_for_picking_and_a_critical_failure_sets_it_off(gam
     door, card = await found(game, told_by)
     await game.press(game.bob, card, "Disarm", dice=MISS)
     await game.refused(game.press_stale(game.bob, card, "Disarm"))
-    second = await game.press(game.bob, door, "Try again (−1)", dice=MISS)
+    second = await game.press(game.bob, door, "Try again", dice=MISS)
     assert (second.numbers("Target", "Attempt"), alerts(game)) == ((11, 2), [])
-    third = await game.press(game.bob, door, "Try again (−2)", dice=FUMBLE)
+    third = await game.press(game.bob, door, "Try again", dice=FUMBLE)
     assert third.title.endswith("is set off")
-    assert not {"Disarm", "Try again (−3)"} & third.buttons.keys()
+    assert not {"Disarm", "Try again: disarm"} & third.buttons.keys()
     (alert,) = alerts(game)
     assert ("Needle" in alert.text, "1d toxic" in alert.text) == (True, True)
     await game.press(game.bob, door, "Open it")
@@ -75,7 +75,7 @@ async def test_old_school_remove_traps_is_asked_once_and_gives_one_try(game, tol
     await game.submit(game.bob, asked, skill="20%", dice=[50])
     now = game.now(door)
     assert (now.title, now.numbers("Chance")) == ("Tyb: the trap on Oak is still set", (20,))
-    assert "Try again (−1)" not in now.buttons
+    assert "Try again: disarm" not in now.buttons
     await game.refused(
         game.forge(game.bob, now.buttons["Listen"].replace("listen", "disarm-roll")), "one try"
     )

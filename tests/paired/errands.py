@@ -39,8 +39,10 @@ async def housekeeping(world, player):
     card = await world.act(player, "/feat", luck(world.table, False))
     await world.press(player, card, Action.SAVE_SCORE)
     card = await world.act(player, "/force", luck(world.table, False))
-    for action in (Action.EFFORT, Action.RETRY, Action.TURN, Action.LEAVE):
+    for action in (Action.EFFORT, Action.FORCE):
         (card,) = (await world.press(player, card, action, luck(world.table, False))).public
+    card = await world.act(player, "/force lock:light new", luck(world.table, False))
+    await world.press(player, card, Action.LEAVE)
     for line in ("/fp -1", "/character set iq:11"):
         await world.act(player, line)
     await world.press(player, await world.act(player, "/undo"), Action.UNDO)

@@ -76,8 +76,7 @@ async def press(world, player, card=None):
     fresh = [each for each in offered if action_of(each) not in world.pressed]
     button = world.table.choice(fresh or offered)
     world.pressed.add(action := action_of(button))
-    entry = await world.entry(card)
-    await world.press(player, card, button, luck(world.table, False, low=rolls_low(action, entry)))
+    await world.press(player, card, button, luck(world.table, False, low=rolls_low(action)))
 
 
 async def newcomer(world, _):
@@ -86,7 +85,7 @@ async def newcomer(world, _):
     await world.act(player, f"/character set name:Waif {world.table.randint(1, 999)} ht:10")
     shown = await afresh(world, world.table.choice(SECRET_DOORS))
     for button in buttons_on(shown):
-        dice = luck(world.table, False, low=rolls_low(action_of(button), None))
+        dice = luck(world.table, False, low=rolls_low(action_of(button)))
         await world.press(player, shown, button, dice)
 
 

@@ -68,8 +68,7 @@ async def weigh_a_door(world, player, door=None):
 async def forge(world, player, action):
     """A button that no card offers this player, on a card that they can see."""
     card = world.table.choice(world.cards[-3:])
-    entry = await world.entry(card)
-    dice = luck(world.table, False, low=rolls_low(action, entry))
+    dice = luck(world.table, False, low=rolls_low(action))
     number = 0 if action is Action.LOG_PAGE else ref_of(card)
     await world.forge(player, action, number, world.table.choice([0, 0, 1, 4]), dice)
 

@@ -78,8 +78,7 @@ async def rummage(world, cards):
     fresh = [each for each in offered if action_of(each[1]) not in world.reached]
     if offered:
         card, button = world.secret.choice(fresh or offered)
-        entry = await _entry_behind(world, button)
-        dice = luck(world.secret, False, low=rolls_low(action_of(button), entry))
+        dice = luck(world.secret, False, low=rolls_low(action_of(button)))
         await world.press_behind(card, button, dice)
 
 

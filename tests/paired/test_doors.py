@@ -49,7 +49,7 @@ async def try_everything(world, change=None):
         assert (await world.behind(f"/door edit name:Gate {change}")).title
     shown = await world.act(world.gm, "/door show Gate")
     for button in buttons_on(shown):
-        dice = luck(world.table, False, low=rolls_low(action_of(button), None))
+        dice = luck(world.table, False, low=rolls_low(action_of(button)))
         await world.press(alice, shown, button, dice)
     for play in (each for each in PLAYS.values() if each.holds):
         await world.act(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from bot.cards.buttons import Action
-from bot.model.records import AttemptRecord, Visibility
+from bot.model.records import Visibility
 from bot.model.ways import WayKey
 from bot.table.ways import WAYS
 
@@ -65,8 +65,6 @@ def luck(chooser, succeeds, *, low=False):
     return face
 
 
-def rolls_low(action, entry):
-    """For a button on the card of `entry`, if any."""
-    if action in (Action.RETRY, Action.TURN) and entry and isinstance(entry.record, AttemptRecord):
-        return PLAYS[entry.record.verdict.way].rolls_low
+def rolls_low(action):
+    """Whether a button's d100 is rolled under."""
     return any(play.rolls_low for play in PLAYS.values() if play.button is action)

@@ -43,7 +43,7 @@ async def test_the_live_card_goes_on_with_its_lines_and_terms(game):
 
 
 async def test_a_retry_has_the_helpers_it_had(game):
-    retry = await old_button(game, game.gus, "iron door", "My turn")
+    retry = await old_button(game, game.gus, "iron door", "Try again")
     assert (retry.numbers("Attempt"), "helpers +6" in retry.text) == ((2,), True)
 
 

@@ -11,6 +11,7 @@ from contextlib import closing
 from unittest import mock
 
 from bot.cards.buttons import Action, custom_id
+from bot.cards.ways import CARDS
 from bot.model.records import AttemptRecord, Visibility
 from bot.model.ways import WayKey
 from tests.sheets.samples import sheet, skill
@@ -123,9 +124,10 @@ async def retry_both_ways(walk):
         return made.id != newest.id and (made.actor_id, made.door_id, made.visibility, made.record)
 
     newest, *_ = (await _attempts(walk))[0]
+    action = CARDS[entry.record.verdict.way].action
     with closing(sqlite3.connect(game.path)) as live, closing(sqlite3.connect(":memory:")) as copy:
         live.backup(copy)
-        pressed = await outcome(game.forge(who, custom_id(Action.RETRY, entry.ref)))
+        pressed = await outcome(game.forge(who, custom_id(action, entry.ref)))
         copy.backup(live)
     typed = await outcome(walk.type(who, line))
     assert pressed == typed, "the button and the command made different retries"

@@ -32,7 +32,7 @@ def in_shutting_a_door(patch):
 
 def behind_an_old_button(patch):
     patch.setattr(finding, "require_reach", lambda _, door: door)
-    turn = press(Action.TURN, Action.RETRY, Action.FORCE, Action.LISTEN)
+    turn = press(Action.PICK, Action.FORCE, Action.LISTEN)
     return [moves.handle_a_door, moves.try_a_door, moves.conceal_again, turn]
 
 

@@ -96,7 +96,7 @@ async def test_two_press_an_old_card_and_get_one_new_one(discord, crowbar, stall
     await until(lambda: shows_both(public(discord)[-1]))
     old, new = cards_of_the_door(discord)
     assert (text(old), labels(old)) == (text(card), [])
-    assert "My turn" in labels(new)
+    assert "Try again: force" in labels(new)
 
 
 @pytest.mark.parametrize("late", [ALICE, BOB], ids=["the first", "the second"])
@@ -119,7 +119,7 @@ async def test_a_card_from_before_a_restart_is_carried_on(discord, tmp_path):
         card = await at_a_vault(discord)
         card = await discord.ask(press(card, "Force it", who=ALICE))
     async with running(discord, tmp_path):
-        await asyncio.gather(*(tap(discord, card, "My turn", BOB) for _ in range(2)))
+        await asyncio.gather(*(tap(discord, card, "Try again", BOB) for _ in range(2)))
         await until(lambda: shows_both(public(discord)[-1]))
         await until(lambda: "overtaken" in text(private(discord, BOB)[-1]))
     old, new = cards_of_the_door(discord)

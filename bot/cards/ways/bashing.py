@@ -6,7 +6,7 @@ from bot.cards import words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field, verdict_colour
 from bot.cards.forms import Form, TextBox
-from bot.cards.ways.way import ASKED_ONCE, WayCards, again, attempt_count, attempt_summary
+from bot.cards.ways.way import ASKED_ONCE, WayCards, attempt_count, attempt_summary
 from bot.cards.words import Summary
 from bot.model.settings import System
 from bot.model.ways import Bashed, BashView, HiddenBash, Mark, OwnBash, Verdict, WayKey
@@ -52,13 +52,8 @@ class BashCards(WayCards[BashView]):
             result += f", {view.after.hp} HP left"
         return attempt_summary(verdict, "bashes", result)._replace(roll=str(sum(own.totals)))
 
-    def buttons(self, _: Verdict, view: BashView, ref: int) -> list[Button]:
-        own = view.own if isinstance(view, Bashed) else view
-        blows = own.swing.blows if isinstance(own, OwnBash) else 1
-        return [
-            again(f"Try again ({blows} blows)" if blows > 1 else "Try again", ref),
-            Button("Change weapon…", Action.WEAPON, ref),
-        ]
+    def buttons(self, _: Verdict, __: BashView, ref: int) -> list[Button]:
+        return [self.again("bash", ref), Button("Change weapon…", Action.WEAPON, ref)]
 
     def form(self, ref: int, _: System) -> Form:
         inputs = [

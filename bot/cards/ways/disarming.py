@@ -5,10 +5,10 @@ from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, verdict_colour
 from bot.cards.ways.way import (
     SkillCards,
-    again_at_a_penalty,
     attempt_count,
     attempt_summary,
     level_text,
+    retry_could_succeed,
     skill_box,
 )
 from bot.cards.words import Summary
@@ -62,11 +62,14 @@ class DisarmCards(SkillCards[DisarmView]):
             roll=str(chances.total(view.roll)), target=chances.target(view.roll)
         )
 
-    def buttons(self, verdict: Verdict, view: DisarmView, ref: int) -> list[Button]:
+    def buttons(self, _: Verdict, view: DisarmView, ref: int) -> list[Button]:
         seen = _seen(view)
-        if seen.one_try or seen.result is not DisarmResult.FAILED:
+        if seen.result is not DisarmResult.FAILED:
             return []
-        return [again_at_a_penalty(verdict, ref)]
+        if seen.one_try:
+            return [self.button(ref)]
+        hopeful = isinstance(view, HiddenDisarm) or retry_could_succeed(view.roll)
+        return [self.again("disarm", ref, hopeful=hopeful)]
 
 
 def _seen(view: DisarmView) -> HiddenDisarm:

@@ -10,7 +10,6 @@ from bot.cards.ways.way import (
     ASKED_ONCE,
     GIVES_WAY,
     WayCards,
-    again,
     attempt_count,
     attempt_summary,
     bare_outcome,
@@ -61,7 +60,7 @@ class FeatCards(WayCards[FeatView]):
         )
 
     def buttons(self, _: Verdict, view: FeatView, ref: int) -> list[Button]:
-        buttons = [again("Try again", ref)]
+        buttons = [self.again("force", ref)]
         if not isinstance(view, HiddenFeat) and view.unused_st in _SCORES:
             buttons.append(Button(f"Save {view.unused_st} as Strength", Action.SAVE_SCORE, ref))
         return buttons

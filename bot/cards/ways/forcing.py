@@ -8,7 +8,7 @@ from bot.cards.buttons import Action, Button
 from bot.cards.card import Colour, Drawing, Field, verdict_colour
 from bot.cards.forms import Checkbox, Form, Menu, TextBox
 from bot.cards.ways import reach
-from bot.cards.ways.way import ASKED_ONCE, GIVES_WAY, WayCards, again, attempt_summary, bare_outcome
+from bot.cards.ways.way import ASKED_ONCE, GIVES_WAY, WayCards, attempt_summary, bare_outcome
 from bot.cards.words import Summary
 from bot.model.doors import describe
 from bot.model.rolls import GurpsRoll
@@ -17,6 +17,7 @@ from bot.model.ways import Forced, ForceView, HiddenForce, SecretDoorForce, Verd
 from bot.text import signed
 from rules.gurps import (
     CROWBAR,
+    LOWEST_TARGET,
     Approach,
     Construction,
     EffortRoll,
@@ -67,16 +68,16 @@ class ForceCards(WayCards[ForceView]):
 
     def buttons(self, verdict: Verdict, view: ForceView, ref: int) -> list[Button]:
         seen = _seen(view)
-        cost = "" if seen.fatigue.tireless else ", 1 FP"
-        label = (
-            f"Try again ({signed(-verdict.attempts)}{cost})" if verdict.attempts else "Try again"
-        )
-        buttons = [] if seen.outcome is Outcome.CANNOT else [again(label, ref)]
-        if seen.fatigue.tireless or seen.fatigue.down:
-            return buttons
         approach, door = _as_far_as_known(view)
         coming = approach and replace(approach, fatigue=seen.fatigue, earlier=verdict.attempts)
-        return buttons + reach.effort_buttons(coming, door, ref)
+        out_of_reach = coming and door and coming.target(door) < LOWEST_TARGET
+        if seen.outcome is Outcome.CANNOT:
+            first = self.button(ref)
+        else:
+            first = self.again("force", ref, hopeful=not (out_of_reach or seen.fatigue.down))
+        if seen.fatigue.tireless or seen.fatigue.down:
+            return [first]
+        return [first, *reach.effort_buttons(coming, door, ref)]
 
     def form(self, ref: int, _: System) -> Form:
         inputs = [

@@ -1,7 +1,7 @@
 """Cards of simply trying a door."""
 
 from bot.cards import words
-from bot.cards.buttons import Action
+from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, verdict_colour
 from bot.cards.ways.way import WayCards
 from bot.cards.words import Summary
@@ -29,6 +29,9 @@ class OpenCards(WayCards[OpenTried]):
 
     def summary(self, verdict: Verdict, _: OpenTried) -> Summary:
         return Summary(verdict.who, f"tries to open {verdict.door}", _result(verdict))
+
+    def buttons(self, *_: object) -> list[Button]:
+        return []
 
 
 def _result(verdict: Verdict) -> str:

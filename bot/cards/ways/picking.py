@@ -7,11 +7,11 @@ from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field, verdict_colour
 from bot.cards.ways.way import (
     SkillCards,
-    again_at_a_penalty,
     attempt_count,
     attempt_summary,
     bare_outcome,
     level_text,
+    retry_could_succeed,
     skill_box,
 )
 from bot.cards.words import Summary
@@ -70,11 +70,16 @@ class PickCards(SkillCards[PickView]):
             return summary._replace(target=chances.target(own.roll.modified(view.lock)))
         return summary
 
-    def buttons(self, verdict: Verdict, view: PickView, ref: int) -> list[Button]:
+    def buttons(self, _: Verdict, view: PickView, ref: int) -> list[Button]:
         seen = _seen(view)
-        if seen.one_try or seen.result is not PickResult.HOLDS:
+        if seen.result is PickResult.TURNS:
             return []
-        return [again_at_a_penalty(verdict, ref)]
+        if seen.one_try or seen.result is PickResult.CANNOT:
+            return [self.button(ref)]
+        hopeful = True
+        if isinstance(view, Picked) and view.own.roll:
+            hopeful = retry_could_succeed(view.own.roll.modified(view.lock or 0))
+        return [self.again("pick", ref, hopeful=hopeful)]
 
 
 def _seen(view: PickView) -> HiddenPick:

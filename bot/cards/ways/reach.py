@@ -6,7 +6,9 @@ from dataclasses import replace
 from bot.cards import words
 from bot.cards.buttons import Action, Button
 from bot.cards.forms import Checkbox, Form, TextBox
+from bot.cards.ways.way import ASKED_ONCE
 from bot.model import limits
+from bot.model.sheet import Sheet
 from bot.text import signed
 from rules.gurps import (
     LOWEST_TARGET,
@@ -84,7 +86,7 @@ def _can_strain(approach: Approach) -> bool:
     return will + least.will_modifier(strength, approach.fatigue) >= LOWEST_TARGET
 
 
-def effort_form(ref: int, will: int | None, gain: int) -> Form:
+def effort_form(ref: int, stats: Sheet, gain: int) -> Form:
     """The Extra Effort form, filled in with Will and the least `gain` that could help."""
     cost = "It costs 1 FP. Will is at −1 for each 5%, and for each missing FP."
     inputs = [
@@ -92,5 +94,8 @@ def effort_form(ref: int, will: int | None, gain: int) -> Form:
         TextBox("will", "Will", "12", required=True),
         Checkbox("motivated", "Driven by fear, anger or a loved one", hint="+5 to the Will roll."),
     ]
+    if stats.st is None:
+        inputs.insert(0, TextBox("st", "ST", "12", hint=ASKED_ONCE, required=True))
+    will = stats.effective_will
     known = {"effort": f"+{gain}" if gain else "", "will": "" if will is None else str(will)}
     return Form("Extra Effort", Action.EFFORT_FORM, ref, inputs).filled(known)

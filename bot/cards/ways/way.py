@@ -11,10 +11,10 @@ from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field
 from bot.cards.forms import Form, TextBox
 from bot.cards.words import Summary
-from bot.model.rolls import Level
+from bot.model.rolls import GurpsRoll, Level, Roll
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey
-from bot.text import signed
+from rules.gurps import LOWEST_TARGET
 
 Seen = TypeVar("Seen")
 
@@ -40,9 +40,18 @@ class WayCards(ABC, Generic[Seen]):
     def summary(self, verdict: Verdict, seen: Seen, /) -> Summary:
         """An attempt in a few words, for the log."""
 
+    def button(self, ref: int) -> Button:
+        """The button that makes the presser's next attempt by this way."""
+        return Button(self.label, self.action, ref)
+
+    def again(self, verb: str, ref: int, *, hopeful: bool = True) -> Button:
+        """The same button after a failure. It stands out unless the retry is known to be futile."""
+        style = ButtonStyle.primary if hopeful else ButtonStyle.secondary
+        return Button(f"Try again: {verb}", self.action, ref, style)
+
     def buttons(self, verdict: Verdict, seen: Seen, ref: int, /) -> list[Button]:  # noqa: ARG002
-        """The buttons that follow from an attempt that left the door shut."""
-        return []
+        """The buttons that lead a card whose attempt left the door shut."""
+        return [self.button(ref)]
 
     def form(self, ref: int, system: System, /) -> Form:
         """The form that asks for a stat that the way needs and the character lacks."""
@@ -80,14 +89,9 @@ def bare_outcome(verdict: Verdict) -> str:
     return words.outcome(verdict.opened, "it gives" if verdict.opened else "it does not give")
 
 
-def again(label: str, ref: int) -> Button:
-    """The button that retries an attempt."""
-    return Button(label, Action.RETRY, ref, ButtonStyle.primary)
-
-
-def again_at_a_penalty(verdict: Verdict, ref: int) -> Button:
-    """The button that retries a lock or a trap, at −1 for each attempt so far."""
-    return again(f"Try again ({signed(-verdict.attempts)})", ref)
+def retry_could_succeed(roll: Roll) -> bool:
+    """Whether a GURPS roll would still be allowed at a further −1."""
+    return isinstance(roll, GurpsRoll) and roll.target - 1 >= LOWEST_TARGET
 
 
 def attempt_summary(verdict: Verdict, verb: str = "tries", result: str = "") -> Summary:

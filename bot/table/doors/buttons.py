@@ -1,6 +1,7 @@
 """What the buttons on a door's cards do. Each first checks that its card is not out of date."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -13,12 +14,12 @@ from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.model.views import DoorLeft
 from bot.model.ways import FeatTried, WayKey
-from bot.store.actors import Actor
+from bot.store.actors import THEMSELF, Actor
 from bot.store.doors import Door
 from bot.table.doors.access import require_reach
 from bot.table.doors.attempts import attempt, context_at, visibility_for
 from bot.table.doors.changes import change, snapshot
-from bot.table.doors.finding import current_door, door_of, refuse_unless_shut
+from bot.table.doors.finding import door_of, refuse_unless_shut
 from bot.table.people.actors import actor_for, public_name, with_character
 from bot.table.screen import publish
 from bot.table.searches.notes import notes_in
@@ -28,70 +29,90 @@ from bot.table.ways.way import system_at
 from bot.text import escape
 from rules.oldschool import ability_bonus
 
-_OVERTAKEN = (
-    "That card has been overtaken, so nothing was rolled or spent. Use the door's latest card."
-)
+_OVERTAKEN = "Your last try has overtaken that card, so nothing was rolled or spent."
 _BY_STRENGTH = {System.GURPS: WayKey.FORCE, System.PERCENTILE: WayKey.FEAT}
 
 
-def try_again(table: Table, ref: int, expected: WayKey | None, params: AttemptParams) -> Outgoing:
-    """Repeat the attempt in entry `ref`, with any `params` that the form of one way has added."""
-    actor, door, way = _repeatable(table, ref)
-    if expected not in (None, way):
-        raise Refusal(STALE)
-    return attempt(table, way, params, pressed_by=(actor, door))
+class _Turn(NamedTuple):
+    """The attempt that a press stands for."""
+
+    way: WayKey
+    actor: Actor
+    door: Door
+    params: AttemptParams
 
 
-def retry_stats(table: Table, ref: int, way: WayKey) -> Sheet:
-    """Return the stats that a card's retry would use, to fill in a form that changes the retry.
+def take_turn(table: Table, ref: int, way: WayKey | None, params: AttemptParams) -> Outgoing:
+    """Make the presser's next attempt at a card's door, by strength if `way` is None."""
+    turn = _turn(table, table.entry(ref), way, params)
+    return attempt(table, turn.way, turn.params, pressed_by=(turn.actor, turn.door))
 
-    A card that is out of date is refused now, before the form is filled in.
+
+def stats_for_turn(table: Table, ref: int, way: WayKey) -> tuple[Sheet, bool]:
+    """Return the stats of the presser's next attempt, and whether the card shows their last.
+
+    They fill in a form, so a card that is out of date is refused before the form is opened.
     """
-    actor, door, tried = _repeatable(table, ref)
-    if tried is not way:
-        raise Refusal(STALE)
-    return context_at(table, way, actor, door, AttemptParams(), pressed=True).stats
-
-
-def my_turn(table: Table, ref: int) -> Outgoing:
-    """Have the presser try a card's door by the way that the card shows.
-
-    The **Force it** button of the first release comes here too.
-    """
-    record = table.visible_entry(ref).record
-    way = record.verdict.way if isinstance(record, AttemptRecord) else None
-    return take_turn(table, ref, way, AttemptParams())
-
-
-def take_turn(table: Table, ref: int, key: WayKey | None, params: AttemptParams) -> Outgoing:
-    """Have the presser try a card's door by the way `key`, or by strength if that is None."""
     entry = table.entry(ref)
+    turn = _turn(table, entry, way, AttemptParams())
+    context = context_at(table, way, turn.actor, turn.door, turn.params, pressed=True)
+    return context.stats, turn.actor.id == entry.actor_id
+
+
+def _turn(table: Table, entry: Entry, way: WayKey | None, params: AttemptParams) -> _Turn:
+    """Work out the attempt that a press on an entry's card stands for, or refuse."""
     # A note may come of a GM's hidden roll for the party, and its Disarm is still the finder's.
-    notes = notes_in(table, entry).values() if key is WayKey.DISARM else ()
+    notes = notes_in(table, entry).values() if way is WayKey.DISARM else ()
     if trapped := next((note.disarm_at for note in notes if note.disarm_at), None):
         door = require_reach(table, table.store.doors.get(trapped))
         params = replace(params, on_a_note=table.in_this_game(entry))
     else:
-        door = door_of(table, table.visible_entry(ref))
-    way = WAYS[key or _BY_STRENGTH[system_at(table, door)]]
-    if not door.name and way.needs(door.spec):
+        door = door_of(table, table.visible_entry(entry.ref))
+    way = way or _by_strength(table, entry, door)
+    if not door.name and WAYS[way].needs(door.spec):
         raise Refusal(STALE)
+    refuse_unless_shut(door, way)
+
     if entry.visibility is Visibility.UNSEEN and table.is_gm:
         params = replace(params, hidden=True)
-    actor = _presser(table, entry, door, way.key, params.hidden)
-    return attempt(table, way.key, params, pressed_by=(actor, door))
+        actor_id = entry.actor_id
+    else:
+        actor_id = _last_played(table, door)
+    actor = _still_theirs(table, actor_id)
+    if actor is None:
+        actor = actor_for(table, None, visibility_for(table, way, params.hidden))
 
-
-def _presser(table: Table, entry: Entry, door: Door, way: WayKey, hidden: bool | None) -> Actor:
-    """Return the caller's actor, unless they have tried this way since the card was drawn.
-
-    That is what makes a double press count once.
-    """
-    actor = actor_for(table, None, visibility_for(table, way, hidden))
-    refuse_unless_shut(door, way)
+    # This is what makes a double press count once.
     if _last_try(table, actor, door, way) > entry.id:
         raise Refusal(_OVERTAKEN)
-    return actor
+    return _Turn(way, actor, door, params)
+
+
+def _by_strength(table: Table, entry: Entry, door: Door) -> WayKey:
+    """Return which system's forcing a card's button means: the one on top, or else the door's."""
+    record = entry.record
+    if isinstance(record, AttemptRecord) and record.verdict.way in _BY_STRENGTH.values():
+        return record.verdict.way
+    return _BY_STRENGTH[system_at(table, door)]
+
+
+def _last_played(table: Table, door: Door) -> int | None:
+    """Return the id of the actor whom the caller last used at a door in the table's sight."""
+    for entry in table.store.cards.at_door(door.id):
+        if entry.user_id == table.caller.user_id and entry.actor_id:
+            return entry.actor_id
+    return None
+
+
+def _still_theirs(table: Table, actor_id: int | None) -> Actor | None:
+    """Return an actor whom the caller may go on rolling for, or None for their active one."""
+    actor = table.store.actors.get(actor_id)
+    if actor is None:
+        return None
+    if actor.user_id != table.caller.user_id:
+        return with_character(table, actor) if table.is_gm else None
+    # Whoever played in person may have made a character since, which carries on for them.
+    return None if actor.key == THEMSELF else with_character(table, actor)
 
 
 def _last_try(table: Table, actor: Actor, door: Door, way: WayKey) -> int:
@@ -114,25 +135,30 @@ def _last_try(table: Table, actor: Actor, door: Door, way: WayKey) -> int:
 
 
 def leave(table: Table, ref: int) -> Outgoing:
-    """Walk away from a card's door, so that it is no longer the current one."""
+    """Walk away from a typed door, so that the same line means another from now on."""
     entry = table.visible_entry(ref)
-    door, state = door_of(table, entry), table.state
+    door = door_of(table, entry)
+    if door.name:
+        raise Refusal(STALE)
     refuse_unless_shut(door)
-    visibility = Visibility.UNSEEN if entry.visibility is Visibility.UNSEEN else Visibility.OPEN
-    if door.name and (current := current_door(table, visibility)) != door:
-        moved = "has moved on from" if current else "has already left"
-        raise Refusal(f"The party {moved} {escape(door.title)}.")
-    before, condition = snapshot(table, door), door.condition
+    unseen = entry.visibility is Visibility.UNSEEN
+    before = snapshot(table, door)
+    condition = door.condition
+    state = table.state
     if state.hidden_door == door.id:
         state.hidden_door = None
     # Walking away behind the screen takes nothing from the party.
-    if visibility is Visibility.OPEN or door.met is None:
+    if not unseen or door.met is None:
+        condition = structs.replace(condition, state=DoorState.LEFT)
         if state.current_door == door.id:
             state.current_door = None
-        if not door.name:
-            condition = structs.replace(condition, state=DoorState.LEFT)
     left = change(
-        table, door, condition, DoorLeft(public_name(table), door.title), visibility, before
+        table,
+        door,
+        condition=condition,
+        record=DoorLeft(public_name(table), door.title),
+        visibility=Visibility.UNSEEN if unseen else Visibility.OPEN,
+        before=before,
     )
     table.store.doors.save_condition(door)
     return publish(table, left, door)
@@ -162,25 +188,3 @@ def _save_stats(table: Table, actor: Actor, stats: Sheet) -> None:
     else:
         actor.typed = actor.typed.overlaid(stats)
         table.store.actors.save(actor)
-
-
-def _repeatable(table: Table, ref: int) -> tuple[Actor, Door, WayKey]:
-    """Return the actor, door and way of the retry on a card, if the caller may make it now.
-
-    A player who presses another's **Try again** makes their own, and a GM makes the other's.
-    """
-    entry = table.visible_entry(ref)
-    record, actor = entry.record, table.store.actors.get(entry.actor_id)
-    if actor is None or not isinstance(record, AttemptRecord):
-        raise Refusal(STALE)
-    if actor.user_id != table.caller.user_id and not table.is_gm:  # The card is everyone's.
-        door, way = door_of(table, entry), record.verdict.way
-        return _presser(table, entry, door, way, hidden=None), door, way
-    if entry.void:
-        raise Refusal("That attempt was undone. To try again, press **My turn** or type a command.")
-    door, way = door_of(table, entry), record.verdict.way
-    refuse_unless_shut(door, way)
-    last = _last_try(table, actor, door, way)
-    if last != entry.id:
-        raise Refusal(_OVERTAKEN if last else STALE)
-    return with_character(table, actor), door, way

@@ -1,5 +1,7 @@
 """What a door's card offers to do next."""
 
+from dataclasses import replace
+
 from bot.model.doors import DoorState
 from bot.model.results import Offers
 from bot.model.ways import WayKey
@@ -7,6 +9,7 @@ from bot.store.doors import Door
 from bot.table.doors.access import Access, access, in_partys_room, in_reach
 from bot.table.table import Table
 from bot.table.ways import WAYS
+from bot.table.ways.opening import simply_opens
 from bot.table.ways.way import system_at
 from bot.text import key
 
@@ -18,13 +21,23 @@ def offers_at(table: Table, door: Door | None) -> Offers:
     """
     if door is None or access(table, door) is Access.ELSEWHERE:
         return Offers()
+    prepared = door.name is not None
     if door.state is not DoorState.SHUT:
         disarm = door.spec.opening and WAYS[WayKey.DISARM].is_offered(door)
         go_through = in_reach(table, door) and exit_from(table, door) is not None
-        return Offers((WayKey.DISARM,) if disarm else (), go_through=go_through)
+        return Offers((WayKey.DISARM,) if disarm else (), prepared, go_through)
     systems = None, system_at(table, door)
-    ways = (way.key for way in WAYS.values() if way.system in systems and way.is_offered(door))
-    return Offers(tuple(ways), prepared=door.name is not None)
+    ways = [way.key for way in WAYS.values() if way.system in systems and way.is_offered(door)]
+    offers = Offers(tuple(ways), prepared)
+    if WayKey.DISARM in ways:
+        offers = without(offers, WayKey.TRAPS)
+    known_to_hold = not door.spec.secret and not simply_opens(table, door)
+    return without(offers, WayKey.OPEN) if known_to_hold else offers
+
+
+def without(offers: Offers, unwanted: WayKey) -> Offers:
+    """Return `offers` with one way taken out."""
+    return replace(offers, ways=tuple(way for way in offers.ways if way is not unwanted))
 
 
 def exit_from(table: Table, door: Door) -> int | None:
