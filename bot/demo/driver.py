@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import discord
 import simcord
 
-from bot.demo.lines import Mistyped
+from bot.demo.lines import Entered, Mistyped
 from bot.demo.modals import Modal, Value
 from bot.demo.table import EXAMPLE, File, SimulatedTable, from_disk, simulated_table
 from rules.dice import Dice
@@ -112,18 +112,31 @@ class Driver:
         )
 
     async def type(
-        self, viewer: Viewer, line: str, open_file: Callable[[str], File] = from_disk
+        self,
+        viewer: Viewer,
+        line: str,
+        open_file: Callable[[str], File] = from_disk,
+        entered: Entered = Entered.TYPED,
     ) -> ActionResult:
-        """Run a command, `example`, or a step of the manual such as `GM> [Reveal]`."""
+        """Run a command, `example`, or a step of the manual such as `GM> [Reveal]`.
+
+        A step says what that person types, and a line after `paste` counts as pasted.
+        """
         line = line.strip().strip("`")
         step = _SPEAKER.fullmatch(line)
         if step and (speaker := self.table.people.get(step[1].lower())):
-            viewer, line = self.viewers(speaker)[TABLE], step[2]
+            viewer = self.viewers(speaker)[TABLE]
+            line = step[2]
+            entered = Entered.TYPED
+        if line.startswith("paste /"):
+            line = line.removeprefix("paste ")
+            entered = Entered.PASTED
         if line.startswith("[") and line.endswith("]"):
             return await self.press_newest(viewer.person, line[1:-1])
         if line.lower().removeprefix("/") == EXAMPLE:
-            viewer, line = self.viewers(self.table.gm)[TABLE], EXAMPLE
-        name, options, lost = self.table.read(line, open_file)
+            viewer = self.viewers(self.table.gm)[TABLE]
+            line = EXAMPLE
+        name, options, lost = self.table.read(line, open_file, entered)
         async with self._turn(viewer):
             if viewer.place == DM:
                 result = await viewer.person.user.slash(name, **options)
@@ -136,7 +149,7 @@ class Driver:
             self._attribute(
                 result, Attribution(viewer.person.name, "used", f"/{name}", " ".join(shown))
             )
-        warning = f"Discord drops “{lost}” there: put it after an option." if lost else ""
+        warning = f"Discord dropped “{lost}”, and would not have said so." if lost else ""
         return ActionResult(viewer, result, warning)
 
     async def press(self, viewer: Viewer, wanted: Control) -> ActionResult:

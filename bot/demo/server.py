@@ -14,7 +14,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from bot.demo.driver import ActionResult, Control, Driver, Viewer
-from bot.demo.lines import Mistyped, finish_command
+from bot.demo.lines import Entered, Mistyped, finish_command
 from bot.demo.modals import Value
 from bot.demo.snapshot import snapshot
 from bot.demo.suggestions import suggest
@@ -50,6 +50,7 @@ class _Body(msgspec.Struct):
 class _TypeBody(_Body):
     line: str
     file: File | None = None
+    pasted: bool = False
 
 
 class _PressBody(_Body):
@@ -107,7 +108,8 @@ class _Site:
                 raise _NeedsFile("Choose a file to send with that.")
             return unsent.pop()
 
-        outcome = await self._driver.type(viewer, typed.line, attached)
+        entered = Entered.PASTED if typed.pasted else Entered.TYPED
+        outcome = await self._driver.type(viewer, typed.line, attached, entered)
         if unsent:
             outcome = replace(
                 outcome, warning="That line did not use the file, so it was not sent."

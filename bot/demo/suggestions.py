@@ -22,15 +22,15 @@ class Suggestion:
 FOR_PLAYERS = (
     Suggestion("Force a door", "/force st:20 skill:+1 crowbar lock:heavy"),
     Suggestion("See the odds", "/odds st:20 skill:+1 crowbar lock:heavy"),
-    Suggestion("Roll in secret", "/roll dice:3d6 label:Stealth hidden:yes"),
-    Suggestion("Save a character", "/character set name:Vryce st:17 dx:12 iq:12 skill:+1 crowbar"),
+    Suggestion("Roll in secret", "/roll d20+2 hidden"),
+    Suggestion("Save a character", "/character set Vryce st:17 dx:12 iq:12 skill:+1 crowbar"),
     Suggestion("Help", "/help"),
 )
 FOR_THE_GM = (
     Suggestion("Load the example dungeon", EXAMPLE),
-    Suggestion("Enter its first room", "/gm room name:Porch"),
-    Suggestion("Prepare a door", "/door add name:Oak Door lock:average note:Ghouls wait inside"),
-    Suggestion("Show it", "/door show name:Oak Door"),
+    Suggestion("Enter its first room", "/gm room Porch"),
+    Suggestion("Prepare a door", "/door add Oak Door lock:average note:Ghouls wait inside"),
+    Suggestion("Show it", "/door show Oak Door"),
     Suggestion("Your panel", "/gm panel"),
     Suggestion("Help", "/help"),
 )
@@ -50,6 +50,8 @@ async def suggest(driver: Driver, viewer: Viewer, line: str) -> list[Suggestion]
     if option is None:
         return []
     offers = await _values(driver, viewer, option, text)
+    if not (text or offers):
+        return [Suggestion(option.display_name, line, option.description)]
     return [
         Suggestion(offer, f"/{command} {offer}{'' if offer.endswith(':') else ' '}")
         for offer in offers

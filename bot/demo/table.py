@@ -109,7 +109,8 @@ class SimulatedTable:
             elif text:
                 picked[option.display_name] = self._picked(option, text)
             elif option.required:
-                raise Mistyped(f"/{name} needs {option.display_name}: {option.description}.")
+                needed = f"{option.display_name}. {option.description}"
+                raise Mistyped(f"Discord will not send /{name} without its {needed}.")
         return name, {key: picked[key] for key in values | picked}, lost
 
     def pickable(self) -> dict[str, Any]:

@@ -99,9 +99,9 @@ async def test_a_newcomers_first_five_minutes(address, width, tmp_path):
         page, keys = you.page, you.keys
         await expect(page.locator("#gm")).to_be_visible(visible=width == WIDE)
 
-        await keys.type(HEAVY[:-2])
-        await expect(page.get_by_role("option").first).to_contain_text("heavy")
-        await keys.type(HEAVY[-2:])
+        await keys.type("/force ")
+        await expect(page.get_by_role("option").first).to_contain_text("Such as")
+        await keys.type(HEAVY.removeprefix("/force "))
         await keys.press("Enter")
         await you.sees("alice", "8 (25.9%)")
         tops = (
@@ -156,6 +156,24 @@ async def test_importing_the_example_dungeon(game, address):
         await you.press(you.page.locator("#gm"), "Load the example dungeon", "Shift+Tab")
         await expect(you.page.locator("#gm").get_by_text("file:example.csv")).to_have_count(2)
         await expect(you.page.locator("#alice").get_by_text("example.csv")).to_have_count(0)
+
+
+async def test_a_paste_is_noticed_and_a_file_brings_its_own_command(address, tmp_path):
+    async with visit(address, WIDE) as you:
+        page = you.page
+        box = page.get_by_label("Type as Alice")
+        await box.fill("/roll 2d1+5 axe")
+        for key in ("ControlOrMeta+a", "ControlOrMeta+x", "ControlOrMeta+v", "Enter"):
+            await you.keys.press(key)
+        await expect(page.locator("#alice").get_by_role("status")).to_contain_text("as chat")
+        await you.keys.press("Enter")
+        await you.sees("alice", "axe")
+
+        for name, command in (("hero.gcs", "/character import"), ("map.json", "/door import")):
+            (path := tmp_path / name).write_text("{}")
+            await box.fill("")
+            await page.locator("#alice input[type=file]").set_input_files(path)
+            await expect(box).to_have_value(command)
 
 
 MARKDOWN = [
@@ -286,7 +304,7 @@ async def test_a_double_tap_counts_once_and_enter_finishes_a_command(game, addre
         await you.tap(card.get_by_role("button", name="Knock"), start + 0.7)
         await you.sees("alice", "2 knocks")
 
-        await box.fill("/roll 3d6 hid")
+        await box.fill("/check 12 hid")
         await expect(you.page.get_by_role("option").first).to_contain_text("hidden")
         await you.keys.press("ArrowDown")
         taken = await box.input_value()

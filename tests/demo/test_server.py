@@ -98,6 +98,18 @@ async def test_a_secret_reaches_the_gm_alone(client, setting, place):
     assert "777" in str((await seen(client))["bob"][TABLE][-1]["embeds"])
 
 
+async def test_a_paste_is_split_as_a_paste(client):
+    def pasted(line):
+        return typed(client, line, pasted=True)
+
+    assert "as chat" in (await pasted("/roll d20 hidden"))["mistake"]
+    assert "without its dice" in (await pasted("/roll hidden:yes"))["mistake"]
+    assert "as chat" in (await typed(client, "paste /roll d20 hidden"))["mistake"]
+    assert (await pasted("Alice> /roll d20 hidden"))["reply"]
+    await pasted(HEAVY)
+    assert "8 (25.9%)" in str((await seen(client))["alice"][TABLE][-1]["embeds"])
+
+
 async def test_a_private_file_is_not_served_as_someone_elses(client):
     await typed(client, HEAVY)
     await typed(client, "/log export:yes", "gm")
@@ -143,6 +155,8 @@ async def test_suggestions_follow_the_line(game, driver):
     ]:
         assert (await lines(game.gm, line))[0] == first
     assert await lines(game.gm, "/force st:20 lo") == []
+    (hint,) = await suggest(driver, driver.viewers(game.gm)[TABLE], "/search ")
+    assert (hint.label, hint.hint) == ("line", "Such as the north wall")
     assert "/door reset Crypt " not in await lines(game.alice, "/door reset Cr")
 
 

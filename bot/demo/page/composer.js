@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 import { Suggestions } from "./suggestions.js";
 
 const MOST_MIB = 32;
-const SPREADSHEET = /\.(csv|tsv|xlsx)$/i;
+const CHARACTER_SHEET = /\.(gcs|gca\d)$/i;
 // A paste of several commands is played line by line. Any other line break is a space.
 const NEXT_LINE = /\n\s*(?=[/[]|\w+> |example$)/m;
 
@@ -12,6 +12,7 @@ export class Composer {
   #file = null;
   #awaitingFile = null;
   #lastSent = "";
+  #pasted = false;
   #sending = Promise.resolve();
 
   /** `send` plays a line and gives its outcome and the `next` box, and `suggest` gets the offers for one. */
@@ -28,6 +29,8 @@ export class Composer {
     form.onsubmit = (event) => (event.preventDefault(), this.#submit());
     this.box.addEventListener("keydown", (event) => this.#key(event) && event.preventDefault());
     this.box.oninput = () => this.draft(this.box.value);
+    // Discord splits a line differently if the command itself was pasted.
+    this.box.onpaste = () => (this.#pasted = this.box.selectionStart === 0);
     this.box.onclick = () => this.suggestions.open();
     this.box.onblur = () => this.suggestions.close();
     find(".attach").onclick = () => this.#pick(null);
@@ -50,16 +53,17 @@ export class Composer {
   }
 
   /** Lines are played in order, however fast they come. */
-  play(text, file = null) {
+  play(text, file = null, pasted = false) {
     this.#sending = this.#sending
-      .then(() => this.#playFirst(text.trim().split(NEXT_LINE), file))
+      .then(() => this.#playFirst(text.trim().split(NEXT_LINE), file, pasted))
       .catch((error) => this.warn(`That could not be sent: ${error.message}`));
   }
 
   /** The rest go on as whoever played the first. A mistake or a form leaves them in the box. */
-  async #playFirst([line, ...rest], file) {
+  async #playFirst([line, ...rest], file, pasted) {
     const upload = file && [file.name, await base64(file)];
-    const { mistake, finished, needsFile, form, next } = await this.send(line.replace(/\s*\n\s*/g, " "), upload);
+    const typed = { line: line.replace(/\s*\n\s*/g, " "), file: upload, pasted };
+    const { mistake, finished, needsFile, form, next } = await this.send(typed);
     if (finished) {
       // Enter finishes a command's name, as in Discord. Keys pressed meanwhile are its options.
       this.draft([finished + this.box.value, ...rest].join("\n"));
@@ -70,7 +74,7 @@ export class Composer {
       if (needsFile) this.#pick(this.box.value);
     } else if (!mistake && rest.length) {
       if (form) next.#write(rest.join("\n"));
-      else next.play(rest.join("\n"));
+      else next.play(rest.join("\n"), null, pasted);
     }
   }
 
@@ -82,19 +86,19 @@ export class Composer {
     this.box.focus();
     if (this.box.value === this.#awaitingFile) this.#submit();
     else if (!this.box.value.trim()) {
-      this.#write(SPREADSHEET.test(file.name) ? "/door import" : "/character import");
+      this.#write(CHARACTER_SHEET.test(file.name) ? "/character import" : "/door import");
     }
     this.#awaitingFile = null;
   }
 
   #submit() {
-    const [text, file] = [this.box.value, this.#file];
+    const [text, file, pasted] = [this.box.value, this.#file, this.#pasted];
     if (!text.trim()) return this.draft("");
     this.#lastSent = text;
     this.#write("");
     this.#hold(null);
     this.suggestions.close();
-    this.play(text, file);
+    this.play(text, file, pasted);
   }
 
   /** True if the key was taken. */
@@ -114,6 +118,7 @@ export class Composer {
   #write(line) {
     const { box } = this;
     if (box.value !== line) box.value = line;
+    if (!line) this.#pasted = false;
     box.style.height = "";
     if (line) box.style.height = `${box.scrollHeight}px`;
   }

@@ -34,7 +34,7 @@ export class Pane {
     // The GM is seated only at the table, so the GM's lines are played there from anywhere.
     const chips = tries.map(({ label, line }) => ({ label, line: who === "gm" ? `GM> ${line}` : line }));
     this.composer = new Composer(node.querySelector(".composer"), who, chips, {
-      send: async (line, file) => this.#follow(await this.#ask("type", { line, file })),
+      send: async (typed) => this.#follow(await this.#ask("type", typed)),
       suggest: async (line) => (await this.#ask("suggest", { line })).suggestions ?? [],
     });
     this.composer.box.ariaLabel = `Type as ${name}`;
