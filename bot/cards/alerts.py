@@ -1,26 +1,28 @@
 """Cards that tell a GM of monsters, of a trap going off, or of a door that may break."""
 
+from collections.abc import Sequence
+
+from discord.utils import format_dt, snowflake_time
+
 from bot.cards import words
 from bot.cards.buttons import Action, Button
-from bot.cards.card import Colour, Drawing, Field, PrivateCard
+from bot.cards.card import Colour, Drawing, Field, PrivateCard, fit
 from bot.cards.drawing import summary
 from bot.model.results import Alert, PendingAlerts
 from bot.model.views import RoomShown
 from bot.text import escape, plural
 
-_UNDELIVERED = (
-    "A card for the GM could not be delivered. Nothing is lost: it is behind its **GM view** "
-    "button and in `/log`. Check that you accept DMs, or that the channel in `/gm settings` "
-    "exists, is private and lets Crowbar post."
-)
+REFUSED = PrivateCard("Discord refused an alert's card. `/status` lists your latest alerts.")
 
 
-def waiting(inbox: PendingAlerts) -> PrivateCard | None:
-    """The card of the alerts and failed deliveries that wait for a GM, if there are any."""
-    content = _UNDELIVERED if inbox.undelivered else None
-    if inbox.alerts:
-        return _card(inbox.alerts, content, inbox.more)
-    return PrivateCard(content) if content else None
+def waiting(pending: PendingAlerts) -> PrivateCard | None:
+    """The card of the alerts that wait for a GM, unless they have all been undone."""
+    return _card(pending.alerts, None, pending.more) if pending.alerts else None
+
+
+def listed(alerts: Sequence[Alert]) -> Field:
+    """The field of the panel and `/status` that has a line for each of a GM's latest alerts."""
+    return Field("Alerts", fit(map(_line, alerts)), inline=False)
 
 
 def delivered(alert: Alert, table_id: int) -> PrivateCard:
@@ -40,6 +42,13 @@ def _card(alerts: tuple[Alert, ...], content: str | None, more: int = 0) -> Priv
     buttons = [Button(f"GM view ({n})", Action.GM_VIEW, alert.ref) for n, alert in numbered]
     drawing = Drawing(f"⚠️ {len(alerts)} alerts", [], fields, Colour.FAILURE, footer)
     return PrivateCard(content, drawing, buttons)
+
+
+def _line(alert: Alert) -> str:
+    """An alert in one line: its time, its title, and the trap or else the roll."""
+    when = format_dt(snowflake_time(alert.ref), "t")
+    cause = escape(alert.trap, 60) if alert.trap else summary(alert.view.content).markdown()
+    return f"{when} **{_title(alert)}** · {cause}"
 
 
 def _title(alert: Alert) -> str:

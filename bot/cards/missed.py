@@ -12,6 +12,15 @@ CardT = TypeVar("CardT", bound=Card)
 WILL_FOLLOW = PrivateCard(
     "That went through, but Discord did not take its card. It will come with your next command."
 )
+REFUSED = PrivateCard(
+    "That went through, but Discord refused its card, perhaps for a word in it. "
+    "`/log` has the result."
+)
+UNDELIVERED = PrivateCard(
+    "A card for the GM could not be delivered. Nothing is lost: it is behind its **GM view** "
+    "button and in `/log`. Check that you accept DMs, or that the channel in `/gm settings` "
+    "exists, is private and lets Crowbar post."
+)
 UNDONE = PrivateCard("Your `/undo` went through. `/log` marks what it took back.")
 
 

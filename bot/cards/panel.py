@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from discord import ButtonStyle
 
-from bot.cards import finds, words
+from bot.cards import alerts, finds, words
 from bot.cards.buttons import ACROSS, DOWN, Action, Button, ButtonMenu, in_menus, in_rows
 from bot.cards.card import Colour, Drawing, Field, PrivateCard, fit
 from bot.cards.dungeon import listing, prepared
@@ -18,14 +18,15 @@ _MENUS_OF_A_KIND = 2
 _CHARACTERS = 5700
 _THINGS = {Source.DOOR: "{}", Source.TRAP: "The trap on {}", Source.SOUND: "The sound at {}"}
 _BETWEEN = "The party is in no room. Choose the door or the room that it comes to."
+_NOT_LIVE = "Press **Refresh** for news. A GM who is seated by name gets it unasked."
 _NOWHERE = (
     "When the party meets a door, pick it from **New door**, or type `/door show heavy lock`. "
     "Only you will know how strong it is.\nHidden rolls show here as they are made."
 )
 
 
-def panel(view: Panel, until: int) -> PrivateCard:
-    """Return a GM's panel, which says that it is live `until` that Unix time."""
+def panel(view: Panel, until: int | None) -> PrivateCard:
+    """Return a GM's panel, which says that it is live `until` that Unix time, if it is live."""
     exits = [_exit(way_out, view.moves) for way_out in view.exits]
     rooms = _room_buttons(view.rooms)
     few = len(exits) < ACROSS and not rooms
@@ -41,7 +42,7 @@ def panel(view: Panel, until: int) -> PrivateCard:
         menus.append(prepared.new_door_menu(view.system))
     notes = [
         "`/door show` and `/gm room` reach those that are not in a menu." if left_out else "",
-        f"Live until <t:{until}:t>. A press renews it.",
+        f"Live until <t:{until}:t>. A press renews it." if until else _NOT_LIVE,
     ]
     fields = [
         *_fields(view, shown),
@@ -73,6 +74,8 @@ def _fields(view: Panel, shown: Sequence[WaitingFind]) -> Iterator[Field]:
     if view.rolls:
         rolls = (log.line(each, brief=True) for each in view.rolls)
         yield Field("Hidden rolls", fit(rolls), inline=False)
+    if view.alerts:
+        yield alerts.listed(view.alerts)
     for number, each in enumerate(shown, 1):
         status = each.find.status
         lines = [

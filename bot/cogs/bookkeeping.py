@@ -31,32 +31,36 @@ class Bookkeeping(Cog):
     async def rest(self, request: Request, options: RestOptions) -> None:
         """Rest to recover FP."""
         minutes = MINUTES_PER_FP if options.minutes is None else options.minutes
+        request.owes = Part.FATIGUE
         changes = await request.write(fatigue.rest, minutes, options.who)
-        await post_change(request, Part.FATIGUE, notices.fatigue_changes(changes))
+        await post_change(request, notices.fatigue_changes(changes))
 
     @slash("fp", FpOptions)
     async def fp(self, request: Request, options: FpOptions) -> None:
         """Record FP spent or regained elsewhere."""
         change = options.need(FpOptions.change)
+        request.owes = Part.FATIGUE
         changes = await request.write(fatigue.change_fp, change, options.who)
-        await post_change(request, Part.FATIGUE, notices.fatigue_changes(changes))
+        await post_change(request, notices.fatigue_changes(changes))
 
     @slash("undo", UndoOptions)
     async def undo(self, request: Request, options: UndoOptions) -> None:
         """Take back your last attempt or change."""
+        request.owes = Part.UNDO
         try:
             undone = await request.write(undo.undo, options.who)
         except undo.CannotUndo as refusal:
             card = status_cards.not_undone(str(refusal), refusal.latest, refusal.earlier)
             await request.reply.send(card)
         else:
-            await post_change(request, Part.UNDO, status_cards.undone(undone))
+            await post_change(request, status_cards.undone(undone))
 
     @button(Action.UNDO)
     async def undo_earlier(self, request: Request, ref: int) -> None:
         """Take back the earlier action that `/undo` offered in place of the latest."""
+        request.owes = Part.UNDO
         undone = await request.write(undo.undo_earlier, ref)
-        await post_change(request, Part.UNDO, status_cards.undone(undone))
+        await post_change(request, status_cards.undone(undone))
 
     @slash("log", LogOptions)
     async def log(self, request: Request, options: LogOptions) -> None:

@@ -3,8 +3,10 @@
 An alert waits in the database until a route has delivered it, so none is lost when one fails.
 """
 
+import logging
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Collection
+from contextlib import suppress
 from dataclasses import replace
 
 from cachetools import TTLCache
@@ -12,11 +14,15 @@ from cachetools import TTLCache
 from bot.cards import alerts as cards
 from bot.cards.card import PrivateCard
 from bot.model.results import PendingAlerts
+from bot.replies import FollowUp, Undelivered
 from bot.store import Database
 from bot.store.inbox import ANY_GM
 from bot.table.table import Caller
 
-_MOST, _SECONDS = 10_000, 15 * 60
+log = logging.getLogger(__name__)
+
+_MOST = 10_000
+_SECONDS = 15 * 60
 
 
 class Alerts:
@@ -35,7 +41,7 @@ class Alerts:
     async def send(
         self, table_id: int, user_id: int, refs: Collection[int], sending: Awaitable[bool]
     ) -> bool:
-        """Await `sending`, which carries the alerts `refs`, and clear them if it succeeds.
+        """Await `sending`, which carries the alerts `refs`, and mark them as sent if it succeeds.
 
         A `user_id` of `ANY_GM` means that it reaches all the GMs. Return whether it succeeded.
         """
@@ -45,31 +51,36 @@ class Alerts:
         try:
             sent = await sending
         finally:
-            for each in () if sent else mine:
-                self._taken.pop(each, None)
+            if not sent:
+                for key in mine:
+                    self._taken.pop(key, None)
         if sent and refs:
             await self._database.write_best_effort(
-                lambda store: store.inbox.clear_alerts(table_id, user_id, refs)
+                lambda store: store.inbox.mark_sent(table_id, user_id, refs)
             )
         return sent
 
-    async def send_pending(
-        self, gm: Caller, pending: PendingAlerts, send: Callable[[PrivateCard], Awaitable[bool]]
-    ) -> bool:
+    async def send_pending(self, gm: Caller, pending: PendingAlerts, send: FollowUp) -> bool:
         """Send a GM what waits for them, but for the alerts that another route has taken.
 
-        Return whether that delivered any alert.
+        Return whether there were any. If that raises `Undelivered`, they wait on.
         """
         refs = [ref for ref in pending.refs if not self.is_taken(gm.user_id, ref)]
         alerts = tuple(alert for alert in pending.alerts if alert.ref in refs)
         card = cards.waiting(replace(pending, alerts=alerts))
+        await self.send(gm.table_id, gm.user_id, refs, _send_or_give_up(card, send))
+        return bool(refs)
 
-        async def sending() -> bool:
-            return card is None or await send(card)
 
-        sent = await self.send(gm.table_id, gm.user_id, refs, sending())
-        if sent and pending.undelivered:
-            await self._database.write_best_effort(
-                lambda store: store.inbox.clear_undelivered(gm.table_id, gm.user_id)
-            )
-        return sent and bool(refs)
+async def _send_or_give_up(card: PrivateCard | None, send: FollowUp) -> bool:
+    """Send a card of alerts, or say so if Discord refuses it, since later ones wait behind it."""
+    try:
+        if card:
+            await send(card)
+    except Undelivered as failure:
+        if not failure.card_refused:
+            raise
+        log.warning("Discord refused an alert, which has been given up: %s.", failure)
+        with suppress(Undelivered):
+            await send(cards.REFUSED)
+    return True

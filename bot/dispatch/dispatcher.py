@@ -43,13 +43,18 @@ class Dispatcher:
         rate_limit: RateLimit,
         panel_gap: float = BETWEEN_EDITS,
     ) -> None:
-        self.database, self._rate_limit = database, rate_limit
+        """A panel's edits are `panel_gap` seconds apart, as are the clearings of shown cards."""
+        self.database = database
+        self._rate_limit = rate_limit
         self._serving: set[asyncio.Task[object]] = set()
-        self.questions, self.drafts = Questions(), Drafts()
+        self.questions = Questions()
+        self.drafts = Drafts()
         self.command_ids: dict[str, int] = {}
         """By name, once Discord has said."""
-        self._queues, alerts = Queues(), Alerts(database)
-        self._leftovers, self._deleting = Queue(each=60, most=2_500), asyncio.Semaphore(2)
+        self._queues = Queues()
+        self._leftovers = Queue(each=60, most=2_500)
+        self._deleting = asyncio.Semaphore(2)
+        alerts = Alerts(database)
         self.panels = Panels(database, dice, alerts, panel_gap)
         self._services = Services(
             database,
@@ -60,7 +65,7 @@ class Dispatcher:
             LiveCards(),
             self.panels,
             alerts,
-            Outbox(database),
+            Outbox(database, panel_gap),
         )
 
     def request(self, interaction: discord.Interaction) -> Request:
@@ -89,17 +94,16 @@ class Dispatcher:
             self._serving.add(task)
             task.add_done_callback(self._serving.discard)
         request = self.request(interaction)
-        self.panels.seen(request.caller)
         try:
             if refusal := await self._run_handler(request, what, handler):
                 await request.reply.private(self.drafts.refusal(request, refusal))
             else:
                 self.drafts.answered(request)
-            await send_missed(request)
-            await send_pending_alerts(request)
-            if request.reply.keep_pressed:
-                await self.panels.renew(request.reply, request.caller)
-            self.panels.answered(request.reply, request.caller)
+            for step in (send_missed, send_pending_alerts, self._renew_panel):
+                try:
+                    await step(request)
+                except Undelivered as failure:  # The next step may fare better.
+                    log.warning("What was to follow %s was not delivered: %s.", what, failure)
         except AlreadyApplied:
             log.info("Ignored a second delivery of %s.", what)
         except TooLate:
@@ -107,13 +111,13 @@ class Dispatcher:
         except Undelivered as failure:
             log.warning("The reply to %s was not delivered: %s.", what, failure)
         finally:
-            request.refresh_panels()
+            request.finish()
         await self._delete_placeholder(request)
 
     async def close(self, seconds: float = 10) -> None:
         """Refuse new requests, and wait up to `seconds` for those under way to reply.
 
-        Any that are left are cancelled, and store the cards that they owe.
+        Any that are left are cancelled, and their cards stay owed.
         """
         self._queues.closing = True
         if self._serving:
@@ -123,10 +127,18 @@ class Dispatcher:
             if late:
                 await asyncio.wait(late, timeout=1)
         self.panels.close()
+        await self._services.outbox.close()
+
+    async def _renew_panel(self, request: Request) -> None:
+        """Let the user's panel and alerts go on with this interaction's token."""
+        if request.reply.keep_pressed:
+            await self.panels.renew(request.reply, request.caller)
+        self.panels.answered(request.reply, request.caller)
 
     async def _delete_placeholder(self, request: Request) -> None:
         """Delete a needless "One moment…", a few at a time so that a flood's cards go first."""
-        user_id, leftover = request.caller.user_id, request.reply.leftover
+        user_id = request.caller.user_id
+        leftover = request.reply.leftover
         if leftover and self._leftovers.has_room(user_id):
             with self._leftovers.place(user_id):
                 async with self._deleting:
@@ -137,11 +149,11 @@ class Dispatcher:
     ) -> str | None:
         """Run `handler` if the limits allow. Return a refusal's message, or None if it ran."""
         try:
-            user_id, queues = request.caller.user_id, self._queues
+            user_id = request.caller.user_id
+            queues = self._queues
             if queues.closing:
                 raise Refusal(RESTARTING)
             pause = self._rate_limit.admit(user_id)
-            self._services.outbox.refuse_repeat(request.caller, request.digest)
             if not queues.requests.has_room(user_id):
                 raise Refusal(_BUSY)
             with queues.requests.place(user_id):

@@ -5,80 +5,168 @@ What is known here is in memory only. After a restart, the next press posts a fr
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from dataclasses import dataclass
-from weakref import WeakValueDictionary
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 
 from bot.cards.card import PublicCard
-from bot.model.results import LiveCard
 from bot.replies import Replies, Sent, Undelivered
 
 IN_VIEW_SECONDS = 5 * 60
+LONGEST_WAIT = 4.0
+"""Seconds that a press waits for another's to be shown, before it posts a card of its own."""
+_TOKEN_SECONDS = 15 * 60
 _MOST_TABLES = 10_000
+_SUBJECTS_AT_A_TABLE = 3
+
+
+class Drawn(NamedTuple):
+    """A door's or a room's card, as one transaction saw it."""
+
+    table_id: int
+    subject: int
+    turn: int
+    """The transaction's place among all of this process's. A later one is the truer."""
+    card: PublicCard
 
 
 @dataclass(slots=True)
-class _Newest:
-    """The latest public message at a table, and the live card that it shows, if it is one."""
+class _Subject:
+    """The newest message about one door or room, and the truest drawing that has been shown."""
 
-    message: Sent[PublicCard]
-    shows: LiveCard | None = None
+    editing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    message: Sent[PublicCard] | None = None
+    turn: int = 0
+    """That of the drawing on `message`."""
+    truest: Drawn | None = None
+
+    def offer(self, drawn: Drawn) -> None:
+        """Keep a drawing, if there is none truer."""
+        if self.truest is None or self.truest.turn < drawn.turn:
+            self.truest = drawn
+
+    def shown(self, drawn: Drawn, message: Sent[PublicCard]) -> None:
+        """Note that a message now has a drawing."""
+        self.offer(drawn)
+        if self.message is None or self.message.id <= message.id:
+            self.message = message
+            self.turn = drawn.turn
+
+
+@dataclass(slots=True)
+class _Channel:
+    """The newest public message at a table, and the doors and rooms that it last had cards for."""
+
+    newest_id: int = 0
+    in_view_until: float = 0
+    subjects: LRUCache[int, _Subject] = field(
+        default_factory=lambda: LRUCache(_SUBJECTS_AT_A_TABLE)
+    )
+
+    def in_view(self, message: Sent[PublicCard]) -> bool:
+        """Whether a message is the newest, and still recent."""
+        return message.id == self.newest_id and time.monotonic() < self.in_view_until
 
 
 class LiveCards:
-    """Decides whether a card is edited or posted afresh, and keeps its edits in order."""
+    """Decides whether a card is edited or posted afresh, and keeps the newest one the truest."""
 
     def __init__(self) -> None:
-        self._newest: TTLCache[int, _Newest] = TTLCache(
-            _MOST_TABLES, IN_VIEW_SECONDS, timer=time.monotonic
+        self._channels: TTLCache[int, _Channel] = TTLCache(
+            _MOST_TABLES, _TOKEN_SECONDS, timer=time.monotonic
         )
-        self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
-    def posted(
-        self, table_id: int, message: Sent[PublicCard], shows: LiveCard | None = None
-    ) -> None:
+    def posted(self, table_id: int, message: Sent[PublicCard], drawn: Drawn | None = None) -> None:
         """Note a new public message, which puts every earlier one at its table out of view."""
-        newest = self._newest.get(table_id)
-        if newest is None or newest.message.id <= message.id:
-            self._newest[table_id] = _Newest(message, shows)
+        channel = self._channel(table_id)
+        if channel.newest_id < message.id:
+            channel.newest_id = message.id
+            channel.in_view_until = time.monotonic() + IN_VIEW_SECONDS
+        if drawn:
+            self._subject(drawn.table_id, drawn.subject).shown(drawn, message)
 
-    async def show(
-        self,
-        reply: Replies,
-        table_id: int,
-        card: PublicCard,
-        live: LiveCard,
-        post: Callable[[], Awaitable[None]],
-    ) -> bool:
-        """Answer a press with `card`: in place if its message is in view, or else by `post`.
+    async def show(self, reply: Replies, drawn: Drawn, post: Callable[[], Awaitable[None]]) -> bool:
+        """Answer a press with a drawing: in place if its message is in view, or else by `post`.
 
         Return whether it went in place on another message than the one that was pressed.
         """
-        lock = self._locks.setdefault((table_id, live.subject), asyncio.Lock())
-        if lock.locked():  # Another's press is being shown, which may take over three seconds.
+        subject = self._subject(drawn.table_id, drawn.subject)
+        if subject.editing.locked():  # Another's press may take over three seconds to show.
             await _acknowledge(reply)
-        async with lock:
-            newest = self._newest.get(table_id)
-            if newest and newest.shows and newest.shows.subject == live.subject:
+        async with _unless_stuck(subject.editing) as may_edit:
+            message = subject.message
+            if may_edit and message and self._channel(drawn.table_id).in_view(message):
                 # A later press may have got here first, and its card has this one's line too.
-                overtaken = newest.shows.entry_id > live.entry_id
-                if overtaken or await _edit(reply, newest.message, card):
-                    newest.shows = newest.shows if overtaken else live
+                overtaken = subject.turn > drawn.turn
+                if not overtaken and await _edit(reply, message, drawn.card):
+                    subject.shown(drawn, message)
+                if subject.turn >= drawn.turn:
                     await _acknowledge(reply)
-                    return reply.pressed is None or reply.pressed.id != newest.message.id
+                    return reply.pressed is None or reply.pressed.id != message.id
             await post()
             return False
+
+    async def redraw(self, drawn: Drawn) -> None:
+        """Put a drawing on the newest card of its door or room, in view or not. Post nothing."""
+        self._subject(drawn.table_id, drawn.subject).offer(drawn)
+        await self.catch_up(drawn.table_id, drawn.subject)
+
+    async def catch_up(self, table_id: int, subject_id: int) -> None:
+        """Edit the newest card of a door or room, if there has been a truer drawing than its own.
+
+        That happens when a slow card lands after a later one. Call it after `posted` and `show`.
+        """
+        subject = self._subject(table_id, subject_id)
+        if subject.editing.locked():  # Whoever is editing it comes here next.
+            return
+        async with subject.editing:
+            while subject.message and subject.truest and subject.turn < subject.truest.turn:
+                message = subject.message
+                truest = subject.truest
+                if not await message.edit(truest.card):
+                    return
+                subject.shown(truest, message)
+
+    def _channel(self, table_id: int) -> _Channel:
+        """Return what is known of a table, and keep it for a token's life from now."""
+        channel = self._channels.get(table_id) or _Channel()
+        self._channels[table_id] = channel
+        return channel
+
+    def _subject(self, table_id: int, subject_id: int) -> _Subject:
+        subjects = self._channel(table_id).subjects
+        if subject_id not in subjects:
+            subjects[subject_id] = _Subject()
+        return subjects[subject_id]
+
+
+@asynccontextmanager
+async def _unless_stuck(lock: asyncio.Lock) -> AsyncIterator[bool]:
+    """Hold a lock during the block and yield True, or yield False after `LONGEST_WAIT`."""
+    try:
+        async with asyncio.timeout(LONGEST_WAIT):
+            await lock.acquire()
+    except TimeoutError:
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        lock.release()
 
 
 async def _edit(reply: Replies, message: Sent[PublicCard], card: PublicCard) -> bool:
     """Edit a card by the press itself if it can be, or else by the token that posted it."""
-    with suppress(Undelivered):
+    try:
         if reply.pressed and reply.pressed.id == message.id and await reply.update(card):
             return True
         await reply.acknowledge()
+    except Undelivered as failure:
+        if failure.timed_out and reply.answered:
+            return False  # That edit may yet land on top of a later one, so the message is left.
     return await message.edit(card)
 
 

@@ -1,56 +1,75 @@
-"""Sending an action's cards so that any which Discord does not take is remembered.
+"""Telling the cards that are on their way, or have been shown, from those that were missed.
 
-Nothing is written unless a card fails. So if the process is killed between a commit and its card,
-the roll stands, and only `/log` and `/status` show it.
+A card is stored as owed in its roll's own transaction, and stays stored until a little after it has
+been shown. Which of the stored cards this process is sending or has shown is known only here. Any
+other was missed: its sending failed, or an earlier process left it.
 """
 
+import asyncio
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Iterable
+from contextlib import suppress
 
 from bot.dispatch.deadline import ALLOWED
-from bot.errors import Refusal
-from bot.model.missed import Missed
-from bot.store import Database
-from bot.table.table import Caller
-
-_ON_ITS_WAY = (
-    "That went through the first time, and Discord has yet to take its card. "
-    "Nothing was rolled or spent again."
-)
+from bot.model.missed import Owed
+from bot.store import Database, StorageError
 
 
 class Outbox:
-    """The cards that are on their way to Discord."""
+    """What has become of the owed cards in this process.
 
-    def __init__(self, database: Database) -> None:
+    Cards are claimed and asked about on the database's thread, in the transaction that stores or
+    reads them, so that two requests never claim the same one.
+    """
+
+    def __init__(self, database: Database, gap: float) -> None:
+        """The cards that are shown within `gap` seconds are cleared in one transaction."""
         self._database = database
-        self._since: dict[tuple[int, int, int], float] = {}
-        """When the sending began, by table, user and digest."""
+        self._gap = gap
+        self._due: dict[Owed, float] = {}
+        """For each card that is being sent, when its user will have given up on it."""
+        self._shown: set[Owed] = set()
+        self._clearing: asyncio.Task[None] | None = None
 
-    async def send(
-        self,
-        caller: Caller,
-        digest: int,
-        table_id: int,
-        cards: Mapping[Missed, Callable[[], Awaitable[object]]],
-    ) -> None:
-        """Make each card's call in turn, and if one raises, store it and those after it."""
-        key, now, owed = (caller.table_id, caller.user_id, digest), time.monotonic(), {*cards}
-        self._since.setdefault(key, now)
-        try:
-            for card, send in cards.items():
-                await send()
-                owed.remove(card)
-        finally:
-            if owed:
-                await self._database.write_best_effort(
-                    lambda store: store.missed.add(table_id, caller.user_id, owed)
-                )
-            if self._since.get(key) == now:
-                del self._since[key]
+    def claim(self, cards: Iterable[Owed], *, late: bool = False) -> None:
+        """Note that a request is about to send these cards, until it calls `release`."""
+        due = 0 if late else time.monotonic() + ALLOWED
+        self._due.update(dict.fromkeys(cards, due))
 
-    def refuse_repeat(self, caller: Caller, digest: int) -> None:
-        """Refuse what the caller has asked for already, if its card is overdue and not yet lost."""
-        since = self._since.get((caller.table_id, caller.user_id, digest))
-        if since is not None and time.monotonic() - since > ALLOWED:
-            raise Refusal(_ON_ITS_WAY)
+    def release(self, cards: Iterable[Owed]) -> None:
+        """Give up a claim. Any of the cards that has not been shown is missed from now on."""
+        for card in cards:
+            self._due.pop(card, None)
+
+    def is_missed(self, card: Owed) -> bool:
+        """Whether a stored card has failed to come in the time that Discord gives a reply."""
+        return self._due.get(card, 0) <= time.monotonic() and card not in self._shown
+
+    def is_unclaimed(self, card: Owed) -> bool:
+        """Whether a stored card waits for a request to send it."""
+        return card not in self._due and card not in self._shown
+
+    def settle(self, cards: Iterable[Owed]) -> None:
+        """Note that these cards are owed no more, and have them cleared in the background."""
+        self._shown.update(cards)
+        if self._shown and (self._clearing is None or self._clearing.done()):
+            self._clearing = asyncio.create_task(self._keep_clearing())
+
+    async def close(self) -> None:
+        """Clear what has been shown, so that the next process does not show it again."""
+        if self._clearing:
+            self._clearing.cancel()
+        if self._shown:
+            with suppress(StorageError):
+                await self._clear()
+
+    async def _keep_clearing(self) -> None:
+        with suppress(StorageError):  # The rest go with the next card that is shown.
+            while self._shown:
+                await asyncio.sleep(self._gap)
+                await self._clear()
+
+    async def _clear(self) -> None:
+        cards = list(self._shown)
+        await self._database.write(lambda store: store.owed.remove(cards))
+        self._shown.difference_update(cards)

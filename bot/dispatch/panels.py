@@ -5,11 +5,14 @@ comes back to life after a lapse or a restart.
 """
 
 import asyncio
+import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Coroutine
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+import discord
 from cachetools import TTLCache
 
 from bot.cards import panel as cards
@@ -17,11 +20,13 @@ from bot.cards.card import PrivateCard
 from bot.dispatch.alerts import Alerts
 from bot.errors import log_fault
 from bot.model.results import Panel, PendingAlerts
-from bot.replies import Replies, Sent
+from bot.replies import FollowUp, Replies, Sent, Undelivered, make
 from bot.store import Database, StorageError, Store
 from bot.table import alerts, panel
 from bot.table.table import Caller, Table
 from rules.dice import Dice
+
+log = logging.getLogger(__name__)
 
 LIVE_SECONDS = 15 * 60 - 10  # A token lasts 15 minutes, and an edit takes time to arrive.
 BETWEEN_EDITS = 0.75
@@ -34,16 +39,29 @@ class _Live:
 
     gm: Caller
     message: Sent[PrivateCard]
-    follow_up: Callable[[PrivateCard], Awaitable[bool]]
-    until: int
+    follow_up: FollowUp | None = None
+    """None once Discord will take no more on that token."""
+    guild: discord.Guild | None = None
+    """Where the GM's roles can be looked up. None if the bot is not in their server."""
+    until: int = 0
     """When its token lapses, by Discord's clock."""
-    lapses: float
+    lapses: float = 0
     """The same moment, by `time.monotonic`."""
-    shown: PrivateCard | None
+    shown: PrivateCard | None = None
     alerts_lapse: float = 0
     """When the GM's newest token lapses. That is `follow_up`'s, and may be a later command's."""
     stale: bool = False
     updating: bool = False
+    roles_are_fresh: bool = False
+    """Whether the next update was set off by this GM's own interaction, which gave their roles."""
+
+
+class _Update(NamedTuple):
+    """What a GM is to be shown now."""
+
+    view: Panel
+    pending: PendingAlerts | None
+    seated_by_name: bool
 
 
 class Panels:
@@ -51,7 +69,10 @@ class Panels:
 
     def __init__(self, database: Database, dice: Dice, sender: Alerts, gap: float) -> None:
         """Start with no panels. Changes within `gap` seconds of an edit wait for the next."""
-        self._database, self._dice, self._alerts, self._gap = database, dice, sender, gap
+        self._database = database
+        self._dice = dice
+        self._alerts = sender
+        self._gap = gap
         self._tables: TTLCache[int, dict[int, _Live]] = TTLCache(
             _MOST_TABLES, LIVE_SECONDS, timer=time.monotonic
         )
@@ -69,7 +90,7 @@ class Panels:
             old = self._adopt(reply, gm, message, card)
             self._remove(pressed)
             self._remove(old)
-            self.refresh(gm.table_id)  # A roll may have been made while it was on its way.
+            self.refresh(gm.table_id, gm)  # A roll may have been made while it was on its way.
 
     async def renew(self, reply: Replies, gm: Caller) -> None:
         """Make the panel that was just pressed this GM's live one, on the press's token."""
@@ -79,25 +100,24 @@ class Panels:
             old = self._adopt(reply, gm, message, None)
             if old and old.id != message.id:
                 self._remove(old)
-            self.refresh(gm.table_id)
+            self.refresh(gm.table_id, gm)
 
-    def refresh(self, table_id: int) -> None:
-        """Have a table's panels brought up to date, and their GMs sent any alerts."""
-        for live in self._tables.get(table_id, {}).values():
+    def refresh(self, table_id: int, caller: Caller) -> None:
+        """Have a table's panels brought up to date after an interaction, and any alerts sent."""
+        for user_id, live in self._tables.get(table_id, {}).items():
             live.stale = True
+            if user_id == caller.user_id and table_id == caller.table_id:
+                live.gm = caller
+                live.roles_are_fresh = True
             if not live.updating:
                 live.updating = True
                 self._start(self._update(live))
-
-    def seen(self, caller: Caller) -> None:
-        """Note a user's roles as they are now, since one of them may be their seat."""
-        if live := self._tables.get(caller.table_id, {}).get(caller.user_id):
-            live.gm = caller
 
     def answered(self, reply: Replies, caller: Caller) -> None:
         """If this user has a panel, send their alerts on this interaction's token from now on."""
         panels = self._tables.get(caller.table_id, {})
         if (live := panels.get(caller.user_id)) and reply.answered and not reply.asked:
+            live.gm = caller
             live.follow_up = reply.follow_up_later()
             live.alerts_lapse = time.monotonic() + LIVE_SECONDS
             self._tables[caller.table_id] = panels
@@ -116,16 +136,19 @@ class Panels:
         self, reply: Replies, gm: Caller, message: Sent[PrivateCard], shown: PrivateCard | None
     ) -> Sent[PrivateCard] | None:
         """Make `message` a GM's live panel, and return the one that it replaces if that is live."""
-        now, follow_up = time.monotonic(), reply.follow_up_later()
+        now = time.monotonic()
         panels = self._tables[gm.table_id] = self._tables.get(gm.table_id, {})
         live = panels.get(gm.user_id)
         old = live.message if live and now < live.lapses else None
-        lasts = gm.at + LIVE_SECONDS, now + LIVE_SECONDS
         if live is None:
-            panels[gm.user_id] = _Live(gm, message, follow_up, *lasts, shown)
-        else:  # In place, so that an edit under way is followed by the next, and never overtaken.
-            live.gm, live.message, live.follow_up, live.shown = gm, message, follow_up, shown
-            live.until, live.lapses = lasts
+            live = panels[gm.user_id] = _Live(gm, message)
+        # In place, so that an edit under way is followed by the next, and never overtaken.
+        live.message = message
+        live.shown = shown
+        live.follow_up = reply.follow_up_later()
+        live.guild = reply.guild
+        live.until = gm.at + LIVE_SECONDS
+        live.lapses = now + LIVE_SECONDS
         return old
 
     def _remove(self, message: Sent[PrivateCard] | None) -> None:
@@ -151,23 +174,70 @@ class Panels:
             log_fault("a GM's panel", fault)
         finally:
             live.updating = False
+            live.roles_are_fresh = False
 
     async def _update_once(self, live: _Live) -> None:
         """Send a GM any alerts, and edit their panel if it differs. Drop it if they are no GM."""
-
-        def load(store: Store) -> tuple[Panel, PendingAlerts | None] | None:
-            table = Table(store, live.gm, self._dice)
-            return (panel.panel(table), alerts.pending(table)) if table.is_gm else None
-
-        if (loaded := await self._database.read(load)) is None:
+        roles_are_fresh = live.roles_are_fresh
+        live.roles_are_fresh = False
+        update = await self._database.read(lambda store: self._load(store, live.gm))
+        if update is None:
             self._tables.get(live.gm.table_id, {}).pop(live.gm.user_id, None)
             return
-        view, pending = loaded
-        if pending and await self._alerts.send_pending(live.gm, pending, live.follow_up):
-            live.stale |= pending.more > 0
-        card, message = cards.panel(view, live.until), live.message
-        if card != live.shown and time.monotonic() < live.lapses:
+        updates_itself = update.seated_by_name or live.guild is not None
+        card = cards.panel(update.view, live.until if updates_itself else None)
+        message = live.message
+        needs_edit = card != live.shown and time.monotonic() < live.lapses
+        if not (needs_edit or (update.pending and live.follow_up)):
+            return
+        if not (update.seated_by_name or roles_are_fresh or await _has_same_roles(live)):
+            return
+        if update.pending:
+            await self._send_alerts(live, update.pending)
+        if needs_edit:
             live.shown = None  # An edit that seems to fail may have been taken.
             if await message.edit(card):
                 live.shown = card if message is live.message else None
                 await asyncio.sleep(self._gap)
+
+    def _load(self, store: Store, gm: Caller) -> _Update | None:
+        """Read what a GM is to be shown, or return None if they have no seat any more."""
+        table = Table(store, gm, self._dice)
+        if not table.is_gm:
+            return None
+        seated_by_name = any(table.holds(seat) for seat in table.seats if not seat.is_role)
+        return _Update(panel.panel(table), alerts.pending(table), seated_by_name)
+
+    async def _send_alerts(self, live: _Live, pending: PendingAlerts) -> None:
+        """Send alerts after a panel. If that fails they wait on, and the panel lists them."""
+        follow_up = live.follow_up
+        if follow_up is None:
+            return
+        try:
+            if await self._alerts.send_pending(live.gm, pending, follow_up) and pending.more:
+                live.stale = True
+        except Undelivered as failure:
+            log.warning("An alert could not be delivered: %s.", failure)
+            if failure.out_of_reach and live.follow_up is follow_up:
+                live.follow_up = None
+
+
+async def _has_same_roles(live: _Live) -> bool:
+    """Ask Discord for a GM's roles, since it does not tell the bot when they lose one.
+
+    If they have changed, the panel is marked to be read again with the new ones.
+    """
+    guild = live.guild
+    if guild is None:
+        return False
+    try:
+        member = await make(lambda: guild.fetch_member(live.gm.user_id))
+    except Undelivered as failure:
+        log.warning("A GM's roles could not be checked, so their panel waits: %s.", failure)
+        return False
+    roles = frozenset(member._roles)  # `Member.roles` drops any role that is not cached.
+    if roles == live.gm.roles:
+        return True
+    live.gm = replace(live.gm, roles=roles)
+    live.stale = True
+    return False

@@ -1,5 +1,6 @@
 """Getting a roll's cards to the table and to the GMs."""
 
+import logging
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -12,17 +13,23 @@ from bot.cards import alerts, entries, finds, notices, panel
 from bot.cards import missed as missed_cards
 from bot.cards.buttons import Action
 from bot.cards.card import Card, PrivateCard, PublicCard
+from bot.dispatch.live_cards import Drawn
 from bot.dispatch.request import Request
-from bot.model.missed import Missed, Part, Redrawn
+from bot.errors import log_fault
+from bot.model.missed import Owed, Part, Redrawn
 from bot.model.results import Alert, GmDelivery, GmEntry, LiveCard, Outgoing, Panel, PublicEntry
-from bot.store import StorageError
+from bot.store import StorageError, Store
 from bot.store.inbox import ANY_GM
 from bot.table import missed
 from bot.table.table import Table
 
+log = logging.getLogger(__name__)
+
 C = TypeVar("C", bound=Card)
 T = TypeVar("T")
 _Send: TypeAlias = Callable[[], Awaitable[object]]
+
+_FEW_LATE_CARDS = 3  # Where Discord allows only five follow-ups.
 
 
 class _NotPosted(Exception):
@@ -30,76 +37,72 @@ class _NotPosted(Exception):
 
 
 async def post(request: Request, outgoing: Outgoing, *, in_place: bool = False) -> None:
-    """Send all of a use case's cards, the GM's first: a public first reply shows the options.
+    """Send all of a use case's cards.
 
     With `in_place`, the GM's card replaces the one that was pressed.
     """
-    table_id, services, made = outgoing.table_id, request.services, request.caller.ref
-    private, public, waits = outgoing.private, outgoing.public, outgoing.note_waits
-    cards: dict[tuple[Part, int], _Send] = {}
-    if private:
-        which = (Part.PANEL, made) if isinstance(private, Panel) else (Part.GM, private.ref)
-        cards[which] = partial(_to_gm, request, outgoing, in_place=in_place)
-    if waits:
-        cards[Part.NOTE_WAITS, waits] = partial(
-            _to_table, request, table_id, finds.note_waits(waits)
-        )
-    if public:
-        which = (Part.REVEAL, public.ref) if public.revealed else (Part.TABLE, made)
-        cards[which] = partial(_show, request, table_id, public, outgoing.hides_command)
-    if outgoing.notes is not None:
-        cards[Part.NOTES, made] = partial(request.reply.private, finds.my_result(outgoing.notes))
+    owed = request.owed_for(outgoing)
+    cards = {
+        card: partial(_send_part, request, outgoing, card.part, in_place=in_place)
+        for card in owed
+        if card.part is not Part.DELIVERY
+    }
     # A panel need not wait for Discord to take the table's card, unless this request may yet
     # renew or replace it, or has the first claim on an alert.
-    if not (private or outgoing.push or request.waiting or request.on_panel):
+    if not (outgoing.private or outgoing.push or request.waiting or request.on_panel):
         request.refresh_panels()
     try:
-        await _send_or_remember(request, table_id, cards)
+        await _send_or_say_why_not(request, outgoing.table_id, cards)
     finally:
         if outgoing.push:
-            await _push(request, outgoing.push)
-        if table_id != request.caller.table_id:
-            services.panels.refresh(table_id)
+            await _push(request, outgoing.push, [card for card in owed if card not in cards])
+        if outgoing.table_id != request.caller.table_id:
+            request.services.panels.refresh(outgoing.table_id, request.caller)
 
 
-async def post_change(request: Request, part: Part, card: PublicCard | PrivateCard) -> None:
-    """Send the one card of a change to the table's records, such as a rest or an undo."""
-    cards = {(part, request.caller.ref): partial(request.reply.send, card)}
-    await _send_or_remember(request, request.caller.table_id, cards)
+async def post_change(request: Request, card: PublicCard | PrivateCard) -> None:
+    """Send the one card of a change to the table's records, which `request.owes` has named."""
+    (owed,) = request.owed_for(card)
+    cards = {owed: partial(request.reply.send, card)}
+    await _send_or_say_why_not(request, request.caller.table_id, cards)
 
 
 async def send_missed(request: Request) -> None:
-    """Show the user's earlier cards that Discord did not take, unless a form has been opened."""
+    """Show the user's earlier cards that never came, unless a form has been opened."""
     if not request.missed or request.reply.asked:
         return
-    caller, services = request.caller, request.services
-    with suppress(StorageError):  # Then they wait on.
-        taken = await services.database.write(
-            lambda store: missed.take(Table(store, caller, services.dice))
-        )
-        cards = {each.missed: partial(_send_late, request, each) for each in taken}
-        await services.outbox.send(caller, request.digest, caller.table_id, cards)
+    services = request.services
+    try:
+        taken = await services.database.read(partial(_take_missed, request))
+        services.outbox.settle(card for card, redrawn in taken.items() if redrawn is None)
+        late = {
+            card: partial(_send_late, request, redrawn)
+            for card, redrawn in taken.items()
+            if redrawn
+        }
+        await _send_in_turn(request, late)
+    except StorageError:
+        return  # They wait on.
+    except replies.Undelivered:
+        raise
+    except Exception as fault:  # noqa: BLE001
+        log_fault("a delayed card", fault)
+        services.outbox.settle(request.missed)  # Or it would come back with every command.
 
 
 async def send_pending_alerts(request: Request) -> None:
     """Give a GM the alerts that wait for them. Nothing can follow a form, so then they wait on."""
-
-    async def send(card: PrivateCard) -> bool:
-        await request.reply.private(card)
-        return True
-
     if request.waiting and not request.reply.asked:
-        await request.services.alerts.send_pending(request.caller, request.waiting, send)
+        sender = request.services.alerts
+        await sender.send_pending(request.caller, request.waiting, request.reply.private)
 
 
-async def _send_or_remember(
-    request: Request, table_id: int, cards: Mapping[tuple[Part, int], _Send]
+async def _send_or_say_why_not(
+    request: Request, table_id: int, cards: Mapping[Owed, _Send]
 ) -> None:
-    """Send cards in turn. Those that fail are stored, and the user is told if they can be."""
-    caller, digest = request.caller, request.digest
-    owed = {Missed(caller.ref, *which, digest): send for which, send in cards.items()}
+    """Send an action's own cards. If one stays owed, the user is told if they can be."""
     try:
-        await request.services.outbox.send(caller, digest, table_id, owed)
+        await _send_in_turn(request, cards)
     except _NotPosted:
         await request.reply.private(missed_cards.not_posted(table_id))
     except replies.Undelivered:
@@ -109,16 +112,72 @@ async def _send_or_remember(
         raise
 
 
+async def _send_in_turn(request: Request, cards: Mapping[Owed, _Send]) -> None:
+    """Send cards until one fails, which stays owed with those after it.
+
+    One that Discord would refuse every time is given up instead, and the user is told.
+    """
+    outbox = request.services.outbox
+    try:
+        for card, send in cards.items():
+            try:
+                await send()
+            except replies.Undelivered as failure:
+                if not failure.card_refused:
+                    raise
+                log.warning("Discord refused a card, which has been given up: %s.", failure)
+                with suppress(replies.Undelivered):
+                    await request.reply.private(missed_cards.REFUSED)
+            outbox.settle([card])
+    finally:
+        request.release(cards)
+
+
+async def _send_part(request: Request, outgoing: Outgoing, part: Part, *, in_place: bool) -> None:
+    """Send one of a use case's cards."""
+    match part, outgoing:
+        case Part.PANEL | Part.GM, _:
+            await _to_gm(request, outgoing, in_place=in_place)
+        case Part.NOTE_WAITS, Outgoing(note_waits=int(ref)):
+            await _to_table(request, outgoing.table_id, finds.note_waits(ref))
+        case Part.TABLE | Part.REVEAL, Outgoing(public=PublicEntry() as entry):
+            if outgoing.hides_command and any(request.interaction.namespace):
+                await request.reply.hold()
+            await _show(request, outgoing.table_id, entry)
+        case Part.NOTES, Outgoing(notes=tuple() as notes):
+            await request.reply.private(finds.my_result(notes))
+
+
+def _take_missed(request: Request, store: Store) -> dict[Owed, Redrawn | None]:
+    """Claim the caller's missed cards, and return what each shows now, if anything."""
+    services = request.services
+    table = Table(store, request.caller, services.dice)
+    request.turn = next(services.turns)
+    taken: dict[Owed, Redrawn | None] = {}
+    to_send: list[Owed] = []
+    for card in filter(services.outbox.is_unclaimed, missed.owed_to_caller(table)):
+        if request.reply.few_follow_ups and len(to_send) == _FEW_LATE_CARDS:
+            break
+        # One notice does for all the deliveries that failed.
+        told = card.part is Part.DELIVERY and any(sent.part is card.part for sent in to_send)
+        taken[card] = None if told else missed.redraw(table, card)
+        if taken[card]:
+            to_send.append(card)
+    request.claim(list(taken), late=True)
+    return taken
+
+
 async def _send_late(request: Request, redrawn: Redrawn) -> None:
     """Send one missed card as a new message, marked with its time."""
-    reply, table_id, asked = request.reply, request.caller.table_id, redrawn.missed.asked
+    reply = request.reply
+    asked = redrawn.owed.asked
     card: PublicCard | PrivateCard
     match redrawn.outgoing:
         case Outgoing(private=Panel() as view):
             return await request.services.panels.open(reply, request.caller, view)
         case Outgoing(public=PublicEntry() as entry):
             card = missed_cards.late(entries.public(entry), asked)
-            return await _to_table(request, table_id, card, entry.live)
+            return await _post_live(request, request.caller.table_id, card, entry.live)
         case Outgoing(private=GmEntry() as secret):
             card = entries.private(secret)
         case Outgoing(note_waits=int(ref)):
@@ -127,6 +186,8 @@ async def _send_late(request: Request, redrawn: Redrawn) -> None:
             card = finds.my_result(notes)
         case _ if redrawn.fatigue:
             card = notices.fatigue_changes([*redrawn.fatigue])
+        case _ if redrawn.owed.part is Part.DELIVERY:
+            return await reply.send(missed_cards.UNDELIVERED)
         case _:
             card = missed_cards.UNDONE
     return await reply.send(missed_cards.late(card, asked))
@@ -134,40 +195,57 @@ async def _send_late(request: Request, redrawn: Redrawn) -> None:
 
 async def _to_gm(request: Request, outgoing: Outgoing, *, in_place: bool) -> None:
     """Send the caller's private card, unless they pressed their panel, which redraws itself."""
-    private, reply = outgoing.private, request.reply
+    private = outgoing.private
+    reply = request.reply
     if isinstance(private, Panel):
         if outgoing.table_id == request.caller.table_id:
             await request.services.panels.open(reply, request.caller, private)
         else:
             await reply.private(panel.report(private))
     elif private and not request.on_panel:
-        await (reply.replace if in_place else reply.private)(entries.private(private, request.hint))
+        send = reply.replace if in_place else reply.private
+        await send(entries.private(private, request.hint))
 
 
-async def _show(request: Request, table_id: int, entry: PublicEntry, hides_command: bool) -> None:
+async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
     """Show the table an entry. A press edits its door's or room's card while that is in view."""
-    reply, live, card = request.reply, entry.live, request.public_card(entry)
-    if hides_command and any(request.interaction.namespace):
-        await reply.hold()
-    if not (live and request.from_a_card):
-        await _to_table(request, table_id, card, live)
+    card = request.public_card(entry)
+    if not (entry.live and request.from_a_card):
+        await _post_live(request, table_id, card, entry.live)
         return
-    # These are pressed on one card, and lead to another.
-    supersedes = request.action not in (Action.DOOR, Action.GO)
+    drawn = Drawn(table_id, entry.live.subject, request.turn, card)
+    live_cards = request.services.live_cards
+
+    async def retire_pressed() -> None:
+        leads_to_another_card = request.action in (Action.DOOR, Action.GO)
+        if not leads_to_another_card:
+            with suppress(replies.Undelivered):  # The roll's own card matters more.
+                await request.reply.remove_buttons()
 
     async def post_afresh() -> None:
-        if supersedes:
-            await reply.remove_buttons()
-        await _to_table(request, table_id, card, live)
+        await retire_pressed()
+        await _to_table(request, table_id, card, drawn)
 
-    live_cards = request.services.live_cards
-    if await live_cards.show(reply, table_id, card, live, post_afresh) and supersedes:
-        with suppress(replies.Undelivered):  # The card itself has been shown.
-            await reply.remove_buttons()
+    try:
+        if await live_cards.show(request.reply, drawn, post_afresh):
+            await retire_pressed()
+    finally:
+        await live_cards.catch_up(table_id, drawn.subject)
+
+
+async def _post_live(
+    request: Request, table_id: int, card: PublicCard, live: LiveCard | None
+) -> None:
+    """Post a new card. If it is a door's or a room's, and has been overtaken, mend it."""
+    if live is None:
+        await _to_table(request, table_id, card)
+        return
+    await _to_table(request, table_id, card, Drawn(table_id, live.subject, request.turn, card))
+    await request.services.live_cards.catch_up(table_id, live.subject)
 
 
 async def _to_table(
-    request: Request, table_id: int, card: PublicCard, live: LiveCard | None = None
+    request: Request, table_id: int, card: PublicCard, drawn: Drawn | None = None
 ) -> None:
     """Post a new card at a table, which is not always where the caller is."""
     reply = request.reply
@@ -181,12 +259,12 @@ async def _to_table(
         with suppress(replies.Undelivered):
             await reply.private(PrivateCard(f"Posted in <#{table_id}>."))
     if sent:
-        request.services.live_cards.posted(table_id, sent, live)
+        request.services.live_cards.posted(table_id, sent, drawn)
 
 
-async def _push(request: Request, push: GmDelivery) -> None:
-    """Send a GM's card by DM or to their channel, and note those whom it did not reach."""
-    only_an_alert, sender = isinstance(push.card, Alert), request.services.alerts
+async def _push(request: Request, push: GmDelivery, owed: list[Owed]) -> None:
+    """Send a GM's card by DM or to their channel. It stays owed to those whom it does not reach."""
+    sender = request.services.alerts
     if isinstance(push.card, Alert):
         card = alerts.delivered(push.card, push.table_id)
     else:
@@ -195,20 +273,17 @@ async def _push(request: Request, push: GmDelivery) -> None:
     async def reaches(gm: int) -> bool:
         if gm != ANY_GM:
             return bool(await _deliver(request, replies.deliver_by_dm, gm, card))
-        to = push.channel
-        return bool(to and await _deliver(request, replies.deliver_to_channel, to, card))
+        if push.channel is None:
+            return False
+        return bool(await _deliver(request, replies.deliver_to_channel, push.channel, card))
 
     refs = [push.card.ref] if push.alerts else []
-    missed = [
-        gm
-        for gm in push.users or [ANY_GM]
-        if not (only_an_alert and sender.is_taken(gm, push.card.ref))
-        and not await sender.send(push.table_id, gm, refs, reaches(gm))
-    ]
-    if missed:
-        await request.services.database.write_best_effort(
-            lambda store: store.inbox.mark_undelivered(push.table_id, missed)
-        )
+    for copy in owed:
+        gm = copy.user_id
+        has_had_it = isinstance(push.card, Alert) and sender.is_taken(gm, push.card.ref)
+        if has_had_it or await sender.send(push.table_id, gm, refs, reaches(gm)):
+            request.services.outbox.settle([copy])
+        request.release([copy])
 
 
 async def _deliver(

@@ -2,11 +2,12 @@
 
 import asyncio
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property, partial
+from itertools import count
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
@@ -23,7 +24,7 @@ from bot.dispatch.missed import Outbox
 from bot.dispatch.panels import Panels
 from bot.dispatch.throttling import RESTARTING, Queues
 from bot.errors import Refusal
-from bot.model.missed import Missed
+from bot.model.missed import Owed, Part
 from bot.model.results import Outgoing, PendingAlerts, PublicEntry
 from bot.store import Database, Store
 from bot.table import alerts, missed
@@ -57,14 +58,18 @@ class Services:
     panels: Panels
     alerts: Alerts
     outbox: Outbox
+    turns: Iterator[int] = field(default_factory=lambda: count(1))
 
 
 class Request:
     """One interaction: who made it, how to answer it, and how to run its use cases."""
 
     def __init__(self, interaction: discord.Interaction, services: Services) -> None:
-        self.interaction, self.services, self.queues = interaction, services, services.queues
-        self._database, self.caller = services.database, _caller(interaction)
+        self.interaction = interaction
+        self.services = services
+        self.queues = services.queues
+        self.caller = _caller(interaction)
+        self._database = services.database
         on_public = partial(services.live_cards.posted, self.caller.table_id)
         self.reply = replies.Replies(interaction, services.clock, services.allowance, on_public)
         self.on_panel = self.reply.keep_pressed = _is_a_panel(interaction.message)
@@ -73,13 +78,19 @@ class Request:
         self._panels_are_stale = False
         self.waiting: PendingAlerts | None = None
         """What the user, as a GM here, is to be given once they have been answered."""
-        self.missed: list[Missed] = []
-        """The user's earlier cards here that Discord did not take."""
+        self.missed: list[Owed] = []
+        """The user's earlier cards here that have not come."""
+        self.owes: Part | None = None
+        """Set this before `write`, if the use case has a card and returns no `Outgoing`."""
+        self.turn = 0
+        """The place of this request's latest transaction among all of this process's."""
+        self._claimed: set[Owed] = set()
+        self._loop = asyncio.get_running_loop()
         self.hint: entries.Hint | None = None
         """Set this before `write`, to have the roll's card say how to mend a likely mistake."""
         self._drawn: tuple[PublicEntry, PublicCard] | None = None
         self._custom_id = pressed_id(interaction)
-        self.action, _ = read_id(self._custom_id) or ("", 0)
+        self.action, self._number = read_id(self._custom_id) or ("", 0)
         """What the button or form that was used does. It is empty for a command."""
 
     @cached_property
@@ -133,6 +144,9 @@ class Request:
             with table.changing(), missed.refusing_repeats(table, self.missed, self.digest):
                 result = use_case(table, *args, **kwargs)
             self.waiting = alerts.pending(table)
+            owed = self.owed_for(result)
+            store.owed.add(owed)
+            self.claim(owed)
             return result
 
         result = await self._in_turn(lambda: self._database.write(work, self._draw_ahead))
@@ -169,7 +183,34 @@ class Request:
         """Have the table's panels redrawn in the background, if this request has written since."""
         if self._panels_are_stale:
             self._panels_are_stale = False
-            self.services.panels.refresh(self.caller.table_id)
+            self.services.panels.refresh(self.caller.table_id, self.caller)
+
+    def owed_for(self, result: object) -> list[Owed]:
+        """Return the cards that this request owes for a use case's result."""
+        caller = self.caller
+        if isinstance(result, Outgoing):
+            return missed.owed_for(caller, result, self.digest)
+        if self.owes is None:
+            return []
+        return [
+            Owed(caller.table_id, caller.user_id, caller.ref, self.owes, caller.ref, self.digest)
+        ]
+
+    def claim(self, cards: list[Owed], *, late: bool = False) -> None:
+        """Take on the sending of these cards, from the transaction that stores or reads them."""
+        self._claimed.update(cards)
+        self.services.outbox.claim(cards, late=late)
+
+    def release(self, cards: Iterable[Owed]) -> None:
+        """Leave to a later request whichever of these cards have not been shown."""
+        claimed = self._claimed.intersection(cards)
+        self._claimed -= claimed
+        self.services.outbox.release(claimed)
+
+    def finish(self) -> None:
+        """Hand on whatever this request leaves undone."""
+        self.release(self._claimed)
+        self.refresh_panels()
 
     def public_card(self, entry: PublicEntry) -> PublicCard:
         """Return the table's card of an entry that this request made, drawing it only once."""
@@ -199,8 +240,23 @@ class Request:
         """Load the caller's table, and note the alerts and missed cards that wait for them."""
         table = Table(store, self.caller, self.services.dice)
         self.waiting = alerts.pending(table)  # A refused command brings them too.
-        self.missed = store.missed.waiting(table.id, self.caller.user_id)
+        self.turn = next(self.services.turns)
+        owed = missed.owed_to_caller(table)
+        proven = self._shown_by_this_press(table, owed)
+        outbox = self.services.outbox
+        if proven:
+            self._loop.call_soon_threadsafe(outbox.settle, proven)
+        self.missed = [card for card in owed if outbox.is_missed(card) and card not in proven]
         return table
+
+    def _shown_by_this_press(self, table: Table, owed_to_caller: list[Owed]) -> list[Owed]:
+        """Return the stored cards that must have been shown, for this press to have been made."""
+        pressed = self.reply.pressed
+        if pressed is None:
+            return []
+        if self.on_panel:
+            return [card for card in owed_to_caller if card.part is Part.PANEL]
+        return missed.shown_by_a_press(table, self._number, private=pressed.flags.ephemeral)
 
 
 def pressed_id(interaction: discord.Interaction) -> str:

@@ -1,4 +1,4 @@
-"""Cards that Discord did not take. Only a reference is kept, and the card is drawn afresh."""
+"""Cards that are owed. Only a reference is kept, and a card that was missed is drawn afresh."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -19,11 +19,16 @@ class Part(IntEnum):
     NOTES = 6
     FATIGUE = 7
     UNDO = 8
+    DELIVERY = 9
+    """A GM's copy, by DM or in their channel. If it is missed, they are only told so."""
 
 
-class Missed(NamedTuple):
+class Owed(NamedTuple):
     """A reference to a card that is still to be shown."""
 
+    table_id: int
+    user_id: int
+    """Whose next command brings it, if it is missed."""
     asked: int
     """The id of the interaction that it answers."""
     part: Part
@@ -37,6 +42,6 @@ class Missed(NamedTuple):
 class Redrawn:
     """What a missed card shows now."""
 
-    missed: Missed
+    owed: Owed
     outgoing: Outgoing | None = None
     fatigue: tuple[PlayerView | GmView, ...] = ()

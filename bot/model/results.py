@@ -117,13 +117,12 @@ class Alert:
 
 @dataclass(frozen=True, slots=True)
 class PendingAlerts:
-    """The alerts that a GM has not been given yet, and whether a delivery to them failed."""
+    """The alerts that a GM has not been given yet."""
 
     refs: tuple[int, ...]
     alerts: tuple[Alert, ...]
     """The alerts of those `refs` that have not been undone."""
     more: int
-    undelivered: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,6 +193,7 @@ class Panel:
     moves: int
     """Changes whenever the party moves, so that a way out is not taken twice."""
     system: System
+    alerts: tuple[Alert, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -296,6 +296,8 @@ class Status:
     claimable: bool
     room: str | None
     """The party's room, which only a GM is told."""
+    alerts: tuple[Alert, ...]
+    """A GM's latest."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 A card's type says who may see it, so there is no flag to get wrong.
 """
 
-from bot.replies.answers import HOLDING, Replies
-from bot.replies.calls import FAILURES, Sent, Undelivered
+from bot.replies.answers import HOLDING, FollowUp, Replies
+from bot.replies.calls import FAILURES, Sent, Undelivered, make
 from bot.replies.channels import (
     PostAllowance,
     deliver_by_dm,
@@ -16,12 +16,14 @@ from bot.replies.channels import (
 __all__ = [
     "FAILURES",
     "HOLDING",
+    "FollowUp",
     "PostAllowance",
     "Replies",
     "Sent",
     "Undelivered",
     "deliver_by_dm",
     "deliver_to_channel",
+    "make",
     "post",
     "require_deliverable",
 ]

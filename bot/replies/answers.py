@@ -2,10 +2,16 @@
 
 A defer fixes visibility before the answer is known, so whatever buys time is private, and a public
 card follows it separately.
+
+An interaction has one first reply, and its token then edits the message that this made or touched,
+which Discord calls the original. A first reply that seems to fail may have been taken. So which
+message is the original, and whether it is private, is only ever taken from Discord's own answers.
 """
 
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeAlias
 
 import discord
 
@@ -13,21 +19,10 @@ from bot.cards.card import PrivateCard, PublicCard
 from bot.cards.forms import Form
 from bot.clock import DiscordClock
 from bot.replies import channels
-from bot.replies.calls import (
-    FAILURES,
-    Call,
-    CardT,
-    Sent,
-    Undelivered,
-    as_edit,
-    as_message,
-    attempt,
-    cause,
-    with_retries,
-)
+from bot.replies.calls import Call, CardT, Sent, Undelivered, as_edit, as_reply, make, seconds_for
 
-T = TypeVar("T")
-_Taken: TypeAlias = discord.InteractionCallbackResponse[discord.Client]
+_FirstReply: TypeAlias = Call[discord.InteractionCallbackResponse[discord.Client] | None]
+FollowUp: TypeAlias = Callable[[PrivateCard], Awaitable[object]]
 
 HOLDING = PrivateCard("One moment…")
 _KEPT_PRIVATE = PrivateCard(
@@ -35,18 +30,15 @@ _KEPT_PRIVATE = PrivateCard(
     "It still counts, and is in `/log`. An admin can add Crowbar to the server, "
     "or allow **Use External Apps** here."
 )
-_ALREADY_ACKNOWLEDGED = 40060
-
-
-class _FirstMessage(NamedTuple):
-    """The message that a first reply made."""
-
-    id: int
-    private: bool
+_NO_FORM = PrivateCard("The form could not be opened. Try that again.")
+_ON_THE_PRESSED = (
+    discord.InteractionResponseType.deferred_message_update,
+    discord.InteractionResponseType.message_update,
+)
 
 
 class Replies:
-    """The answers to one interaction."""
+    """The answers to one interaction. A call that Discord does not take raises `Undelivered`."""
 
     def __init__(
         self,
@@ -55,8 +47,10 @@ class Replies:
         allowance: channels.PostAllowance,
         on_public: Callable[[Sent[PublicCard]], None],
     ) -> None:
-        self._interaction, self._clock, self._on_public = interaction, clock, on_public
+        self._interaction = interaction
+        self._clock = clock
         self._allowance = allowance
+        self._on_public = on_public
         self.pressed = interaction.message
         """The message whose button was pressed, or opened the form that was submitted."""
         self.keep_pressed = False
@@ -65,47 +59,58 @@ class Replies:
         self.asked: Form | None = None
         self.leftover: Sent[PrivateCard] | None = None
         """A placeholder that a public card has made needless, and that is still to be deleted."""
-        self._began_privately = self._pressed_is_private
-        self._thinking = False
+        self._original: Sent[Any] | None = None
         self._placeholder: Sent[PrivateCard] | None = None
-        """The first reply, if it is ours and private, and waits to be written over."""
-        self._has_pressed = False
-        """Whether the first reply made the pressed message this token's own."""
+        """A private message of ours that waits to be written over."""
+        self._thinking = False
+        self._in_doubt = False
+        """Whether a first reply has failed in such a way that Discord may have taken it."""
         self._told_kept_private = False
+
+    @property
+    def few_follow_ups(self) -> bool:
+        """Whether Discord allows only five, as it does for an app that only the user has added."""
+        interaction = self._interaction
+        return interaction.is_user_integration() and not interaction.is_guild_integration()
+
+    @property
+    def guild(self) -> discord.Guild | None:
+        """The interaction's server, if the bot is in it."""
+        return self._interaction.client.get_guild(self._interaction.guild_id or 0)
 
     async def send(self, card: PublicCard | PrivateCard) -> None:
         """Send a card to whoever its type allows."""
         await (self.public(card) if isinstance(card, PublicCard) else self.private(card))
 
     async def public(self, card: PublicCard) -> Sent[PublicCard] | None:
-        """Send a card that the whole table sees. Return its message, if that is known."""
+        """Send a card that the whole table sees. Return its message, unless that is private."""
         if not isinstance(card, PublicCard):
             raise TypeError("Only a PublicCard may go to the table.")
-        placeholder = self._placeholder
         if self._thinking:  # Or Discord would put the next follow-up in its place, privately.
-            await self.private(HOLDING)
-            self._placeholder = placeholder
-        sent, kept_private = await self._post_in_channel(card), False
-        if sent is None:
-            sent, kept_private = await self._send(card, ephemeral=False)
-        self.leftover, self._placeholder = placeholder or self.leftover, None
-        if kept_private:
-            if not self._told_kept_private:
-                self._told_kept_private = True
-                await self.private(_KEPT_PRIVATE)
+            self._placeholder = await self.private(HOLDING)
+        sent = (
+            await self._post_in_channel(card)
+            or await self._send_first(card)
+            or await _follow_up(self._interaction.followup, card)
+        )
+        if self._placeholder:
+            self.leftover = self._placeholder
+            self._placeholder = None
+        if sent.private:
+            await self._explain_kept_private()
             return None
-        if sent:
-            self._on_public(sent)
+        self._on_public(sent)
         return sent
 
     async def private(self, card: PrivateCard) -> Sent[PrivateCard] | None:
-        """Send a card that only this user sees. Return its message, if that is known."""
-        if sent := self._placeholder:
-            await self._call(lambda: self._interaction.edit_original_response(**as_edit(card)))
-        else:
-            sent, _ = await self._send(card, ephemeral=True)
-        self._placeholder, self._thinking = None, False
-        return sent
+        """Send a card that only this user sees. Return its message, if Discord calls it private."""
+        sent = (
+            await self._send_first(card)
+            or await self._fill_placeholder(card)
+            or await _follow_up(self._interaction.followup, card)
+        )
+        self._thinking = False
+        return sent if sent.private else None
 
     async def replace(self, card: PrivateCard) -> None:
         """Put `card` in place of the private message that was pressed, or else send it."""
@@ -124,35 +129,28 @@ class Replies:
     async def acknowledge(self) -> None:
         """Tell Discord that a press has arrived, and show nothing yet."""
         if self.pressed and not self.answered:
-            await self._call(self._interaction.response.defer)
-            self._has_pressed = True
+            await self._first(self._interaction.response.defer)
 
     async def private_pressed(self) -> Sent[PrivateCard] | None:
         """Return the pressed message for later edits, if it is private and this token has it."""
-        if not (self.pressed and self._pressed_is_private):
+        if not self._pressed_is_private:
             return None
         await self.acknowledge()
-        return self._original(self.pressed.id) if self._has_pressed else None
+        return self._original if self._has_pressed else None
 
-    def follow_up_later(self) -> Callable[[PrivateCard], Awaitable[bool]]:
+    def follow_up_later(self) -> FollowUp:
         """Return a function that sends this user a private card, while the token lasts."""
-        webhook = self._interaction.followup
-
-        async def send(card: PrivateCard) -> bool:
-            taken = await attempt(
-                lambda: webhook.send(**as_message(card), ephemeral=True), repeatable=False
-            )
-            return taken is not False
-
-        return send
+        return partial(_follow_up, self._interaction.followup)
 
     async def ask(self, form: Form) -> None:
         """Open a form, which Discord allows only as the first reply to a command or a press."""
-        if self.answered or self._interaction.type is discord.InteractionType.modal_submit:
-            await self.private(PrivateCard("The form could not be opened. Try that again."))
-            return
-        await self._call(lambda: self._interaction.response.send_modal(form.modal()))
-        self.asked = form
+        interaction = self._interaction
+        if not self.answered and interaction.type is not discord.InteractionType.modal_submit:
+            await self._first(lambda: interaction.response.send_modal(form.modal()))
+            if self._original is None:  # Any other first reply would have left one.
+                self.asked = form
+                return
+        await self.private(_NO_FORM)
 
     async def defer(self) -> None:
         """Show privately that Crowbar is thinking, ahead of an answer that will be private."""
@@ -170,99 +168,145 @@ class Replies:
         await self.acknowledge()
         if not self.answered:
             response = self._interaction.response
-            await self._buy_time(
-                lambda: response.send_message(**as_message(HOLDING), ephemeral=True)
-            )
+            await self._buy_time(lambda: response.send_message(**as_reply(HOLDING)))
 
     @property
     def _pressed_is_private(self) -> bool:
         return self.pressed is not None and self.pressed.flags.ephemeral
 
-    async def _buy_time(self, first_reply: Call[_Taken | None]) -> None:
+    @property
+    def _has_pressed(self) -> bool:
+        """Whether the original is the pressed message."""
+        return bool(self.pressed and self._original and self.pressed.id == self._original.id)
+
+    @property
+    def _private_original(self) -> Sent[PrivateCard] | None:
+        """The original, if it is a new message and a private one."""
+        if self._original and self._original.private and not self._has_pressed:
+            return self._original
+        return None
+
+    async def _buy_time(self, first_reply: _FirstReply) -> None:
         """Make a private first reply that stands in for the answer."""
-        made = await self._first(first_reply)
-        self._placeholder = self._original(made.id) if made and made.private else None
+        if await self._first(first_reply):
+            self._placeholder = self._private_original
+
+    async def _fill_placeholder(self, card: PrivateCard) -> Sent[PrivateCard] | None:
+        """Write `card` over the placeholder and return that, if there is one."""
+        placeholder = self._placeholder
+        if placeholder:
+            await placeholder.overwrite(card)
+            self._placeholder = None
+        return placeholder
+
+    async def _explain_kept_private(self) -> None:
+        """Say, once, why the table cannot see a card that Discord has made private."""
+        if not self._told_kept_private:
+            self._told_kept_private = True
+            with suppress(Undelivered):  # The card itself has been shown.
+                await self.private(_KEPT_PRIVATE)
 
     async def _post_in_channel(self, card: PublicCard) -> Sent[PublicCard] | None:
         """Post a card in the bot's own name if it comes after a private message, and the bot may.
 
         As a reply, it would show everyone else "Original message was deleted".
         """
-        interaction, at = self._interaction, self._interaction.channel_id
-        if not (at and self._began_privately and channels.may_post(interaction)):
+        interaction = self._interaction
+        channel_id = interaction.channel_id
+        after_private = self._original.private if self._original else self._pressed_is_private
+        if not (channel_id and after_private and channels.may_post(interaction)):
             return None
-        if not self._allowance.take(at):
+        if not self._allowance.take(channel_id):
             return None
         await self.acknowledge()
-        return await channels.post(interaction.client, at, card)
+        return await channels.post(interaction.client, channel_id, card)
 
     async def _edit_pressed(self, card: PublicCard | PrivateCard | None) -> bool:
         """Edit the pressed message, unless the first reply has been spent on another.
 
         With no `card`, it only loses its buttons.
         """
-        edit: Callable[..., Awaitable[object]]
+        interaction = self._interaction
+
+        def changes() -> dict[str, Any]:
+            return as_edit(card, private=self._pressed_is_private) if card else {"view": None}
+
         if self.pressed and not self.answered:
-            edit = self._interaction.response.edit_message
-        elif self._has_pressed:
-            edit = self._interaction.edit_original_response
-        else:
+            taken = await self._first(lambda: interaction.response.edit_message(**changes()))
+            if taken and self._has_pressed:
+                return True
+        if not self._has_pressed:
             return False
-        await self._call(lambda: edit(**as_edit(card)) if card else edit(view=None))
-        self._has_pressed = True
+        await make(lambda: interaction.edit_original_response(**changes()))
         return True
 
-    async def _send(self, card: CardT, *, ephemeral: bool) -> tuple[Sent[CardT] | None, bool]:
-        """Send a new message. Return it, and whether Discord says that it is private."""
-        interaction = self._interaction
+    async def _send_first(self, card: CardT) -> Sent[CardT] | None:
+        """Send a card as the first reply, and return its message. Return None if that is spent."""
         if self.keep_pressed:
             await self.acknowledge()
         if self.answered:
-            message = await self._call(
-                lambda: interaction.followup.send(
-                    **as_message(card), ephemeral=ephemeral, wait=True
-                ),
-                repeatable=False,
-            )
-            if message is None:
-                return None, False
-            return Sent(message.id, message.edit, message.delete), message.flags.ephemeral
-        made = await self._first(
-            lambda: interaction.response.send_message(**as_message(card), ephemeral=ephemeral)
-        )
-        return (self._original(made.id), made.private) if made else (None, False)
+            return None
+        response = self._interaction.response
+        if not await self._first(lambda: response.send_message(**as_reply(card))):
+            return None
+        original = self._original
+        if original is None or self._has_pressed:
+            return None
+        return original if original.private or isinstance(card, PublicCard) else None
 
-    def _original(self, message_id: int) -> Sent[Any]:
-        """Wrap the message that the first reply made or edited."""
-        interaction = self._interaction
-        edit, delete = interaction.edit_original_response, interaction.delete_original_response
-        return Sent(message_id, edit, delete)
-
-    async def _first(self, call: Call[_Taken | None]) -> _FirstMessage | None:
-        """Make a first reply that makes a message, and return that message if it is known."""
-        tries: list[float] = []
-
-        def timed() -> Awaitable[_Taken | None]:
-            tries.append(self._clock.local())
-            return call()
-
-        taken, made = await self._call(timed), None
-        if taken and taken.message_id:
-            self._clock.correct(tries[-1], taken.message_id)  # An id tells the time at Discord.
-            made = _FirstMessage(taken.message_id, taken.is_ephemeral())
-        elif len(tries) > 1 and (found := await attempt(self._interaction.original_response)):
-            # An earlier try arrived, and only Discord's answer to it was lost.
-            made = _FirstMessage(found.id, found.flags.ephemeral)
-        self._began_privately = bool(made and made.private)
-        return made
-
-    async def _call(self, call: Call[T], *, repeatable: bool = True) -> T | None:
-        """Make a call, or raise `Undelivered`. Return None if it was a first reply's second try."""
-        result = None
+    async def _first(self, first_reply: _FirstReply) -> bool:
+        """Make a first reply, and return whether it is known to be the one that Discord took."""
+        called_at = self._clock.local()
         try:
-            result = await with_retries(call, repeatable=repeatable)
-        except FAILURES as failure:
-            if getattr(failure, "code", None) != _ALREADY_ACKNOWLEDGED:
-                raise Undelivered(cause(failure)) from None
+            taken = await make(first_reply)
+        except Undelivered as failure:
+            return await self._find_out(failure)
         self.answered = True
-        return result
+        if taken and self.pressed and taken.type in _ON_THE_PRESSED:
+            self._note_original(self.pressed.id, private=self._pressed_is_private)
+        elif taken and taken.message_id:
+            self._note_original(taken.message_id, private=taken.is_ephemeral())
+            self._clock.correct(called_at, taken.message_id)  # An id tells the time at Discord.
+        return True
+
+    async def _find_out(self, failure: Undelivered) -> bool:
+        """Ask Discord what became of a first reply that failed, and answer as `_first` does.
+
+        Raise `failure` if there is no sign that the interaction has been answered.
+        """
+        if not (failure.may_have_arrived or failure.already_answered):
+            raise failure
+        may_be_an_earlier_one = self._in_doubt
+        self._in_doubt = True
+        try:
+            message = await make(self._interaction.original_response)
+        except Undelivered:
+            if not failure.already_answered:
+                raise failure from None
+            self.answered = True
+            return False
+        self.answered = True
+        self._note_original(message.id, private=message.flags.ephemeral)
+        if message.content == HOLDING.content:
+            self._placeholder = self._private_original
+        return not may_be_an_earlier_one
+
+    def _note_original(self, message_id: int, *, private: bool) -> None:
+        """Keep what Discord has said of the original."""
+        interaction = self._interaction
+        self._original = Sent(
+            message_id,
+            edit=interaction.edit_original_response,
+            delete=interaction.delete_original_response,
+            private=private,
+        )
+
+
+async def _follow_up(webhook: discord.Webhook, card: CardT) -> Sent[CardT]:
+    """Send a card after the first reply. It has no nonce, so it is not sent again if in doubt."""
+    message: discord.WebhookMessage = await make(
+        lambda: webhook.send(**as_reply(card), wait=True),
+        repeatable=False,
+        seconds=seconds_for(card),
+    )
+    return Sent(message.id, message.edit, message.delete, private=message.flags.ephemeral)

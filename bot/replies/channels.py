@@ -1,15 +1,17 @@
 """Cards that the bot posts in its own name: at a table, in a GMs' channel, or by DM."""
 
+import logging
 import secrets
 import time
 from collections import deque
-from typing import Literal
 
 import discord
 
 from bot.cards.card import Card, PrivateCard, PublicCard
 from bot.errors import Refusal
-from bot.replies.calls import Sent, as_message, attempt
+from bot.replies.calls import SLOW_CALL_SECONDS, Sent, Undelivered, as_message, make
+
+log = logging.getLogger(__name__)
 
 _TO_DELIVER = {
     "view_channel": "View Channel",
@@ -61,22 +63,27 @@ async def post(
 ) -> Sent[PublicCard] | None:
     """Post a card at a table, other than as a reply. Return None if that fails."""
     channel = client.get_partial_messageable(channel_id)
-    if not (message := await _send(channel, card)):
+    message = await _send(channel, card)
+    if message is None:
         return None
     posted = channel.get_partial_message(message.id)
-    return Sent(message.id, posted.edit, posted.delete)
+    return Sent(message.id, posted.edit, posted.delete, private=False)
 
 
 async def deliver_by_dm(client: discord.Client, user_id: int, card: PrivateCard) -> bool:
     """Send a GM a card by DM, and return whether Discord took it."""
-    channel = await attempt(lambda: client.create_dm(discord.Object(user_id)))
-    return bool(channel and await _send(channel, card))
+    try:
+        channel = await make(lambda: client.create_dm(discord.Object(user_id)))
+    except Undelivered as failure:
+        log.warning("A DM could not be opened: %s.", failure)
+        return False
+    return await _send(channel, card, SLOW_CALL_SECONDS) is not None
 
 
 async def deliver_to_channel(client: discord.Client, channel_id: int, card: PrivateCard) -> bool:
     """Post a card in the GMs' channel if that is still private, and return whether it went."""
     channel = _private_channel(client, channel_id)
-    return bool(channel and await _send(channel, card))
+    return bool(channel and await _send(channel, card, SLOW_CALL_SECONDS))
 
 
 def require_deliverable(interaction: discord.Interaction, channel_id: int) -> None:
@@ -104,6 +111,13 @@ def _private_channel(client: discord.Client, channel_id: int) -> discord.TextCha
     return None if channel.permissions_for(channel.guild.default_role).view_channel else channel
 
 
-async def _send(channel: discord.abc.Messageable, card: Card) -> discord.Message | Literal[False]:
+async def _send(
+    channel: discord.abc.Messageable, card: Card, seconds: float | None = None
+) -> discord.Message | None:
+    """Send a card to a channel, and return None if Discord does not take it."""
     nonce = secrets.randbits(64)  # Discord makes one message of all the tries that share it.
-    return await attempt(lambda: channel.send(**as_message(card), nonce=nonce))
+    try:
+        return await make(lambda: channel.send(**as_message(card), nonce=nonce), seconds=seconds)
+    except Undelivered as failure:
+        log.warning("A card could not be delivered: %s.", failure)
+        return None

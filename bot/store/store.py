@@ -8,7 +8,7 @@ from bot.store.characters import Characters, Players
 from bot.store.doors import Doors, Tallies
 from bot.store.erasing import Erasing, Forgetting
 from bot.store.features import Features
-from bot.store.inbox import Inbox, MissedCards
+from bot.store.inbox import Inbox, OwedCards
 from bot.store.ledger import Cards, Ledger
 from bot.store.outline import Outline
 from bot.store.rooms import Rooms
@@ -31,7 +31,7 @@ class Store(Repository):
         self.rooms = Rooms(connection)
         self.outline = Outline(connection)
         self.inbox = Inbox(connection)
-        self.missed = MissedCards(connection)
+        self.owed = OwedCards(connection)
         self.ledger = Ledger(connection)
         self.cards = Cards(connection)
         self.erasing = Erasing(connection)

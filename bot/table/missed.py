@@ -1,4 +1,4 @@
-"""Cards that Discord did not take: drawing them afresh, and not charging twice for one."""
+"""The cards that an action owes: drawing a missed one afresh, and not charging twice for it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,55 +7,90 @@ from typing import assert_never
 
 from bot.errors import Refusal
 from bot.model.limits import AN_HOUR_OF_IDS
-from bot.model.missed import Missed, Part, Redrawn
+from bot.model.missed import Owed, Part, Redrawn
 from bot.model.records import AttemptRecord, Entry, RoomRecord, Visibility
-from bot.model.results import Outgoing, PublicEntry
-from bot.model.views import TrapSprung
+from bot.model.results import Outgoing, Panel, PublicEntry
+from bot.model.views import GmView, PlayerView, TrapSprung
+from bot.store.inbox import ANY_GM
 from bot.table import live
 from bot.table.doors.access import party_knows
 from bot.table.panel import panel
 from bot.table.screen import gm_entry, public_entry, revealed
 from bot.table.searches.notes import notes_in
-from bot.table.table import Table
+from bot.table.table import Caller, Table
 from bot.table.visibility import for_gms, for_players
 
-_AT_ONCE = 3  # An app that a user has installed gets only five follow-ups.
 _REPEATED = (
-    "That went through the first time, but Discord did not take its card. "
-    "Nothing was rolled or spent again."
+    "That went through the first time, and its card is late. Nothing was rolled or spent again."
 )
 
 
+def owed_for(caller: Caller, outgoing: Outgoing, digest: int) -> list[Owed]:
+    """Return the cards of a use case's result, in the order in which they are to be sent.
+
+    The GM's comes first, since a public first reply shows everyone the command's options.
+    """
+    refs: dict[Part, int] = {}
+    if isinstance(outgoing.private, Panel):
+        refs[Part.PANEL] = caller.ref
+    elif outgoing.private:
+        refs[Part.GM] = outgoing.private.ref
+    if outgoing.note_waits:
+        refs[Part.NOTE_WAITS] = outgoing.note_waits
+    if outgoing.public and outgoing.public.revealed:
+        refs[Part.REVEAL] = outgoing.public.ref
+    elif outgoing.public:
+        refs[Part.TABLE] = caller.ref
+    if outgoing.notes is not None:
+        refs[Part.NOTES] = caller.ref
+    cards = [
+        Owed(outgoing.table_id, caller.user_id, caller.ref, part, ref, digest)
+        for part, ref in refs.items()
+    ]
+    if push := outgoing.push:
+        cards += [
+            Owed(push.table_id, gm, caller.ref, Part.DELIVERY, push.card.ref, digest)
+            for gm in push.users or [ANY_GM]
+        ]
+    return cards
+
+
+def owed_to_caller(table: Table) -> list[Owed]:
+    """Return the stored cards that the caller's next command would bring, oldest first."""
+    cards = table.store.owed.to_user(table.id, table.caller.user_id)
+    return [card for card in cards if card.user_id != ANY_GM or table.is_gm]
+
+
+def shown_by_a_press(table: Table, ref: int, *, private: bool) -> list[Owed]:
+    """Return the stored cards that must have been shown, as a button of entry `ref` was pressed."""
+    cards = table.store.owed.of_entry(table.id, ref)
+    if not private:
+        return [card for card in cards if card.part in (Part.TABLE, Part.NOTE_WAITS)]
+    own = [card for card in cards if card.user_id == table.caller.user_id]
+    return [card for card in own if card.part in (Part.GM, Part.NOTES)]
+
+
 @contextmanager
-def refusing_repeats(table: Table, waiting: Sequence[Missed], digest: int) -> Iterator[None]:
+def refusing_repeats(table: Table, missed: Sequence[Owed], digest: int) -> Iterator[None]:
     """Wrap a use case, and refuse it if it repeats one whose card was missed in the last hour.
 
     A repeat has the same `digest`, or turns out to be the same character's same way at one door.
     """
-    ledger, now = table.store.ledger, table.caller.ref
-    unshown = [
-        each for each in waiting if now - each.asked < AN_HOUR_OF_IDS and _redraw(table, each)
-    ]
-    made = [ledger.by_ref(each.asked) for each in unshown]
-    for each, entry in zip(unshown, made, strict=True):
-        if each.digest == digest and not (entry and _left_behind(table, entry)):
+    ledger = table.store.ledger
+    now = table.caller.ref
+    attempts = set()
+    for card in missed:
+        is_recent = now - card.asked < AN_HOUR_OF_IDS
+        if card.part is Part.DELIVERY or not is_recent or not redraw(table, card):
+            continue
+        entry = ledger.by_ref(card.asked)
+        if card.digest == digest and not (entry and _left_behind(table, entry)):
             raise Refusal(_REPEATED)
+        if attempt := _attempt(entry):
+            attempts.add(attempt)
     yield
-    tried = {*map(_attempt, made)} - {None}
-    if tried and _attempt(ledger.by_ref(now)) in tried:
+    if attempts and _attempt(ledger.by_ref(now)) in attempts:
         raise Refusal(_REPEATED)
-
-
-def take(table: Table) -> list[Redrawn]:
-    """Remove the caller's oldest missed cards, and return those that may still be shown."""
-    whose, taken = (table.id, table.caller.user_id), list[Redrawn]()
-    for each in table.store.missed.waiting(*whose):
-        if len(taken) == _AT_ONCE:
-            break
-        table.store.missed.remove(*whose, each)
-        if redrawn := _redraw(table, each):
-            taken.append(redrawn)
-    return taken
 
 
 def _attempt(entry: Entry | None) -> object:
@@ -75,23 +110,22 @@ def _left_behind(table: Table, entry: Entry) -> bool:
     return entry.id < state.arrived or at_another_door
 
 
-def _redraw(table: Table, missed: Missed) -> Redrawn | None:
+def redraw(table: Table, missed: Owed) -> Redrawn | None:
     """Return what a missed card shows now, or None if it is undone, outdated or not for them."""
+    if missed.part is Part.DELIVERY:
+        return Redrawn(missed) if table.is_gm else None
     if missed.asked < table.state.began:
         return None
     if missed.part is Part.UNDO:
         return Redrawn(missed)
     made = table.store.ledger.all_by_ref(missed.ref)
     if missed.part is Part.FATIGUE:
-        views = [
-            for_players(each) or (for_gms(each.record) if table.is_gm else None)
-            for each in made
-            if not each.void
-        ]
-        return Redrawn(missed, fatigue=shown) if (shown := tuple(filter(None, views))) else None
+        changes = _fatigue_changes(table, made)
+        return Redrawn(missed, fatigue=changes) if changes else None
     if not made or made[0].void:
         return None
-    entry, nothing = made[0], Outgoing(table.id)
+    entry = made[0]
+    nothing = Outgoing(table.id)
     if isinstance(entry.record, RoomRecord) and entry.id < table.state.arrived:
         return None
     match missed.part:
@@ -112,16 +146,33 @@ def _redraw(table: Table, missed: Missed) -> Redrawn | None:
     return None if outgoing == nothing else Redrawn(missed, outgoing)
 
 
+def _fatigue_changes(table: Table, entries: list[Entry]) -> tuple[PlayerView | GmView, ...]:
+    """Return what the caller may see of those changes of FP that still stand."""
+    views: list[PlayerView | GmView] = []
+    for entry in entries:
+        if entry.void:
+            continue
+        if view := for_players(entry):
+            views.append(view)
+        elif table.is_gm:
+            views.append(for_gms(entry.record))
+    return tuple(views)
+
+
 def _for_the_table(table: Table, entry: Entry, *with_it: Entry) -> PublicEntry | None:
-    """Return an entry's public card, with its door's buttons as they are now."""
-    if (view := for_players(entry)) is None:
+    """Return an entry's public card. It is its door's live card only if nothing has come since."""
+    view = for_players(entry)
+    if view is None:
         return None
+    door = table.store.doors.get(entry.door_id)
     if isinstance(entry.record, RoomRecord):
         seen = live.room_card(table, entry)
-    elif (door := table.store.doors.get(entry.door_id)) and party_knows(table, door):
-        earlier = [each for each in table.store.cards.at_door(door.id) if each.id < entry.id]
-        seen = live.door_card(table, public_entry(table, entry, view, door), entry, door, earlier)
+    elif door and party_knows(table, door):
+        seen = public_entry(table, entry, view, door)
+        others = [other for other in table.store.cards.at_door(door.id) if other.ref != entry.ref]
+        if all(other.id < entry.id for other in others):
+            seen = live.door_card(table, seen, entry, door, others)
     else:
         seen = public_entry(table, entry, view, None)
-    traps = (for_players(each) for each in with_it if isinstance(each.record, TrapSprung))
+    traps = (for_players(other) for other in with_it if isinstance(other.record, TrapSprung))
     return replace(seen, sprung=next(traps, None))

@@ -12,6 +12,7 @@ from bot.model.searches import Find, Source
 from bot.model.views import Monsters, Notice
 from bot.store.doors import Door
 from bot.store.features import RoomFeature
+from bot.table import alerts
 from bot.table.doors.access import party_knows
 from bot.table.doors.finding import current_door
 from bot.table.doors.offers import exit_from, room_beyond
@@ -47,6 +48,7 @@ def panel(table: Table) -> Panel:
         rooms=() if state.room else _rooms(table),
         moves=state.arrived % limits.LIKE_BUTTONS,
         system=table.settings.system,
+        alerts=alerts.latest(table),
     )
 
 

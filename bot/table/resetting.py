@@ -18,7 +18,7 @@ def reset(table: Table, asked: int, what: Reset) -> Steps | None:
     """
     table.require_gm()
     table.confirm(asked)
-    table.store.missed.clear(table.id)
+    table.store.owed.clear(table.id)
     if what is not Reset.ATTEMPTS:
         state = table.state
         state.feature = state.current_door = state.hidden_door = state.room = None

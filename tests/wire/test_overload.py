@@ -105,7 +105,7 @@ async def test_requests_past_the_limit_are_refused_as_busy(discord, tmp_path):
 async def test_a_delivery_that_finds_its_queue_full_is_owned_up_to(discord, tmp_path):
     def undelivered():
         with closing(sqlite3.connect(tmp_path / "crowbar.sqlite3")) as connection:
-            return connection.execute("SELECT 1 FROM undelivered").fetchone()
+            return connection.execute("SELECT 1 FROM missed WHERE part = 9").fetchone()
 
     async with running(discord, tmp_path, "tests.wire.cramped"):
         await discord.ask(command("gm claim", who=GM))

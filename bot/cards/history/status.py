@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.cards import offers, words
+from bot.cards import alerts, offers, words
 from bot.cards.buttons import Action, Button, in_rows
 from bot.cards.card import Drawing, Field, PrivateCard, PublicCard, card_of, fit, sentence
 from bot.cards.drawing import summary
@@ -34,6 +34,8 @@ def status(table: Status) -> PrivateCard:
         fields.append(
             Field("Latest", fit(f"- {log.line(each)}" for each in table.latest), inline=False)
         )
+    if table.alerts:
+        fields.append(alerts.listed(table.alerts))
     seated = words.seats(table.seats) or f"Nobody. {how_to_seat(table.claimable)}"
     fields.append(Field("GM", seated, inline=False))
     doors = [line for door in table.doors for line in _door(door)]

@@ -6,3 +6,11 @@ ALTER TABLE tables ADD COLUMN improvised INTEGER NOT NULL DEFAULT 0;
 -- The levels that format 2 kept apart join the other typed stats.
 UPDATE actors SET stats = json_set(stats, '$.levels', json(levels)) WHERE levels != '{}';
 ALTER TABLE actors DROP COLUMN levels;
+
+-- An alert is kept after it has been sent, for the other GMs of a role and for the panel's list.
+ALTER TABLE alerts ADD COLUMN sent INTEGER NOT NULL DEFAULT FALSE;
+
+-- `missed` now holds each card from its roll's transaction until it has been shown. That includes
+-- a GM's copy by DM or in their channel, which is part 9.
+INSERT INTO missed SELECT table_id, user_id, 0, 9, 0, 0 FROM undelivered;
+DROP TABLE undelivered;

@@ -5,6 +5,7 @@ from itertools import islice
 from bot.model.results import CharacterStatus, DoorStatus, Status, Tally
 from bot.store.actors import Actor
 from bot.store.doors import Door
+from bot.table import alerts
 from bot.table.doors.access import in_reach, party_knows
 from bot.table.history import log
 from bot.table.people.actors import with_character
@@ -41,6 +42,7 @@ def status(table: Table) -> Status:
         latest=log.latest(table, _ROLLS),
         claimable=table.claimable,
         room=table.state.room if table.is_gm else None,
+        alerts=alerts.latest(table),
     )
 
 
