@@ -20,6 +20,13 @@ _LIST_NUMBER = re.compile(r"^\d+(?=\)(?: |$)|\.$)")
 _SHORT = 100
 MENTION = re.compile(r"<(?:@[!&]?|#|a?:\w{2,32}:)\d{1,20}>", re.ASCII)
 """A user, role, channel or server emoji, as Discord sends it."""
+_AFTER_THE_HEAD = re.compile(r" (?:of|to|in|on|at|by|with|from|under|behind) | \(|,", re.IGNORECASE)
+_PLURAL = re.compile(r"[^\W\d_]{2}(?<![aiosu])s$", re.IGNORECASE)  # Not "portcullis" or "abyss".
+_PLURAL_VERBS = {
+    "is": "are",
+    "has": "have",
+    **{f"{verb}s": verb for verb in ("hold", "open", "show", "stand")},
+}
 
 
 def tidy(text: str) -> str:
@@ -156,6 +163,14 @@ def signed(number: int) -> str:
 def plural(count: int, one: str, many: str = "") -> str:
     """Write a count with its noun: "1 door", "2 doors". `many` is an irregular plural."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def agreeing(subject: str, phrase: str) -> str:
+    """Put a phrase such as "is shut" in the plural, if its subject is a name like "Rusty bars"."""
+    head = _AFTER_THE_HEAD.split(subject, maxsplit=1)[0]
+    if not _PLURAL.search(head):
+        return phrase
+    return " ".join(_PLURAL_VERBS.get(word, word) for word in phrase.split(" "))
 
 
 def listed(items: Iterable[str], joint: str = "and") -> str:

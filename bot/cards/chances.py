@@ -21,11 +21,13 @@ def addend(chance: Chance) -> str:
 def with_odds(chance: Chance) -> str:
     """A chance followed by its true odds, and by the roll that it needs.
 
-    A chance of 45 succeeds 46 times in 100, which looks like a mistake until the 55 is named.
+    A chance of 45 succeeds 46 times in 100, which looks like a mistake until its faces are named.
     """
     if chance.target is None or chance.odds in (0, 1):
         return f"{_figure(chance)} ({odds(chance)})"
-    return f"{_figure(chance)} (needs {chance.target - chance.addend}+, so {odds(chance)})"
+    least = chance.target - chance.addend
+    faces = f"{least}–{chance.sides}" if least < chance.sides else str(least)
+    return f"{_figure(chance)} (a roll of {faces} succeeds: {odds(chance)})"
 
 
 def odds(chance: Chance) -> str:

@@ -9,7 +9,7 @@ from discord import ButtonStyle
 from bot.cards import finds, offers, words
 from bot.cards.buttons import Action, Button, in_rows
 from bot.cards.card import Drawing, Field, PrivateCard, PublicCard, public_drawing
-from bot.cards.drawing import draw, is_quiet, so_far
+from bot.cards.drawing import draw, is_quiet, so_far, tally
 from bot.cards.dungeon import prepared
 from bot.model.results import GmEntry, PublicEntry
 from bot.model.searches import Search
@@ -56,6 +56,7 @@ def public(entry: PublicEntry, hint: Hint | None = None, *, pressed: bool = Fals
         drawing = _hinted(draw(views[0]), view, hint)
         traps = [each for each in views[1 : 1 + len(sprung)] if isinstance(each, TrapSprung)]
         fields = [words.passage("⚠️ A trap goes off", each.trap) for each in traps]
+        fields += tally(entry.forcers, shut=bool(entry.offers.ways))
         fields += so_far(views[1 + len(sprung) :])
         return replace(drawing, fields=[*drawing.fields, *fields])
 

@@ -8,7 +8,7 @@ from bot.cards.card import Colour, Drawing, PrivateCard, PublicCard, card_of, se
 from bot.cards.words import Summary
 from bot.model import views
 from bot.model.searches import Source
-from bot.text import escape, listed, plural
+from bot.text import agreeing, escape, listed, plural
 
 
 def draw(view: views.Notice | views.RoomShown) -> Drawing:
@@ -27,7 +27,7 @@ def draw(view: views.Notice | views.RoomShown) -> Drawing:
         case views.FatigueChange():
             return _fatigue([view])
         case views.DoorShown(open=True):
-            return Drawing(f"{words.name(view.door)} stands open")
+            return Drawing(f"{words.name(view.door)} {agreeing(view.door, 'stands open')}")
         case views.DoorShown():
             return Drawing(f"In the way: {words.name(view.door)}", [_door_state(view)])
         case views.DoorLeft():
@@ -102,11 +102,13 @@ def _fatigue(entries: list[views.View]) -> Drawing:
 
 def _moved(view: views.DoorMoved) -> Drawing:
     """The embed of a door that was opened or shut with no roll."""
-    door, footer = words.name(sentence(view.door)), f"Announced by {view.who}."
+    state = agreeing(view.door, "opens" if view.opened else "is shut")
+    title = f"{words.name(sentence(view.door))} {state}"
+    footer = f"Announced by {view.who}."
     if view.opened:
-        return Drawing(f"{door} opens", colour=Colour.SUCCESS, footer=footer)
+        return Drawing(title, colour=Colour.SUCCESS, footer=footer)
     bar = f"Its bar or wedge is now {view.bar}." if view.bar else ""
-    return Drawing(f"{door} is shut", [bar], footer=footer)
+    return Drawing(title, [bar], footer=footer)
 
 
 def _door_state(door: views.DoorShown) -> str:

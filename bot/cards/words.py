@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.cards.card import Field, percent, sentence
 from bot.model import limits
 from bot.model.settings import Seat
-from bot.text import escape, signed
+from bot.text import agreeing, escape, signed
 from rules.gurps import Fatigue, MonsterCheck, SuccessRoll, success_chance
 
 BEHIND_THE_SCREEN = "Behind the screen"
@@ -23,7 +23,7 @@ def name(text: str) -> str:
 
 def verdict(who: str, door: str, result: str) -> str:
     """The title of an attempt's card: who, which door, and what happened."""
-    return f"{name(who)}: {name(door)} {result}"
+    return f"{name(who)}: {name(door)} {agreeing(door, result)}"
 
 
 def number(value: int) -> str:
@@ -162,6 +162,8 @@ class Summary(NamedTuple):
     target: str = ""
     attempt: int | None = None
     """Which of the character's attempts it was, if they are counted."""
+    fp_cost: int = 0
+    """What this attempt alone cost, for its line on a door's card."""
 
     @property
     def cells(self) -> tuple[str, ...]:

@@ -34,6 +34,8 @@ class AttemptRecord(Struct, frozen=True, tag="attempt"):
     watched: bool
     """Whether a house rule was on that may give the GM more to see."""
     monsters: MonsterCheck | None
+    npc: bool = False
+    """Whether a GM's character made it, whose remaining FP are private."""
 
 
 class RoomRecord(Struct, frozen=True, tag="room"):
@@ -78,6 +80,8 @@ class AttemptTerms(Struct, frozen=True, omit_defaults=True):
     blows: int | None = None
     feat: FeatTerms | None = None
     visibility: Visibility = Visibility.OPEN
+    ref: int = 0
+    """The interaction that last used them. A stat that is saved after it replaces theirs."""
 
 
 class Tries(Struct, frozen=True):

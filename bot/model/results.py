@@ -50,11 +50,21 @@ class Offers:
 
 @dataclass(frozen=True, slots=True)
 class LiveCard:
-    """Which door or room a card is about, and how up to date it is. Neither number is shown."""
+    """Which door or room a card is about. The number is never shown."""
 
     subject: int
     """A door's id, or for a room the negated id of the entry in which the party came in."""
-    entry_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class ForcingTally:
+    """What the table knows of one character's attempts to force a door."""
+
+    who: str
+    way: WayKey
+    attempts: int
+    fp_spent: int
+    tires: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +81,8 @@ class PublicEntry:
     live: LiveCard | None = None
     earlier: tuple[PlayerView, ...] = ()
     """Newest first."""
+    forcers: tuple[ForcingTally, ...] = ()
+    """The tally at its door. It is empty if `view` says all that it would."""
     door: PlayerView | None = None
     """Its prepared door, as that stands now."""
     sprung: PlayerView | None = None

@@ -26,6 +26,7 @@ class HiddenForce(Struct, frozen=True):
 
     outcome: Outcome
     fatigue: Fatigue
+    fp_cost: int
     ht_roll_due: bool
     unused_fp: bool
 
@@ -55,6 +56,7 @@ class Forced(Struct, frozen=True, tag="force"):
             # Giving way would say that the door was only stuck, and that the roll failed.
             outcome=Outcome.OPENS if made.outcome.opened else made.outcome,
             fatigue=made.fatigue,
+            fp_cost=made.fp_cost,
             ht_roll_due=made.effort is not None and made.effort.ht_roll_due,
             unused_fp=self.unused_fp,
         )

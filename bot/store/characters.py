@@ -1,6 +1,6 @@
 """Storage for saved characters, and for who plays which at each table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -75,13 +75,24 @@ class Characters(Repository):
         """Create a character, or replace the sheet of the one with this name, and return it."""
         stats, lists = sheet.without(LISTS), sheet.only(LISTS)
         (character_id,) = self._sql(
-            """INSERT INTO characters VALUES (NULL, ?, ?, ?, ?, 0, ?, 0, ?)
+            """INSERT INTO characters VALUES (NULL, ?, ?, ?, ?, 0, ?, 0, ?, '{}')
             ON CONFLICT (server_id, user_id, key)
             DO UPDATE SET sheet = excluded.sheet, lists = excluded.lists
             RETURNING id""",
             (server_id, user_id, key(name), name, dump(stats), dump(lists)),
         ).fetchone()
         return Character(character_id, name, stats, lambda: lists)
+
+    def mark_saved(self, character_id: int, stats: Iterable[str], ref: int) -> None:
+        """Record that interaction `ref` gave a character these stats and door skills."""
+        query = "UPDATE characters SET saved_at = json_patch(saved_at, ?) WHERE id = ?"
+        self._sql(query, (dump(dict.fromkeys(stats, ref)), character_id))
+
+    def saved_since(self, character_id: int, ref: int) -> tuple[str, ...]:
+        """Return the stats and door skills that a character was given after interaction `ref`."""
+        query = """SELECT saved.key FROM characters, json_each(saved_at) AS saved
+            WHERE characters.id = ? AND saved.value > ?"""
+        return tuple(name for (name,) in self._sql(query, (character_id, ref)))
 
     def mark_used(self, character_id: int, ref: int, *, as_gm: bool) -> None:
         """Record that interaction `ref` used a character, and whether its owner was a GM then."""

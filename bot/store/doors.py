@@ -258,7 +258,7 @@ class Tried(NamedTuple):
 
 
 class Tallies(Repository):
-    """Queries that count the tries at a door, for `/status` and `/undo`."""
+    """Queries that count the tries at a door, for its card, `/status` and `/undo`."""
 
     def at(self, door_id: int, actor_ids: list[int], most: int, *, unseen: bool) -> list[Tried]:
         """Return up to `most` of these characters' tries at a door.
@@ -272,6 +272,13 @@ class Tallies(Repository):
             Tried(actor_id, WayKey(way), load(tries, Tries))
             for actor_id, way, tries in self._sql(query, (door_id, dump(actor_ids), most))
         ]
+
+    def by_strength(self, door_id: int, most: int) -> list[Tried]:
+        """Return up to `most` characters' tries at forcing a door, of those that players know."""
+        query = f"""SELECT actor_id, way, tries FROM tries
+            WHERE door_id = ? AND way IN (?, ?) AND {_KNOWN} ORDER BY actor_id, way LIMIT ?"""
+        rows = self._sql(query, (door_id, WayKey.FORCE, WayKey.FEAT, most))
+        return [Tried(actor_id, WayKey(way), load(tries, Tries)) for actor_id, way, tries in rows]
 
     def any_at(self, door_id: int, after: int = -1) -> bool:
         """Whether anyone has made an attempt at the door since the entry `after`."""

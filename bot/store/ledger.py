@@ -106,6 +106,13 @@ class Ledger(_Entries):
             WHERE user_id = ? AND stand_in IS NOT NULL"""
         return [actor_id for (actor_id,) in self._sql(query, (table_id, user_id))]
 
+    def last_played_at(self, door_id: int, user_id: int) -> int | None:
+        """Return the id of the actor whom a user last rolled for at a door, as the table knows."""
+        query = """SELECT actor_id FROM ledger WHERE door_id = ? AND user_id = ?
+            AND actor_id IS NOT NULL AND sight != 'unseen' AND NOT void ORDER BY id DESC LIMIT 1"""
+        row = self._sql(query, (door_id, user_id)).fetchone()
+        return row[0] if row else None
+
     def last_door_change(self, table_id: int, user_id: int) -> Entry | None:
         """Return a user's latest change to a door, made as no character, that can be undone."""
         rest = """INDEXED BY ledger_without_actor WHERE before IS NOT NULL AND actor_id IS NULL

@@ -4,15 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.model.records import AttemptRecord, Entry
-from bot.model.results import LiveCard, Offers, PublicEntry
+from bot.model.results import ForcingTally, LiveCard, Offers, PublicEntry
 from bot.model.views import DoorLeft, DoorMoved, DoorShown, PlayerView
-from bot.model.ways import WayKey
+from bot.model.ways import Forced, WayKey
 from bot.store.doors import Door
 from bot.table.doors.offers import offers_at, without
+from bot.table.people.party import is_npc
 from bot.table.table import Table
-from bot.table.visibility import for_players, view_of_door
+from bot.table.visibility import for_players, forcer_for_players, view_of_door
+from rules.gurps import Outcome
 
 LINES = 8
+_MOST_FORCERS = 20
 
 
 def door_card(
@@ -25,12 +28,35 @@ def door_card(
     may_have_notes = any(each.search and each.search.refereed for each in (entry, *earlier))
     return replace(
         seen,
-        live=LiveCard(door.id, entry.id),
+        live=LiveCard(door.id),
         earlier=_views(earlier),
+        forcers=_forcers(table, door, entry),
         door=view_of_door(table, door) if door.name else None,
         offers=replace(offers, my_result=may_have_notes),
         gm_view=seen.gm_view or may_have_notes,
     )
+
+
+def _forcers(table: Table, door: Door, top: Entry) -> tuple[ForcingTally, ...]:
+    """Return the tally of players' characters at a door, unless the entry on `top` gives it all."""
+    tried = table.store.tallies.by_strength(door.id, _MOST_FORCERS)
+    if len(tried) == 1 and _gives_the_count(top, tried[0].actor_id, tried[0].way):
+        return ()
+    forcers = []
+    for actor_id, way, tries in tried:
+        actor = table.store.actors.get(actor_id)
+        if actor and not is_npc(table, actor):
+            forcers.append(forcer_for_players(table, door, actor, way, tries))
+    return tuple(forcer for forcer in forcers if forcer.attempts)
+
+
+def _gives_the_count(entry: Entry, actor_id: int, way: WayKey) -> bool:
+    """Return whether an entry's own card says how many attempts an actor has made by one way."""
+    record = entry.record
+    if not isinstance(record, AttemptRecord):
+        return False
+    not_tried = isinstance(record.result, Forced) and record.result.seen.outcome is Outcome.CANNOT
+    return entry.actor_id == actor_id and record.verdict.way is way and not not_tried
 
 
 def _seen_to_hold(table: Table, entries: list[Entry]) -> bool:
@@ -47,7 +73,7 @@ def add_to_card(table: Table, entry: Entry, door: Door) -> list[Entry]:
     """Put an entry on its door's card from now on, and return those that were there before."""
     earlier = table.store.cards.at_door(door.id)
     if not isinstance(entry.record, DoorShown):  # Coming to a door is nothing that was tried.
-        table.store.cards.set_at_door(door.id, _trimmed([entry, *earlier]))
+        table.store.cards.set_at_door(door.id, [entry, *earlier][:LINES])
     return earlier
 
 
@@ -61,27 +87,11 @@ def room_card(table: Table, room: Entry) -> PublicEntry:
     return PublicEntry(
         room.ref,
         view,
-        live=LiveCard(-room.id, searches[-1].id if searches else room.id),
+        live=LiveCard(-room.id),
         earlier=_views(searches[::-1][:LINES]),
         searches=len(searches),
         sprung=for_players(told) if told else None,
     )
-
-
-def _trimmed(entries: list[Entry]) -> list[Entry]:
-    """Return as many entries as a card has lines for, of a list that is newest first.
-
-    Each character's latest attempt to force it is the last to go, since that has their count and
-    FP.
-    """
-    latest = {
-        each.actor_id: each.id
-        for each in reversed(entries)
-        if isinstance(each.record, AttemptRecord) and each.record.verdict.way is WayKey.FORCE
-    }
-    kept = {*latest.values(), *(each.id for each in entries[:1])}
-    by_worth = sorted(entries, key=lambda each: each.id not in kept)
-    return sorted(by_worth[:LINES], key=lambda each: -each.id)
 
 
 def _views(entries: Iterable[Entry]) -> tuple[PlayerView, ...]:

@@ -3,13 +3,14 @@
 Every match here is exhaustive, so a new kind of record fails the type check.
 """
 
+from dataclasses import replace
 from typing import assert_never
 
 from msgspec import structs
 
 from bot.model.doors import DoorState, describe_for
 from bot.model.records import AttemptRecord, Entry, Record, RoomRecord, Tries, Visibility
-from bot.model.results import PreparedDoor
+from bot.model.results import ForcingTally, PreparedDoor
 from bot.model.rolls import (
     ChanceCheck,
     Check,
@@ -103,11 +104,12 @@ def result_alone(record: Record) -> View | None:
 def _rolled_openly(record: Record, *, strength_known: bool = False) -> View:
     """The players' view of a record that was not hidden, or has been revealed."""
     if isinstance(record, AttemptRecord):
+        result = _without_npcs_fatigue(record)
         strength_is_secret = record.secret and not strength_known
         # A search's finds are secret, however well its door is known.
-        if strength_is_secret or isinstance(record.result, Search):
-            return AttemptView(record.verdict, _own_side(record.result))
-        return AttemptView(record.verdict, record.result)
+        if strength_is_secret or isinstance(result, Search):
+            return AttemptView(record.verdict, _own_side(result))
+        return AttemptView(record.verdict, result)
     if isinstance(record, Search):
         return judging.rolled_openly(record)
     if isinstance(record, RoomRecord):
@@ -130,6 +132,16 @@ def _rolled_hidden(record: Record) -> View | None:
     if isinstance(record, RoomRecord | Notice):
         return None
     assert_never(record)
+
+
+def _without_npcs_fatigue(record: AttemptRecord) -> AttemptResult:
+    """An attempt's result, less the FP that it left to a GM's character."""
+    result = record.result
+    if not (record.npc and isinstance(result, Forced)):
+        return result
+    # That a creature never tires shows anyway, in what its tries cost.
+    unknown = Fatigue(maximum=0) if result.attempt.fatigue.tireless else Fatigue()
+    return structs.replace(result, attempt=replace(result.attempt, fatigue=unknown))
 
 
 def _own_side(result: AttemptResult) -> OwnSide:
@@ -180,7 +192,7 @@ def may_have_secret(entry: Entry) -> bool:
     record, search = entry.record, entry.search
     if entry.visibility is not Visibility.OPEN or (search and search.refereed):
         return True
-    return isinstance(record, AttemptRecord) and (record.secret or record.watched)
+    return isinstance(record, AttemptRecord) and (record.secret or record.watched or record.npc)
 
 
 def still_has_secret(entry: Entry) -> bool:
@@ -237,13 +249,25 @@ def known_fatigue(table: Table, actor: Actor) -> Fatigue:
 
 
 def known_tries(table: Table, door: Door, actor_id: int, way: WayKey, tries: Tries) -> Tries:
-    """An actor's tries at a door as the caller may know them.
+    """An actor's tries at a door as the caller may know them. A GM gets `tries`."""
+    return tries if table.is_gm else _tries_in_sight(table, door, actor_id, way, tries)
 
-    A GM gets `tries`. A player gets them as they stood before the GM's latest run of hidden rolls.
-    """
+
+def _tries_in_sight(table: Table, door: Door, actor_id: int, way: WayKey, tries: Tries) -> Tries:
+    """An actor's tries at a door, as they stood before the GM's latest run of hidden rolls."""
     at = door.id, way, tries.first_entry
-    before = None if table.is_gm else table.store.ledger.snapshot_before_unseen(actor_id, at)
+    before = table.store.ledger.snapshot_before_unseen(actor_id, at)
     return before.door.tries if before and before.door else tries
+
+
+def forcer_for_players(
+    table: Table, door: Door, actor: Actor, way: WayKey, tries: Tries
+) -> ForcingTally:
+    """One line of a door's tally, in which no hidden roll of a GM's counts, whoever is calling."""
+    seen = _tries_in_sight(table, door, actor.id, way, tries)
+    before = table.store.ledger.snapshot_before_unseen(actor.id)
+    fatigue = before.fatigue if before else actor.fatigue
+    return ForcingTally(actor.name, way, seen.attempts, seen.fp_spent, tires=not fatigue.tireless)
 
 
 def _everyday_openly(record: Everyday) -> EverydayView:

@@ -46,7 +46,7 @@ async def test_the_card_and_its_retries(game):
     assert second.fields == {
         "Target": "7 (16.2%)",
         "Roll": "11 (4 + 5 + 2)",
-        "Attempt": "2",
+        "Attempt": "2 (next: −2, 1 FP)",
         "FP spent": "1 (11/12 left)",
         "So far": "**Alice** tries it: 10 vs 8, holds",
     }
@@ -63,7 +63,7 @@ async def test_six_tries_and_then_it_cannot_be_tried(game):
     card = await game.type(game.alice, HEAVY)
     for _ in range(6):
         card = await game.press(game.alice, card, "Try again")
-    assert ("cannot" in card.title, list(card.fields)) == (True, ["Target", "So far"])
+    assert ("cannot" in card.title, list(card.fields)) == (True, ["Target", "Forcing", "So far"])
     assert card.fields["Target"] == "2 (0.0%)"
     assert "score of **18**" in card.description
     assert "Extra Effort of +1 could reach 3" in card.description
@@ -270,7 +270,7 @@ async def test_a_dm_is_a_table(game):
 
 async def test_a_button_from_a_later_version_is_answered(game):
     for custom_id in ("2:retry:1", "1:juggle:1", "1:retry:9999999999999999999"):
-        await game.refused(game.forge(game.alice, custom_id), "does not know")
+        await game.refused(game.forge(game.alice, custom_id), "out of date")
 
 
 async def test_the_rate_limit(game):

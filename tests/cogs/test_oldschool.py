@@ -8,21 +8,33 @@ FIELDS = "Chance", "Roll", "Target", "Attempt"
 @pytest.mark.parametrize(
     ("options", "face", "chance", "target", "verdict"),
     [
-        ("kind:stuck strength:0", 85, "15 (needs 85+, so 16%)", "100", "opens"),
-        ("kind:stuck", 84, "15 (needs 85+, so 16%)", "100", "holds"),
-        ("strength:17 locked", 70, "30 (needs 70+, so 31%)", "100", "opens"),
+        ("kind:stuck strength:0", 85, "15 (a roll of 85–100 succeeds: 16%)", "100", "opens"),
+        ("kind:stuck", 84, "15 (a roll of 85–100 succeeds: 16%)", "100", "holds"),
+        ("strength:17 locked", 70, "30 (a roll of 70–100 succeeds: 31%)", "100", "opens"),
         (
             "kind:bend bars strength:2 modifier:+10% target:90",
             64,
-            "25 (needs 65+, so 36%)",
+            "25 (a roll of 65–100 succeeds: 36%)",
             "90",
             "holds",
         ),
-        ("kind:bars strength:-2", 95, "5 (needs 95+, so 6%)", "100", "opens"),
-        ("base:20 strength:+2", 40, "60 (needs 40+, so 61%)", "100", "opens"),
-        ("kind:custom base:20% step:5 strength:+2", 40, "30 (needs 70+, so 31%)", "100", "holds"),
+        ("kind:bars strength:-2", 95, "5 (a roll of 95–100 succeeds: 6%)", "100", "opens"),
+        ("base:20 strength:+2", 40, "60 (a roll of 40–100 succeeds: 61%)", "100", "opens"),
+        (
+            "kind:custom base:20% step:5 strength:+2",
+            40,
+            "30 (a roll of 70–100 succeeds: 31%)",
+            "100",
+            "holds",
+        ),
         ("kind:locked strength:+2 method:die size", 3, "3 in 10 (30%)", "3 or less", "opens"),
-        ("kind:bars strength:5 method:test", 16, "-2 (needs 17+, so 20%)", "15", "holds"),
+        (
+            "kind:bars strength:5 method:test",
+            16,
+            "-2 (a roll of 17–20 succeeds: 20%)",
+            "15",
+            "holds",
+        ),
     ],
 )
 async def test_feats(game, options, face, chance, target, verdict):

@@ -32,7 +32,7 @@ async def test_the_result_is_the_first_line(seated, line, dice, result):
 async def test_numbers_that_look_wrong_explain_themselves(seated):
     game = seated
     feat = await game.type(game.alice, "/feat kind:stuck strength:+2")
-    assert feat.fields["Chance"] == "45 (needs 55+, so 46%)"
+    assert feat.fields["Chance"] == "45 (a roll of 55–100 succeeds: 46%)"
     for line in ("/door add name:Gate lock:heavy", "/door show Gate"):
         await game.type(game.gm, line)
     for line in ("/force st:19", "/odds st:20", "/pick skill:19"):

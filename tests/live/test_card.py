@@ -31,9 +31,9 @@ async def test_the_card_keeps_everyones_attempts_and_fp_however_much_follows(gam
     lines = so_far(card)
     assert (card.numbers("Attempt"), len(lines)) == ((12,), 8)
     assert lines[0].startswith("Vryce bashes it #11")
-    assert lines[-2:] == [
-        "Wren tries it #2: rolled 15, holds · 1 FP",
-        "Vryce tries it: rolled 15, holds",
+    assert card.fields["Forcing"].splitlines() == [
+        "**Vryce**: 1 attempt, 0 FP (next: −1, 1 FP)",
+        "**Wren**: 2 attempts, 1 FP (next: −2, 1 FP)",
     ]
 
 

@@ -65,7 +65,7 @@ async def test_the_alert_that_waited_is_given_once(game):
 async def test_attempts_go_on_by_the_buttons_that_were_posted(game):
     pick = await old_button(game, game.dana, "pick", "Try again")
     assert pick.numbers("Score", "Attempt") == (12, 2)
-    assert "picks it: rolled 15" in pick.fields["So far"]
+    assert "tries to pick it: rolled 15" in pick.fields["So far"]
     bash = await old_button(game, game.dana, "bash", "Try again")
     assert ("Slab" in bash.title, "Axe" in bash.text, bash.numbers("Attempt")) == (True, True, (2,))
 

@@ -7,6 +7,7 @@ from bot.cards.ways.way import (
     SkillCards,
     attempt_count,
     attempt_summary,
+    cost_of_a_retry,
     level_text,
     retry_could_succeed,
     skill_box,
@@ -51,7 +52,9 @@ class DisarmCards(SkillCards[DisarmView]):
             lines = [chances.outcome(view.roll), words.working(skill, terms)]
             fields = chances.judged(view.roll)
         footer = "Each character gets one try at a trap." if seen.one_try and not success else ""
-        fields.append(attempt_count(verdict))
+        may_retry = seen.result is DisarmResult.FAILED and not seen.one_try
+        next_try = cost_of_a_retry(verdict.attempts) if may_retry else ""
+        fields.append(attempt_count(verdict, next_try))
         return Drawing(title, lines, fields, verdict_colour(success), footer)
 
     def summary(self, verdict: Verdict, view: DisarmView) -> Summary:

@@ -8,7 +8,15 @@ from bot.cards.buttons import Action, Button
 from bot.cards.card import Colour, Drawing, Field, verdict_colour
 from bot.cards.forms import Checkbox, Form, Menu, TextBox
 from bot.cards.ways import reach
-from bot.cards.ways.way import ASKED_ONCE, GIVES_WAY, WayCards, attempt_summary, bare_outcome
+from bot.cards.ways.way import (
+    ASKED_ONCE,
+    GIVES_WAY,
+    WayCards,
+    attempt_count,
+    attempt_summary,
+    bare_outcome,
+    cost_of_a_retry,
+)
 from bot.cards.words import Summary
 from bot.model.doors import describe
 from bot.model.rolls import GurpsRoll
@@ -54,12 +62,13 @@ class ForceCards(WayCards[ForceView]):
         assert_never(view)
 
     def summary(self, verdict: Verdict, view: ForceView) -> Summary:
-        verb = {Outcome.CANNOT: "cannot try", Outcome.COLLAPSES: "collapses at"}.get(
-            _seen(view).outcome
-        )
-        summary = (
-            Summary(verdict.who, f"{verb} {verdict.door}") if verb else attempt_summary(verdict)
-        )
+        seen = _seen(view)
+        if seen.outcome is Outcome.CANNOT:
+            summary = Summary(verdict.who, f"cannot try {verdict.door}")
+        elif seen.outcome is Outcome.COLLAPSES:
+            summary = Summary(verdict.who, f"collapses at {verdict.door}")
+        else:
+            summary = attempt_summary(verdict)._replace(fp_cost=seen.fp_cost)
         if isinstance(view, HiddenForce):
             return summary
         faces = view.faces if isinstance(view, SecretDoorForce) else view.attempt.faces
@@ -218,6 +227,7 @@ def _drawing(verdict: Verdict, seen: HiddenForce, lines: list[str], fields: list
         spent += " (never tires)"
     elif fatigue.current is not None:
         spent += f" ({words.number(fatigue.current)}/{fatigue.maximum} left)"
-    fields += [Field("Attempt", str(verdict.attempts)), Field("FP spent", spent)]
+    next_try = "" if fatigue.down else cost_of_a_retry(verdict.attempts, tires=not fatigue.tireless)
+    fields += [attempt_count(verdict, next_try), Field("FP spent", spent)]
     colour = verdict_colour(verdict.opened) if seen.outcome.counted else Colour.NEUTRAL
     return Drawing(title, lines, fields, colour)

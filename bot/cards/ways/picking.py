@@ -10,6 +10,7 @@ from bot.cards.ways.way import (
     attempt_count,
     attempt_summary,
     bare_outcome,
+    cost_of_a_retry,
     level_text,
     retry_could_succeed,
     skill_box,
@@ -61,7 +62,8 @@ class PickCards(SkillCards[PickView]):
         result = _seen(view).result
         if result is PickResult.CANNOT:
             return Summary(verdict.who, f"cannot pick {verdict.door}")
-        summary = attempt_summary(verdict, "picks", _TITLES[result])
+        verb = "tries to pick" if result is PickResult.HOLDS else "picks"
+        summary = attempt_summary(verdict, verb, _TITLES[result])
         own = view.own if isinstance(view, Picked) else view
         if not isinstance(own, OwnPick) or own.roll is None:
             return summary
@@ -125,7 +127,9 @@ def _drawing(verdict: Verdict, seen: HiddenPick, lines: list[str], fields: list[
     title = words.verdict(verdict.who, verdict.door, _TITLES[seen.result])
     if seen.result is PickResult.CANNOT:
         return Drawing(title, lines, fields)
-    fields = [*fields, attempt_count(verdict)]
+    may_retry = seen.result is PickResult.HOLDS and not seen.one_try
+    next_try = cost_of_a_retry(verdict.attempts) if may_retry else ""
+    fields = [*fields, attempt_count(verdict, next_try)]
     if seen.result is PickResult.TURNS:
         return Drawing(title, [_TURNS, *lines[1:]], fields)
     spent = seen.one_try and not verdict.opened

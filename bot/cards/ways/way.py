@@ -14,6 +14,7 @@ from bot.cards.words import Summary
 from bot.model.rolls import GurpsRoll, Level, Roll
 from bot.model.settings import System
 from bot.model.ways import Verdict, WayKey
+from bot.text import signed
 from rules.gurps import LOWEST_TARGET
 
 Seen = TypeVar("Seen")
@@ -79,9 +80,16 @@ def level_text(level: Level) -> str:
     return words.number(level) if isinstance(level, int) else chances.addend(level)
 
 
-def attempt_count(verdict: Verdict) -> Field:
-    """The field that says which of the character's attempts this is."""
+def attempt_count(verdict: Verdict, next_try: str = "") -> Field:
+    """The field that says which of the character's attempts this is, and what the next costs."""
+    if next_try and verdict.attempts and not verdict.opened:
+        return Field("Attempt", f"{verdict.attempts} (next: {next_try})")
     return Field("Attempt", str(verdict.attempts))
+
+
+def cost_of_a_retry(attempts: int, *, tires: bool = False) -> str:
+    """What a GURPS try costs after so many `attempts`, as in "−2, 1 FP"."""
+    return f"{signed(-attempts)}, 1 FP" if tires else signed(-attempts)
 
 
 def bare_outcome(verdict: Verdict) -> str:

@@ -14,3 +14,9 @@ ALTER TABLE alerts ADD COLUMN sent INTEGER NOT NULL DEFAULT FALSE;
 -- a GM's copy by DM or in their channel, which is part 9.
 INSERT INTO missed SELECT table_id, user_id, 0, 9, 0, 0 FROM undelivered;
 DROP TABLE undelivered;
+
+-- For each stat or skill, the id of the interaction that last saved it. That outranks older typing.
+ALTER TABLE characters ADD COLUMN saved_at TEXT NOT NULL DEFAULT '{}';
+-- A door's buttons go on with the character whom their presser last used there.
+CREATE INDEX ledger_by_door ON ledger (door_id, user_id)
+    WHERE actor_id IS NOT NULL AND sight != 'unseen' AND NOT void;

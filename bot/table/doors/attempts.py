@@ -32,10 +32,17 @@ from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.doors.access import in_reach
 from bot.table.doors.changes import change, make_current, snapshot
-from bot.table.doors.finding import at_gms_door, gms_door_in_doubt, refuse_unless_shut, which_door
+from bot.table.doors.finding import (
+    at_gms_door,
+    gms_door_in_doubt,
+    how_to_go_on,
+    refuse_unless_shut,
+    which_door,
+)
 from bot.table.doors.naming import prepared_door
 from bot.table.people.actors import actor_for, save_actor
-from bot.table.people.stats import overrides
+from bot.table.people.party import is_npc
+from bot.table.people.stats import overrides, without_outdated
 from bot.table.screen import check_for_monsters, publish
 from bot.table.table import Table
 from bot.table.ways import WAYS
@@ -129,7 +136,7 @@ def context_at(
     pressed: bool = False,
 ) -> AttemptContext:
     """Prepare an attempt at a shut door, on the last attempt's terms except as `params` say."""
-    refuse_unless_shut(door, way)
+    refuse_unless_shut(door, way, advice=how_to_go_on(WAYS[way]))
     tries = _tries(table, way, actor, door)
     before = snapshot(table, door, actor, way, tries)
     typed = WAYS[way].typed_terms(table, actor, door, params)
@@ -139,7 +146,9 @@ def context_at(
         # Hiding again would put a GM's secret name on an actor whom the table knows.
         may_be_unseen = table.is_gm and params.hidden is not False and not actor.renamed
         last = last_terms(tries, unseen=may_be_unseen)
-    terms = retry_terms(last, typed) if last else typed
+    terms = typed
+    if last:
+        terms = retry_terms(without_outdated(table, actor, last, WAYS[way].skill), typed)
 
     visibility = visibility_for(table, way, params.hidden)
     if last and params.hidden is None:
@@ -164,7 +173,9 @@ def context_at(
         door=door,
         tries=tries,
         params=params,
-        terms=structs.replace(terms, stats=overrides(actor, terms.stats), visibility=visibility),
+        terms=structs.replace(
+            terms, stats=overrides(actor, terms.stats), visibility=visibility, ref=table.caller.ref
+        ),
         before=before,
         stored_spec=stored_spec,
         retry=last is not None,
@@ -259,6 +270,7 @@ def _record(
         note=door.spec.note,
         watched=settings.noise or settings.stuck,
         monsters=check_for_monsters(table) if heard else None,
+        npc=is_npc(table, context.actor),
     )
 
 

@@ -77,7 +77,7 @@ def _turn(table: Table, entry: Entry, way: WayKey | None, params: AttemptParams)
         params = replace(params, hidden=True)
         actor_id = entry.actor_id
     else:
-        actor_id = _last_played(table, door)
+        actor_id = table.store.ledger.last_played_at(door.id, table.caller.user_id)
     actor = _still_theirs(table, actor_id)
     if actor is None:
         actor = actor_for(table, None, visibility_for(table, way, params.hidden))
@@ -94,14 +94,6 @@ def _by_strength(table: Table, entry: Entry, door: Door) -> WayKey:
     if isinstance(record, AttemptRecord) and record.verdict.way in _BY_STRENGTH.values():
         return record.verdict.way
     return _BY_STRENGTH[system_at(table, door)]
-
-
-def _last_played(table: Table, door: Door) -> int | None:
-    """Return the id of the actor whom the caller last used at a door in the table's sight."""
-    for entry in table.store.cards.at_door(door.id):
-        if entry.user_id == table.caller.user_id and entry.actor_id:
-            return entry.actor_id
-    return None
 
 
 def _still_theirs(table: Table, actor_id: int | None) -> Actor | None:

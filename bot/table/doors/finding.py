@@ -15,15 +15,25 @@ from bot.store.doors import Door
 from bot.table.doors.access import in_reach, party_knows, require_reach
 from bot.table.table import Table
 from bot.table.ways.way import Way
-from bot.text import either, escape
+from bot.text import agreeing, either, escape
 from rules.oldschool import Task
 
 
-def refuse_unless_shut(door: Door, way: WayKey | None = None) -> None:
+def refuse_unless_shut(door: Door, way: WayKey | None = None, advice: str = "") -> None:
     """Refuse to act on a door that is open or has been left, except to disarm an opening."""
-    if door.state is not DoorState.SHUT and not (door.spec.opening and way is WayKey.DISARM):
-        state = "is already open" if door.state is DoorState.OPEN else "has been left behind"
-        raise Refusal(f"Nothing to do: {escape(door.title)} {state}. Name the next door to go on.")
+    if door.state is DoorState.SHUT or (door.spec.opening and way is WayKey.DISARM):
+        return
+    state = "is already open" if door.state is DoorState.OPEN else "has been left behind"
+    message = f"Nothing to do: {escape(door.title)} {agreeing(door.title, state)}. {advice}"
+    raise Refusal(message.strip())
+
+
+def how_to_go_on(way: Way) -> str:
+    """Return how to make a way's command mean another door than the current one."""
+    if way.key is WayKey.OPEN:
+        return "For another that the GM has shown, add `door:` and its name."
+    needs = way.needs(DoorSpec())
+    return f"Trying another door? {needs}" if needs else "For another door, add `new`."
 
 
 def door_of(table: Table, entry: Entry) -> Door:

@@ -18,7 +18,7 @@ from bot.table.doors.naming import prepared_door
 from bot.table.people.actors import public_name
 from bot.table.screen import publish
 from bot.table.table import STALE, Table
-from bot.text import escape
+from bot.text import agreeing, escape
 from rules.gurps import Grade
 
 Bar: TypeAlias = Grade | Literal["none"] | None
@@ -110,7 +110,8 @@ def _move(
         if bar:
             condition = with_bar(door.spec, condition, grade)
     if condition == was:
-        raise Refusal(f"Nothing to do: {escape(door.title)} is already {was.state}.")
+        already = agreeing(door.title, f"is already {was.state}")
+        raise Refusal(f"Nothing to do: {escape(door.title)} {already}.")
     record = DoorMoved(public_name(table), door.title, opened, None if door.spec.secret else grade)
     entry = change(table, door, condition, record, visibility, snapshot(table, door))
     if access(table, door) is Access.ELSEWHERE:  # The party hears of it, and stays where it is.

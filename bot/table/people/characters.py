@@ -23,7 +23,7 @@ from bot.table.people.actors import (
     save_player,
 )
 from bot.table.people.fatigue import write_change
-from bot.table.people.stats import sheet_of
+from bot.table.people.stats import note_saved, sheet_of
 from bot.table.table import Table
 from bot.text import key, name_hash, quote
 
@@ -63,14 +63,18 @@ def set_stats(table: Table, name: Name | None, changes: Changes) -> CharacterSho
     if actor.typed != Sheet():
         actor.typed = Sheet()
         table.store.actors.save(actor)
-    return _activate(table, _save(table, character.name, sheet))
+    character = _save(table, character.name, sheet)
+    note_saved(table, character, changes.stats, changes.skills or "")
+    return _activate(table, character)
 
 
 def import_sheet(table: Table, imported: Imported) -> CharacterShown:
     """Save a character from a file and make it active. A new one keeps the file's lost FP."""
     earlier = _named(table, imported.name)
     sheet = reimported(earlier.sheet if earlier else Sheet(), imported)
-    shown = _activate(table, _save(table, earlier.name if earlier else imported.name, sheet))
+    character = _save(table, earlier.name if earlier else imported.name, sheet)
+    note_saved(table, character, imported.sheet)
+    shown = _activate(table, character)
     actor = actor_for(table, None, default_visibility(table))
     if earlier or imported.fp_lost <= actor.fatigue.lost:
         return shown
@@ -90,9 +94,9 @@ def take_up_crowbar(table: Table, number: int) -> CharacterShown:
     )
     if character is None:
         raise Refusal("That character is gone.")
-    return _shown(
-        table, _save(table, character.name, character.sheet.overlaid(Sheet(crowbar=True)))
-    )
+    in_hand = Sheet(crowbar=True)
+    note_saved(table, character, in_hand)
+    return _shown(table, _save(table, character.name, character.sheet.overlaid(in_hand)))
 
 
 def show(table: Table, name: Name | None) -> CharacterShown:

@@ -1,17 +1,22 @@
 """What a character rolls against.
 
-That is a stat typed for the roll; else the latest value that its player gave; else the book's
-default, which `bot.characters.levels` works out. A value that is typed where none is saved is
-remembered at the table, and whatever is saved later replaces it.
+That is the latest value that its player gave, typed for a roll or saved; else the book's default,
+which `bot.characters.levels` works out. A value that is typed where none is saved is remembered at
+the table, and one that is typed over a saved one lasts for that door's retries.
 """
 
 from msgspec import structs
 
 from bot.characters.attacks import best_weapon
-from bot.characters.changes import layered, not_given_by
+from bot.characters.changes import layered, level_names, not_given_by
+from bot.characters.levels import FIND_TRAPS, HEARING, LOCKPICKING, REMOVE_TRAPS, DoorSkill
+from bot.characters.traits import FORCED_ENTRY
+from bot.model.records import AttemptTerms
 from bot.model.sheet import FORCING, SEARCHING, Sheet
 from bot.store.actors import Actor
+from bot.store.characters import Character
 from bot.table.table import Table
+from bot.text import key
 
 _LEADS = {FORCING: ("st",), SEARCHING: ("intelligence", "wisdom")}
 _FOR_ONE_ROLL = ("technical",)
@@ -38,7 +43,9 @@ def remember(table: Table, actor: Actor, typed: Sheet, restating: tuple[str, ...
         return
     saved = _saved(actor, lists=bool(typed.skills or typed.chances or typed.damage))
     leads = _LEADS.get(restating, ())
-    if typed.only(leads) != Sheet() == saved.only(leads):
+    main_stat_typed = typed.only(leads) != Sheet()
+    main_stat_saved = saved.only(leads) != Sheet()
+    if main_stat_typed and not main_stat_saved:
         actor.typed = actor.typed.without(restating)
     unsaved = not_given_by(_usable(typed, saved), saved)
     actor.typed = layered(actor.typed, unsaved.without(_FOR_ONE_ROLL))
@@ -48,6 +55,33 @@ def overrides(actor: Actor, typed: Sheet) -> Sheet:
     """Return those typed stats that differ from the actor's own."""
     own = structs.asdict(sheet_of(actor, lists=bool(typed.damage)))
     return typed.only(tuple(name for name, value in own.items() if getattr(typed, name) != value))
+
+
+def note_saved(table: Table, character: Character, given: Sheet, skills: str = "") -> None:
+    """Note the stats that a character was just given, with any `skills` that were typed as text."""
+    names = [name for name, value in structs.asdict(given).items() if value is not None]
+    listed = key(" ".join([skills, *level_names(given), *(given.chances or ())]))
+    names += [
+        skill.name
+        for skill in (LOCKPICKING, HEARING, FIND_TRAPS, REMOVE_TRAPS)
+        if key(skill.name) in listed or key(skill.old_school) in listed
+    ]
+    if key(FORCED_ENTRY) in listed:
+        names.append("skill")
+    table.store.characters.mark_saved(character.id, names, table.caller.ref)
+
+
+def without_outdated(
+    table: Table, actor: Actor, terms: AttemptTerms, skill: DoorSkill | None
+) -> AttemptTerms:
+    """Return an earlier attempt's terms, less any stat, or level of `skill`, saved since then."""
+    if actor.character is None:
+        return terms
+    saved_since = table.store.characters.saved_since(actor.character.id, terms.ref)
+    if skill and skill.name in saved_since:
+        terms = structs.replace(terms, level=None)
+    stats = tuple(name for name in saved_since if name in Sheet.__struct_fields__)
+    return structs.replace(terms, stats=terms.stats.without(stats))
 
 
 def _saved(actor: Actor, *, lists: bool) -> Sheet:

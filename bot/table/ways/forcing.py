@@ -44,9 +44,14 @@ class Forcing(Way):
     def typed_terms(
         self, table: Table, actor: Actor, _: Door, params: AttemptParams
     ) -> AttemptTerms:
-        remember(table, actor, params.terms.stats, FORCING)
+        stats = params.terms.stats
+        own = sheet_of(actor, lists=False)
+        # The Extra Effort form offers IQ as Will. Kept as Will, it would not follow a new IQ.
+        if own.will is None and stats.will == own.iq:
+            stats = stats.without(("will",))
+        remember(table, actor, stats, FORCING)
         helpers = _helpers(table, params.helpers) if params.helpers else None
-        return structs.replace(params.terms, helpers=helpers)
+        return structs.replace(params.terms, stats=stats, helpers=helpers)
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Forced, Effects]:
         refuse_if_down(context.actor.fatigue.with_maximum(_maximum_fp(context)))

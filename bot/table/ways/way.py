@@ -120,6 +120,8 @@ class Way(ABC):
     system: ClassVar[System | None] = None
     """The game system that the way belongs to, or None if it serves both."""
     hidden_by_default: ClassVar[bool] = False
+    skill: ClassVar[DoorSkill | None] = None
+    """The skill that it rolls against, if it has one."""
 
     def needs(self, spec: DoorSpec) -> str | None:  # noqa: ARG002
         """Return a message asking for what an unnamed door's description lacks, or None."""
