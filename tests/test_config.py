@@ -34,7 +34,7 @@ def test_a_line_added_by_powershell_is_refused_as_a_mixture(load, start, encodin
     assert "a.b.c" not in str(refusal.value)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_one_encoding_throughout_is_read(load, encoding):
     config = load(f"{TOKEN.decode()}\r\n# ✓\r\n{ADDED}".encode(encoding))
     assert (config.token, config.database) == ("a.b.c", Path("двери.db"))

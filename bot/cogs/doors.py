@@ -29,7 +29,7 @@ from bot.options.doors import (
 )
 from bot.options.gm import DungeonFileOptions
 from bot.parsing.reader import Options
-from bot.preparation.imports import AnotherDungeon, BadCells, Joining
+from bot.preparation.imports import BadCells, ImportChoice, MustChoose
 from bot.store.outline import Things
 from bot.table.doors import dungeons, listing, opening, prepared, showing
 from bot.table.doors.import_plans import plan_import
@@ -166,21 +166,26 @@ class DoorsCog(Cog):
         """Prepare a whole dungeon from a spreadsheet or a generator's JSON, or update it."""
         await self._import(options.need(DungeonFileOptions.file), None, request)
 
-    async def _import(self, file: Attachment, joining: Joining | None, request: Request) -> None:
+    async def _import(
+        self, file: Attachment, choice: ImportChoice | None, request: Request
+    ) -> None:
         """Import a file. After a question it is read again, so that no dungeon waits in memory."""
         await request.read(Table.require_gm)
         DUNGEON.refuse_if_oversized(file.size)
-        questions, caller = self.dispatcher.questions, request.caller
+        questions = self.dispatcher.questions
+        caller = request.caller
         async with request.slow_work():
             read = await DUNGEON.read(await request.download(file), file.filename)
             before = await request.read(dungeons.snapshot)
             try:
-                plan = await asyncio.to_thread(plan_import, before, read, joining)
+                plan = await asyncio.to_thread(plan_import, before, read, choice)
             except BadCells as bad:
                 card = await asyncio.to_thread(dungeon_cards.bad_cells, bad)
-            except AnotherDungeon as other:
-                card, choices = dungeon_cards.another_dungeon(other, caller.ref)
-                questions.keep(caller, [partial(self._import, file, each) for each in choices])
+            except MustChoose as asked:
+                card, offered = await asyncio.to_thread(
+                    dungeon_cards.must_choose, asked, caller.ref
+                )
+                questions.keep(caller, [partial(self._import, file, answer) for answer in offered])
             else:
                 done = await request.write(dungeons.apply_import, plan)
                 card = await asyncio.to_thread(dungeon_cards.imported, done, caller.ref)

@@ -1,14 +1,13 @@
 """The mistakes in a dungeon file that show only across its rows."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from bot.dungeons.cells import as_typed
-from bot.dungeons.columns import COLUMNS, column_called
-from bot.errors import Refusal
+from bot.dungeons.columns import column_called
 from bot.preparation.imports import DoorRow, DungeonFile, Place, Remark
 from bot.preparation.matching import clashes
-from bot.preparation.plans import IN_PLAIN_SIGHT, room_warnings
+from bot.preparation.plans import room_warnings
+from bot.text import key, quote
 
 _OF_ROOMS_TOO = {None, "name", "room", "text", "note", "feature"}
 _DOOR_WORD = re.compile(
@@ -40,6 +39,18 @@ def rooms_run_together(dungeon: DungeonFile) -> Iterator[Remark]:
             yield Remark(row.place, "room", text)
 
 
+def rooms_spelled_twice(dungeon: DungeonFile) -> Iterator[Remark]:
+    """Yield a warning for each room that is another's name with punctuation after it."""
+    rooms = dungeon.room_keys()
+    named = [(row.place, room) for row in dungeon.doors for room in row.spec.room]
+    named += [(row.place, row.room) for row in dungeon.secrets]
+    named += [(row.place, row.name) for row in dungeon.rooms]
+    for place, room in named:
+        bare = room.rstrip(".:;!?")
+        if bare != room and key(bare) in rooms:
+            yield Remark(place, "room", f"{quote(room)} and {quote(bare)} are read as two rooms.")
+
+
 def looks_like_rooms(header: Sequence[str], doors: Sequence[DoorRow]) -> bool:
     """Return whether a sheet's named rows show no sign of being doors."""
     headed_door = any("door" in each.lower() for each in header if column_called(each) == "name")
@@ -52,28 +63,3 @@ def looks_like_rooms(header: Sequence[str], doors: Sequence[DoorRow]) -> bool:
         and not any(row.keys.other_room for row in doors)
         and 2 * sum(bool(_DOOR_WORD.search(row.keys.name)) for row in doors) < len(doors)
     )
-
-
-def secret_taken_for_concealed(
-    doors: Sequence[DoorRow], cells: Mapping[Place, str]
-) -> Iterator[Remark]:
-    """Yield a warning for each door in plain sight that says yes under the heading `secret`.
-
-    `cells` are that column's. An earlier release's export is left alone: it has `concealed` too,
-    and fills in every door's `secret`, mostly with yes.
-    """
-    marked = [row for row in doors if row.spec.secret and _is_filled(cells[row.place])]
-    exported = 2 * len(marked) > len(doors) > 1 and all(
-        "concealed" in row.fields and cells[row.place] in ("yes", "no") for row in doors
-    )
-    for row in () if exported else marked:
-        if not row.spec.concealed:
-            yield Remark(row.place, "secret", IN_PLAIN_SIGHT)
-
-
-def _is_filled(cell: str) -> bool:
-    """Return whether a cell under `secret` holds a value, and is neither blank nor broken."""
-    try:
-        return bool(as_typed(cell, COLUMNS["secret"]))
-    except Refusal:
-        return False

@@ -17,7 +17,7 @@ OF_A_ROOM: dict[str, Option[Any]] = {
 COLUMNS = OF_A_ROOM | OF_A_SECRET | OF_A_DOOR
 WRITTEN = list(dict.fromkeys(["name", "room", "kind", *OF_A_DOOR, *COLUMNS]))
 HIDE_STRENGTH = "hide strength"
-"""The heading that is written for `secret`, which GMs take to mean a secret door."""
+"""The heading of the option `secret`, whose own name GMs take to mean a secret door."""
 HELP = "help"
 """The heading of the template's explanations, which are not read."""
 EXAMPLE = "e.g."

@@ -1,19 +1,30 @@
 """The reader of the JSON that donjon's dungeon generator saves.
 
-Each edition words a door's numbers differently, so a door is understood by its words alone.
+Each edition words a door's numbers differently, so a door is understood by its words alone. All
+of the file's text is written for the GM, so it goes in notes, and players get only names.
 """
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
 
-from bot.dungeons.generated import Cells, DoorNames, book_of
+from bot.dungeons.generated import STEPS, Cells, DoorNames, book_of, letters
 from bot.dungeons.grids import Book
+from bot.errors import Refusal
+from bot.model import limits
 from bot.text import quote
 
+_Square: TypeAlias = tuple[int, int]
+"""A column and a row of the map."""
+_Text: TypeAlias = str | list[str] | None
+
+_OPPOSITE = {"north": "south", "south": "north", "east": "west", "west": "east"}
 _BRACKETS = re.compile(r"\([^()]*\)")
-_NUMBERS = {"dr": re.compile(r"\bhard (\d{1,4})\b"), "hp": re.compile(r"\b([1-9]\d{0,3}) hp\b")}
+_HARDNESS = re.compile(r"\bhard (\d{1,4})\b")
+_HP = re.compile(r"\b([1-9]\d{0,3}) hp\b")
 _LOCKS = {
     "simple": "light",
     "good": "average",
@@ -21,19 +32,20 @@ _LOCKS = {
     "stone": "x-heavy",
     "iron": "x-heavy",
 }
-_MATERIALS = ("wooden", "stone", "iron")
+_DR_BY_MATERIAL = {"wooden": "5", "stone": "8", "iron": "10"}
 _CHEST = re.compile(r"\b(?:wooden|stone|iron) chest\b")
+_RULE = "--"
 _NAMED = 5
 _READ_AS = (
-    "Read as a donjon dungeon. Rooms have their numbers on its map. Corridors are not rooms, so "
-    "when the party steps into one, you choose the door or room that it comes to."
+    "Read as a donjon dungeon. Rooms have their numbers on its map, and each corridor is a passage "
+    "with a letter. All of its text is in your notes, and players get only names."
 )
 _GUESSES = (
     "**Our guesses:** a lock is light on a simple wooden door, average on a good one, heavy on a "
-    "strong one and x-heavy on stone or iron. A portcullis is average metalwork. Hardness and hp "
-    "are taken as DR and HP. No DC is used, but each is in its door's note."
+    "strong one and x-heavy on stone or iron. A portcullis is average metalwork. DR is a door's "
+    "hardness, or else 5 for wood, 8 for stone and 10 for iron. No DC is used."
 )
-_LEFT_OUT = "**Left out:** the map, its stairs, corridor features and wandering monsters."
+_LEFT_OUT = "**Left out:** the map's shapes, its stairs, corridor features and wandering monsters."
 
 
 class _DonjonDoor(Struct):
@@ -45,10 +57,11 @@ class _DonjonDoor(Struct):
 
 
 class _Detail(Struct):
-    room_features: str | list[str] | None = None
-    monster: str | list[str] | None = None
-    trap: str | list[str] | None = None
-    hidden_treasure: str | list[str] | None = None
+    room_features: _Text = None
+    monster: _Text = None
+    trap: _Text = None
+    trick: _Text = None
+    hidden_treasure: _Text = None
 
 
 class _Contents(Struct):
@@ -59,41 +72,159 @@ class _Room(Struct):
     id: int
     north: int = 0
     west: int = 0
-    doors: dict[str, list[_DonjonDoor]] = {}
+    doors: dict[Literal["north", "east", "south", "west"], list[_DonjonDoor]] = {}
     """By the wall that they are in."""
     contents: _Contents = field(default_factory=_Contents)
+
+
+class _CellBits(Struct):
+    room: int
+    corridor: int
+
+
+class _Settings(Struct):
+    bleed: int = 0
+    """The margin of `cells`, which the rooms' and doors' positions do not count."""
 
 
 class DonjonFile(Struct):
     """The parts of a donjon file that Crowbar reads."""
 
     rooms: list[_Room | None]
+    cells: list[list[int]]
+    cell_bit: _CellBits
+    settings: _Settings = field(default_factory=_Settings)
+
+
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """A room or a passage, with the map's row and column of its north-west corner."""
+
+    name: str
+    north: int
+    west: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Side:
+    """One face of a door: the place that it is seen from, and the wall that it is in there."""
+
+    place: _Place
+    wall: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Doorway:
+    """A door with its sides. The first is always a room's."""
+
+    door: _DonjonDoor
+    sides: list[_Side]
 
 
 def read_donjon(file: DonjonFile) -> Book:
     """Return a donjon dungeon as the rows of a key, with a warning for each door not understood."""
-    rooms = list(filter(None, file.rooms))
-    squares: dict[tuple[int, int], list[tuple[_Room, str, _DonjonDoor]]] = {}
+    rooms = [room for room in file.rooms if room]
+    doorways = _doorways(rooms)
+    if len(doorways) > limits.DOORS:
+        raise Refusal(f"That file has {len(doorways):,} doors, and the limit is {limits.DOORS:,}.")
+    _add_passages(doorways, _corridor_squares(file) - doorways.keys())
+
+    door_rows = []
+    not_understood = []
+    names = DoorNames()
+    for doorway in doorways.values():
+        if row := _door_row(doorway, names):
+            door_rows.append(row)
+        else:
+            not_understood.append(doorway)
+    room_rows = [row for room in rooms for row in _room_rows(room)]
+    notes = [_READ_AS, _GUESSES, _LEFT_OUT, *_warnings(not_understood)]
+    return book_of([*door_rows, *room_rows], notes)
+
+
+def _doorways(rooms: list[_Room]) -> dict[_Square, _Doorway]:
+    """Return every door by its square. One between two rooms is listed by both."""
+    doorways: dict[_Square, _Doorway] = {}
     for room in rooms:
+        place = _Place(str(room.id), room.north, room.west)
         for wall, doors in room.doors.items():
             for door in doors:
-                squares.setdefault((door.row, door.col), []).append((room, wall, door))
-    rows, names, unknown = [row for room in rooms for row in _room_rows(room)], DoorNames(), []
-    for sides in squares.values():
-        room, _, door = sides[0]
-        if cells := _door_cells(door):
-            called = (_name(names, *side) for side in sides)
-            cells |= dict(zip(("name", "back"), called, strict=False))
-            rows.append(cells | {"room": ", ".join(str(each.id) for each, _, _ in sides)})
-        else:
-            unknown.append(
-                f"⚠️ Room {room.id}: {quote(door.desc)} is not understood, and is left out."
+                doorway = doorways.setdefault((door.col, door.row), _Doorway(door, []))
+                doorway.sides.append(_Side(place, wall))
+    return doorways
+
+
+def _corridor_squares(file: DonjonFile) -> set[_Square]:
+    """Return the squares of the map that are corridor and not room. Doors are among them."""
+    bits = file.cell_bit
+    margin = file.settings.bleed
+    return {
+        (column, row)
+        for row, cells in enumerate(file.cells, start=-margin)
+        for column, cell in enumerate(cells, start=-margin)
+        if cell & bits.corridor and not cell & bits.room
+    }
+
+
+def _add_passages(doorways: dict[_Square, _Doorway], corridors: set[_Square]) -> None:
+    """Give each door that opens onto a corridor its second side, in that corridor's passage."""
+    passages: dict[_Square, _Place] = {}
+    unused_letters = letters()
+    for square, doorway in doorways.items():
+        wall = doorway.sides[0].wall
+        outside = _step(square, wall)
+        if len(doorway.sides) > 1 or outside not in corridors:
+            continue
+        if outside not in passages:
+            run = _connected(outside, corridors)
+            passage = _Place(
+                name=f"Passage {next(unused_letters)}",
+                north=min(row for _, row in run),
+                west=min(column for column, _ in run),
             )
-    if unknown[_NAMED:]:
-        unknown[_NAMED:] = [f"⚠️ So are {len(unknown) - _NAMED:,} more."]
-    # The room that comes first is the one that the reply offers.
-    rows.sort(key=lambda row: int(row["room"].partition(",")[0]))
-    return book_of(rows, [_READ_AS, _GUESSES, _LEFT_OUT, *unknown])
+            passages |= dict.fromkeys(run, passage)
+        doorway.sides.append(_Side(passages[outside], _OPPOSITE[wall]))
+
+
+def _step(square: _Square, direction: str) -> _Square:
+    column, row = square
+    east, south = STEPS[direction]
+    return column + east, row + south
+
+
+def _connected(start: _Square, squares: set[_Square]) -> set[_Square]:
+    """Return those of `squares` that can be walked to from `start`."""
+    reached = {start}
+    to_visit = [start]
+    while to_visit:
+        here = to_visit.pop()
+        neighbours = {_step(here, direction) for direction in STEPS}
+        new = (neighbours & squares) - reached
+        reached |= new
+        to_visit += new
+    return reached
+
+
+def _door_row(doorway: _Doorway, names: DoorNames) -> Cells | None:
+    """Return a door's row of the key, or None if its description is not understood."""
+    door = doorway.door
+    words = _words(door.desc)
+    row = _what_holds_it(words)
+    if row is None:
+        return None
+    for column, side in zip(("name", "back"), doorway.sides, strict=False):
+        row[column] = _name(door, side, names)
+    row["room"] = ", ".join(side.place.name for side in doorway.sides)
+    hardness = _HARDNESS.search(door.desc)
+    row["dr"] = hardness[1] if hardness else _DR_BY_MATERIAL.get(_material(words), "")
+    if hp := _HP.search(door.desc):
+        row["hp"] = hp[1]
+    if "secret" in words:
+        row["concealed"] = "yes"
+    if door.trap or "trapped" in words:
+        row["trap"] = re.split(r"[:(]", door.trap)[0].strip() or "A trap"
+    row["note"] = _prose([door.desc, door.secret, door.trap])
+    return row
 
 
 def _words(desc: str) -> set[str]:
@@ -101,17 +232,8 @@ def _words(desc: str) -> set[str]:
     return set(_BRACKETS.sub(" ", desc).lower().split())
 
 
-def _door_cells(door: _DonjonDoor) -> dict[str, str] | None:
-    """Return a door's cells, but for its names and rooms, or None if it is not understood."""
-    words = _words(door.desc)
-    if not (cells := _what_holds_it(words)):
-        return None
-    cells |= {name: found[1] for name, it in _NUMBERS.items() if (found := it.search(door.desc))}
-    if "secret" in words:
-        cells |= {"concealed": "yes", "works": door.secret}
-    # A finder is told the trap's name. What it does is for the GM.
-    trap = door.trap.partition(":")[0] or ("A trap" if "trapped" in words else "")
-    return cells | {"trap": trap, "note": ". ".join(filter(None, [door.desc, door.trap]))}
+def _material(words: set[str]) -> str:
+    return next((material for material in _DR_BY_MATERIAL if material in words), "")
 
 
 def _what_holds_it(words: set[str]) -> dict[str, str] | None:
@@ -128,30 +250,56 @@ def _what_holds_it(words: set[str]) -> dict[str, str] | None:
     return {"lock": grades[0]} if "locked" in words and grades else None
 
 
-def _name(names: DoorNames, room: _Room, wall: str, door: _DonjonDoor) -> str:
-    """Return a door's name in one room, which says no more than anyone there could see."""
+def _name(door: _DonjonDoor, side: _Side, names: DoorNames) -> str:
+    """Return a door's name from one side, which says no more than anyone there could see."""
     words = _words(door.desc)
+    place = side.place
     if "secret" in words:
-        along = door.col - room.west if wall in ("north", "south") else door.row - room.north
-        return names.concealed(str(room.id), wall, along + 1)
-    noun = next((each for each in ("archway", "portcullis") if each in words), "door")
-    material = [each for each in _MATERIALS if each in words][:1]
-    return names.seen(str(room.id), wall, " ".join([*material, noun]))
+        runs_east = side.wall in ("north", "south")
+        along = door.col - place.west if runs_east else door.row - place.north
+        return names.concealed(place.name, side.wall, along + 1)
+    noun = next((noun for noun in ("archway", "portcullis") if noun in words), "door")
+    return names.seen(place.name, side.wall, f"{_material(words)} {noun}".strip())
+
+
+def _warnings(not_understood: list[_Doorway]) -> Iterator[str]:
+    """Yield a warning for each of the first few doors that were left out, and count the rest."""
+    for doorway in not_understood[:_NAMED]:
+        room = doorway.sides[0].place.name
+        yield f"⚠️ Room {room}: {quote(doorway.door.desc)} is not understood, and is left out."
+    if len(not_understood) > _NAMED:
+        yield f"⚠️ So are {len(not_understood) - _NAMED:,} more."
 
 
 def _room_rows(room: _Room) -> Iterator[Cells]:
-    """Yield a row for a room's text and note, and one for its hidden treasure, if it has them."""
-    detail, name = room.contents.detail, str(room.id)
-    text, note = _prose(detail.room_features), _prose(detail.trap, detail.monster)
-    if text or note:
-        yield {"room": name, "text": text, "note": note}
+    """Yield a row for a room's note, and one for its hidden treasure, if it has them."""
+    detail = room.contents.detail
+    name = str(room.id)
+    monsters = _lines(detail.monster)
+    rule_at = monsters.index(_RULE) if _RULE in monsters else len(monsters)
+    parts = [
+        _prose(detail.room_features),
+        _prose(detail.trap, title="Trap"),
+        _prose(detail.trick, title="Trick"),
+        _prose(monsters[:rule_at], title="Monsters"),
+        _prose(detail.hidden_treasure, title="Hidden treasure"),
+        # Their statistics are long, so they go last, where a note that is too long is cut.
+        _prose(monsters[rule_at:], title="Of the monsters"),
+    ]
+    # The blanks clear whatever an earlier import of this room would have told the table.
+    if note := _prose(parts):
+        yield {"room": name, "text": "", "note": note}
     if treasure := _prose(detail.hidden_treasure):
         chest = _CHEST.search(treasure.lower())
         feature = f"A hidden {chest[0]}" if chest else "Hidden treasure"
-        yield {"room": name, "feature": feature, "works": treasure}
+        yield {"room": name, "feature": feature, "works": ""}
 
 
-def _prose(*details: str | list[str] | None) -> str:
-    """Return a room's details as one paragraph, without the rules that part them."""
-    lines = (line for it in details for line in ([it] if isinstance(it, str) else it or ()))
-    return ". ".join(line for line in lines if line.strip("- "))
+def _lines(text: _Text) -> list[str]:
+    return [text] if isinstance(text, str) else text or []
+
+
+def _prose(text: _Text, title: str = "") -> str:
+    """Return lines as one paragraph after any `title`, without the rules that part them."""
+    paragraph = ". ".join(line.rstrip(".") for line in _lines(text) if line.strip("- "))
+    return f"{title}: {paragraph}" if title and paragraph else paragraph

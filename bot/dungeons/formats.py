@@ -9,6 +9,7 @@ from bot.dungeons.delimited import read_delimited
 from bot.dungeons.donjon import DonjonFile, read_donjon
 from bot.dungeons.grids import SAVE_AS, Book
 from bot.dungeons.watabou import WatabouFile, read_watabou
+from bot.dungeons.xlsx import read_xlsx
 from bot.errors import Refusal
 from bot.text import escape
 
@@ -31,9 +32,6 @@ _GUESSED = "It was read as Windows-1252. If letters look wrong, save it as CSV U
 def read_book(data: bytes) -> Book:
     """Return a file's sheets as rows of text, or refuse it and say what it seems to be."""
     if data.startswith(b"PK"):
-        # Imported here because it takes longer than reading most text files does.
-        from bot.dungeons.xlsx import read_xlsx
-
         return read_xlsx(data)
     for mark, kind in _OTHER_KINDS.items():
         if data.startswith(mark):
@@ -45,7 +43,10 @@ def read_book(data: bytes) -> Book:
         )
     text = _FENCE.sub("", decoded.text.rstrip("\0\x1a"))
     if "\0" in text:
-        raise Refusal(f"That file is not a spreadsheet, or is damaged: it has NUL bytes. {SAVE_AS}")
+        raise Refusal(
+            "That file is not a spreadsheet, or is damaged: it has NUL bytes, "
+            f"as UTF-16 with no byte order mark does. {SAVE_AS}"
+        )
     if not text.strip():
         raise Refusal("That file is empty.")
     if _JSON.match(text):

@@ -1,8 +1,11 @@
 """What the readers of generators' files share: naming doors, and making a sheet of their rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
 from typing import TypeAlias
+
+from openpyxl.utils import get_column_letter
 
 from bot.dungeons.cells import as_cell
 from bot.dungeons.columns import COLUMNS
@@ -12,6 +15,9 @@ from bot.text import clip, plural, tidy
 
 Cells: TypeAlias = Mapping[str, str]
 """One row of a key: the value in each of its columns, by the column's name."""
+
+STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+"""How far east and south one step in each direction goes on a map."""
 
 
 class DoorNames:
@@ -32,6 +38,11 @@ class DoorNames:
         """Return `name`, with a number after it if it has been used in this room before."""
         self._used[room, name] += 1
         return name if (count := self._used[room, name]) == 1 else f"{name} {count}"
+
+
+def letters() -> Iterator[str]:
+    """Return A, B, C and so on, for the places that have no number on the map."""
+    return map(get_column_letter, count(1))
 
 
 def book_of(rows: Iterable[Cells], notes: list[str]) -> Book:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from string import ascii_uppercase
 from typing import TypeAlias
 
 from bot.errors import Refusal
@@ -15,6 +14,7 @@ SAVE_AS = "Save it as XLSX or CSV, and upload that."
 TITLE_ROWS = 100
 """How many rows from the top are searched for a header."""
 _MOST_ROWS = 5 * (limits.DOORS + limits.SECRETS)
+_MOST_COLUMNS = 16_384  # Excel's own limit. Much further, and columns have no letters.
 _MOST_CELLS = 3_000_000
 
 
@@ -47,15 +47,9 @@ def filled(rows: Iterable[list[str]]) -> list[Row]:
         cells += len(row) + 1
         if "".join(row).strip():
             kept.append((number, row))
-        if len(kept) > _MOST_ROWS or cells > _MOST_CELLS:
+        if len(kept) > _MOST_ROWS or len(row) > _MOST_COLUMNS or cells > _MOST_CELLS:
             raise Refusal(
                 f"That sheet is too large: the limit is {limits.DOORS:,} doors and "
                 f"{limits.SECRETS:,} secrets. Copy the key alone into a new file."
             )
     return kept
-
-
-def column_letters(at: int) -> str:
-    """Return a spreadsheet's letters for the column at this index, such as AA for 26."""
-    before, last = divmod(at, 26)
-    return (column_letters(before - 1) if before else "") + ascii_uppercase[last]

@@ -3,22 +3,27 @@
 import re
 
 from msgspec import json, structs
+from openpyxl.utils import get_column_letter
 
 from bot.dungeons import checks
 from bot.dungeons.columns import COLUMNS, EXAMPLE, HELP, column_called, header_score
 from bot.dungeons.formats import read_book
-from bot.dungeons.grids import TITLE_ROWS, Grid, column_letters
+from bot.dungeons.grids import TITLE_ROWS, Grid, Row
 from bot.dungeons.rows import read_row
 from bot.errors import Refusal
 from bot.model import limits
 from bot.preparation.imports import DungeonFile, Place, Remark, some_of
 from bot.table.doors.bounds import TOO_WORDY
-from bot.text import listed, nearest, plural, quote, tidy, with_room
+from bot.text import key, listed, nearest, plural, quote, tidy, with_room
 
 _TEMPLATE = "`/door export` gives a file with every column."
 _NO_HEADER = f"That file has no header row with a `name`, `feature` or `text` column. {_TEMPLATE}"
 _TOO_LONG = (
     "It has more cells than the header. Put quotes around a cell that has a separator in it."
+)
+_TWO_MEANINGS = (
+    "That heading could mean two things. Head it `concealed` for doors that must be found, "
+    "or `hide strength` for those whose strength players may not know."
 )
 _NAMED = 10
 _MOST_FAULTS = 10_000
@@ -28,7 +33,7 @@ _SUMS = re.compile(r"(?:grand |sub)?(?:totals?|sum):?[-−\d., ]*")
 def read_dungeon(data: bytes, _filename: str) -> DungeonFile:
     """Return a file's doors, secrets and rooms, with every error and warning about its rows."""
     book = read_book(data)
-    dungeon = DungeonFile(notes=book.notes, generated=any(it.generated for it in book.grids))
+    dungeon = DungeonFile(notes=book.notes)
     grids = [(grid, _header_at(grid)) for grid in book.grids if grid.rows]
     keyed = [(grid, at) for grid, at in grids if at is not None]
     if not keyed:
@@ -45,7 +50,7 @@ def read_dungeon(data: bytes, _filename: str) -> DungeonFile:
         if len(things) > most:
             raise Refusal(f"That file has {len(things):,} {what}, and the limit is {most:,}.")
     if not (dungeon.doors or dungeon.secrets or dungeon.rooms or dungeon.faults):
-        if dungeon.generated:
+        if any(grid.generated for grid in book.grids):
             raise Refusal("That dungeon has no doors, notes or secrets that Crowbar can read.")
         raise Refusal(
             "That file has a header and nothing under it, but for any examples. A row with a "
@@ -55,6 +60,7 @@ def read_dungeon(data: bytes, _filename: str) -> DungeonFile:
         raise Refusal(TOO_WORDY)
     dungeon.faults += checks.repeats(dungeon)
     dungeon.doubts += checks.rooms_run_together(dungeon)
+    dungeon.doubts += checks.rooms_spelled_twice(dungeon)
     dungeon.first_room = _first_room(dungeon)
     return dungeon
 
@@ -77,17 +83,13 @@ def _header_at(grid: Grid) -> int | None:
 
 def _read_grid(dungeon: DungeonFile, grid: Grid, header_at: int, sheet: str) -> None:
     """Add the rows under one sheet's header to `dungeon`, and note any unknown columns."""
-    (number, header), *rows = grid.rows[header_at:]
-    columns: dict[str, int] = {}
-    for at, name in enumerate(map(column_called, header)):
-        if name and columns.setdefault(name, at) != at:
-            letters = listed(map(column_letters, (columns[name], at)))
-            both = f"Columns {letters} are both this. Keep one."
-            dungeon.faults.append(Remark(Place(sheet, number), name, both))
-    used = {at for at, heading in enumerate(header) if tidy(heading)}
-    first_door, examples, under_secret = len(dungeon.doors), 0, dict[Place, str]()
+    (header_number, header), *rows = grid.rows[header_at:]
+    columns = _read_header(dungeon, Place(sheet, header_number), header)
+    first_door = len(dungeon.doors)
+    examples = 0
+    rows_read: list[Row] = []
     for number, cells in rows:
-        row = {name: "".join(cells[at : at + 1]) for name, at in columns.items()}
+        row = {name: _cell(cells, at) for name, at in columns.items()}
         place = Place(sheet, number, _label(row) if grid.generated else "")
         if cells == header:
             continue  # Again, at the top of a page.
@@ -100,27 +102,52 @@ def _read_grid(dungeon: DungeonFile, grid: Grid, header_at: int, sheet: str) -> 
         elif grid.delimited and "".join(cells[len(header) :]).strip():
             dungeon.faults.append(Remark(place, "", _TOO_LONG))
         else:
-            used.update(at for at, cell in enumerate(cells) if cell.strip())
+            rows_read.append((number, cells))
             read_row(dungeon, place, row)
-            under_secret[place] = row.get("secret", "")
         if len(dungeon.faults) > _MOST_FAULTS:
             raise Refusal(f"That file has over {_MOST_FAULTS:,} bad cells. {_TEMPLATE}")
     doors = dungeon.doors[first_door:]
     if checks.looks_like_rooms(header, doors):
         dungeon.doors[first_door:] = [structs.replace(row, may_be_a_room=True) for row in doors]
-    if "secret" in columns and "strength" not in header[columns["secret"]].lower():
-        dungeon.doubts += checks.secret_taken_for_concealed(doors, under_secret)
     if examples:
         dungeon.notes.append(f"Left out {plural(examples, 'example')}, marked `{EXAMPLE}`.")
-    headings = {at: tidy("".join(header[at : at + 1])) for at in sorted(used)}
-    unknown = [
-        _unknown(at, text)
-        for at, text in headings.items()
-        if not column_called(text) and text.lower() != HELP
-    ]
-    if unknown:
+    if ignored := _ignored_columns(header, rows_read):
         where = f" in {quote(sheet)}" if sheet else ""
-        dungeon.notes.append(f"Ignored columns{where}: {some_of(unknown, _NAMED)}.")
+        dungeon.notes.append(f"Ignored columns{where}: {some_of(ignored, _NAMED)}.")
+
+
+def _read_header(dungeon: DungeonFile, place: Place, header: list[str]) -> dict[str, int]:
+    """Return the index of each known column, and add any errors in the header to `dungeon`."""
+    columns: dict[str, int] = {}
+    for at, heading in enumerate(header):
+        name = column_called(heading)
+        if name is None:
+            continue
+        if name == "secret" and "strength" not in key(heading):
+            dungeon.faults.append(Remark(place, name, _TWO_MEANINGS))
+        elif name in columns:
+            letters = listed([get_column_letter(columns[name] + 1), get_column_letter(at + 1)])
+            text = f"Columns {letters} are both this. Keep one."
+            dungeon.faults.append(Remark(place, name, text))
+        else:
+            columns[name] = at
+    return columns
+
+
+def _cell(cells: list[str], at: int) -> str:
+    return cells[at] if at < len(cells) else ""
+
+
+def _ignored_columns(header: list[str], rows: list[Row]) -> list[str]:
+    """Return how to name each column that has a heading or a value, and that was not read."""
+    used = {at for at, heading in enumerate(header) if tidy(heading)}
+    used |= {at for _, cells in rows for at, cell in enumerate(cells) if cell.strip()}
+    headings = {at: tidy(_cell(header, at)) for at in sorted(used)}
+    return [
+        _unknown(at, heading)
+        for at, heading in headings.items()
+        if not column_called(heading) and heading.lower() != HELP
+    ]
 
 
 def _label(row: dict[str, str]) -> str:
@@ -132,6 +159,6 @@ def _label(row: dict[str, str]) -> str:
 def _unknown(at: int, heading: str) -> str:
     """Return how to name an unknown column to the GM, with a known one that is spelled alike."""
     if not heading:
-        return f"{column_letters(at)} (no heading)"
+        return f"{get_column_letter(at + 1)} (no heading)"
     near = nearest(heading, COLUMNS, 0.7)
     return f"{quote(heading)} (did you mean `{near}`?)" if near else quote(heading)

@@ -25,7 +25,7 @@ _NEITHER = (
     "or only a `room` with its `text` or `note`."
 )
 _YES = ("yes", "y", "true", *TICKS)
-_ABSENT = ("unlocked", "unbarred")
+_ABSENT = ("unlocked", "unbarred", "open")
 _PRESENT = {"lock": ("locked", "lock"), "metal": ("portcullis",), "bar": ("barred", "bar")}
 """The words, besides yes, that say a door has a part and give it no grade."""
 

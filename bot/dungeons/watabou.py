@@ -7,17 +7,15 @@ behind it (its near side) to the one ahead (its far side).
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import count
 
 from msgspec import Struct
 
-from bot.dungeons.generated import Cells, DoorNames, book_of
-from bot.dungeons.grids import Book, column_letters
+from bot.dungeons.generated import STEPS, Cells, DoorNames, book_of, letters
+from bot.dungeons.grids import Book
 from bot.errors import Refusal
 from bot.text import plural
 
 _MOST_SHAPES = 2_000
-_WALLS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 _READ_AS = "Read as Watabou's One Page Dungeon. A room that has a note has its number on the map."
 _GUESSES = (
     "**Our guesses:** each special door has an average lock, each portcullis is average metalwork, "
@@ -148,8 +146,9 @@ def _link(file: WatabouFile, door: _WatabouDoor) -> _Link:
     """Return a door with the rooms on either side of it."""
     ends = []
     for sign in (1, -1):
-        x, y = sign * door.dir.x, sign * door.dir.y
-        wall = next((name for step, name in _WALLS.items() if step == (x, y)), None)
+        x = sign * door.dir.x
+        y = sign * door.dir.y
+        wall = next((name for name, step in STEPS.items() if step == (x, y)), None)
         if wall and (room := _rect_at(file, door.x - x, door.y - y)):
             ends.append(_End(room, wall, 1 + (door.x - room.x if y else door.y - room.y)))
     if not ends:
@@ -199,14 +198,14 @@ def _room_names(
     rooms: list[_Rect], notes: dict[_Rect, list[_Note]], passages: set[_Rect]
 ) -> dict[_Rect, str]:
     """Return each room's name: its number on the map, or else a letter."""
-    letters = map(column_letters, count())
+    unused_letters = letters()
     names: dict[_Rect, str] = {}
     for room in dict.fromkeys(rooms):
         number = str(notes[room][0].ref) if room in notes else ""
         if number.isdecimal() and number not in names.values():
             names[room] = number
         else:
-            names[room] = f"{'Passage' if room in passages else 'Room'} {next(letters)}"
+            names[room] = f"{'Passage' if room in passages else 'Room'} {next(unused_letters)}"
     return names
 
 

@@ -107,8 +107,6 @@ class DungeonFile(Struct):
     notes: list[str] = []
     """Sentences for the GM on what was ignored or assumed."""
     first_room: str | None = None
-    generated: bool = False
-    """Whether a dungeon generator saved it."""
 
     def room_keys(self) -> set[str]:
         """Return the key of every room that the file names."""
@@ -116,20 +114,12 @@ class DungeonFile(Struct):
         return {*of_doors, *(row.key[0] for row in self.secrets), *(row.key for row in self.rooms)}
 
 
-class Joining(Enum):
-    """What a GM wants done with a file that is not of the dungeon that is prepared."""
+class ImportChoice(Enum):
+    """What a GM wants done with a file, at a table where something is prepared."""
 
+    UPDATE = auto()
     REPLACE = auto()
-    ADD = auto()  # Rooms of one name become one room.
-    APART = auto()  # The file's rooms are renamed.
-
-
-class AnotherDungeon(Refusal):
-    """The file is not of the dungeon that is prepared, so the GM must choose a `Joining`."""
-
-    def __init__(self, doors: int, shared_rooms: Sequence[str]) -> None:
-        super().__init__("Nothing was imported.")
-        self.doors, self.shared_rooms = doors, shared_rooms
+    APART = auto()  # All of it is added, in rooms of its own.
 
 
 class BadCells(Refusal):
@@ -137,18 +127,32 @@ class BadCells(Refusal):
 
     def __init__(self, faults: Sequence[Remark], notes: Sequence[str]) -> None:
         super().__init__("Nothing was imported.")
-        self.faults, self.notes = faults, notes
+        self.faults = faults
+        self.notes = notes
 
 
 @dataclass(frozen=True, slots=True)
 class Counts:
     """How many doors, secrets or rooms an import added, changed and left alone."""
 
-    added: int
+    rows: int
+    """How many the file has."""
+    written: int
     changed: int
-    unchanged: int
     kept: int
     """How many were prepared already and are not in the file."""
+    moved: int = 0
+    """How many doors went to other rooms, and so start afresh."""
+
+    @property
+    def added(self) -> int:
+        """How many are new."""
+        return self.written - self.changed - self.moved
+
+    @property
+    def unchanged(self) -> int:
+        """How many the file only repeats."""
+        return self.rows - self.written
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,11 +166,24 @@ class DungeonImported:
     settings: TableSettings
     doubts: Sequence[Remark]
     notes: Sequence[str]
+    changed: Sequence[tuple[str, str | None]]
+    """The name and room of each prepared thing that the file changes."""
     leftovers: Sequence[tuple[str, str | None]]
     """The name and room of each thing that is prepared and is not in the file."""
+    of_the_party: str | None
+    """A warning about what the import means for the party."""
     first_room: str | None
     """The room to offer, unless the party is already in one of the file's."""
     replaced: bool
+
+
+class MustChoose(Refusal):
+    """The file would alter what is prepared, so the GM must make an `ImportChoice`."""
+
+    def __init__(self, update: DungeonImported | Refusal) -> None:
+        super().__init__("Nothing was imported.")
+        self.update = update
+        """What an update would do, or why there can be none."""
 
 
 @dataclass(frozen=True, slots=True)

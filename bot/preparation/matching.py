@@ -1,59 +1,62 @@
 """Matching a file's rows to the doors that are prepared, or keeping two dungeons apart."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from string import ascii_uppercase
 
 from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.doors import DoorKeys, DoorSpec
+from bot.model.doors import DoorKeys, door_keys
 from bot.preparation.imports import DoorRow, DungeonFile
 
 
-def match_doors(
-    rows: Sequence[DoorRow], stored: Collection[DoorKeys], *, may_move: bool = True
-) -> dict[DoorKeys, DoorKeys]:
-    """Return the keys of the stored door that each row stands for, by the row's own keys.
+def match_doors(rows: Sequence[DoorRow], stored: Collection[DoorKeys]) -> dict[DoorKeys, DoorKeys]:
+    """Return the keys of the stored door that each row would update, by the row's own keys.
 
-    A row is the door that has its name in one of its rooms. Failing that, it is the only door of
-    its name, provided that it `may_move` or that one of the two has no room.
+    A row is the door that has its name in one of its rooms, or else the only door of its name.
     """
-    by_side = {side: door for door in stored for side in door.sides}
     by_first_side = {door.sides[0]: door for door in stored}
-    at_table, in_file = Counter(it.name for it in stored), Counter(it.keys.name for it in rows)
+    by_side = {side: door for door in stored for side in door.sides}
+    at_table = Counter(door.name for door in stored)
+    in_file = Counter(row.keys.name for row in rows)
     by_name = {door.name: door for door in stored if at_table[door.name] == in_file[door.name] == 1}
 
-    def candidates() -> Iterator[tuple[DoorKeys, DoorKeys | None]]:
-        yield from ((row.keys, by_first_side.get(row.keys.sides[0])) for row in rows)
-        yield from ((row.keys, by_side.get(side)) for row in rows for side in row.keys.sides)
-        for row in rows:
-            door = by_name.get(row.keys.name)
-            yield row.keys, door if may_move or not (door and door.room and row.keys.room) else None
-
-    matches, taken = dict[DoorKeys, DoorKeys](), set[DoorKeys]()
-    for keys, door in candidates():
+    # The surest matches come first, and have first call on each door.
+    candidates = [(row.keys, by_first_side.get(row.keys.sides[0])) for row in rows]
+    candidates += [(row.keys, by_side.get(side)) for row in rows for side in row.keys.sides]
+    candidates += [(row.keys, by_name.get(row.keys.name)) for row in rows]
+    matches: dict[DoorKeys, DoorKeys] = {}
+    taken: set[DoorKeys] = set()
+    for keys, door in candidates:
         if door and keys not in matches and door not in taken:
             matches[keys] = door
             taken.add(door)
     return matches
 
 
-def is_same_dungeon(file: DungeonFile, stored: Mapping[DoorKeys, DoorSpec]) -> bool:
-    """Return whether a file's doors are a version of the stored ones, and not another dungeon's.
+def rooms_of(door: DoorKeys) -> set[str]:
+    """Return the keys of a door's rooms, of which it has none, one or two."""
+    return {room for room in (door.room, door.other_room) if room}
 
-    One shared door proves little, since many dungeons have a North door in room 1, so half of the
-    smaller set must be shared. A generator names all its dungeons alike, so its doors count only
-    if their rooms and notes are the same too.
+
+def facing_as_stored(row: DoorRow, stored: DoorKeys, stored_name: str) -> DoorRow:
+    """Return a row that describes a stored door from its other side as if from its first.
+
+    A door keeps the order of its rooms, since play records which of them the party saw it from.
     """
-    matches = match_doors(file.doors, stored, may_move=False)
-    shared = sum(
-        not file.generated or (door, stored[door].note) == (row.keys, row.spec.note)
-        for row in file.doors
-        if (door := matches.get(row.keys))
+    if stored.room is None or row.keys.other_room != stored.room:
+        return row
+    if "back" in row.fields:
+        name = row.spec.back or row.name
+    else:
+        name = stored_name if stored.back else row.name
+    back = None if name == row.name else row.name
+    spec = structs.replace(row.spec, room=row.spec.room[::-1], back=back)
+    return structs.replace(
+        row, keys=door_keys(name, spec), name=name, spec=spec, fields=(*row.fields, "back")
     )
-    return 2 * shared >= min(len(file.doors), len(stored))
 
 
 def clashes(doors: Sequence[DoorKeys]) -> Iterator[tuple[int, int]]:
@@ -73,8 +76,10 @@ def clashes(doors: Sequence[DoorKeys]) -> Iterator[tuple[int, int]]:
 
 
 def set_apart(file: DungeonFile, taken: Collection[str]) -> DungeonFile:
-    """Return a file with a letter before each room's name, so that none has a key in `taken`."""
+    """Return a file with no room that is `taken`, by putting a letter before each if need be."""
     rooms = file.room_keys()
+    if rooms.isdisjoint(taken):
+        return file
     for letter in ascii_uppercase[1:]:
         if not any(f"{letter.lower()} {room}" in taken for room in rooms):
             return _with_prefix(file, f"{letter} ")
@@ -95,7 +100,8 @@ def _with_prefix(file: DungeonFile, prefix: str) -> DungeonFile:
     def door(row: DoorRow) -> DoorRow:
         name, back, room, other_room = row.keys
         keys = DoorKeys(name, back, room and keyed(room), other_room and keyed(other_room))
-        rooms, inside = tuple(map(named, row.spec.room)), row.spec.inside
+        rooms = tuple(map(named, row.spec.room))
+        inside = row.spec.inside
         spec = structs.replace(row.spec, room=rooms, inside=inside and named(inside))
         return structs.replace(row, keys=keys, spec=spec)
 

@@ -58,7 +58,8 @@ class DoorPlan:
         changed = structs.replace(spec, construction=construction, **fields)
         opening = changed.opening and construction.stuck
         plain = construction.stuck and not opening and self._leaves_plain(spec, changed)
-        called_stuck = self.whole is not None or spec.stuck
+        stays_stuck = spec.stuck and "plain" not in self.fields
+        called_stuck = self.whole is not None or stays_stuck
         unyielding = construction.stuck and not (opening or plain or called_stuck)
         changed = structs.replace(changed, plain=plain, opening=opening, unyielding=unyielding)
         return _with_inside_checked(changed)

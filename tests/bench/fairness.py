@@ -229,9 +229,10 @@ class Tour:
             ("door import", ("key.csv", (columns + "".join(rows)).encode())),
             ("character import", ("hero.gcs", json.dumps(sheet(skills=skills)).encode())),
         ):
-            await self.ask(
-                f"/{name}", game.send(game.bob if "ch" in name else game.gm, name, {"file": file})
-            )
+            who = game.bob if name == "character import" else game.gm
+            answer = await self.ask(f"/{name}", game.send(who, name, {"file": file}))
+            if "Update" in answer.buttons:
+                await self.ask(f"/{name}, Update", game.press(who, answer, "Update"))
         for name in ("gm add", "gm remove"):
             await self.ask(f"/{name}", game.type(game.gm, f"/{name} @bob"))
 

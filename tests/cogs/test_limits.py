@@ -104,7 +104,7 @@ async def test_a_room_is_full_at_its_limit(seated):
     ):
         await game.refused(action, "50 doors and secrets in one room", "hall")
     asked = await game.send(game.gm, "door import", {"file": file})
-    assert "in one room" in (await game.press(game.gm, asked, "Add, joining")).cards[-1].text
+    assert "in one room" in (await game.press(game.gm, asked, "Update")).cards[-1].text
     assert count(game, "doors") == limits.IN_A_ROOM - 1
 
 

@@ -13,7 +13,7 @@ EXAMPLE = (ROOT / "bot" / "dungeons" / "example.csv").read_text("utf-8")
 CASE = (ROOT / "tests" / "cases" / "dungeon.csv").read_text("utf-8")
 WATABOU = (ROOT / "tests" / "fixtures" / "watabou.json").read_text("utf-8")
 DONJON = (ROOT / "tests" / "fixtures" / "donjon.json").read_text("utf-8")
-REAL = sorted((REFERENCE / "dungeons").glob("*.json")) if REFERENCE else []
+REAL = sorted((REFERENCE / "dungeons").rglob("*.json")) if REFERENCE else []
 
 
 def rows_of(text, separator=","):
@@ -55,9 +55,18 @@ def members(data):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def upload(game, data, who=None):
+def offer(game, data, who=None):
+    """Send a file, and answer no question."""
     data = data.encode() if isinstance(data, str) else data
     return game.send(who or game.gm, "door import", {"file": ("key.csv", data)})
+
+
+async def upload(game, data, who=None):
+    """Send a file, and if asked, let it update the key."""
+    answer = await offer(game, data, who)
+    if "Update" in answer.buttons:
+        return await game.press(who or game.gm, answer, "Update")
+    return answer
 
 
 async def exported(game):

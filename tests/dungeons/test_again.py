@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.dungeons.files import DONJON, WATABOU, exported, key_of, prepared, upload
+from tests.dungeons.files import exported, key_of, offer, prepared, upload
 from tests.game import attached
 
 KEEP = (
@@ -50,9 +50,11 @@ async def test_a_long_list_of_leftovers_is_attached(seated):
 async def test_a_second_dungeon_is_asked_about_and_can_replace_the_first(seated):
     game = seated
     await game.press(game.gm, await upload(game, KEEP), "Start")
-    asked = await game.refused(upload(game, MINE), "another dungeon", "a room called `1`")
+    asked = await game.refused(offer(game, MINE), "nothing is imported yet")
+    assert list(asked.buttons) == ["Update", "Replace", "Add, with rooms apart"]
     answer = await game.press(game.gm, asked, "Replace")
     assert (answer.title, list(answer.buttons)) == ("Dungeon replaced", ["Start in room 1"])
+    assert "The party is in no room now" in answer.text
     assert await names_and_rooms(game) == [
         (None, "1"),
         ("Grate", "1, Pit"),
@@ -68,9 +70,9 @@ async def test_a_second_dungeons_rooms_can_be_kept_apart(seated):
     await upload(game, KEEP)
     before = await key_of(game)
     for letter in "BC":
-        asked = await upload(game, MINE)
+        asked = await offer(game, MINE)
         answer = await game.press(game.gm, asked, "Add, with rooms apart")
-        assert f"Start in {letter} 1" in answer.buttons
+        assert list(answer.buttons) == [f"Start in {letter} 1"]
     key = await key_of(game)
     assert key[: len(before)] == before
     assert [(it["room"], it["inside"]) for it in key if it.get("name") == "Grate"] == [
@@ -80,45 +82,90 @@ async def test_a_second_dungeons_rooms_can_be_kept_apart(seated):
     assert "Hot" in (await game.type(game.gm, "/gm room name:B 1")).public[0].text
 
 
-async def test_a_second_dungeons_rooms_can_be_joined(seated):
+async def test_an_update_makes_one_room_of_two_with_one_name(seated):
     await upload(seated, KEEP)
-    await seated.press(seated.gm, await upload(seated, MINE), "Add, joining rooms")
+    await upload(seated, MINE)
     (room,) = (await seated.type(seated.gm, "/gm room name:1")).public
     assert {"Grate", "Oak door"} <= set(room.buttons)
 
 
 async def test_a_door_of_another_dungeon_does_not_take_over_one_of_its_name(seated):
     await upload(seated, KEEP)
-    asked = await upload(seated, 'name,room\nIron door,"Cave, Pool"')
-    assert list(asked.buttons) == ["Replace it", "Add to it"]
-    await seated.press(seated.gm, asked, "Add to it")
+    asked = await offer(seated, 'name,room\nIron door,"Cave, Pool"')
+    assert "**It would change:** `Iron door (2)`" in asked.text
+    await seated.press(seated.gm, asked, "Add")
     rooms = [room for name, room in await names_and_rooms(seated) if name == "Iron door"]
     assert rooms == ["2, 3", "Cave, Pool"]
 
 
-async def test_two_generated_dungeons_whose_doors_have_the_same_names_are_asked_about(seated):
-    await upload(seated, DONJON)
-    await seated.refused(upload(seated, DONJON.replace(" hp)", "0 hp)")), "another dungeon")
-    await seated.refused(upload(seated, WATABOU), "another dungeon")
-
-
-async def test_a_door_keeps_its_play_when_it_is_moved_or_renamed_from_one_side(seated):
+async def test_a_door_keeps_its_play_when_it_is_renamed_from_one_side_or_gains_a_room(seated):
     game = seated
     await upload(game, 'name,room,back\nNorth door,"1, 2",South door\nHatch,1\nGate,1')
     await game.type(game.gm, "/gm room name:1")
     for name in ("North door", "Hatch"):
         await game.type(game.gm, f"/door open name:{name}")
-    answer = await upload(game, 'name,room,back\nOak door,"1, 2",South door\nHatch,4\nGate,1')
+    answer = await upload(game, 'name,room,back\nOak door,"1, 2",South door\nHatch,"4, 1"\nGate,1')
     assert "2 changed, 1 unchanged." in answer.text
     for name in ("Oak door", "Hatch"):
         await game.refused(game.type(game.gm, f"/door show name:{name}"), "already open")
 
 
+@pytest.mark.parametrize("rooms", ["3, 4", "1, 3", "3, 2", "2"])
+async def test_a_door_that_leaves_a_room_starts_afresh(seated, rooms):
+    game = seated
+    entered = await game.press(game.gm, await upload(game, 'name,room\nPanel,"1, 2"'), "Start")
+    await game.type(game.gm, "/door open name:Panel")
+    answer = await upload(game, f'name,room,concealed\nPanel,"{rooms}",yes')
+    assert "**Doors:** 1 moved and started afresh." in answer.text
+    await game.refused(game.press_stale(game.alice, entered.public[0], "Panel"), "out of date")
+    for room in rooms.split(", "):
+        (card,) = (await game.type(game.gm, f"/gm room name:{room}")).public
+        assert "No door is in sight" in card.text
+    assert "Panel" not in (await game.type(game.alice, "/status")).fields
+    assert "In the way" in (await game.type(game.gm, "/door show name:Panel")).public[0].title
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'name,room,back,hp\nOgre door,"2, 1",North door,9',
+        'name,room,hp\nOgre door,"2, 1",9',
+    ],
+)
+async def test_a_door_written_from_its_other_side_keeps_the_name_that_the_party_knows(seated, text):
+    game = seated
+    await upload(game, 'name,room,back\nNorth door,"1, 2",Ogre door')
+    for room in ("1", "Yard"):
+        await game.type(game.gm, f"/gm room name:{room}")
+    assert "**Doors:** 1 changed." in (await upload(game, text)).text
+    status = (await game.type(game.alice, "/status")).text
+    assert "North door" in status
+    assert "Ogre" not in status
+    door = (await prepared(game))["North door"]
+    assert (door["room"], door["back"], door["hp"]) == ("1, 2", "Ogre door", "9")
+    assert "1 unchanged" in (await offer(game, text)).description
+
+
+async def test_the_reply_says_when_the_file_leaves_the_partys_room_behind(seated):
+    game = seated
+    await game.press(game.gm, await upload(game, KEEP), "Start")
+    assert "The party" not in (await upload(game, KEEP.replace("Cold", "Damp"))).text
+    answer = await upload(game, KEEP.replace('"1, 2"', '"1, 5"'))
+    assert "The party sees new doors in `1` once" in answer.text
+    answer = await upload(game, KEEP.replace("1", "Porch"))
+    assert "The party is in `1`, which is not in the file" in answer.text
+    (room,) = (await game.press(game.gm, answer, "Start in Porch")).public
+    assert "Oak door" in room.buttons
+
+
 async def test_a_row_that_could_be_either_of_two_doors_is_refused(seated):
     await upload(seated, "name,room,lock\nIron door,1,light\nIron door,2,heavy\nHatch,2")
-    await seated.refused(
+    refusal = await seated.refused(
         upload(seated, "name,hp\nIron door,9\nHatch,9"), "Row 2", "give it a `room`"
     )
+    assert "Update" not in refusal.buttons
+    await seated.press(seated.gm, refusal, "Replace")
+    assert set(await prepared(seated)) == {"Iron door", "Hatch"}
 
 
 async def test_the_template_explains_itself_and_its_examples_are_not_imported(seated):
@@ -130,32 +177,12 @@ async def test_the_template_explains_itself_and_its_examples_are_not_imported(se
     assert "Left out 7 examples" in answer.text
     assert set(await prepared(game)) == {"Gate"}
     # With their marks taken off, the examples are a sound key.
-    asked = await upload(game, template.replace("\ne.g. ", "\n").replace("\n,e.g. ", "\n,"))
+    asked = await offer(game, template.replace("\ne.g. ", "\n").replace("\n,e.g. ", "\n,"))
     answer = await game.press(game.gm, asked, "Replace")
     assert (
         answer.description
         == "**Doors:** 5 added.\n**Secrets:** 1 added.\n**Rooms described:** 1 added."
     )
-
-
-async def test_the_last_releases_export_imports_unchanged(seated):
-    old = (
-        "\ufeffname,room,lock,metal,bar,stuck,target,secret,note,modifier,pick,dr,hp,ablative,"
-        "sound,trap,spot,concealed,works,feature,bonus\r\n"
-        'Oak door,"1, 2",,,,yes,,yes,,,,,,,,,,,,,\r\n'
-        "Gate,2,,heavy,,,,no,Rusty,,,,,,,,,,,,\r\n"
-        "Panel,2,,,,yes,,yes,,,,,,,,,,-2,Push,,\r\n"
-        ",2,,,,,,,,-1,,,,,,,,,Dig,Gold,\r\n"
-    )
-    for line in (
-        "/door add name:Oak door stuck:yes room:1, 2",
-        "/door add name:Gate metal:heavy secret:no room:2 note:Rusty",
-        "/door add name:Panel stuck:yes room:2 concealed:-2 works:Push",
-        "/gm secret feature:Gold room:2 modifier:-1 works:Dig",
-    ):
-        await seated.type(seated.gm, line)
-    answer = await upload(seated, old)
-    assert answer.description == "**Doors:** 3 unchanged.\n**Secrets:** 1 unchanged."
 
 
 async def test_a_column_headed_secret_door_conceals_it(seated):

@@ -10,6 +10,7 @@ import pytest
 from bot.dungeons.reading import read_dungeon
 from bot.errors import Refusal
 from bot.options.doors import DoorOptions, SecretOptions
+from bot.preparation.imports import ImportChoice
 from bot.table.doors import dungeons
 from bot.table.doors.import_plans import plan_import
 from bot.table.table import Caller, Table
@@ -43,7 +44,7 @@ async def test_a_file_prepares_what_the_commands_would(seated):
     await game.press(game.gm, await game.type(game.gm, "/gm reset what:dungeon"), "")
     assert not await prepared(game)
     rows = rows_of(
-        "name,kind,stuck,mod,dr,hp,room,sound,secret,target,concealed,works,feature,bonus\n"
+        "name,kind,stuck,mod,dr,hp,room,sound,hide strength,target,concealed,works,feature,bonus\n"
         'Oak,,x,-2,2,29,"1, 2",Dice,no\nGate,bars,,,,,2,,,80,x,A winch\n,,,-1,,,2,,,,,Dig,Gold,10'
     )
     answer = await upload(game, saved(workbook(Key=rows)))
@@ -64,7 +65,7 @@ async def test_importing_again_updates_by_name_and_keeps_what_play_has_done(seat
     answer = await upload(
         game,
         "name,room,hp,trap,feature,works\n"
-        'studded DOOR,"Crypt, Shrine",40,\n'
+        'studded DOOR,"Shrine, Guardroom",40,\n'
         'Oak door,"Stair, Guardroom",29\n'
         "Hatch,Crypt,5\n"
         ",Shrine,,,A loose flagstone,Stamp on it",
@@ -77,7 +78,7 @@ async def test_importing_again_updates_by_name_and_keeps_what_play_has_done(seat
     shrine = (await game.type(game.gm, "/gm room")).text
     assert "5 HP lost" in shrine
     assert "found\n> **How it works:** Stamp on it" in shrine
-    assert "studded DOOR" in (await game.type(game.gm, "/door list room:Crypt")).text
+    assert "studded DOOR" in (await game.type(game.gm, "/door list room:Guardroom")).text
     await game.refused(game.type(game.gm, "/door show name:Oak door"), "already open")
 
 
@@ -95,8 +96,8 @@ async def test_a_trap_stays_disarmed_until_the_file_takes_it_away(seated):
 
 
 async def test_a_blank_takes_away_and_a_missing_column_does_not(seated):
-    await upload(seated, "name,lock,bar,secret,note\nA,heavy,light,no,Ghouls")
-    await upload(seated, "name,lock,secret\nA,,")
+    await upload(seated, "name,lock,bar,hide strength,note\nA,heavy,light,no,Ghouls")
+    await upload(seated, "name,lock,hide strength\nA,,")
     assert await prepared(seated) == {
         "A": {"name": "A", "bar": "light", "hide strength": "yes", "note": "Ghouls"}
     }
@@ -243,22 +244,8 @@ async def test_an_import_does_not_write_over_play_that_came_while_it_was_planned
     def table(store):
         return Table(store, Caller(1, 0, game.channel.id, game.gm.id, "GM"), None)
 
-    plan = await database.read(lambda store: plan_import(dungeons.snapshot(table(store)), file))
+    snapshot = await database.read(lambda store: dungeons.snapshot(table(store)))
+    plan = plan_import(snapshot, file, ImportChoice.UPDATE)
     await game.type(game.gm, "/door open name:Oak announce:yes")
     with pytest.raises(Refusal, match="changed just then"):
         await database.write(lambda store: dungeons.apply_import(table(store), plan))
-
-
-@pytest.mark.parametrize(
-    ("text", "warned"),
-    [
-        ("name,stuck,secret\nSliding wall,yes,yes", 1),
-        ("name,stuck,secret,concealed\nSliding wall,yes,yes,\nOak,yes,,\nAsh,yes,,", 1),
-        ("name,stuck,secret,concealed\nSliding wall,yes,yes,\nOak,yes,no,\nAsh,yes,no,", 1),
-        ("name,stuck,secret,concealed\nSliding wall,yes,yes,yes", 0),
-        ("name,stuck,secret,concealed\nElm,yes,yes,\nOak,yes,yes,\nAsh,yes,no,", 0),  # An export.
-        ("name,stuck,hide strength\nOak,yes,yes", 0),
-    ],
-)
-async def test_a_file_that_may_take_secret_to_mean_concealed_is_warned(seated, text, warned):
-    assert (await upload(seated, text)).text.count("players will see this one") == warned

@@ -1,15 +1,14 @@
 """The JSON of Watabou's One Page Dungeon and of donjon's generator."""
 
 import json
+import re
 from collections import Counter
-from itertools import permutations
 
 import pytest
 
 from bot.dungeons.reading import read_dungeon
 from bot.errors import Refusal
-from bot.preparation.matching import is_same_dungeon
-from tests.dungeons.files import DONJON, REAL, WATABOU, exported, key_of, upload
+from tests.dungeons.files import DONJON, REAL, WATABOU, exported, key_of, offer, upload
 from tests.reference import needs_reference
 
 OPENING, PLAIN = {"kind": "opening"}, {"kind": "plain"}
@@ -77,48 +76,82 @@ async def test_each_kind_of_donjon_door(seated):
     assert "Room 3: `Curtain of Beads` is not understood" in answer.text
     assert "corridor features and wandering monsters" in answer.text
     key = await key_of(seated)
+    wood = {"dr": "5", "hp": "10"}
     assert doors_of(key, "note") == {
-        ("North archway", "1"): OPENING,
-        ("North wooden door", "1"): PLAIN | {"dr": "5", "hp": "10"},
-        ("North wooden door 2", "1"): {
-            "lock": "light",
-            "dr": "5",
-            "hp": "10",
-            "trap": "Needle Trap",
-        },
+        ("North archway", "1, Passage A"): OPENING | {"back": "South archway"},
+        ("North wooden door", "1, Passage A"): PLAIN | wood | {"back": "South wooden door"},
+        ("North wooden door 2", "1, Passage A"): wood
+        | {"lock": "light", "trap": "Needle Trap", "back": "South wooden door 2"},
         ("East stone door", "1, 2"): {
             "stuck": "yes",
             "dr": "8",
             "hp": "60",
             "back": "West stone door",
         },
-        ("South secret door, square 1", "2"): {
+        ("South secret door, square 1", "2, Passage B"): {
             "lock": "average",
             "dr": "5",
             "hp": "15",
             "concealed": "yes",
-            "works": "A barrel swings aside",
+            "back": "North secret door, square 7",
         },
-        ("South secret door, square 3", "2"): {
+        ("South secret door, square 3", "2, Passage C"): {
             "lock": "heavy",
+            "dr": "5",
             "hp": "20",
             "concealed": "yes",
-            "works": "A shelf slides up",
+            "back": "North secret door, square 1",
         },
-        ("North iron door", "3"): {"lock": "x-heavy", "dr": "10", "hp": "60"},
-        ("East wooden portcullis", "3"): {"metal": "average", "dr": "5", "hp": "30"},
+        ("North iron door", "3, Passage B"): {
+            "lock": "x-heavy",
+            "dr": "10",
+            "hp": "60",
+            "trap": "Salt Blaster",
+            "back": "South iron door",
+        },
+        ("East wooden portcullis", "3, Passage B"): {
+            "metal": "average",
+            "dr": "5",
+            "hp": "30",
+            "back": "West wooden portcullis",
+        },
+        ("North secret door, square 1", "4, Passage C"): {
+            "stuck": "yes",
+            "dr": "8",
+            "concealed": "yes",
+            "back": "South secret door, square 1",
+        },
     }
-    assert doors_of(key)["North wooden door 2", "1"]["note"] == (
+    assert doors_of(key)["North wooden door 2", "1, Passage A"]["note"] == (
         "Trapped and Locked Simple Wooden Door (Open Lock DC 20; hard 5, 10 hp). "
         "Needle Trap: 1d4 damage; Search DC 20"
     )
-    room, chest = (row for row in key if "name" not in row)
-    assert (room["text"], room["note"]) == (
-        "Salt crusts the walls",
-        "Brine Pit: 10 ft. deep. 2 x Crab. Crab: hp 4",
-    )
-    assert (chest["room"], chest["feature"]) == ("2", "A hidden iron chest")
-    assert chest["works"].endswith("40 gp")
+    assert "A sconce turns" in doors_of(key)["North secret door, square 1", "4, Passage C"]["note"]
+    assert [row for row in key if "name" not in row] == [
+        {
+            "room": "1",
+            "note": "Salt crusts the walls. Trap: Brine Pit: 10 ft. deep. Trick: A pool turns iron "
+            "to gold. Monsters: 2 x Crab. Of the monsters: Crab: hp 4",
+        },
+        {
+            "room": "2",
+            "note": "Hidden treasure: Hidden (Search DC 20) Trapped and Locked Iron Chest "
+            "(hard 10, 60 hp). 40 gp",
+        },
+        {"room": "2", "feature": "A hidden iron chest"},
+        {"room": "3", "note": "Wall of brine (deals 2d6 damage)"},
+    ]
+
+
+async def test_importing_donjons_file_again_takes_its_text_back_from_the_table(seated):
+    await upload(seated, "room,text,feature,works\n3,Wall of brine\n2,,A hidden iron chest,40 gp")
+    await upload(seated, DONJON)
+    assert not [row for row in await key_of(seated) if {"text", "works"} & row.keys()]
+
+
+def test_a_door_that_meets_no_corridor_has_one_room():
+    file = read_dungeon(DONJON.replace("Curtain of Beads", "Archway").encode(), "")
+    assert [row.name for row in file.doors if row.spec.room == ("3",)] == ["West archway"]
 
 
 async def test_a_warning_names_a_generators_door_and_not_a_row(seated):
@@ -154,6 +187,8 @@ def test_json_reads_the_same_however_it_was_saved(encoding):
         ("{}", "format that Crowbar does not read"),
         (WATABOU[:-40], "JSON file is damaged"),
         (DONJON.replace('"row": 3', '"row": "third"'), "damaged.*row"),
+        (changed(DONJON, lambda it: it.pop("cells")), "damaged.*cells"),
+        (DONJON.replace('"east"', '"up"'), "damaged.*up"),
         ("[" * 100_000, "JSON file is damaged"),
         ('{"rects": [], "doors": []}', "has no doors"),
         (changed(WATABOU, lambda it: it["doors"][0].update(x=99)), "in no room"),
@@ -179,7 +214,7 @@ async def test_its_export_imports_as_the_same_key(seated, data):
     await upload(seated, data)
     first = await exported(seated)
     for same in (data, first):
-        again = await upload(seated, same)
+        again = await offer(seated, same)
         assert "unchanged" in again.text
         assert not {"added", "changed", "kept"} & set(again.text.replace(",", " ").split())
     await seated.press(seated.gm, await seated.type(seated.gm, "/gm reset what:dungeon"), "")
@@ -217,22 +252,30 @@ def test_a_real_watabou_dungeon_keeps_its_doors_notes_and_rooms(path):
 
 @needs_reference
 def test_the_real_donjon_dungeon_keeps_its_doors_and_contents():
-    (path,) = (it for it in REAL if "donjon" in it.name)
+    (path,) = (it for it in REAL if "woeful" in it.name)
     file = read_dungeon(path.read_bytes(), "")
     specs = [row.spec for row in file.doors]
-    assert (file.faults, len(file.notes), len(file.room_keys()), len(specs)) == ([], 3, 30, 53)
     assert [
         sum(bool(it.construction.lock) for it in specs),
         sum(it.construction.stuck and not it.plain for it in specs),
         sum(it.plain for it in specs),
-        sum(bool(it.concealed and it.works) for it in specs),
+        sum(bool(it.concealed) for it in specs),
         sum(bool(it.trap) for it in specs),
     ] == [26, 14, 13, 14, 28]
     assert (len(file.rooms), len(file.secrets)) == (25, 1)
 
 
 @needs_reference
-def test_no_real_dungeon_is_taken_for_another():
-    files = [read_dungeon(path.read_bytes(), "") for path in REAL]
-    for one, other in permutations(files, 2):
-        assert not is_same_dungeon(one, {row.keys: row.spec for row in other.doors})
+@pytest.mark.parametrize(
+    ("name", "rooms", "doors"),
+    [("pit_of_woeful_ruin", 30, 53), ("4e", 122, 229), ("adnd", 189, 319), ("5e", 24, 77)],
+)
+def test_in_every_edition_each_door_has_two_sides_and_its_materials_dr(name, rooms, doors):
+    (path,) = (it for it in REAL if it.stem == f"donjon_{name}")
+    file = read_dungeon(path.read_bytes(), "")
+    assert (file.faults, file.doubts, len(file.doors)) == ([], [], doors)
+    assert sum(room.isdecimal() for room in file.room_keys()) == rooms
+    for spec in (row.spec for row in file.doors):
+        assert len(spec.room) == 2
+        kind = re.search("Wooden|Stone|Iron|Archway", spec.note)[0]
+        assert spec.dr == {"Wooden": 5, "Stone": 8, "Iron": 10, "Archway": None}[kind]

@@ -26,10 +26,11 @@ async def go_through(game, name):
         ("stuck\nno", {"kind": "plain"}),
         ("lock\n", {"kind": "plain"}),
         ("lock\nunlocked", {"kind": "plain"}),
+        ("lock\nopen", {"kind": "plain"}),
         ("locked\nno", {"kind": "plain"}),
         ("kind\nArchway", {"kind": "opening"}),
-        ("modifier\n-2", {"stuck": "yes", "modifier": "-2"}),
-        ("base\n30%", {"stuck": "yes", "base": "30"}),
+        ("modifier\n-2", {"modifier": "-2"}),
+        ("base\n30%", {"base": "30"}),
         ("kind\nLocked", {"lock": "average"}),
         ("locked\nx", {"lock": "average"}),
         ("lock\nlocked", {"lock": "average"}),
@@ -57,6 +58,12 @@ async def test_a_blank_takes_stuck_or_opening_away_and_a_missing_column_does_not
     assert await key_of(seated) == before
     await upload(seated, "name,kind\nA,\nB,\nC,")
     assert [row["kind"] for row in await key_of(seated)] == ["plain"] * 3
+
+
+async def test_a_blank_takes_stuck_away_from_a_door_that_a_number_still_holds(seated):
+    await upload(seated, "name,stuck,modifier\nA,yes,-2")
+    await upload(seated, "name,stuck,modifier\nA,,-2")
+    assert await key_of(seated) == [{"name": "A", "hide strength": "yes", "modifier": "-2"}]
 
 
 async def test_a_name_need_be_unique_only_within_a_room(seated):

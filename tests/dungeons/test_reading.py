@@ -64,7 +64,6 @@ SAVED_AS = {
     "a declared separator": "sep=:\n" + text_of(ROWS, ":"),
     "a BOM": CASE.encode("utf-8-sig"),
     "UTF-16": text_of(ROWS, "\t").encode("utf-16"),
-    "UTF-16 with no BOM": CASE.encode("utf-16-le"),
     "Windows-1252": CASE.replace("-2", "–2").encode("cp1252"),
     "old Mac lines": CASE.replace("\n", "\r"),
     "a title": "Doors\nThe Keep, level 1, by room\n\n" + text_of(ROWS, ";"),
@@ -154,6 +153,8 @@ def test_a_workbooks_dates_and_formulas_with_no_result_are_bad_cells():
         ("name,lock\nA,heavy\n\na,light", (4, "name"), "Row 2 has the same"),
         ("feature,room\nGold,1\nGold,2\ngold,1", (4, "feature"), "Row 2 has the same"),
         ("name,lock,Locks\nA,heavy,light", (1, "lock"), "B and C"),
+        ("name,secret\nA,yes", (1, "secret"), "`concealed` for doors"),
+        ("name,Secret?,concealed\nA,no,yes", (1, "secret"), "or `hide strength`"),
         ("name,note,trap\nA,,Pit\nfeature,room,works", (3, ""), "second header"),
         (f"name,lock\n{'A' * 81},heavy", (2, "name"), "80"),
     ],
@@ -172,6 +173,11 @@ def test_what_is_ignored_or_doubtful_is_said():
     assert file.doors[1].name == "Bé"
 
 
+def test_a_room_that_is_once_written_with_a_full_stop_is_warned_of():
+    (doubt,) = read('name,room,text\n,Porch.,Moss\nOak,"porch, St. Mary"').doubts
+    assert (doubt.place.row, doubt.text) == (2, "`Porch.` and `Porch` are read as two rooms.")
+
+
 UNREADABLE = {
     "empty": b" \n",
     "no header row": "Oak door,heavy",
@@ -180,6 +186,8 @@ UNREADABLE = {
     "old Excel file": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "PDF": b"%PDF-1.7",
     "not a spreadsheet": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "no byte order mark": CASE.encode("utf-16-le"),
+    "not text in UTF-8": b"name,note\nOak,\x81\x8d",
     "not an Excel workbook": zipped(mimetype="application/vnd.oasis.opendocument.spreadsheet"),
     "damaged": SAVED_AS["XLSX"][:-200],
     "unpacks too far": zipped(**{"xl/workbook.xml": b" " * 17 * 2**20}),
@@ -194,6 +202,14 @@ UNREADABLE = {
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(cause):
     with pytest.raises(Refusal, match=cause):
         read(UNREADABLE[cause])
+
+
+def test_a_column_far_to_the_right_is_named_or_the_sheet_refused():
+    assert read("name,lock" + "," * 26 + "colour\nOak" + "," * 26 + "x,red").notes == [
+        "Ignored columns: AA (no heading) and `colour`."
+    ]
+    with pytest.raises(Refusal, match="sheet is too large"):
+        read("name,lock" + "," * 20_000 + "colour\nOak" + ",x" * 20_000)
 
 
 def test_the_reader_starts_without_loading_discord():

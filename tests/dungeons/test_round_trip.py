@@ -110,7 +110,7 @@ def imported_twice(store, data):
     file = msgspec.json.decode(msgspec.json.encode(read_dungeon(data, "")), type=DungeonFile)
     assert not file.faults
     dungeons.apply_import(table, plan_import(dungeons.snapshot(table), file))
-    assert not plan_import(dungeons.snapshot(table), file).changed.names()
+    assert not plan_import(dungeons.snapshot(table), file).written.names()
     return dungeons.export(table)
 
 

@@ -1,65 +1,79 @@
 """Whole dungeons, walked from the import's reply to every room by buttons and menus alone."""
 
+import json
+import re
+
 import pytest
 
+from bot.cards.buttons import Action, read_id
 from tests.dungeons.files import DONJON, EXAMPLE, REAL, WATABOU, key_of, upload
 
 OUTSIDE = "outside"
 
 
 class Party:
-    """A GM and one player, whose every search succeeds. Only the GM's panel guides them."""
+    """A GM who tells all there is to tell, and one player whose every search succeeds."""
 
     def __init__(self, game):
-        self.game, self.visited, self.opened = game, [], 0
+        self.game = game
+        self.visited = []
+        self.opened = 0
+        self.public = []
+        """Every public card, as it was drawn at each step."""
 
     async def start(self, data):
         game = self.game
-        await game.type(game.alice, "/character set name:Wren per:16")
+        await game.type(game.alice, "/character set name:Wren per:16 skills:Traps 16")
         game.dice.fallback = 1
-        self.arrive(await game.press(game.gm, await upload(game, data), "Start in"))
+        self.arrive(await self.press(game.gm, await upload(game, data), "Start in"))
+
+    async def press(self, who, card, label):
+        game = self.game
+        act = game.choose if label in game.now(card).menu else game.press
+        answer = await act(who, card, label)
+        self.public += [card.text for card in answer.public]
+        return answer
 
     def arrive(self, answer):
         (self.card,) = answer.public
         self.panel = next(card for card in answer.cards if "Refresh" in card.buttons)
 
-    def choices(self):
+    def exits(self):
         panel = self.game.now(self.panel)
-        return [*panel.buttons, *panel.menu]
-
-    async def pick(self, label):
-        game = self.game
-        act = game.press if label in game.now(self.panel).buttons else game.choose
-        return await act(game.gm, self.panel, label)
-
-    async def open(self, label):
-        """Take the party to a shut door, and return its card once it is open."""
-        game = self.game
-        await self.pick(label)
-        *_, card = (each for each in game.seen_by(game.alice) if not each.private)
-        assert label.partition(" (")[0] in card.text
-        if "Go through" not in card.buttons:
-            (card,) = (await game.press(game.alice, card, "Open it")).public
-        if "Go through" not in card.buttons:
-            behind = await game.press(game.gm, card, "GM view")
-            await game.press(game.gm, behind, "It opens")
-            card = game.now(card)
-        assert "Go through" in card.buttons
-        self.opened += 1
-        return card
+        ids = panel.buttons | {label: value for label, (_, value) in panel.menu.items()}
+        return [label for label, custom_id in ids.items() if read_id(custom_id)[0] == Action.EXIT]
 
     def ways_to(self):
-        return {label.partition(" → ")[2]: label for label in self.choices() if " → " in label}
+        return {label.partition(" → ")[2]: label for label in self.exits() if " → " in label}
+
+    async def pick(self, label):
+        return await self.press(self.game.gm, self.panel, label)
+
+    async def tell_all(self):
+        while tell := [it for it in self.game.now(self.panel).buttons if it.startswith("Tell")]:
+            await self.pick(tell[0])
+
+    async def open(self, label):
+        """Take the party to a shut door, check it for traps, and open it one way or another."""
+        game = self.game
+        # A door that has just been told of has its card already.
+        *_, card = (await self.pick(label)).public or game.seen_by(game.alice)
+        assert label in card.text
+        card = (await self.press(game.alice, card, "Check for traps")).public[-1]
+        behind = await game.press(game.gm, card, "GM view")
+        await self.tell_all()
+        await self.press(game.gm, behind, "It opens")
+        assert any(way.startswith(f"{label} → ") for way in self.exits())
+        self.opened += 1
 
     async def explore(self):
         """Search this room, open its doors, and do the same in each new room beyond them."""
-        game, here = self.game, self.panel.title
+        here = self.panel.title
         self.visited.append(here)
-        await game.press(game.alice, self.card, "Search")
-        while tell := next((it for it in self.choices() if it.startswith("Tell the table")), None):
-            await self.pick(tell)
-        for label in self.choices():
-            if " → " not in label and not label.startswith(("Refresh", "Tell", "Pass")):
+        await self.press(self.game.alice, self.card, "Search")
+        await self.tell_all()
+        for label in self.exits():
+            if " → " not in label:
                 await self.open(label)
         for room, label in self.ways_to().items():
             if room not in (*self.visited, OUTSIDE):
@@ -67,12 +81,6 @@ class Party:
                 assert self.panel.title == room
                 await self.explore()
                 self.arrive(await self.pick(self.ways_to()[here]))
-
-    async def go_outside(self):
-        """Leave the room for the corridors, by way of a neighbour if it has no door onto them."""
-        if OUTSIDE not in self.ways_to():
-            self.arrive(await self.pick(next(iter(self.ways_to().values()))))
-        self.arrive(await self.pick(self.ways_to()[OUTSIDE]))
 
 
 def real(kind):
@@ -97,17 +105,38 @@ async def test_buttons_lead_from_the_entrance_to_every_room(seated, data):
     await walked_everywhere(party)
 
 
+def rooms_joined_to(start, key):
+    joins = [set(row["room"].split(", ")) for row in key if "name" in row]
+    reached = {start}
+    while more := [rooms for rooms in joins if rooms & reached and rooms - reached]:
+        reached = reached.union(*more)
+    return reached
+
+
+def texts_for_the_gm(data):
+    """Every sentence of a donjon file, taken from the file itself."""
+    for room in filter(None, json.loads(data)["rooms"]):
+        for detail in room.get("contents", {}).get("detail", {}).values():
+            yield from [detail] if isinstance(detail, str) else detail
+        for door in (door for wall in room["doors"].values() for door in wall):
+            yield from (door["desc"], door.get("secret", ""))
+            yield re.sub(r"^[^:(]*", "", door.get("trap", ""))
+
+
 @pytest.mark.parametrize("data", [pytest.param(DONJON, id="ours"), *real("donjon")])
-async def test_the_panels_menu_leads_along_corridors_to_every_room(seated, data):
+async def test_donjons_passages_lead_to_every_room_and_the_table_gets_only_names(seated, data):
     party = Party(seated)
     await party.start(data)
     await party.explore()
-    await party.go_outside()
-    for label in [each for each in party.choices() if each.endswith(")")]:
-        room = label.rpartition("(")[2].removesuffix(")")
-        if room not in party.visited:
-            party.arrive(await seated.press(seated.gm, await party.open(label), "Go through"))
-            assert party.panel.title == room
-            await party.explore()
-            await party.go_outside()
-    await walked_everywhere(party)
+    key = await key_of(seated)
+    assert sorted(party.visited) == sorted(rooms_joined_to("1", key))
+    rooms = [str(room["id"]) for room in json.loads(data)["rooms"] if room]
+    assert set(rooms) <= set(party.visited)
+
+    history = [card.text for card in seated.seen_by(seated.alice) if not card.private]
+    public = "\n".join(party.public + history).replace("\\", "")
+    assert all(row["trap"] in public for row in key if "trap" in row)
+    assert "A hidden" in public
+    assert not re.findall(r"\bDC\b|\d+d\d+|\d+ [csgp]p\b|\d+ hp\b|[Dd]amage", public)
+    sentences = {" ".join(text.split())[:40] for text in texts_for_the_gm(data)}
+    assert not [text for text in sentences if len(text) > 12 and text in public]

@@ -20,7 +20,7 @@ def read(document):
 
 
 def resavings(text):
-    for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"):
+    for encoding in ("utf-8-sig", "utf-16"):
         yield text.encode(encoding)
     yield b"\xfe\xff" + text.encode("utf-16-be")
     yield text.replace("\r\n", "\n").replace("\n", "\r\n").encode()

@@ -101,7 +101,9 @@ async def import_a_key(walk):
         for name in (walk.word("door"), await _door(walk))
     ]
     key = "\n".join(["name,room,stuck,concealed,trap", *rows])
-    await walk.upload(walk.gm, "door import", "key.csv", key)
+    asked = await walk.upload(walk.gm, "door import", "key.csv", key)
+    if "Update" in asked.buttons:
+        await walk.press(walk.gm, asked.cards[0], "Update")
 
 
 async def move_the_party(walk):

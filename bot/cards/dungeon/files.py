@@ -10,22 +10,34 @@ from bot.cards.buttons import Action, Button
 from bot.cards.card import Colour, Drawing, PrivateCard, fit
 from bot.model.doors import DoorSpec
 from bot.preparation.imports import (
-    AnotherDungeon,
     BadCells,
-    Counts,
     Dungeon,
     DungeonImported,
-    Joining,
+    ImportChoice,
+    MustChoose,
     Remark,
     some_of,
 )
 from bot.preparation.plans import door_warnings, feature_warnings
-from bot.text import clip, length, listed, name_hash, natural_sort_key, plural, quote, with_room
+from bot.text import clip, length, listed, name_hash, plural, quote, with_room
 
 _WARNINGS_SHOWN = 5
 _MESSAGE_LENGTH = 2000
-_LEFTOVERS_SHOWN = 8
-_ROOMS_SHOWN = 5
+_THINGS_NAMED = 8
+_LABELS = {
+    ImportChoice.UPDATE: "Update",
+    ImportChoice.REPLACE: "Replace",
+    ImportChoice.APART: "Add, with rooms apart",
+}
+_STYLES = {
+    ImportChoice.UPDATE: ButtonStyle.primary,
+    ImportChoice.REPLACE: ButtonStyle.danger,
+    ImportChoice.APART: ButtonStyle.secondary,
+}
+_OTHER_CHOICES = (
+    "**Replace** deletes every prepared door, secret and room first.\n"
+    "**Add** keeps both dungeons. If they share a room's name, the file's rooms get a letter."
+)
 _TEMPLATE = (
     "Nothing is prepared here, so this is a template, whose rows explain it. Fill it in with any "
     "spreadsheet, and then `/door import` it. That also takes the JSON of Watabou's One Page "
@@ -40,60 +52,54 @@ def imported(done: DungeonImported, ref: int) -> PrivateCard:
     """
     remarks = [*done.doubts, *_warnings(done)]
     alike = _lines(_one_of_each(remarks))
-    shown, leftovers = alike[:_WARNINGS_SHOWN], [with_room(*each) for each in done.leftovers]
-    unnamed = len(leftovers) > _LEFTOVERS_SHOWN
+    shown = alike[:_WARNINGS_SHOWN]
     lines = [
-        _counts("Doors", done.doors),
-        _counts("Secrets", done.secrets),
-        _counts("Rooms described", done.rooms),
-        leftovers and f"**Not in the file:** {some_of(map(quote, leftovers), _LEFTOVERS_SHOWN)}.",
+        *_counts(done),
+        _named("Not in the file", done.leftovers),
         *done.notes,
-        *words.warnings(shown),
+        *words.warnings([done.of_the_party, *shown] if done.of_the_party else shown),
     ]
-    listed_in_full = [*_lines(remarks), *(f"Not in the file: {each}" for each in leftovers)]
-    if attach := unnamed or len(shown) < len(remarks):
-        more = len(alike) - len(shown)
-        lines.append(f"… and {plural(more, 'more warning')}." if more else "")
+    file = None
+    if len(done.leftovers) > _THINGS_NAMED or len(shown) < len(remarks):
+        if more := len(alike) - len(shown):
+            lines.append(f"… and {plural(more, 'more warning')}.")
         lines.append("The attached file lists them all.")
+        leftovers = [f"Not in the file: {with_room(*thing)}" for thing in done.leftovers]
+        file = _attached("warnings", [*_lines(remarks), *leftovers])
     buttons = []
     if room := done.first_room:
         label = f"Start in room {room}" if room[0].isdigit() else f"Start in {room}"
         buttons.append(Button(label, Action.ENTER, name_hash(room), ButtonStyle.primary))
-    if leftovers:
-        label = f"Remove the {len(leftovers):,} not in the file"
+    if done.leftovers:
+        label = f"Remove the {len(done.leftovers):,} not in the file"
         buttons.append(Button(label, Action.MEANT, ref, ButtonStyle.danger))
-    title = "Dungeon replaced" if done.replaced else "Dungeon imported"
-    footer = "/door list shows the key, and /gm room takes the party into any room."
-    return PrivateCard(
-        drawing=Drawing(title, [it for it in lines if it], colour=Colour.SCREEN, footer=footer),
-        buttons=buttons,
-        file=_attached("warnings", listed_in_full) if attach else None,
+    drawing = Drawing(
+        "Dungeon replaced" if done.replaced else "Dungeon imported",
+        [line for line in lines if line],
+        colour=Colour.SCREEN,
+        footer="/door list shows the key, and /gm room takes the party into any room.",
     )
+    return PrivateCard(drawing=drawing, buttons=buttons, file=file)
 
 
-def another_dungeon(other: AnotherDungeon, ref: int) -> tuple[PrivateCard, list[Joining]]:
-    """Return the question about a file of another dungeon, and what each of its buttons means."""
-    prepared = plural(other.doors, "door") if other.doors else "secrets and rooms"
-    text = (
-        f"That looks like another dungeon than the one prepared here ({prepared}), so nothing is "
-        "imported yet. **Replace** deletes every prepared door, secret and room."
-    )
-    labels = {Joining.REPLACE: "Replace it", Joining.ADD: "Add to it"}
-    if rooms := sorted(other.shared_rooms, key=natural_sort_key):
-        labels = {
-            Joining.REPLACE: "Replace it",
-            Joining.APART: "Add, with rooms apart",
-            Joining.ADD: "Add, joining rooms",
-        }
-        shared = some_of(map(quote, rooms), _ROOMS_SHOWN)
-        text += (
-            f"\nBoth have {'rooms' if rooms[1:] else 'a room'} called {shared}. "
-            "**Apart** puts a letter before the file's rooms. **Joining** makes one room of each "
-            "pair, and the file then changes any door there that has the same name."
-        )
-    buttons = [Button(label, Action.MEANT, ref, which=n) for n, label in enumerate(labels.values())]
-    buttons[0] = buttons[0]._replace(style=ButtonStyle.danger)
-    return PrivateCard(text, buttons=buttons), list(labels)
+def must_choose(asked: MustChoose, ref: int) -> tuple[PrivateCard, list[ImportChoice]]:
+    """Return the question of what to do with a file, and what each of its buttons means."""
+    update = asked.update
+    choices = list(ImportChoice)
+    if isinstance(update, DungeonImported):
+        lines = ["**Update** would leave the key like this:", *_counts(update)]
+        lines.append(_named("It would change", update.changed))
+    else:
+        choices.remove(ImportChoice.UPDATE)
+        lines = ["The file cannot update it:"]
+        lines += _lines(update.faults) if isinstance(update, BadCells) else [str(update)]
+    opening = "A key is prepared here already, so nothing is imported yet."
+    about_updating = fit([opening, *filter(None, lines)], _MESSAGE_LENGTH - len(_OTHER_CHOICES) - 2)
+    buttons = [
+        Button(_LABELS[choice], Action.MEANT, ref, _STYLES[choice], which)
+        for which, choice in enumerate(choices)
+    ]
+    return PrivateCard(f"{about_updating}\n\n{_OTHER_CHOICES}", buttons=buttons), choices
 
 
 def leftovers_removed(count: int) -> PrivateCard:
@@ -126,16 +132,28 @@ def exported(dungeon: Dungeon, data: bytes, *, imports_whole: bool) -> PrivateCa
     return PrivateCard(text, file=("dungeon.csv", data))
 
 
-def _counts(title: str, counts: Counts) -> str:
-    """Return a line such as "Doors: 3 added, 1 changed", or nothing if every count is zero."""
-    kinds = {
-        "added": counts.added,
-        "changed": counts.changed,
-        "unchanged": counts.unchanged,
-        "kept, though not in the file": counts.kept,
-    }
-    said = ", ".join(f"{count:,} {how}" for how, count in kinds.items() if count)
-    return said and f"**{title}:** {said}."
+def _counts(done: DungeonImported) -> Iterator[str]:
+    """Yield a line such as "Doors: 3 added, 1 changed" for each kind of thing that there is."""
+    for title, counts in (
+        ("Doors", done.doors),
+        ("Secrets", done.secrets),
+        ("Rooms described", done.rooms),
+    ):
+        kinds = {
+            "added": counts.added,
+            "changed": counts.changed,
+            "moved and started afresh": counts.moved,
+            "unchanged": counts.unchanged,
+            "kept, though not in the file": counts.kept,
+        }
+        if said := ", ".join(f"{count:,} {how}" for how, count in kinds.items() if count):
+            yield f"**{title}:** {said}."
+
+
+def _named(title: str, things: Sequence[tuple[str, str | None]]) -> str:
+    """Return a line that names the first few things with their rooms, or "" if there are none."""
+    labels = [quote(with_room(name, room)) for name, room in things]
+    return f"**{title}:** {some_of(labels, _THINGS_NAMED)}." if labels else ""
 
 
 def _warnings(done: DungeonImported) -> Iterator[Remark]:

@@ -1,10 +1,7 @@
 """Importing and exporting a whole dungeon, in bulk because every other table waits meanwhile."""
 
 from bot.errors import Refusal
-from bot.preparation.imports import (
-    Dungeon,
-    DungeonImported,
-)
+from bot.preparation.imports import Dungeon, DungeonImported
 from bot.store.outline import Things
 from bot.table.doors.access import party_knows
 from bot.table.doors.bounds import within_bounds
@@ -27,32 +24,42 @@ def snapshot(table: Table) -> Snapshot:
     table.require_gm()
     store = table.store
     prepared = Contents(
-        store.doors.by_keys(table.id), store.features.by_key(table.id), store.rooms.by_key(table.id)
+        doors=store.doors.by_keys(table.id),
+        secrets=store.features.by_key(table.id),
+        rooms=store.rooms.by_key(table.id),
     )
-    known = {door.id for door in prepared.doors.values() if party_knows(table, door)}
-    fingerprint = store.outline.fingerprint(table.id)
-    return Snapshot(table.id, table.settings, table.state.room, prepared, known, fingerprint)
+    return Snapshot(
+        table_id=table.id,
+        settings=table.settings,
+        partys_room=table.state.room,
+        prepared=prepared,
+        known_doors={door.id for door in prepared.doors.values() if party_knows(table, door)},
+        fingerprint=store.outline.fingerprint(table.id),
+    )
 
 
 def apply_import(table: Table, plan: ImportPlan) -> DungeonImported:
     """Write a planned import, unless the dungeon or the settings have changed since."""
     table.require_gm()
-    store, state, report = table.store, table.state, plan.report
-    if (store.outline.fingerprint(table.id), table.settings) != (plan.based_on, report.settings):
+    store = table.store
+    state = table.state
+    same_dungeon = store.outline.fingerprint(table.id) == plan.based_on
+    if not same_dungeon or table.settings != plan.report.settings:
         raise Refusal("The dungeon changed just then, so nothing was imported. Send it again.")
     with within_bounds(table):
-        if report.replaced:
-            store.outline.delete(table.id, plan.leftovers)
-            state.room = state.current_door = state.hidden_door = None
-        store.doors.save_all(plan.changed.doors)
-        store.features.save_all(plan.changed.secrets)
-        store.rooms.save_all(table.id, plan.changed.rooms)
+        store.outline.delete(table.id, plan.deleted)
+        store.doors.save_all(plan.written.doors)
+        store.features.save_all(plan.written.secrets)
+        store.rooms.save_all(table.id, plan.written.rooms)
+    if plan.report.replaced:
+        state.room = state.current_door = state.hidden_door = None
+        state.began = table.caller.ref
     if state.room:
         store.doors.face(table.id, state.room)
-    return report
+    return plan.report
 
 
 def remove_leftovers(table: Table, leftovers: Things) -> int:
-    """Delete what an import named as prepared but not in its file, and return how many went."""
+    """Delete what an import named as not in its file, and return how many went."""
     table.require_gm()
     return table.store.outline.delete(table.id, leftovers)

@@ -1,8 +1,8 @@
 """Working out what an import will change. It needs no database, so no other table waits for it."""
 
 import time
-from collections.abc import Collection, Iterator, Sized
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
@@ -12,16 +12,15 @@ from bot.model.doors import DoorKeys, DoorSpec, Room
 from bot.model.settings import Feature, TableSettings
 from bot.preparation import matching
 from bot.preparation.imports import (
-    AnotherDungeon,
     BadCells,
     Counts,
     DoorRow,
     DungeonFile,
     DungeonImported,
-    Joining,
+    ImportChoice,
+    MustChoose,
     Place,
     Remark,
-    RoomRow,
     SecretRow,
 )
 from bot.preparation.plans import SEEN_ALREADY
@@ -47,35 +46,43 @@ class Contents:
     secrets: dict[tuple[str, str], RoomFeature] = field(default_factory=dict)
     rooms: dict[str, Room] = field(default_factory=dict)
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is nothing at all."""
+        return not (self.doors or self.secrets or self.rooms)
+
     def things(self) -> Things:
         """Return the ids of these doors and secrets and the keys of these rooms, for deletion."""
-        doors, secrets = self.doors.values(), self.secrets.values()
-        return Things([it.id for it in doors], [it.id for it in secrets], list(self.rooms))
+        return Things(
+            door_ids=[door.id for door in self.doors.values()],
+            secret_ids=[secret.id for secret in self.secrets.values()],
+            room_keys=list(self.rooms),
+        )
 
-    def room_names(self) -> dict[str, str]:
-        """Return the name of every room that these mention, by its key."""
-        names = {each: it.name for each, it in self.rooms.items()}
-        names |= {each: it.room for (each, _), it in self.secrets.items()}
-        for keys, door in self.doors.items():
-            names |= zip(filter(None, (keys.room, keys.other_room)), door.spec.room, strict=True)
-        return names
+    def room_keys(self) -> set[str]:
+        """Return the key of every room that these mention."""
+        of_doors = {room for keys in self.doors for room in matching.rooms_of(keys)}
+        of_secrets = {room for room, _ in self.secrets}
+        return of_doors | of_secrets | self.rooms.keys()
 
     def names(self) -> list[tuple[str, str | None]]:
         """Return the name and room of each door, secret and description, for a GM to read."""
         return [
-            *((it.name or "", next(iter(it.spec.room), None)) for it in self.doors.values()),
-            *((it.feature.what or "A secret", it.room) for it in self.secrets.values()),
-            *(("Text and note", it.name) for it in self.rooms.values()),
+            *((door.name or "", next(iter(door.spec.room), None)) for door in self.doors.values()),
+            *((secret.feature.what or "A secret", secret.room) for secret in self.secrets.values()),
+            *(("Text and note", room.name) for room in self.rooms.values()),
         ]
 
 
 @dataclass(frozen=True, slots=True)
 class ImportPlan:
-    """What an import will write, and the report to give afterwards."""
+    """What an import will delete and write, and the report to give afterwards."""
 
-    changed: Contents
+    deleted: Things
+    """All that the file replaces, or else the doors that start afresh in other rooms."""
+    written: Contents
     leftovers: Things
-    """What is prepared and not in the file. It is deleted only if the file replaces it."""
+    """What is prepared and not in the file. It stays, unless the GM then asks to remove it."""
     report: DungeonImported
     based_on: int
     """The fingerprint of the dungeon that the plan was made against."""
@@ -95,152 +102,224 @@ class Snapshot:
 
 
 def plan_import(
-    snapshot: Snapshot, file: DungeonFile, joining: Joining | None = None
+    snapshot: Snapshot, file: DungeonFile, choice: ImportChoice | None = None
 ) -> ImportPlan:
     """Work out what a file adds or updates, keeping what play has done. Call it on a thread.
 
-    A file of another dungeon raises `AnotherDungeon`, until the GM has chosen a `joining`.
+    Until the GM has made a `choice`, it raises `MustChoose` if anything is prepared and the file
+    would add to it or change it.
     """
-    prepared, replacing = snapshot.prepared, joining is Joining.REPLACE
-    stored = Contents() if replacing else prepared
-    if joining is Joining.APART:
-        file = matching.set_apart(file, prepared.room_names())
-    matches = matching.match_doors(file.doors, stored.doors, may_move=joining is None)
-    if any(row.may_be_a_room and row.keys not in matches for row in file.doors):
-        raise Refusal(_ROOMS_NOT_DOORS)
-    if joining is None and not file.faults:
-        _ask_if_another_dungeon(file, stored)
-
-    faults, doubts = list(file.faults), list(file.doubts)
-    doors = list(_changed_doors(snapshot, file.doors, stored, matches, faults, doubts))
-    secrets = list(_changed_secrets(snapshot, file.secrets, stored.secrets, faults))
-    rooms = dict(_changed_rooms(file.rooms, stored.rooms))
-    left = prepared if replacing else _not_in(file, stored, {*matches.values()})
-    kept = Contents() if replacing else left
-    faults += _clashes(file.doors, matches, kept.doors)
-    if faults:
-        raise BadCells(faults, file.notes)
-
-    written: list[tuple[Place, DoorSpec | Feature]] = [
-        *((row.place, door.spec) for row, _, door in doors),
-        *((row.place, secret.feature) for row, secret in secrets),
-    ]
-    in_play = not replacing and key(snapshot.partys_room or "") in file.room_keys()
-    report = DungeonImported(
-        _counts("doors", limits.DOORS, file.doors, stored.doors, doors, kept.doors),
-        _counts("secrets", limits.SECRETS, file.secrets, stored.secrets, secrets, kept.secrets),
-        _counts("described rooms", limits.ROOMS, file.rooms, stored.rooms, rooms, kept.rooms),
-        written,
-        snapshot.settings,
-        doubts,
-        file.notes,
-        leftovers=kept.names(),
-        first_room=None if in_play else file.first_room,
-        replaced=replacing,
-    )
-    changed = Contents(
-        {keys: door for _, keys, door in doors}, {row.key: it for row, it in secrets}, rooms
-    )
-    return ImportPlan(changed, left.things(), report, snapshot.fingerprint)
+    if choice or file.faults or snapshot.prepared.is_empty:
+        return _Planner(snapshot, file, choice or ImportChoice.UPDATE).plan()
+    try:
+        update = _Planner(snapshot, file, ImportChoice.UPDATE).plan()
+    except Refusal as obstacle:
+        if _could_replace(snapshot, file):
+            raise MustChoose(obstacle) from None
+        raise
+    if not update.written.is_empty:
+        raise MustChoose(update.report)
+    return update
 
 
-def _ask_if_another_dungeon(file: DungeonFile, stored: Contents) -> None:
-    """Raise `AnotherDungeon` if a file has doors, and seems not to be of the prepared dungeon."""
-    if stored.doors:
-        same = matching.is_same_dungeon(file, {keys: it.spec for keys, it in stored.doors.items()})
-    else:
-        same = stored == Contents() or _not_in(file, stored, ()) != stored
-    if file.doors and not same:
-        in_file = file.room_keys()
-        shared = [name for each, name in stored.room_names().items() if each in in_file]
-        raise AnotherDungeon(len(stored.doors), shared)
+def _could_replace(snapshot: Snapshot, file: DungeonFile) -> bool:
+    """Return whether a file would import if nothing were prepared."""
+    try:
+        _Planner(snapshot, file, ImportChoice.REPLACE).plan()
+    except Refusal:
+        return False
+    return True
 
 
-def _not_in(file: DungeonFile, stored: Contents, matched: Collection[DoorKeys]) -> Contents:
-    """Return what is stored and has no row in the file. `matched` are the doors that have one."""
-    secrets, rooms = {row.key for row in file.secrets}, {row.key for row in file.rooms}
-    return Contents(
-        {keys: it for keys, it in stored.doors.items() if keys not in matched},
-        {keys: it for keys, it in stored.secrets.items() if keys not in secrets},
-        {keys: it for keys, it in stored.rooms.items() if keys not in rooms},
-    )
+class _Planner:
+    """Applies a file's rows to copies of what is prepared, and gathers what comes of that."""
 
+    def __init__(self, snapshot: Snapshot, file: DungeonFile, choice: ImportChoice) -> None:
+        self.snapshot = snapshot
+        self.choice = choice
+        self.stored = Contents() if choice is ImportChoice.REPLACE else snapshot.prepared
+        if choice is ImportChoice.APART:
+            self.file = matching.set_apart(file, self.stored.room_keys())
+            self.matches = {}
+        else:
+            self.file = file
+            self.matches = matching.match_doors(file.doors, self.stored.doors)
+        self.written = Contents()
+        self.written_rows: list[tuple[Place, DoorSpec | Feature]] = []
+        self.changed = Contents()
+        """The stored things that a row changes, as they are now."""
+        self.moved = Contents()
+        """The stored doors that a row takes out of one of their rooms."""
+        self.faults = list(file.faults)
+        self.doubts = list(file.doubts)
 
-def _changed_doors(
-    snapshot: Snapshot,
-    rows: list[DoorRow],
-    stored: Contents,
-    matches: dict[DoorKeys, DoorKeys],
-    faults: list[Remark],
-    doubts: list[Remark],
-) -> Iterator[tuple[DoorRow, DoorKeys, Door]]:
-    """Yield each row that adds or changes a door, with that door and its new keys.
+    def plan(self) -> ImportPlan:
+        """Return the plan, or refuse the file with every error in it."""
+        file = self.file
+        if any(row.may_be_a_room and row.keys not in self.matches for row in file.doors):
+            raise Refusal(_ROOMS_NOT_DOORS)
+        keys_after = [self._apply_door(row) for row in file.doors]
+        for row in file.secrets:
+            self._apply_secret(row)
+        self._apply_rooms()
+        leftovers = self._leftovers()
+        self.faults += _clashes(file.doors, keys_after, leftovers.doors)
+        if self.faults:
+            raise BadCells(self.faults, file.notes)
+        deleted = self.snapshot.prepared if self.choice is ImportChoice.REPLACE else self.moved
+        return ImportPlan(
+            deleted=deleted.things(),
+            written=self.written,
+            leftovers=leftovers.things(),
+            report=self._report(leftovers),
+            based_on=self.snapshot.fingerprint,
+        )
 
-    Errors are added to `faults`, and warnings to `doubts`.
-    """
-    units = snapshot.settings.units
-    for row in rows:
+    def _apply_door(self, row: DoorRow) -> DoorKeys:
+        """Add or update the door that a row describes, and return the keys that it will have."""
         time.sleep(0)  # Hand over the interpreter lock, or every step of a roll waits 5 ms for it.
-        before = matches.get(row.keys)
-        door = stored.doors[before] if before else Door(snapshot.table_id, NEW)
+        old_keys = self.matches.get(row.keys)
+        old = self.stored.doors[old_keys] if old_keys else Door(self.snapshot.table_id, NEW)
+        if old_keys:
+            row = matching.facing_as_stored(row, old_keys, old.name or "")
+        keys = row.keys_after(old_keys or row.keys)
         try:
-            spec = row.plan(door.spec).applied_to(door.spec, units)
+            spec = row.plan(old.spec).applied_to(old.spec, self.snapshot.settings.units)
         except Refusal as refusal:
-            faults.append(Remark(row.place, "", str(refusal)))
-            continue
-        if spec.concealed and not door.spec.concealed and door.id in snapshot.known_doors:
-            doubts.append(Remark(row.place, "concealed", SEEN_ALREADY))
-        if (door.name, door.spec) != (row.name, spec):
-            door.name, new_trap = row.name, spec.trap and spec.trap != door.spec.trap
-            set_spec(door, spec)
-            if new_trap and not door.trap:
-                doubts.append(Remark(row.place, "trap", trap_stays(door)))
-            yield row, row.keys_after(before or row.keys), door
+            self.faults.append(Remark(row.place, "", str(refusal)))
+            return keys
+        if old.name == row.name and old.spec == spec:
+            return keys
+
+        door = replace(old, name=row.name)
+        if old_keys and matching.rooms_of(old_keys) - matching.rooms_of(keys):
+            # A new id, so that no attempt, find or button of the old door reaches it.
+            door = Door(old.table_id, spec, row.name)
+            self.moved.doors[old_keys] = old
+        elif old_keys:
+            self.changed.doors[old_keys] = old
+        set_spec(door, spec)
+        if spec.concealed and not old.spec.concealed and door.id in self.snapshot.known_doors:
+            self.doubts.append(Remark(row.place, "concealed", SEEN_ALREADY))
+        if spec.trap and spec.trap != old.spec.trap and not door.trap:
+            self.doubts.append(Remark(row.place, "trap", trap_stays(door)))
+        self.written.doors[keys] = door
+        self.written_rows.append((row.place, spec))
+        return keys
+
+    def _apply_secret(self, row: SecretRow) -> None:
+        """Add or update the secret that a row describes."""
+        settings = self.snapshot.settings
+        blank = RoomFeature(self.snapshot.table_id, row.room, Feature(method=settings.method))
+        old = self.stored.secrets.get(row.key, blank)
+        try:
+            feature = _amended_by_row(row, old.feature, settings)
+        except Refusal as refusal:
+            self.faults.append(Remark(row.place, "target", str(refusal)))
+            return
+        secret = replace(old, room=row.room, feature=feature)
+        if secret != old:
+            self.written.secrets[row.key] = secret
+            self.written_rows.append((row.place, feature))
+            if old is not blank:
+                self.changed.secrets[row.key] = old
+
+    def _apply_rooms(self) -> None:
+        """Add or update each room's description."""
+        for row in self.file.rooms:
+            old = self.stored.rooms.get(row.key, Room(row.name))
+            room = structs.replace(old, name=row.name, **row.fields)
+            if room != old:
+                self.written.rooms[row.key] = room
+                if row.key in self.stored.rooms:
+                    self.changed.rooms[row.key] = old
+
+    def _leftovers(self) -> Contents:
+        """Return what is stored and has no row in the file."""
+        stored = self.stored
+        doors = set(self.matches.values())
+        secrets = {row.key for row in self.file.secrets}
+        rooms = {row.key for row in self.file.rooms}
+        return Contents(
+            {keys: door for keys, door in stored.doors.items() if keys not in doors},
+            {keys: secret for keys, secret in stored.secrets.items() if keys not in secrets},
+            {name: room for name, room in stored.rooms.items() if name not in rooms},
+        )
+
+    def _report(self, leftovers: Contents) -> DungeonImported:
+        """Return what to tell the GM, or refuse a dungeon that would be over a limit."""
+        file = self.file
+        doors = Counts(
+            rows=len(file.doors),
+            written=len(self.written.doors),
+            changed=len(self.changed.doors),
+            moved=len(self.moved.doors),
+            kept=len(leftovers.doors),
+        )
+        secrets = Counts(
+            rows=len(file.secrets),
+            written=len(self.written.secrets),
+            changed=len(self.changed.secrets),
+            kept=len(leftovers.secrets),
+        )
+        rooms = Counts(
+            rows=len(file.rooms),
+            written=len(self.written.rooms),
+            changed=len(self.changed.rooms),
+            kept=len(leftovers.rooms),
+        )
+        _refuse_over(limits.DOORS, doors, "doors")
+        _refuse_over(limits.SECRETS, secrets, "secrets")
+        _refuse_over(limits.ROOMS, rooms, "described rooms")
+        replacing = self.choice is ImportChoice.REPLACE
+        in_play = not replacing and key(self.snapshot.partys_room or "") in file.room_keys()
+        return DungeonImported(
+            doors=doors,
+            secrets=secrets,
+            rooms=rooms,
+            written=self.written_rows,
+            settings=self.snapshot.settings,
+            doubts=self.doubts,
+            notes=file.notes,
+            changed=self.moved.names() + self.changed.names(),
+            leftovers=leftovers.names() if self.choice is ImportChoice.UPDATE else [],
+            of_the_party=self._of_the_party(),
+            first_room=None if in_play else file.first_room,
+            replaced=replacing,
+        )
+
+    def _of_the_party(self) -> str | None:
+        """Return a warning if the import leaves the party's room, or its card, out of date."""
+        room = self.snapshot.partys_room
+        if room is None or self.choice is ImportChoice.APART:
+            return None
+        if self.choice is ImportChoice.REPLACE:
+            return "The party is in no room now."
+        rooms_in_file = self.file.room_keys()
+        if rooms_in_file and key(room) not in rooms_in_file:
+            return f"The party is in {quote(room)}, which is not in the file. `/gm room` moves it."
+        new_doors = [keys for keys, door in self.written.doors.items() if not door.id]
+        if any(key(room) in matching.rooms_of(keys) for keys in new_doors):
+            return f"The party sees new doors in {quote(room)} once `/gm room` takes it in again."
+        return None
 
 
 def _clashes(
-    rows: list[DoorRow], matches: dict[DoorKeys, DoorKeys], kept: Collection[DoorKeys]
+    rows: list[DoorRow], keys_after: list[DoorKeys], kept: Collection[DoorKeys]
 ) -> Iterator[Remark]:
     """Yield an error for each row whose door would share its name with another in one room."""
-    after = [row.keys_after(matches.get(row.keys, row.keys)) for row in rows]
-    for earlier, later in matching.clashes([*kept, *after]):
+    for earlier, later in matching.clashes([*kept, *keys_after]):
         if later < len(kept):
             continue
-        row, at = rows[later - len(kept)], earlier - len(kept)
-        if at < 0:
+        row = rows[later - len(kept)]
+        if earlier < len(kept):
             text = f"{quote(row.name)} could be mistaken for a door that is prepared already."
             yield Remark(row.place, "name", f"{text} Rename it, or give it a `room` of its own.")
-        elif not any(matching.clashes([rows[at].keys, row.keys])):  # Else the reader has said so.
-            yield Remark(row.place, "name", f"{rows[at].place} has the same. Rename one.")
-
-
-def _changed_rooms(rows: list[RoomRow], stored: dict[str, Room]) -> Iterator[tuple[str, Room]]:
-    """Yield the key and the new description of each room that a row changes."""
-    for row in rows:
-        before = stored.get(row.key) or Room(row.name)
-        if (room := structs.replace(before, name=row.name, **row.fields)) != before:
-            yield row.key, room
-
-
-def _changed_secrets(
-    snapshot: Snapshot,
-    rows: list[SecretRow],
-    stored: dict[tuple[str, str], RoomFeature],
-    faults: list[Remark],
-) -> Iterator[tuple[SecretRow, RoomFeature]]:
-    """Yield each row that adds or changes a secret, with that secret. Bad rows go to `faults`."""
-    settings = snapshot.settings
-    empty = Feature(method=settings.method)
-    for row in rows:
-        secret = stored.get(row.key) or RoomFeature(snapshot.table_id, row.room, empty)
-        try:
-            feature = _amended_by_row(row, secret.feature, settings)
-        except Refusal as refusal:
-            faults.append(Remark(row.place, "target", str(refusal)))
             continue
-        if (secret.room, secret.feature) != (row.room, feature):
-            secret.room, secret.feature = row.room, feature
-            yield row, secret
+        other = rows[earlier - len(kept)]
+        reader_has_said_so = any(matching.clashes([other.keys, row.keys]))
+        if not reader_has_said_so:
+            yield Remark(row.place, "name", f"{other.place} has the same. Rename one.")
 
 
 def _amended_by_row(row: SecretRow, feature: Feature, settings: TableSettings) -> Feature:
@@ -248,21 +327,18 @@ def _amended_by_row(row: SecretRow, feature: Feature, settings: TableSettings) -
 
     A file names no units, so the secret keeps its own unless one of its numbers is new.
     """
-    target, bonus = row.fields.get("target"), row.fields.get("bonus")
-    if target in (None, feature.target) and bonus in (None, 0, feature.bonus):
+    same_target = row.fields.get("target") in (None, feature.target)
+    same_bonus = row.fields.get("bonus") in (None, 0, feature.bonus)
+    if same_target and same_bonus:
         settings = structs.replace(settings, method=feature.method)
     return amended(feature, row.fields, settings)
 
 
-def _counts(
-    what: str, most: int, rows: Sized, stored: Sized, changed: Sized, kept: Sized
-) -> Counts:
-    """Count what an import adds, changes and leaves, and refuse a total over `most`."""
-    total = len(rows) + len(kept)
-    added = total - len(stored)
-    if added and total > most:
+def _refuse_over(most: int, counts: Counts, what: str) -> None:
+    """Refuse an import that adds to a kind of thing and leaves more than `most` of it."""
+    total = counts.rows + counts.kept
+    if counts.added and total > most:
         raise Refusal(
             f"That would make {total:,} {what} here, and the limit is {most:,}. "
             "`/gm reset what:dungeon` makes room."
         )
-    return Counts(added, len(changed) - added, len(rows) - len(changed), len(kept))

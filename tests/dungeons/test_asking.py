@@ -1,0 +1,98 @@
+"""An import asks before it alters a key, and no button from before it acts on what it brought."""
+
+import random
+
+import pytest
+
+from tests.dungeons.files import DONJON, WATABOU, exported, key_of, offer, text_of, upload
+
+COMPASS = ("North door", "East door", "South door", "West door")
+KEEP = 'name,room,lock,feature,text\nOak door,"1, 2",light\nHatch,1\n,2,,A loose brick\n,1,,,Cold'
+MINE = 'name,room,concealed,text\nOak door,"1, 2",yes\nHatch,1,yes\n,1,,Hot'
+
+
+def compass_key(rng):
+    """Four doors, named as every key names them, in rooms numbered as every key numbers them."""
+    rows = [["name", "room", "lock", "concealed", "note"]]
+    for name in COMPASS:
+        rooms = ", ".join(map(str, rng.sample(range(1, 6), 2)))
+        lock = rng.choice(["", "light", "heavy"])
+        rows.append([name, rooms, lock, rng.choice(["", "yes"]), f"Note {rng.random()}"])
+    return text_of(rows)
+
+
+@pytest.mark.sampled(every=10)
+@pytest.mark.parametrize("seed", range(30))
+async def test_of_unrelated_keys_none_is_merged_or_overwritten_unasked(seated, seed):
+    game = seated
+    rng = random.Random(seed)
+    await upload(game, compass_key(rng))
+    for _ in range(10):
+        first = await key_of(game)
+        second = compass_key(rng)
+        asked = await game.refused(offer(game, second), "nothing is imported yet", "**Doors:**")
+        await game.press(game.gm, asked, "Add, with rooms apart")
+        both = await key_of(game)
+        assert len(both) == 8
+        assert all(row in both for row in first)
+        await game.press(game.gm, await offer(game, second), "Replace")
+        notes = [row["note"] for row in await key_of(game)]
+        assert len(notes) == 4
+        assert all(note in second for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("name,room\nGate,9", "**Doors:** 1 added, 2 kept"),
+        ("name,hp\nHatch,9", "**Doors:** 1 changed, 1 kept"),
+        ("name,room\nHatch,9", "**Doors:** 1 moved and started afresh, 1 kept"),
+        ("room,feature\n1,Gold", "**Secrets:** 1 added, 1 kept"),
+        ("room,feature,works\n2,A loose brick,Pull", "**Secrets:** 1 changed."),
+        ("room,text\n1,Warm", "**Rooms described:** 1 changed."),
+        (DONJON, "**Doors:** 9 added, 2 kept"),
+        (WATABOU, "**Doors:** 12 added, 2 kept"),
+    ],
+    ids=lambda text: text[:20],
+)
+async def test_any_addition_or_change_is_asked_about_with_its_counts(seated, text, counts):
+    await upload(seated, KEEP)
+    asked = await seated.refused(offer(seated, text), counts)
+    await seated.refused(seated.forge(seated.alice, asked.buttons["Update"]))
+    assert counts in (await seated.press(seated.gm, asked, "Update")).text
+
+
+@pytest.mark.parametrize("line", ["/gm room name:1 note:Rats", "/gm secret room:1 feature:Gold"])
+async def test_a_key_with_no_doors_is_asked_about_too(seated, line):
+    await seated.type(seated.gm, line)
+    await seated.refused(offer(seated, KEEP), "nothing is imported yet")
+
+
+async def test_a_file_that_alters_nothing_needs_no_question(seated):
+    await upload(seated, KEEP)
+    for text in (await exported(seated), KEEP, "name,room\nHatch,1"):
+        assert (await offer(seated, text)).title == "Dungeon imported"
+
+
+async def test_a_file_with_a_bad_cell_is_refused_and_not_asked_about(seated):
+    await upload(seated, KEEP)
+    refusal = await seated.refused(offer(seated, "name,lock\nGate,hevy"), "Row 2, `lock`")
+    assert not refusal.buttons
+
+
+async def test_the_tables_cards_are_out_of_date_once_their_dungeon_is_replaced(seated):
+    game = seated
+    (room,) = (await game.press(game.gm, await upload(game, KEEP), "Start")).public
+    door = (await game.press(game.alice, room, "Hatch")).public[-1]
+    await game.press(game.gm, await offer(game, MINE), "Replace")
+    await game.restart()
+    for card, label in ((room, "Oak door"), (room, "Search"), (door, "Open it")):
+        await game.refused(game.press_stale(game.alice, card, label), "out of date")
+
+
+async def test_an_update_does_not_stop_play_at_the_doors_that_stay(seated):
+    game = seated
+    (room,) = (await game.press(game.gm, await upload(game, KEEP), "Start")).public
+    await upload(game, "name,note\nHatch,Rats")
+    door = await game.press(game.alice, room, "Hatch")
+    assert "opens" in (await game.press(game.alice, door.public[-1], "Open it")).title
