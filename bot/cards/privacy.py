@@ -57,7 +57,7 @@ def report(erased: Erased) -> str:
         lines.append(f"Took the user out of {plural(erased.places, 'table')} that others use.")
     if erased.lingers:
         lines.append(
-            "Another program is reading the database, so old data lingers in its -wal file. "
-            "Run this again when that program is done."
+            "Another program is using the database, so old data lingers in its -wal file. "
+            "Crowbar empties that file as soon as it can."
         )
     return "\n".join(lines) or "Nothing is stored under that id."

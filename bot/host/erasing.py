@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.cards.privacy import report
 from bot.errors import SetupError
 from bot.store import Database, StorageError
-from bot.store.erasing import require_current
+from bot.store.erasing import have_the_wal_emptied, require_current
 from bot.table.privacy import erasing, forgetting
 
 _TURN_FOR_THE_BOT = 0.02  # Seconds without the lock, after each slice.
@@ -30,12 +30,13 @@ def _erase(path: Path, job: erasing.Job, target: int, what: str, confirmed: bool
     require_current(path)
     if not confirmed:
         _confirm(f"This erases {what} from {path}, and cannot be undone.")
-    with closing(Database(path)) as database:
+    with closing(Database(path, beside_the_bot=True)) as database:
         try:
             erased = asyncio.run(erasing.erase(database, job, target, pause=_TURN_FOR_THE_BOT))
         except (StorageError, KeyboardInterrupt):
             print("Stopped part way. Run the same command again to finish.", file=sys.stderr)
             raise
+    erased.lingers = not have_the_wal_emptied(path)
     print(report(erased))
 
 

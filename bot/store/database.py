@@ -12,14 +12,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, Generic, TypeVar
 
 import msgspec
 
 from bot.store.errors import GONE, LOCKED, StorageError, diagnose
-from bot.store.schema import BUSY_SECONDS, connect, sidecar
+from bot.store.schema import BUSY_SECONDS, checkpoint_request, connect, sidecar
 from bot.store.store import Store
 
 T = TypeVar("T")
@@ -28,6 +28,7 @@ _OF_THE_FILE = (sqlite3.DatabaseError, msgspec.DecodeError)
 _CACHE_KIB = 256  # The operating system keeps the rest of the file at hand.
 _SHARING_SECONDS = 0.01
 """How long a transaction goes on taking in more writes, while its first waits to be answered."""
+_IDLE_SECONDS = 0.25
 
 
 @dataclass(slots=True)
@@ -45,8 +46,13 @@ class _Job(Generic[T]):
 class Database:
     """The SQLite file, opened and migrated, with the thread that runs its transactions."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, beside_the_bot: bool = False) -> None:
+        """Open the file. One that may be `beside_the_bot` leaves every checkpoint to the bot."""
+        self.beside_the_bot = beside_the_bot
+        self._checkpoint_request = checkpoint_request(path)
         self._connection = connect(path)
+        if beside_the_bot:
+            self._connection.execute("PRAGMA wal_autocheckpoint=0")
         self._connection.execute(f"PRAGMA cache_size=-{_CACHE_KIB}")
         files = filter(Path.exists, (path.absolute(), sidecar(path, "-wal")))
         self._files = {each: each.stat() for each in files}
@@ -103,9 +109,19 @@ class Database:
 
     def _serve(self) -> None:
         """Run transactions until closed, and hand back all the outcomes of each together."""
-        while self._bell.get():
+        while self._wait_for_the_bell():
             if self._waiting:  # Or the job has shared an earlier one's commit.
                 _call_soon(_settle, self._transact())
+
+    def _wait_for_the_bell(self) -> bool:
+        """Return the bell's next ring, and while idle make any checkpoint that is asked for."""
+        while True:
+            with suppress(Empty):
+                return self._bell.get(timeout=_IDLE_SECONDS)
+            with suppress(OSError, sqlite3.Error):  # The request stands, and is tried again.
+                asked = not self.beside_the_bot and self._checkpoint_request.exists()
+                if asked and self._store.erasing.empty_the_wal():
+                    self._checkpoint_request.unlink()
 
     def _transact(self) -> list[_Job[Any]]:
         """Run the next job, with any writes that wait behind a write, and return those that ran."""

@@ -4,6 +4,7 @@ Nothing is indexed by user, since every roll would pay for that index.
 """
 
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -14,9 +15,18 @@ from typing import Any
 from bot.errors import SetupError
 from bot.model.results import NOBODY
 from bot.store.errors import LOCKED, StorageError
-from bot.store.schema import connect, format_of, migrations, require_usable, setup_errors
+from bot.store.schema import (
+    checkpoint_request,
+    connect,
+    format_of,
+    migrations,
+    require_usable,
+    setup_errors,
+    sidecar,
+)
 from bot.store.sql import Repository
 
+CHECKPOINT_SECONDS = 10.0
 _BATCH = 10  # Rows, the largest of which are sheets of a megabyte.
 _BATCH_OF_TRIES = 500
 _BEFORE_ALL = -(2**63)
@@ -251,9 +261,26 @@ def erase_remnants(path: Path) -> None:
     """
     require_current(path)
     with setup_errors(path), closing(connect(path)) as connection:
+        connection.execute("PRAGMA wal_autocheckpoint=0")
         connection.execute("VACUUM")
-        if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            raise StorageError(LOCKED)
+    if not have_the_wal_emptied(path):
+        raise StorageError(LOCKED)
+
+
+def have_the_wal_emptied(path: Path) -> bool:
+    """Ask a running bot to empty the write-ahead log, and return whether it soon did.
+
+    Call it once this process has closed the database. With no bot, that has removed the log.
+    """
+    if not sidecar(path, "-wal").exists():
+        return True
+    request = checkpoint_request(path)
+    with setup_errors(path):
+        request.touch()
+    deadline = time.monotonic() + CHECKPOINT_SECONDS
+    while request.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return not request.exists()
 
 
 def _holds_digits(*columns: str) -> str:

@@ -32,8 +32,17 @@ def migrations() -> list[str]:
 
 
 def sidecar(path: Path, suffix: str) -> Path:
-    """Return the path of the `-wal` or `-shm` file that SQLite keeps beside a database."""
+    """Return the path of a file that is kept beside a database, such as SQLite's `-wal`."""
     return Path(f"{path.resolve()}{suffix}")
+
+
+def checkpoint_request(path: Path) -> Path:
+    """Return the path of the file by which another process asks the bot to empty the `-wal` file.
+
+    Before version 3.51.3, SQLite can corrupt a database that one process checkpoints while another
+    writes to it. So beside a running bot, only the bot checkpoints.
+    """
+    return sidecar(path, "-checkpoint")
 
 
 def unusable_error(path: Path, problem: Problem) -> SetupError:

@@ -5,11 +5,12 @@ import io
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from bot import cli
-from bot.table.privacy import erasing
+from bot.store import Database, erasing
 from tests.cogs.test_forget import play, tables, traces
 from tests.test_promises import FIXTURES
 
@@ -92,13 +93,41 @@ async def test_it_neither_makes_nor_upgrades_a_database(erase, tmp_path):
 
 async def test_it_says_when_a_reader_keeps_old_pages_alive(seated, erase, monkeypatch):
     game, alice = seated, seated.alice
-    monkeypatch.setattr(erasing, "TRIES_AT_THE_WAL", 1)
     await play(game, alice, "/roll 3d")
-    with closing(sqlite3.connect(game.path)) as reader:
+    with closing(sqlite3.connect(game.path)) as reader, monkeypatch.context() as patch:
+        patch.setattr(erasing, "CHECKPOINT_SECONDS", 0.5)
         reader.execute("BEGIN").execute("SELECT * FROM ledger").fetchall()
         assert "lingers" in (await erase("--user", alice.id, "--yes"))[1]
     assert "lingers" not in (await erase("--user", alice.id, "--yes"))[1]
     assert traces(game, alice, "Alice") == []
+
+
+@pytest.mark.parametrize("what", ["--user", "--channel", "--remnants"])
+async def test_it_leaves_every_checkpoint_to_the_bot(seated, erase, monkeypatch, what):
+    """Before 3.51.3, a second process's checkpoint is the setting of SQLite's WAL-reset bug."""
+    game = seated
+    await play(game, game.alice, "/character set name:Vryce st:20", "/roll 3d")
+    statements = []
+    connect = sqlite3.connect
+
+    def traced(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_trace_callback(statements.append)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    targets = {"--user": [game.alice.id], "--channel": [game.channel.id], "--remnants": []}
+    status, said = await erase(what, *targets[what], "--yes")
+    assert (status, "lingers" in said) == (0, False)
+    assert [sql for sql in statements if "checkpoint" in sql] == ["PRAGMA wal_autocheckpoint=0"]
+    assert Path(f"{game.path}-wal").stat().st_size == 0
+    assert not Path(f"{game.path}-checkpoint").exists()
+
+
+async def test_with_no_bot_it_leaves_nothing_but_the_database(erase, tmp_path):
+    Database(tmp_path / "crowbar.sqlite3").close()
+    assert await erase("--user", AN_ID, "--yes") == (0, "Nothing is stored under that id.\n")
+    assert [file.name for file in tmp_path.iterdir()] == ["crowbar.sqlite3"]
 
 
 async def test_remnants_go_and_nothing_else(seated, erase):

@@ -89,7 +89,9 @@ async def test_missed_cards_come_once_to_those_who_may_see_them(game):
     assert ("spends 1 FP" in fatigue.text, "rockfall" in roll.text) == (True, True)
     assert (fatigue.private, roll.private) == (False, False)
     _, hidden = (await game.type(game.gm, "/status")).cards
-    assert (hidden.private, "cave-in" in hidden.text, rows_in(game, "missed")) == (True, True, [])
+    assert (hidden.private, "cave-in" in hidden.text) == (True, True)
+    (left,) = rows_in(game, "missed")  # At another table, a DM could not be delivered.
+    assert str(game.mine.id) not in left
 
 
 def test_the_numbers_of_a_missed_cards_parts_keep_their_meanings():
@@ -100,7 +102,7 @@ def test_the_numbers_of_a_missed_cards_parts_keep_their_meanings():
 async def test_forgetting_takes_a_users_missed_cards_and_names(game):
     await game.press(game.hal, await game.type(game.hal, "/forget", at=game.barrow), "Yes")
     assert not [line for line in game.dump() if str(game.hal.id) in line or "Jet" in line]
-    assert len(rows_in(game, "missed")) == 1  # The GM's.
+    assert len(rows_in(game, "missed")) == 2  # The GM's.
 
 
 async def test_erasing_takes_the_rooms_and_missed_cards(game):

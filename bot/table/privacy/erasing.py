@@ -25,7 +25,8 @@ async def erase(database: Database, job: Job, target: int, *, pause: float = 0) 
     erased = Erased()
     steps = await database.read(lambda store: job(store, target, erased))
     await finish(database, steps, pause=pause)
-    erased.lingers = not await _empty_the_wal(database)
+    if not database.beside_the_bot:
+        erased.lingers = not await _empty_the_wal(database)
     return erased
 
 
