@@ -196,6 +196,14 @@ def name_hash(name: str) -> int:
     return int.from_bytes(blake2b(key(name).encode(), digest_size=7).digest())
 
 
+def stamped(number: int, imported: int) -> int:
+    """Return a door's id or a room's `name_hash` as a GM's button holds it, or the reverse.
+
+    `imported` is the table's latest import, so that after the next the button names nothing.
+    """
+    return number ^ name_hash(str(imported))
+
+
 _DIGITS = re.compile(r"\d+")
 _NUMBERS = 4  # In one name, as in "level 2, room 10".
 

@@ -190,12 +190,13 @@ class DoorsCog(Cog):
                 done = await request.write(dungeons.apply_import, plan)
                 card = await asyncio.to_thread(dungeon_cards.imported, done, caller.ref)
                 if done.leftovers:
-                    questions.keep(caller, [partial(self._remove_leftovers, plan.leftovers)])
+                    remove = partial(self._remove_leftovers, caller.ref, plan.leftovers)
+                    questions.keep(caller, [remove])
         await request.reply.private(card)
 
-    async def _remove_leftovers(self, leftovers: Things, request: Request) -> None:
+    async def _remove_leftovers(self, imported: int, leftovers: Things, request: Request) -> None:
         """Delete what an import's card named as not in the file."""
-        count = await request.write(dungeons.remove_leftovers, leftovers)
+        count = await request.write(dungeons.remove_leftovers, imported, leftovers)
         await request.reply.private(dungeon_cards.leftovers_removed(count))
 
     @slash("export", Options, group, gm_only=True)

@@ -52,6 +52,12 @@ class RoomRecord(Struct, frozen=True, tag="room"):
     """Its name, which only a GM sees."""
     open: tuple[int, ...] = ()
     """The places in `names` of the doors that stood open."""
+    came_by: str | None = None
+    """The door that the party came in by, as it is called on this side."""
+    again: bool = False
+    """Whether the party had been there before."""
+    passage: bool = False
+    """Whether the place that it entered is a passage, or with `outside` the one that it left."""
 
 
 Record: TypeAlias = AttemptRecord | Search | RoomRecord | Everyday | Notice

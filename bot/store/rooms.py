@@ -20,6 +20,13 @@ class Rooms(Repository):
         query = "SELECT key, name, text, note FROM rooms WHERE table_id = ? ORDER BY id"
         return {each: Room(*room) for each, *room in self._sql(query, (table_id,))}
 
+    def entered_since(self, table_id: int, name: str, ref: int) -> bool:
+        """Return whether the party has entered a room since the interaction `ref`."""
+        query = """SELECT 1 FROM ledger INDEXED BY ledger_by_room
+            WHERE json_valid(record) AND json_extract(record, '$.type') = 'room'
+            AND table_id = ? AND lower(json_extract(record, '$.room')) = lower(?) AND ref > ?"""
+        return self._sql(query, (table_id, name, ref)).fetchone() is not None
+
     def count(self, table_id: int) -> int:
         """Return how many of a table's rooms are described."""
         query = "SELECT count(*) FROM rooms WHERE table_id = ?"

@@ -25,6 +25,8 @@ class TableState(Struct):
     """The id of the entry in which the party last moved."""
     improvised: int = 0
     """How many doors have been improvised in this game, which numbers the next."""
+    imported: int = 0
+    """The interaction that last imported a file."""
 
 
 class Tables(Repository):
@@ -50,11 +52,12 @@ class Tables(Repository):
     def save(self, table: TableState) -> None:
         """Insert or update a table's state."""
         self._sql(
-            """INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            """INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (id) DO UPDATE SET settings = excluded.settings, feature = excluded.feature,
             current_door = excluded.current_door, hidden_door = excluded.hidden_door,
             has_secrets = excluded.has_secrets, room = excluded.room, began = excluded.began,
-            arrived = excluded.arrived, improvised = excluded.improvised""",
+            arrived = excluded.arrived, improvised = excluded.improvised,
+            imported = excluded.imported""",
             (
                 table.id,
                 table.parent_id,
@@ -67,6 +70,7 @@ class Tables(Repository):
                 table.began,
                 table.arrived,
                 table.improvised,
+                table.imported,
             ),
         )
 

@@ -197,8 +197,17 @@ class Table:
 
         It is refused if it has been used already, or is over 15 minutes old.
         """
+        self.require_no_import_since(asked)
         if self.caller.ref - asked > _CONFIRM_WITHIN or not self.store.mark_applied(asked):
             raise Refusal("That confirmation has been used or has expired. Give the command again.")
+
+    def require_no_import_since(self, asked: int) -> None:
+        """Refuse a GM's answer to what the interaction `asked` offered, if an import came between.
+
+        A player's answer stands, since players are not told of imports.
+        """
+        if self.is_gm and asked < self.state.imported:
+            raise Refusal("That button is out of date: a file has been imported since.")
 
     def in_this_game(self, entry: Entry) -> bool:
         """Return whether an entry was made since the game was last reset."""

@@ -80,6 +80,13 @@ async def test_a_file_with_a_bad_cell_is_refused_and_not_asked_about(seated):
     assert not refusal.buttons
 
 
+async def test_remove_is_out_of_date_once_the_whole_key_has_been_imported(seated):
+    await upload(seated, KEEP)
+    part = await upload(seated, "name,room\nHatch,1")
+    await upload(seated, KEEP)
+    await seated.refused(seated.press(seated.gm, part, "Remove the 3"), "out of date")
+
+
 async def test_the_tables_cards_are_out_of_date_once_their_dungeon_is_replaced(seated):
     game = seated
     (room,) = (await game.press(game.gm, await upload(game, KEEP), "Start")).public

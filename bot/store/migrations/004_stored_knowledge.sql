@@ -20,3 +20,9 @@ ALTER TABLE characters ADD COLUMN saved_at TEXT NOT NULL DEFAULT '{}';
 -- A door's buttons go on with the character whom their presser last used there.
 CREATE INDEX ledger_by_door ON ledger (door_id, user_id)
     WHERE actor_id IS NOT NULL AND sight != 'unseen' AND NOT void;
+
+-- The interaction that last imported a file. A GM's older buttons for the key are out of date.
+ALTER TABLE tables ADD COLUMN imported INTEGER NOT NULL DEFAULT 0;
+-- A room's card says whether the party has been there before.
+CREATE INDEX ledger_by_room ON ledger (table_id, lower(json_extract(record, '$.room')), ref)
+    WHERE json_valid(record) AND json_extract(record, '$.type') = 'room';

@@ -51,6 +51,7 @@ def apply_import(table: Table, plan: ImportPlan) -> DungeonImported:
         store.doors.save_all(plan.written.doors)
         store.features.save_all(plan.written.secrets)
         store.rooms.save_all(table.id, plan.written.rooms)
+    state.imported = table.caller.ref
     if plan.report.replaced:
         state.room = state.current_door = state.hidden_door = None
         state.began = table.caller.ref
@@ -59,7 +60,8 @@ def apply_import(table: Table, plan: ImportPlan) -> DungeonImported:
     return plan.report
 
 
-def remove_leftovers(table: Table, leftovers: Things) -> int:
-    """Delete what an import named as not in its file, and return how many went."""
+def remove_leftovers(table: Table, imported: int, leftovers: Things) -> int:
+    """Delete what the import `imported` named as not in its file, and return how many went."""
     table.require_gm()
+    table.require_no_import_since(imported)
     return table.store.outline.delete(table.id, leftovers)
