@@ -54,6 +54,10 @@ def forged(name, value):
     return {"type": 23 if isinstance(value, bool) else 4, "custom_id": name, "value": value}
 
 
+def _choices(menus):
+    return {o.label: (menu.custom_id, o.value) for menu in menus for o in menu.options}
+
+
 class Card:
     def __init__(self, message):
         self.message = message
@@ -69,8 +73,9 @@ class Card:
         controls = [each for row in message.components for each in row.children]
         self.buttons = {b.label: b.custom_id for b in controls if isinstance(b, discord.Button)}
         menus = [each for each in controls if isinstance(each, discord.SelectMenu)]
-        self.menu = {o.label: (menu.custom_id, o.value) for menu in menus for o in menu.options}
-        """The choices of all its menus, by label."""
+        self.menu = _choices(menu for menu in menus if menu.placeholder != "New door")
+        """The choices of all its menus but **New door**, by label."""
+        self.new_doors = _choices(menu for menu in menus if menu.placeholder == "New door")
         parts = [
             message.content,
             self.title,
@@ -154,7 +159,8 @@ class Game:
 
     async def choose(self, who, card, label, *, dice=()):
         """Choose from a menu of the card as it stands now."""
-        custom_id, value = _by_label(self.now(card).menu, label)
+        now = self.now(card)
+        custom_id, value = _by_label(now.new_doors | now.menu, label)
         return await self._act(who.select(card.message, [value], custom_id=custom_id), dice)
 
     async def press_stale(self, who, card, label, *, dice=()):

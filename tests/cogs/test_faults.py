@@ -391,6 +391,9 @@ async def test_a_revealed_roll_is_not_marked_in_the_log(seated, roller, line):
     assert await newest_is_marked(game)
     behind = card if roller == "gm" else await game.press(game.gm, card, "GM view")
     await game.press(game.gm, behind, "Reveal")
+    if roller == "gm" and line.startswith(("/force", "/feat")):
+        assert await newest_is_marked(game)
+        await game.press(game.gm, behind, "Reveal with the door's strength")
     assert not await newest_is_marked(game)
 
 

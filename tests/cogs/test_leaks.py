@@ -107,10 +107,10 @@ async def test_what_a_gm_types_at_a_secret_door_is_answered_privately_first(seat
     """Anyone can read the options behind a public first reply."""
     game = seated
     await game.type(game.gm, "/door add name:Cell kind:locked")
-    first, second = (
-        await game.type(game.gm, f"/feat strength:0 door:Cell hidden:no {typed}")
-    ).cards
-    assert (first.private, second.private, "17" in second.text) == (True, False, False)
+    answer = await game.type(game.gm, f"/feat strength:0 door:Cell hidden:no {typed}")
+    assert answer.result.ephemeral
+    (card,) = answer.public
+    assert "17" not in card.text
 
 
 async def test_a_secret_die_stays_secret_once_the_door_is_known(seated):

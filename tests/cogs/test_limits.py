@@ -167,7 +167,7 @@ async def test_starting_over_lets_others_in_between_its_steps(seated, monkeypatc
     worst.threads(game, 2)
     for each in ("/door add Gate stuck:yes", "/door show Gate", "/gm secret feature:Coin room:1"):
         await game.type(game.gm, each)
-    await game.type(game.bob, HEAVY)
+    await game.type(game.bob, f"{HEAVY} new")
     asked = await game.type(game.gm, line)
     connection_of(game).set_trace_callback(statements.append)
     assert (await game.press(game.gm, asked, next(iter(asked.buttons)))).public

@@ -108,9 +108,11 @@ async def test_a_prepared_door_keeps_its_kind_and_target_secret(seated, door, ba
 )
 async def test_a_referees_secret_argument_is_answered_privately(seated, line):
     await seated.type(seated.gm, "/door add name:Cell kind:locked")
-    first, second = (await seated.type(seated.gm, line)).cards
-    assert (first.private, first.numbers("Target")) == (True, (77,))
-    assert (second.private, "77" in second.text) == (False, False)
+    answer = await seated.type(seated.gm, line)
+    assert answer.result.ephemeral
+    (card,) = answer.public
+    assert "77" not in card.text
+    assert (await seated.press(seated.gm, card, "GM view")).numbers("Target") == (77,)
 
 
 async def test_an_open_search_is_judged_only_with_no_referee(game):

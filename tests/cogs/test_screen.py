@@ -127,7 +127,7 @@ async def test_a_gms_hidden_game_has_its_own_current_door(seated):
     await game.type(game.alice, HEAVY)
     await game.type(game.gm, "/force st:30 metal:heavy hidden character:Ogre")
     again = await game.type(game.gm, "/force character:Ogre hidden:yes")
-    assert (again.title, again.numbers("Attempt")) == ("Ogre: the heavy metalwork holds", (2,))
+    assert (again.title, again.numbers("Attempt")) == ("Ogre: the door holds", (2,))
     assert not (await game.type(game.gm, "/rest who:Ogre")).public
     assert not (await game.press(game.gm, again, "Leave it")).public
     assert "Ogre" in (await game.type(game.gm, "/status")).text

@@ -127,7 +127,7 @@ async def test_forced_entry_adds_only_to_thrust_and_swing(game, more, total):
     assert (await game.type(game.alice, "/bash")).numbers("Damage") == (total,)
 
 
-@pytest.mark.parametrize("door", ["lock:light", "lock:vault", "door:Crypt"])
+@pytest.mark.parametrize("door", ["lock:light new", "lock:vault new", "door:Crypt"])
 async def test_the_stronger_is_told_to_lead(seated, door):
     game = seated
     await game.type(game.gm, "/door add name:Crypt lock:vault")

@@ -71,7 +71,11 @@ async def test_a_secret_door_shows_only_a_mark(seated, show, door, mark):
 @pytest.mark.parametrize("door", ["stuck:yes", "stuck:yes dr:2 hp:9"])
 async def test_a_prepared_doors_numbers_are_the_gms(seated, show, door):
     await show(door)
-    await seated.refused(seated.type(seated.alice, "/bash damage:1d cr hp:1"), "as the GM prepared")
+    await seated.refused(seated.type(seated.alice, "/bash damage:1d cr hp:1"), "or another?")
+    for line in ("/bash damage:1d cr hp:1 door:Crypt", "/bash damage:1d cr ablative:yes"):
+        await seated.refused(seated.type(seated.alice, line), "as the GM prepared")
+    card = await seated.type(seated.alice, "/bash damage:1d cr hp:1 new:no")
+    assert "opens" not in card.title
 
 
 async def test_damage_outlasts_a_shutting_and_a_new_evening_but_not_a_fresh_game(seated, show):

@@ -135,7 +135,8 @@ async def test_an_unnamed_door_is_left_behind_by_a_move_but_not_by_staying(dunge
     assert card.numbers("Attempt") == (2,)
     await enter(game, "Crypt")
     await game.refused(game.press(game.alice, card, "Try again"), "moved on")
-    assert (await game.type(game.alice, line)).numbers("Attempt") == (1,)
+    asked = await game.refused(game.type(game.alice, line), "or another?")
+    assert (await game.press(game.alice, asked, [*asked.buttons][1])).numbers("Attempt") == (1,)
 
 
 async def test_news_of_a_distant_door_does_not_bring_it_within_reach(dungeon):
