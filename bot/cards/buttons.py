@@ -64,6 +64,7 @@ class Action(StrEnum):
     UNSEAT = "unseat"
     FORGET = "forget"
     UNDO = "undo"
+    SETTING = "setting"
 
     EFFORT_FORM = "effort-form"
     WEAPON_FORM = "weapon-form"
@@ -78,6 +79,7 @@ class Action(StrEnum):
     DISARM_FORM = "disarm-form"
     DOOR_FORM = "door-form"
     DETAILS_FORM = "details-form"
+    CHARACTER_FORM = "character-form"
 
 
 class Button(NamedTuple):

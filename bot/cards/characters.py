@@ -9,6 +9,7 @@ from bot.cards import words
 from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field, PrivateCard
 from bot.cards.chances import with_odds
+from bot.cards.forms import Checkbox, Form, FormInput, TextBox
 from bot.characters import levels, traits
 from bot.characters.attacks import door_damage, st_has_changed
 from bot.characters.changes import level_names
@@ -27,6 +28,34 @@ _ROOM_FOR_SKILLS = 600  # About a dozen lines on a phone.
 def character(shown: CharacterShown, done: str = "", *, typed: str = "") -> PrivateCard:
     """Draw a character's sheet. If not all its skills fit, those named in `typed` are kept."""
     return PrivateCard(drawing=_drawing(shown, done, typed))
+
+
+def stats_form(name: str, sheet: Sheet, system: System) -> Form:
+    """Return the form that a bare `/character set` opens, filled in from a character's sheet."""
+    hint = "A new name makes another character."
+    inputs: list[FormInput] = [TextBox("name", "Name", hint=hint, required=True, answer=name)]
+    if system is System.GURPS:
+        more = "For more, such as Will and skills, see /help character set."
+        inputs += [
+            TextBox("st", "ST", "12", answer=_as_typed(sheet.st)),
+            TextBox(
+                "skill", "Forced Entry, relative to DX", "+1", answer=_as_typed(sheet.skill, "+")
+            ),
+            TextBox("fp", "Maximum FP", "10", hint=more, answer=_as_typed(sheet.fp)),
+            Checkbox("crowbar", "Uses a crowbar", answer="yes" if sheet.crowbar else ""),
+        ]
+    else:
+        for ability in ("strength", "intelligence", "wisdom"):
+            bonus = _as_typed(getattr(sheet, ability), "+")
+            label = f"{ability.title()}, as a bonus or a score"
+            inputs.append(TextBox(ability, label, "+2, or 16", answer=bonus))
+        keen_eyed = "Of a keen-eyed people, such as elves"
+        inputs.append(Checkbox("heritage", keen_eyed, answer="yes" if sheet.heritage else ""))
+    return Form("Your character", Action.CHARACTER_FORM, 0, inputs)
+
+
+def _as_typed(stat: int | None, sign: str = "") -> str:
+    return "" if stat is None else format(stat, sign)
 
 
 def imported(shown: CharacterShown, *, crowbar_stowed: bool) -> PrivateCard:

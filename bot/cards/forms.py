@@ -10,7 +10,7 @@ from typing import Any, Self
 import discord
 from discord import ui
 
-from bot.cards.buttons import Action, Button, custom_id
+from bot.cards.buttons import Action, Button, ButtonMenu, custom_id
 from bot.cards.card import Drawing, PrivateCard
 from bot.cards.words import passage
 from bot.model import limits
@@ -144,8 +144,11 @@ def refused_for_good(complaint: str, answers: Mapping[str, str]) -> PrivateCard:
 
 
 def question(message: str, meanings: Iterable[str], ref: int) -> PrivateCard:
-    """A card that asks what a typed line meant, with a button for each meaning."""
+    """A card that asks what a line meant, with a button for each meaning, or a menu of many."""
     full = list(meanings)
+    if len(full) > limits.MEANINGS:
+        choices = [Button(label, Action.MEANT, ref, which=n) for n, label in enumerate(full)]
+        return PrivateCard(clip(message, 2000), menus=[ButtonMenu("Pick one", choices)])
     labels = [_shortened(each, limits.BUTTON) for each in full]
     if labels != full:  # What does not fit on a phone's button is listed, and chosen by number.
         labels = [f"{n}. {_shortened(each, limits.BUTTON - 3)}" for n, each in enumerate(full, 1)]

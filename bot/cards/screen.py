@@ -3,11 +3,12 @@
 from discord import ButtonStyle
 
 from bot.cards import words
-from bot.cards.buttons import Action, Button
+from bot.cards.buttons import Action, Button, ButtonMenu
 from bot.cards.card import Colour, Drawing, Field, PrivateCard, PublicCard
 from bot.model.results import Member, SettingsShown
-from bot.model.settings import Delivery, Reset, Seat
-from bot.text import escape
+from bot.model.settings import Delivery, Reset, Seat, System, TableSettings, Tell
+from bot.text import escape, name_hash
+from rules.oldschool import Method
 
 _QUESTIONS = {
     (Action.RESET, Reset.GAME): (
@@ -36,6 +37,30 @@ RESET_DONE = {
     Reset.ATTEMPTS: "The GM has cleared the counts of attempts.",
     Reset.DUNGEON: "The GM has cleared this table's doors and rooms.",
 }
+SETTING_CHANGES: dict[str, dict[str, object]] = {
+    "Play GURPS": {"system": System.GURPS},
+    "Play old-school rules": {"system": System.PERCENTILE},
+    "Roll feats and searches on d100": {"method": Method.PERCENTILE},
+    "Roll feats and searches by die size": {"method": Method.DIE},
+    "Roll feats and searches as a Test": {"method": Method.TEST},
+    "Monsters on 6: fairly safe": {"monsters": 6, "monsters_die": None},
+    "Monsters on 9": {"monsters": 9, "monsters_die": None},
+    "Monsters on 12": {"monsters": 12, "monsters_die": None},
+    "Monsters on 15: infested": {"monsters": 15, "monsters_die": None},
+    "Monsters on 1 in 6": {"monsters": 1, "monsters_die": 6},
+    "Noise brings a monster check": {"noise": True},
+    "Noise brings no monster check": {"noise": False},
+    "Stuck doors give way": {"stuck": True},
+    "Stuck doors hold": {"stuck": False},
+    "Pass on finds myself": {"tell": Tell.GM},
+    "Tell finders at once": {"tell": Tell.AUTO},
+    "Hidden results: keep them under GM view": {"delivery": Delivery.BUTTON},
+    "Hidden results: send them by DM": {"delivery": Delivery.DM},
+    "Hidden results: send only alerts by DM": {"delivery": Delivery.ALERTS},
+    "Hide my rolls": {"screen": True},
+    "Show my rolls": {"screen": False},
+}
+"""The choices of the settings card's menu, by their labels."""
 
 
 def settings(shown: SettingsShown) -> PrivateCard:
@@ -57,13 +82,22 @@ def settings(shown: SettingsShown) -> PrivateCard:
     ]
     lines = words.warnings(shown.warnings)
     lines += [f"`{name}` **{value}**\n-# {meaning}" for name, value, meaning in rows]
-    footer = (
-        "This thread follows its channel until you change a setting here."
-        if shown.inherited
-        else ""
-    )
+    footer = "For another number or a channel, type it: /gm settings test:12 #gm-only"
+    if shown.inherited:
+        footer = f"This thread follows its channel until you change a setting here.\n{footer}"
     fields = [Field("GMs", words.seats(shown.seats), inline=False)]
-    return PrivateCard(drawing=Drawing("Table settings", lines, fields, Colour.SCREEN, footer))
+    drawing = Drawing("Table settings", lines, fields, Colour.SCREEN, footer)
+    return PrivateCard(drawing=drawing, menus=[_changes_to(table)])
+
+
+def _changes_to(table: TableSettings) -> ButtonMenu:
+    """The menu of the choices that would change a table's settings."""
+    choices = [
+        Button(label, Action.SETTING, name_hash(label))
+        for label, changes in SETTING_CHANGES.items()
+        if any(getattr(table, name) != value for name, value in changes.items())
+    ]
+    return ButtonMenu("Change a setting", choices)
 
 
 def confirmation(action: Action, ref: int, which: int = 0) -> PrivateCard:

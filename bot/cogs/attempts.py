@@ -8,11 +8,13 @@ from bot.cards import odds as odds_cards
 from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
 from bot.cards.entries import Hint
+from bot.cards.forms import Form
 from bot.cards.ways import CARDS
 from bot.cards.ways.bashing import weapon_form
 from bot.cards.ways.reach import effort_form
 from bot.dispatch.cog import Cog, Press, button, form, slash
 from bot.dispatch.posting import post
+from bot.dispatch.questions import FormNeeded
 from bot.dispatch.request import Request
 from bot.model.params import AttemptParams
 from bot.model.settings import System
@@ -62,34 +64,34 @@ class Attempts(Cog):
         """Force a door, by GURPS Simplified Forcing."""
         params = options.force_params()
         request.hint = Hint.DOOR if params.description.construction else None
-        await post(request, await request.write(attempts.attempt, WayKey.FORCE, params))
+        await _attempt(request, WayKey.FORCE, params)
 
     @slash("feat", FeatOptions)
     async def feat(self, request: Request, options: FeatOptions) -> None:
         """Open a door or bend bars, by an old-school feat of strength."""
         params = options.params()
         request.hint = Hint.DOOR if params.description.feat and not params.door else None
-        await post(request, await request.write(attempts.attempt, WayKey.FEAT, params))
+        await _attempt(request, WayKey.FEAT, params)
 
     @slash("open", TryOptions)
     async def open(self, request: Request, options: TryOptions) -> None:
         """Try a door, to see whether it simply opens."""
-        await post(request, await request.write(attempts.attempt, WayKey.OPEN, options.params()))
+        await _attempt(request, WayKey.OPEN, options.params())
 
     @slash("pick", PickOptions)
     async def pick(self, request: Request, options: PickOptions) -> None:
         """Pick a lock."""
-        await post(request, await request.write(attempts.attempt, WayKey.PICK, options.params()))
+        await _attempt(request, WayKey.PICK, options.params())
 
     @slash("bash", BashOptions)
     async def bash(self, request: Request, options: BashOptions) -> None:
         """Batter a door down, by GURPS."""
-        await post(request, await request.write(attempts.attempt, WayKey.BASH, options.params()))
+        await _attempt(request, WayKey.BASH, options.params())
 
     @slash("listen", ListenOptions)
     async def listen(self, request: Request, options: ListenOptions) -> None:
         """Listen at a door."""
-        await post(request, await request.write(attempts.attempt, WayKey.LISTEN, options.params()))
+        await _attempt(request, WayKey.LISTEN, options.params())
 
     @slash("odds", OddsOptions)
     async def odds(self, request: Request, options: OddsOptions) -> None:
@@ -146,14 +148,27 @@ class Attempts(Cog):
         )
 
 
+async def _attempt(request: Request, way: WayKey, params: AttemptParams) -> None:
+    """Make a typed attempt and show it, or ask in a form for a stat that the character lacks."""
+    try:
+        await post(request, await request.write(attempts.attempt, way, params))
+    except MissingStat as missing:
+        raise FormNeeded(str(missing), _form_for(missing, request.caller.ref)) from None
+
+
+def _form_for(missing: MissingStat, ref: int) -> Form:
+    """Return a way's form, less the inputs for the stats that are known."""
+    whole = CARDS[missing.way].form(ref, missing.system)
+    lacking = [box for box in whole.inputs if getattr(missing.known, box.name, None) is None]
+    return replace(whole, inputs=lacking)
+
+
 async def _pressed(way: WayKey | None, request: Request, ref: int) -> None:
     """Answer a way's button with an attempt, or with a form if the character lacks a stat."""
     try:
         await _take_turn(request, ref, way, AttemptParams())
     except MissingStat as missing:
-        whole = CARDS[missing.way].form(ref, missing.system)
-        lacking = [box for box in whole.inputs if getattr(missing.known, box.name, None) is None]
-        await request.reply.ask(replace(whole, inputs=lacking))
+        await request.reply.ask(_form_for(missing, ref))
 
 
 async def _submitted(way: WayKey, inputs: _Inputs, request: Request, ref: int) -> None:

@@ -7,12 +7,17 @@ from bot.cards.buttons import Action
 from bot.cards.card import PrivateCard
 from bot.characters.changes import Changes
 from bot.characters.files import CHARACTER
-from bot.dispatch.cog import Cog, button, slash
+from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.request import Request
+from bot.model.settings import System
+from bot.model.sheet import Sheet
 from bot.options import shared
 from bot.options.characters import CharacterNameOptions, SetOptions, SheetFileOptions, ShowOptions
 from bot.parsing.reader import Options
 from bot.table.people import characters
+from bot.table.people.actors import actor_for
+from bot.table.people.stats import sheet_of
+from bot.table.table import Table
 from bot.text import escape
 
 
@@ -26,9 +31,15 @@ class CharactersCog(Cog):
     @slash("set", SetOptions, group)
     async def set_stats(self, request: Request, options: SetOptions) -> None:
         """Create or change a character, and make it active."""
-        changes = Changes(shared.typed_stats(options).without(("skills",)), options.skills)
-        shown = await request.write(characters.set_stats, options.name, changes)
-        await request.reply.private(cards.character(shown, "Saved.", typed=options.skills or ""))
+        if options.given:
+            await _save(request, options)
+        else:
+            await request.reply.ask(cards.stats_form(*await request.read(_as_it_stands)))
+
+    @form(Action.CHARACTER_FORM, SetOptions)
+    async def set_by_form(self, request: Request, _: int, inputs: SetOptions) -> None:
+        """Save the character that a submitted form describes."""
+        await _save(request, inputs)
 
     @slash("import", SheetFileOptions, group)
     async def import_sheet(self, request: Request, options: SheetFileOptions) -> None:
@@ -69,3 +80,16 @@ class CharactersCog(Cog):
         """Delete a character."""
         name = await request.write(characters.delete, options.need(CharacterNameOptions.name))
         await request.reply.private(PrivateCard(f"Deleted {escape(name)}."))
+
+
+async def _save(request: Request, options: SetOptions) -> None:
+    """Save what a line or a form says of a character, and show the sheet."""
+    changes = Changes(shared.typed_stats(options).without(("skills",)), options.skills)
+    shown = await request.write(characters.set_stats, options.name, changes)
+    await request.reply.private(cards.character(shown, "Saved.", typed=options.skills or ""))
+
+
+def _as_it_stands(table: Table) -> tuple[str, Sheet, System]:
+    """Return the name and stats that the caller now rolls with, and the table's system."""
+    actor = actor_for(table, None)
+    return actor.name, sheet_of(actor), table.settings.system

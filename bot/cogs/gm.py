@@ -31,6 +31,7 @@ from bot.table.people import seats, who
 from bot.table.privacy import erasing
 from bot.table.searches import features, party_rolls
 from bot.table.table import Table
+from bot.text import name_hash
 
 _UNFINISHED = "That stopped part way, because the database is {}. Give the command again later."
 
@@ -83,6 +84,13 @@ class Gm(Cog):
         await request.reply.private(
             cards.settings(await request.write(settings.configure, options.changes()))
         )
+
+    @button(Action.SETTING)
+    async def change_setting(self, request: Request, choice: int) -> None:
+        """Make the change that was picked from the settings card. `choice` is its label's hash."""
+        by_hash = {name_hash(label): changes for label, changes in cards.SETTING_CHANGES.items()}
+        shown = await request.write(settings.configure, by_hash.get(choice, {}))
+        await request.reply.replace(cards.settings(shown))
 
     @slash("party", PartyOptions, group, gm_only=True)
     async def party(self, request: Request, options: PartyOptions) -> None:

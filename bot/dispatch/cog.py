@@ -140,8 +140,7 @@ def _registered_options(options: type[Options]) -> dict[str, Option[Any]]:
     """Return the options that Discord is told of: those declared, or one line for them all."""
     if not options.takes_a_line():
         return options.declared
-    hint = f"Such as {options.example}" if options.example else "Say it all in one line"
-    return {LINE: Option(hint, str)}
+    return {LINE: Option(f"Such as {options.example}", str)}
 
 
 def _signature(options: dict[str, Option[Any]]) -> inspect.Signature:

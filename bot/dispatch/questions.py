@@ -6,13 +6,14 @@ They are kept in memory, because asking must change nothing. A restart costs onl
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 from cachetools import TTLCache
 
-from bot.cards.forms import question
+from bot.cards.buttons import Action
+from bot.cards.forms import Form, question
 from bot.dispatch.request import Request
 from bot.errors import Question, Refusal
 from bot.parsing.passage import TooLong
@@ -25,6 +26,14 @@ SECONDS = 15 * 60
 MOST = 500
 MOST_FOR_ONE_USER = 5
 _GONE = "That question has been answered, or has lapsed. Send the line again if you still want it."
+
+
+class FormNeeded(Refusal):
+    """A line lacks what `form` asks for. The form's answers are added, and the line runs again."""
+
+    def __init__(self, message: str, form: Form) -> None:
+        super().__init__(message)
+        self.form = form
 
 
 class _OpenQuestion(NamedTuple):
@@ -103,6 +112,16 @@ class CommandRunner(Generic[OptionsT]):
             if not (meanings := options.answers(asked)):
                 raise
             await self._ask(request, str(asked), meanings)
+        except FormNeeded as needed:
+            inputs = [box for box in needed.form.inputs if box.name not in options.given]
+            if request.answers or not inputs:  # Discord lets no form answer another.
+                raise
+            form = replace(needed.form, action=Action.MEANT, number=request.caller.ref)
+            self.questions.keep(request.caller, [partial(self._run_with_form, options)])
+            await request.reply.ask(replace(form, inputs=inputs))
+
+    async def _run_with_form(self, options: OptionsT, request: Request) -> None:
+        await self._run(options.with_form(request.answers), request)
 
     async def _ask(self, request: Request, message: str, meanings: Mapping[str, OptionsT]) -> None:
         """Reply with a button for each meaning, which runs the handler with those options."""

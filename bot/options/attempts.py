@@ -37,6 +37,7 @@ KIND = Option(
     values.task,
     [each.value for each in Task],
     bare=["stuck", "locked", "bars"],
+    says="{}",
 )
 BASE = Option("A custom feat's base percentage", values.percentage, shared.PERCENTAGES)
 STEP = Option(
@@ -63,6 +64,7 @@ class _HelperList(Named):
 class ForceOptions(Options):
     """The options of `/force`."""
 
+    example = "st:14 crowbar lock:heavy"
     filler = _HEAVING
     st = shared.ST
     skill = shared.forced_entry(values.skill_at_dx, alone=values.DX_THEN_LEVEL)
@@ -109,6 +111,7 @@ class ForceOptions(Options):
 class FeatOptions(Options):
     """The options of `/feat`."""
 
+    example = "stuck strength:16"
     filler = _HEAVING
     kind = KIND
     strength = shared.STRENGTH
@@ -130,6 +133,7 @@ class FeatOptions(Options):
 class OddsOptions(ForceOptions):
     """The options of `/odds`, where a door may be described in either system's words."""
 
+    example = "st:14 lock:heavy"
     kind = KIND
     strength = shared.STRENGTH
     base = BASE

@@ -67,8 +67,8 @@ class Options:
     """A command's options. The class declares them, and an instance holds one line's values."""
 
     declared: ClassVar[dict[str, Option[Any]]] = {}
-    example: ClassVar[str] = ""
-    """A line for the command. If it takes a line, this is the only hint that Discord shows."""
+    example: ClassVar[str]
+    """For a command that takes a line, the one hint that Discord shows. It must fit a phone."""
     filler: ClassVar[Sequence[str]] = ()
     """Words that add nothing to this command."""
     vocabulary: ClassVar[Vocabulary] = Vocabulary(())
@@ -118,6 +118,7 @@ class Options:
         for name, text in blanks.items():
             if tidy(text):
                 options.given[name] = cls.declared[name].read_alone(text)
+        options.reconcile()
         return options
 
     def need(self, option: Option[T]) -> T:
@@ -145,11 +146,18 @@ class Options:
                 wording.of_a_value(option, each): self._with(option, each)
                 for each in question.meanings[: limits.MEANINGS]
             }
+        if not question.typed:
+            additions = (meaning.split(":") for meaning in question.meanings)
+            return {
+                wording.in_words(self.declared[name], text): self._with(self.declared[name], text)
+                for name, text in additions
+                if name in self.declared
+            }
         words = re.compile(rf"(?<!\w){re.escape(plain(question.typed))}(?!\w)")
         found = [
             (name, at) for name, text in self.typed.items() if (at := words.search(plain(text)))
         ]
-        if not (found and question.typed):
+        if not found:
             return {}
         # A word may be in the label too. The value that it makes up most of is the one meant.
         name, at = min(
@@ -164,6 +172,12 @@ class Options:
                 continue
             answers[wording.label_for(meaning, self.declared)] = answer
         return answers
+
+    def with_form(self, blanks: Mapping[str, str]) -> Self:
+        """A copy that also has the values of a form, which asked for what the line left out."""
+        other = self._copy()
+        other.given |= self.from_form(blanks).given
+        return other
 
     def _with(self, option: Option[Any], text: str) -> Self:
         """A copy in which `option` has the value read from `text`."""

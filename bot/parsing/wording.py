@@ -44,11 +44,12 @@ def label_for(meaning: str, declared: Mapping[str, Option[Any]]) -> str:
 
 def of_a_value(option: Option[Any], typed: str) -> str:
     """Return a button's label for one value of an option that a line left out."""
-    return (
-        _capitalised(option.in_words(option.value(typed), typed))
-        if isinstance(option, Flag)
-        else typed
-    )
+    return in_words(option, typed) if isinstance(option, Flag) else typed
+
+
+def in_words(option: Option[Any], typed: str) -> str:
+    """Return a label that says both an option and its value, such as `Heavy lock`."""
+    return _capitalised(option.in_words(option.value(typed), typed))
 
 
 def _distinguishing(reading: Reading, rivals: Sequence[Reading]) -> list[Assignment]:

@@ -41,13 +41,13 @@ PLAYERS_ACTIONS = {
     *(Action.TRAPS_FORM, Action.PICK_FORM, Action.BASH_FORM, Action.WEAPON, Action.WEAPON_FORM),
     *(Action.TRY, Action.SEARCH, Action.DISARM_ROLL, Action.DISARM_FORM),
     *(Action.LOG_PAGE, Action.TAKE_CROWBAR, Action.CANCEL, Action.MEANT, Action.REOPEN),
-    *(Action.HELP, Action.FORGET, Action.UNDO),
+    *(Action.HELP, Action.FORGET, Action.UNDO, Action.CHARACTER_FORM),
 }
 # These act on the table where they are pressed, whatever their number.
 LOCAL_ACTIONS = {
     *(Action.RESET, Action.ERASE, Action.UNSEAT, Action.DOOR_PAGE, Action.ROOM_PAGE),
     *(Action.DOOR_FORM, Action.DETAILS, Action.DETAILS_FORM),
-    *(Action.PANEL, Action.EXIT, Action.ENTER),
+    *(Action.PANEL, Action.EXIT, Action.ENTER, Action.SETTING),
 }
 
 MADE_OF = "lock:x-heavy target:777 dr:777 hp:777 note:poison trap:needle spot:+9 sound:snoring"
@@ -291,7 +291,8 @@ async def test_a_gms_buttons_and_forms_are_refused_alike_whatever_is_behind_them
 async def test_players_buttons_do_nothing_on_a_gms_private_cards(scene):
     game = scene.game
     before = game.dump(), game.dice.thrown
-    for action in sorted(PLAYERS_ACTIONS - {Action.LOG_PAGE, Action.HELP}):  # These take a page.
+    on_no_card = {Action.LOG_PAGE, Action.HELP, Action.CHARACTER_FORM}
+    for action in sorted(PLAYERS_ACTIONS - on_no_card):
         await refusals(scene, action, with_indexes(scene.unseen))
         if scene.own_table:
             await refusals(scene, action, with_indexes(scene.unseen), scene.own_table)

@@ -304,7 +304,7 @@ async def test_a_double_tap_counts_once_and_enter_finishes_a_command(game, addre
         await you.tap(card.get_by_role("button", name="Knock"), start + 0.7)
         await you.sees("alice", "2 knocks")
 
-        await box.fill("/check 12 hid")
+        await box.fill("/help hid")
         await expect(you.page.get_by_role("option").first).to_contain_text("hidden")
         await you.keys.press("ArrowDown")
         taken = await box.input_value()

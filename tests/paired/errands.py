@@ -5,7 +5,7 @@ from bot.text import name_hash
 from tests.paired import dungeon
 from tests.paired.moves import afresh
 from tests.paired.ways import luck
-from tests.paired.world import buttons_on, ref_of
+from tests.paired.world import BLANKS, buttons_on, ref_of
 
 
 async def paperwork(world, _):
@@ -19,6 +19,9 @@ async def paperwork(world, _):
     await world.behind(f"/door edit name:{name} trap:A dart")
     await world.press_behind(await world.behind("/gm reset"), Action.CANCEL)
     await world.behind("/gm roster")
+    settings = await world.behind("/gm settings")
+    rating = next(label for label in settings.menu if label.startswith("Monsters"))
+    await world.press_behind(settings, settings.menu[rating][1])
     unseen = await world.behind(f"/listen skill:2 in 6 door:{name}", luck(secret, None))
     for action in (Action.DISARM, Action.OPEN, Action.SHUT):
         unseen = await world.press_behind(unseen, action)
@@ -33,7 +36,10 @@ async def spreadsheet(world):
 
 
 async def housekeeping(world, player):
-    for line in ("set name:Spare st:15", "list", "show", "use Spare"):
+    asked = await world.act(player, "/character set")
+    saved = await world.game.submit(player, asked, **BLANKS[Action.CHARACTER_FORM])
+    await world.record(saved, player, "a character's form")
+    for line in ("list", "show", "use Spare"):
         await world.act(player, f"/character {line}")
     await afresh(world, "Gate")
     card = await world.act(player, "/feat", luck(world.table, False))
