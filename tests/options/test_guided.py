@@ -32,6 +32,25 @@ async def test_a_line_that_lacks_a_stat_is_finished_by_a_form(game):
     assert (await game.type(game.alice, "/force")).numbers("Target", "Attempt") == (5, 2)
 
 
+async def test_a_bare_force_is_a_menu_and_a_form_and_then_only_a_menu(game):
+    doors = await game.refused(game.type(game.alice, "/force"), "Which door?")
+    assert len(doors.menu) == 16
+    asked = await game.choose(game.alice, doors, "Average lock")
+    card = await game.submit(game.alice, asked, st="20")
+    assert (card.private, card.numbers("Target")) == (False, (10,))
+
+    for label in doors.menu:
+        doors = await game.type(game.alice, "/force new")
+        card = await game.choose(game.alice, doors, label)
+        assert label.lower() in card.title
+
+
+async def test_a_feat_that_names_no_door_has_a_button_for_each(game):
+    for label in ("Stuck", "Locked", "Bars"):
+        doors = await game.refused(game.type(game.alice, "/feat 16 new"), "Which door?")
+        assert "Strength +2" in (await game.press(game.alice, doors, label)).text
+
+
 async def test_a_form_keeps_a_line_hidden_and_rolls_it_once(seated):
     game = seated
     asked = await game.type(game.alice, "/force stuck hidden")

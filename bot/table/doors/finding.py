@@ -92,7 +92,7 @@ def which_door(
     if not (at_hand or params.new):
         _refuse_to_guess(table)
     if needs := way.needs(current.spec if current else typed):
-        raise Refusal(f"Which door? {needs}")
+        raise Question(f"Which door? {needs}", "", way.descriptions)
     if current and (at_hand or way.needs(typed)):
         return current
     return another

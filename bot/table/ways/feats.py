@@ -23,6 +23,7 @@ class Feats(Way):
 
     key = WayKey.FEAT
     system = System.PERCENTILE
+    descriptions = ("kind:stuck", "kind:locked", "kind:bars")
 
     def needs(self, spec: DoorSpec) -> str | None:
         return None if spec.feat else "Say what it is: `kind:stuck`, `kind:locked` or `kind:bars`."

@@ -32,6 +32,10 @@ class Forcing(Way):
 
     key = WayKey.FORCE
     system = System.GURPS
+    descriptions = (
+        "stuck:yes",
+        *(f"{part}:{grade}" for part in ("lock", "bar", "metal") for grade in gurps.Grade),
+    )
 
     def needs(self, spec: DoorSpec) -> str | None:
         if spec.construction:

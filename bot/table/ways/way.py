@@ -122,6 +122,8 @@ class Way(ABC):
     hidden_by_default: ClassVar[bool] = False
     skill: ClassVar[DoorSkill | None] = None
     """The skill that it rolls against, if it has one."""
+    descriptions: ClassVar[tuple[str, ...]] = ()
+    """The doors to offer a line that names none, each as it would be typed."""
 
     def needs(self, spec: DoorSpec) -> str | None:  # noqa: ARG002
         """Return a message asking for what an unnamed door's description lacks, or None."""
