@@ -17,6 +17,9 @@ from rules.dice.keyboard import plain
 _MOST_TRIED = 50
 _NEAR = 70  # Out of 100.
 _VERY_NEAR = 80
+_LONGEST_NAME = 4  # In words.
+_COPY = re.compile(r" \(#\d+\)$")
+_FUTURE = re.compile(r"\b(i|we|you|he|she|they) will\b")
 _FILLER = re.compile(r"^(?:my|an?|the) | (?:with|using)(?: (?:my|an?|the))?(?= )| (?:roll|check)$")
 
 
@@ -50,8 +53,8 @@ class Names:
         `lockp` finds Lockpicking, but `Karate` does not find Karate Art.
         """
         wanted = letters(typed)
-        # `st` must not find Stealth on a sheet that has no ST.
-        if not wanted or attribute_called(typed):
+        # `st` must not find Stealth on a sheet that has no ST, nor `I` find IQ.
+        if len(wanted) < 2 or attribute_called(typed):
             return []
         found = _distinct(trait for name, trait in self._names if name.startswith(wanted))
         if len(found) != 1:
@@ -62,11 +65,25 @@ class Names:
     def like(self, typed: str) -> list[Trait]:
         """Return the traits that `typed` may be a part of, or else a misspelling of."""
         wanted = letters(typed)
-        if not wanted or attribute_called(typed):
+        if len(wanted) < 2 or attribute_called(typed):
             return []
         found = [trait for name, trait in self._names if name.startswith(wanted)]
         if self._typos and not found:
             found = self._with_words(typed) or self._near(wanted)
+        return _distinct(found)
+
+    def among(self, sentence: str) -> list[Trait]:
+        """Return the traits that a sentence names, as `make a will roll` names Will."""
+        said = words(_FUTURE.sub(r"\1", plain(sentence)))
+        known = {name for name, _ in self._names + self._other_names}
+        found: list[Trait] = []
+        start = 0
+        while start < len(said):
+            ends = range(min(start + _LONGEST_NAME, len(said)), start, -1)
+            end = next((end for end in ends if "".join(said[start:end]) in known), None)
+            if end:
+                found += self.called(" ".join(said[start:end]))
+            start = end or start + 1
         return _distinct(found)
 
     def _matches(self, typed: str) -> Iterator[list[Trait]]:
@@ -97,9 +114,7 @@ class Names:
         spelled = self._names + self._other_names
         names = [name for name, _ in spelled]
         near = process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=3)
-        # A slip seldom changes the first letter too: Stealth is no slip for Health.
-        alike = (at for name, score, at in near if name[0] == wanted[0] or score >= _VERY_NEAR)
-        return [spelled[at][1] for at in alike]
+        return [spelled[at][1] for name, score, at in near if _is_a_slip(wanted, name, score)]
 
     @cached_property
     def _names(self) -> list[tuple[str, Trait]]:
@@ -139,6 +154,15 @@ def which(typed: str, traits: Sequence[Trait], form: str = "{}") -> Question:
     return Question(message, typed, meanings)
 
 
+def _is_a_slip(typed: str, name: str, likeness: float) -> bool:
+    """Return whether `typed` may be a misspelling of a `name` that is much like it.
+
+    A slip seldom changes the first letter too, or adds several: Stealth is no slip for Health, nor
+    `I want` for Int.
+    """
+    return likeness >= _VERY_NEAR or (typed[0] == name[0] and len(typed) <= len(name) + 1)
+
+
 def _begin_words(parts: list[str], name: str) -> bool:
     """Return whether each of `parts` begins some word of `name`."""
     whole = words(name)
@@ -146,12 +170,16 @@ def _begin_words(parts: list[str], name: str) -> bool:
 
 
 def _distinct(found: Iterable[Trait]) -> list[Trait]:
-    """Drop duplicates, and merge traits at one level that share a name or a weapon."""
+    """Drop duplicates, and merge traits at one level that share a name or a weapon.
+
+    A skill that a sheet lists twice is saved as `Diplomacy (#1)` and `Diplomacy (#2)`.
+    """
     traits = list(dict.fromkeys(found))
     if len(traits) < 2 or len({trait.level for trait in traits}) > 1:
         return traits
-    first = traits[0]
-    for shared in ({t.name for t in traits}, {t.weapon for t in traits}):
+    names = {_COPY.sub("", trait.name) for trait in traits}
+    weapons = {trait.weapon for trait in traits}
+    for shared in (names, weapons):
         if len(shared) == 1 and (name := shared.pop()):
-            return [structs.replace(first, name=name)]
+            return [structs.replace(traits[0], name=name)]
     return traits

@@ -78,6 +78,13 @@ class RollPart(Struct, frozen=True):
         return totals if self.least is None else [max(total, self.least) for total in totals]
 
 
+class AskedDamage(Struct, frozen=True):
+    """Damage as it was typed, such as `sw+2 cut`, before a character's sheet made dice of it."""
+
+    damage: str
+    label: str
+
+
 class DiceRoll(Struct, frozen=True, tag="roll"):
     """The result of a `/roll`. It has either one expression's `results`, or several `together`."""
 
@@ -88,6 +95,8 @@ class DiceRoll(Struct, frozen=True, tag="roll"):
     least: int | None = None
     together: tuple[RollPart, ...] = ()
     """The rolls of a line that had several, such as an attack and its damage."""
+    asked: AskedDamage | None = None
+    """What was typed, if the dice came from a sheet. Rolling again works them out afresh."""
 
     @property
     def parts(self) -> tuple[RollPart, ...]:

@@ -164,10 +164,12 @@ class HidingWord(NamedTuple):
     end: int
 
 
-def find_hiding_word(text: str, line: LineContext, *, runs_on: bool) -> HidingWord | None:
+def find_hiding_word(
+    text: str, line: LineContext, *, runs_on: bool, adjectives_too: bool = False
+) -> HidingWord | None:
     """The first word in `text` that may be meant to hide the roll, if there is one.
 
-    A word that describes the next one is not, as in `find the hidden door`.
+    Without `adjectives_too`, one that describes the next word is not: `find the hidden door`.
     """
     vocabulary = line.vocabulary
     hidden = vocabulary.hiding
@@ -181,7 +183,8 @@ def find_hiding_word(text: str, line: LineContext, *, runs_on: bool) -> HidingWo
         if not found and _is_a_misspelling(word.text, adjectives):
             found = [(at + 1, hidden.name)]
         for end, meant in reversed(found):
-            if meant not in adjectives or not _describes(passage, at, end, runs_on=runs_on):
+            is_an_adjective = meant in adjectives and _describes(passage, at, end, runs_on=runs_on)
+            if adjectives_too or not is_an_adjective:
                 return HidingWord(hidden, word.start, passage.words[end - 1].end)
     return None
 

@@ -15,7 +15,7 @@ from bot.parsing import grammar
 from bot.parsing.option import Suggestions, Verbatim, quoted
 from bot.parsing.passage import LineContext, Passage
 from bot.parsing.readings import GUESS, Reading, failed, joined, reading_of
-from bot.parsing.tails import Tail, find_hiding_word, longest_tail
+from bot.parsing.tails import HidingWord, Tail, find_hiding_word, longest_tail
 from bot.text import MENTION, key, quote
 from rules.dice.keyboard import plain
 
@@ -77,10 +77,14 @@ class FreeText(Verbatim[T]):
         """Whether `text` is a name that is already saved, and so holds no option."""
         return key(text) in map(key, line.names.get(self.name, ()))
 
+    def hiding_word(self, text: str, line: LineContext) -> HidingWord | None:
+        """The first word in `text` that may be meant to hide the roll, if there is one."""
+        return find_hiding_word(text, line, runs_on=self.runs_on)
+
     def _unless_hidden(self, text: str, line: LineContext) -> list[Reading]:
         """The readings of `text`, with a hidden roll too if a word in it may ask for one."""
         whole = self.whole(text, line)
-        suspect = find_hiding_word(text, line, runs_on=self.runs_on)
+        suspect = self.hiding_word(text, line)
         if suspect is None or self.is_stored(text, line):
             return whole
         hidden, start, end = suspect

@@ -2,7 +2,7 @@
 
 from rules.dice.errors import LimitError, NotationError
 from rules.dice.expression import Expression, Pool
-from rules.dice.notation import parse
+from rules.dice.labels import parse
 from rules.dice.rolling import Result, Throw, roll
 from rules.dice.source import Dice, ScriptedDice
 

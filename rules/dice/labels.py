@@ -1,71 +1,92 @@
-"""Telling a label from dice that went wrong, so that no modifier is dropped in silence."""
+"""Reading dice with their label.
+
+Words are a label only when none of them could change the roll, so that no modifier is dropped in
+silence. Any that could are *suspect*. Text after a `#` is a label whatever it says.
+"""
 
 import re
+from dataclasses import replace
+from difflib import get_close_matches
 
-from rules.dice.errors import NotationError
+from rules.dice.errors import LimitError, NotationError
+from rules.dice.expression import Expression
 from rules.dice.keyboard import plain
+from rules.dice.notation import MAX_LABEL, leading_expression
+from rules.dice.words import Words, folded
 
-_HINT = "If it is only a label, put # before it."
-# GURPS writes a damage type hard against the dice: 2d+1cut.
-_DAMAGE_TYPE = re.compile(r"(?:burn|cor|cr|cut|fat|imp|pi|tox)\b")
-_ANOTHER_ROLL = re.compile(r"(?<![\w'-])(?:\d+d(?:\d+|%|f)?|d(?:\d+|%|f))(?![a-ce-jl-qs-wyz'\d])")
-_STRAY_NUMBER = re.compile(r"[(\[]?\s*[.,]?\d+(?!\d|(?:st|nd|rd|th)\b)")
-_ANOTHER_BOTS_OPTION = re.compile(r"[a-z]{1,3}\d+(?![\w-])")
-_ADVANTAGE = re.compile(
-    r"(?:with )?(?:adv|dis|disadv|advantage|disadvantage)\b|.*\b(?:adv|dis|disadv)$"
-)
-_IN_WORDS = re.compile(
-    r"\b(?:(?:keep|drop|take) (?:the )?(?:highest|lowest|high|low|best|worst)"
-    r"|re-?roll(?:ing)? (?:ones|\d+s?)|(?:plus|minus|times) (?:one|two|three|four|five))\b"
-    r"|^explod(?:e|es|ing)$"
-)
-_ARITHMETIC = re.compile(
+_COULD_CHANGE_ANY_ROLL = """(
+      DICE | (SIGN | OPERATOR) NUMBER | (?<!NAMING) NUMBER (?!UNIT)
+    | (SELECT THE?)? (?!NUMBER) CHANGING | SELECT THE? (PLACE | MIDDLE) | (PLACE | MIDDLE) ROLL? $
+    | ATTRIBUTE HYPHENED | MY ATTRIBUTE | (VERSUS | UNDER | OVER) (ATTRIBUTE | WILL)
+    | (WITH | AND) (AN | MY)? (ATTRIBUTE | FEATURE)
+)+"""
+# Beside a check's target, these are everyday words.
+_COULD_CHANGE_DICE = "(FOR_EACH | ROLL DASH (?! TEXT | ORDINAL)) .?"
+
+# What follows the dice so closely that it was meant as more notation.
+_MORE_NOTATION = re.compile(
     r"""
-      [+*/^<>=≥≤] \s* [-(]? \s* d?\d+                # +2, *3, >=8
-    | (?: (?<!\w) - \s* | -\s+ ) \(? d?\d+           # -2, but not the hyphen in MG-42
-    | \b (?:st|dx|iq|ht|will|per|str|dex|con|int|wis|cha) -\d+
-    | \b (?:x|plus|minus|times|keep|drop|k[hl]|d[hl]|mod(?:ifier)?:?) \s* \d+ \b
-    | \b (?:k|r[ro]?|e|min?|max?) \d+ \b             # dice options, ours and other bots'
+      (?! (?i:burn|cor|cr|cut|fat|imp|pi|tox)\b | \([a-zA-Z] | [,:;.?<>=\[] ) [!-~\w]  # It touches.
+    | \.\w | ,\d | \[[^a-zA-Z] | \ ?[!%^\\)*/+&]  # It is a sign, or more of a number.
+    | \ (?: [adehlrsx] | da | ea | ro | rr ) $    # It is another bot's option.
     """,
     re.VERBOSE,
 )
+_OFTEN_MISSPELT = (
+    *("advantage", "disadvantage", "highest", "lowest", "halved", "doubled", "exploding"),
+    *("reroll", "subtract", "modifier", "penalty"),
+)
 
 
-def read_label(rest: str) -> str:
-    """The label in `rest`, the text that follows a complete expression."""
-    loose, _, marked = plain(rest).partition("#")
-    _refuse_more_dice(loose)
-    words = rest[: len(loose)].lstrip(",:;. ").split()
-    return " ".join(words + rest[len(rest) - len(marked) :].split())
+def parse(text: str) -> Expression:
+    """Read `text`, or raise a `NotationError` that says why not. No dice at all mean 3d6."""
+    expression, rest = leading_expression(text)
+    loose = rest[: len(plain(rest).partition("#")[0])]
+    marked = rest[len(loose) + 1 :]
+    label = " ".join(f"{loose.lstrip(',:;. ')} {marked}".split())
+    if len(label) > MAX_LABEL:
+        raise LimitError(f"The limit for a label is {MAX_LABEL} characters.")
+    if loose.strip():
+        _refuse_suspects(Words.read(loose))
+    return replace(expression, label=label) if label else expression
 
 
-def _refuse_more_dice(loose: str) -> None:
-    text = loose.lstrip(",:;").strip()
-    if text in ("", "."):
+def suspect_words(words: Words) -> str:
+    """Return the first of `words` that could change any roll, or "" if they are only a label."""
+    if phrase := words.cut(_COULD_CHANGE_ANY_ROLL).phrase:
+        return str(phrase)
+    return next((word.strip() for word in words.typed if _is_misspelt(word)), "")
+
+
+def suspect_beside_dice(words: Words) -> str:
+    """Return the first of `words` that could change the dice, which stood where `ROLL` does."""
+    before, _, after = words.cut("ROLL")
+    typed = "".join(after.typed)
+    if _MORE_NOTATION.match(typed if typed.isascii() else folded(typed)):
+        return str(after)
+    if before.lower.endswith(("&", "then")):  # A check, most likely, and then these dice.
+        return str(before)
+    return suspect_words(words) or str(words.cut(_COULD_CHANGE_DICE).phrase)
+
+
+def _refuse_suspects(after: Words) -> None:
+    """Raise a `NotationError` if the words after some dice could change them."""
+    suspect = suspect_beside_dice(Words.one("ROLL", " ") + after)
+    if not suspect:
         return
-    if found := _ANOTHER_ROLL.match(text):
-        raise NotationError(f"There is nothing between two rolls. Put + or - before {found[0]}.")
-    if _STRAY_NUMBER.match(text) or (text[0].isnumeric() and not text[0].isdecimal()):
-        raise NotationError(f"There is a stray number in “{text}”. Put + or - before it. {_HINT}")
-    if text[0] in "<>=≥≤":
-        raise NotationError("A comparison counts successes, and follows its dice: 6d10>=8.")
-    if text[0] == ")":
-        raise NotationError("A bracket is closed that was never opened.")
-    if text == "x":
-        raise NotationError("That is unfinished: x needs a number after it.")
-    touching = loose[0] not in ",:;[" and not loose[0].isspace()
-    if text[0] in "!%^\\" or (touching and not _DAMAGE_TYPE.match(text)):
-        raise NotationError(f"“{text}” is not dice notation. {_HINT}")
-    if loose[0].isspace() and (found := _ANOTHER_BOTS_OPTION.match(text)):
-        raise NotationError(f"“{found[0]}” looks like another bot's dice option. {_HINT}")
-    if _ADVANTAGE.match(text):
-        raise NotationError(f"Advantage is 2d20kh1 and disadvantage is 2d20kl1. {_HINT}")
-    if found := _IN_WORDS.search(text):
-        raise NotationError(
-            f"“{found[0]}” needs notation: 4d6dl1, 2d20kh1, 2d6r1, 3d6! or d20-2. {_HINT}"
-        )
-    if found := _ARITHMETIC.search(text) or _ANOTHER_ROLL.search(text):
-        raise NotationError(
-            f"“{found[0]}” would not be counted, because it comes after words. "
-            f"Move it up to the dice. {_HINT}"
-        )
+    if after.has("^DICE"):
+        raise NotationError(f"There is nothing between two rolls. Put + or - before “{suspect}”.")
+    if after.has("^FIGURE"):
+        raise NotationError(f"There is a stray number in “{after}”. Put +, - or # before it.")
+    raise NotationError(
+        f"“{suspect}” would not be counted. Write it in the notation, or put # before a label."
+    )
+
+
+def _is_misspelt(typed: str) -> bool:
+    """Return whether `typed` is nearly a word that changes a roll."""
+    word = typed.strip().lower()
+    if len(word) <= 4:
+        return False
+    alike = [right for right in _OFTEN_MISSPELT if right[:2] == word[:2] and right not in word]
+    return bool(get_close_matches(word, alike, cutoff=0.83))

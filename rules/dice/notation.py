@@ -16,7 +16,6 @@ from rules.dice.expression import (
     Pool,
 )
 from rules.dice.keyboard import plain, visible
-from rules.dice.labels import read_label
 
 MAX_LABEL = 200
 _LONGEST = MAX_LENGTH + len(" # ") + MAX_LABEL
@@ -48,24 +47,21 @@ _NAMED_SIDES: dict[str | None, int | Literal["F"]] = {"f": "F", "%": 100}
 _SPELLINGS = {"k": "kh", "d": "dl", "≥": ">=", "≤": "<="}
 
 
-def parse(text: str) -> Expression:
-    """Read `text`, or raise a `NotationError` that says why not. No dice at all mean 3d6."""
+def leading_expression(text: str) -> tuple[Expression, str]:
+    """The expression that `text` starts with, and the rest. Raises `NotationError` if none."""
     if len(text) > _LONGEST:
         raise LimitError(_TOO_LONG)
     text = visible(text).strip()
     parser = _Parser(plain(text))
     repeats, root = parser.whole()
-    rest = text[parser.at :]
-    expression = Expression(root, repeats, rest and read_label(rest))
+    expression = Expression(root, repeats)
     # The reading is held to the limits too, so that it can always be typed back in.
     reading = str(expression)
     if max(parser.at, len(reading)) > MAX_LENGTH:
         raise LimitError(_TOO_LONG)
     if _too_deep(reading):
         raise LimitError(_TOO_DEEP)
-    if len(expression.label) > MAX_LABEL:
-        raise LimitError(f"The limit for a label is {MAX_LABEL} characters.")
-    return expression
+    return expression, text[parser.at :]
 
 
 def split(text: str) -> tuple[str, str]:

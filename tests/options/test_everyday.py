@@ -1,10 +1,13 @@
 """What `/roll`, `/check` and `/contest` make of a line, and what their cards say."""
 
+import json
+
 import pytest
 
 from rules.dice import NotationError, parse
 from tests.game import faces
 from tests.options.typist import meanings, typist
+from tests.sheets.samples import sheet, skill
 
 
 @pytest.mark.parametrize("text", ["DX-2", "dx+1", "dx3", "DR2", "d20+dx-2", "d20 t6", "2d6 ! fire"])
@@ -116,21 +119,158 @@ async def test_a_trait_may_be_called_anything(game):
 @pytest.mark.parametrize(
     ("dice", "offered"),
     [
-        ("6d10 t8", ["Roll 6d10, count 8 and up"]),
-        ("2d6 ! fire", ["Roll 2d6, exploding", "Roll 2d6"]),
-        ("d20 dex +2", ["Roll 1d20+2, “dex”", "Roll 1d20, “dex +2”"]),
-        ("3d6<=5", ["3d6 against 5", "Roll 3d6, count 5 or less", "Roll 3d6, “<=5”"]),
-        (
-            "d% 45 hidden",
-            ["Check 45%, hidden", "Roll 1d100+45, hidden", "Roll 1d100, “45”, hidden"],
-        ),
-        ("d20 adv hidden lol", ["1. Roll 2d20, …, hidden", "2. Roll 2d20, …, in the open"]),
-        ("d20 stealth plus 5", ["Roll 1d20+5, “stealth”"]),
-        ("2d8 sneak attack damage and 1d6", ["Roll 2d8+1d6", "Roll 2d8 and 1d6 apart"]),
+        ("3d6<=5", ["3d6 against 5"]),
+        ("2", ["Roll 1d2"]),
+        ("2d10 >= 10", ["Count 2d10>=10"]),
+        ("2d6>=5", ["Count 2d6>=5"]),
+        ("3d10 < 8 & d6", ["Count 3d10<8 & 1d6"]),
+        ("6d10!>=8", ["Count 6d10!>=8"]),
+        ("Ogres (-1 for waking) - (1d6-1)", ["Roll 1d6-1"]),
+        ("d20 adv hidden lol", ["Roll 2d20kh1, “lol”, hidden", "Roll 2d20kh1, in the open"]),
     ],
 )
 async def test_only_meanings_that_account_for_the_whole_line_are_offered(game, dice, offered):
     assert meanings(await game.refused(game.send(game.alice, "roll", {"dice": dice}))) == offered
+
+
+@pytest.mark.parametrize(
+    ("line", "quoted"),
+    [
+        ("/roll 2d6 crit", "crit"),
+        ("/roll d20 stealth plus five", "plus five"),
+        ("/roll d20 dex +2", "+2"),
+        ("/roll 2d20h1", "h1"),
+        ("/roll 6d10 t8", "t8"),
+        ("/roll 2d6 ! fire", "! fire"),
+        ("/roll d% 45 hidden", "45"),
+        ("/roll 2d8 sneak attack and 1d6", "1d6"),
+        ("/roll attack with advantage - (1d20+5)", "advantage"),
+        ("/roll d20 attack - (1d4)", "(1d4)"),
+        ("/roll sw+2 cut crit", "crit"),
+        ("/roll 3d(5/2)", "(5/2)"),
+        ("/roll 2d(6) fire", "(6) fire"),
+        ("/roll 3d6 (2)", "2"),
+        ("/roll .5", ".5"),
+        ("/roll .5d6", ".5d6"),
+        ("/roll $5", "$5"),
+        ("/check Stealth .5", ".5"),
+        ("/roll Per-5, at -5 for the dark", "-5"),
+        ("/check will *2 secret", "*2"),
+    ],
+)
+async def test_words_that_could_change_a_roll_are_quoted_and_never_guessed_at(game, line, quoted):
+    player = await typist(game, "hero")
+    assert not meanings(await game.refused(player.type(line), f"`{quoted}`", "`#`"))
+
+
+@pytest.mark.parametrize(
+    ("dice", "reading"),
+    [("d66", "1d66"), ("2d12 x2", "2d12*2"), ("-d20", "-1d20"), ("2d6 - 10 ft", "2d6-10")],
+)
+async def test_another_bots_notation_is_refused_unless_it_is_in_quotes(game, dice, reading):
+    assert not meanings(await game.refused(game.type(game.alice, f"/roll {dice}"), "in quotes"))
+    assert f"`{reading}`" in (await game.type(game.alice, f'/roll "{dice}"')).description
+
+
+async def test_dice_in_quotes_keep_their_label(game):
+    card = await game.type(game.alice, '/roll "d20 secret ballot"')
+    assert (card.private, card.description.splitlines()[0]) == (False, "secret ballot")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"/roll d20 {word}" for word in ("quietly", "silently", "discreetly", "covertly")),
+        *("/roll quietly d20+2 stealth", "/check 12 on the quiet", "/roll Per silently"),
+        *("/roll make a secret perception roll", "/roll 3d6 against hidden Per"),
+        "/check I try a Secret Will roll",
+    ],
+)
+async def test_a_word_that_may_mean_hidden_is_asked_about(game, line):
+    player = await typist(game, "hero")
+    answer = await game.refused(player.type(line), "`hidden`")
+    (hidden,) = [label for label in meanings(answer) if label.endswith("hidden")]
+    answer = await game.press(player.user, answer, hidden)
+    if traits := meanings(answer):
+        answer = await game.press(player.user, answer, traits[0])
+    assert "hidden roll" in answer.title
+
+
+@pytest.mark.parametrize(
+    "line", ["/roll d100 move silently", "/check perception to spot hidden doors"]
+)
+async def test_such_a_word_may_plainly_describe_something_else(game, line):
+    player = await typist(game, "hero")
+    assert line.split(maxsplit=2)[2] in (await player.type(line)).description
+
+
+@pytest.mark.parametrize(
+    ("line", "targets"),
+    [
+        ("/check Stealth 14 - 5 feet", [14, 9]),
+        ("/check climbing -3 yards", [13, 10]),
+        ("/roll 3d6 vs 14 - 3 guards", [14, 11]),
+        ("/check dodge 12 arrows", [8, 12]),
+        ("/roll dodge 10 flaming arrows", [8, 10]),
+        ("/check climbing past 2 guards", [13]),
+        ("/roll I roll climbing", [13]),
+        ("/check make a DX roll", [12]),
+        ("/roll make a will roll at -2", [9]),
+        ("/roll I will try to use first aid on him", [12]),
+    ],
+)
+async def test_each_button_rolls_against_a_target_that_may_be_meant(game, line, targets):
+    rolled = []
+    for which in range(len(targets)):
+        player = await typist(game, "armed")
+        asked = await game.refused(player.type(line))
+        assert len(meanings(asked)) == len(targets)
+        rolled += (await game.press(player.user, asked, meanings(asked)[which])).numbers("Target")
+    assert rolled == targets
+
+
+@pytest.mark.parametrize(
+    "sentence", ["I want to sneak past", "I will sneak past", "I to", "I roll DX and climbing"]
+)
+async def test_a_sentence_that_names_no_one_trait_gets_no_guess(game, sentence):
+    player = await typist(game, "armed")
+    refusal = await game.refused(player.type(f"/roll {sentence}"))
+    assert not meanings(refusal)
+    assert "/character set" not in refusal.text
+
+
+@pytest.mark.parametrize("rest", ["", " -1 +1", " to hold the line", " 12", " hidden:no"])
+async def test_a_skill_whose_name_ends_in_an_option_is_that_skill(game, rest):
+    await game.send(game.alice, "character set", {"name": "Ana", "skills": "Forest Defense 12"})
+    card = await game.type(game.alice, f"/check Forest Defense{rest}")
+    assert card.numbers("Target") == (12,)
+    assert "Forest Defense" in card.description
+    await game.refused(game.type(game.alice, "/check Forest Defense -10"), "add `defence`")
+    defended = await game.type(game.alice, "/check Forest Defense -10 defence")
+    assert defended.numbers("Target") == (2,)
+
+
+async def test_a_skill_that_is_listed_twice_is_asked_about_only_if_the_levels_differ(game):
+    rows = [skill("Diplomacy", 13), skill("Diplomacy", 13), skill("Law", 10), skill("Law", 12)]
+    data = json.dumps(sheet(skills=rows)).encode()
+    await game.send(game.alice, "character import", {"file": ("a.gcs", data)})
+    assert (await game.type(game.alice, "/check Diplomacy")).numbers("Target") == (13,)
+    for line in ("/check law -1", "/roll law -1"):
+        asked = await game.refused(game.type(game.alice, line))
+        assert (await game.press(game.alice, asked, "Law (#2)")).numbers("Target") == (11,)
+
+
+async def test_damage_that_is_rolled_again_is_the_pressers_own_as_it_is_now(game):
+    await game.type(game.alice, "/character set name:Mara st:17")
+    card = await game.type(game.alice, "/roll sw+1 cut at the orc")
+    assert card.description.splitlines()[:2] == ["cut at the orc", "`3d6`"]
+    await game.refused(game.press(game.bob, card, "Roll again"), "ST")
+    await game.type(game.bob, "/character set name:Orm st:10")
+    bobs = await game.press(game.bob, card, "Roll again")
+    assert bobs.description.splitlines()[:2] == ["cut at the orc", "`1d6+1`"]
+    await game.type(game.alice, "/character set st:18")
+    stronger = await game.press(game.alice, bobs, "Roll again")
+    assert stronger.description.splitlines()[:2] == ["cut at the orc", "`3d6+1`"]
 
 
 async def test_mentions_and_server_emoji_in_a_label_show_and_ping_nobody(game):

@@ -12,7 +12,7 @@ from bot.parsing.reader import Unsure
 from rules import RulesError
 from rules.dice import parse
 from tests.game import faces
-from tests.options.typist import meanings, typist
+from tests.options.typist import effect, meanings, typist
 from tests.reference import cases
 
 SMALL = re.findall(
@@ -90,24 +90,19 @@ def said_roll(rng):
     return rng.choice([" ", " ", ", "]).join(words), str(parse(dice))
 
 
-def test_a_roll_in_words_rolls_the_same_dice_or_asks():
-    rng, ran, one_tap = Random(0), 0, 0
+def test_a_roll_in_words_rolls_the_same_dice_or_is_refused_with_no_button():
+    rng, ran = Random(0), 0
     for _ in range(1000):
         text, dice = said_roll(rng)
         try:
             rolled = RollOptions({"dice": text}).dice
-        except Unsure as unsure:
-            one_tap += any(
-                isinstance(each.dice, tuple) and [*map(str, each.dice)] == [dice]
-                for each in unsure.meanings.values()
-            )
+        except Unsure:
+            pytest.fail(f"a guess was offered for {text}")
         except (Refusal, RulesError):
             continue
-        else:
-            assert [*map(str, rolled)] == [dice], text
-            ran += 1
+        assert [*map(str, rolled)] == [dice], text
+        ran += 1
     assert ran > 650
-    assert ran + one_tap > 950
 
 
 async def test_a_roll_in_words_shows_the_same_dice_on_its_card(game):
@@ -131,6 +126,31 @@ def test_a_check_in_words_has_the_same_target_or_asks():
         assert (target.level, target.modifier) == (level, forms[form] * by), text
 
 
+UNSURE = [
+    (who, line)
+    for table in ("casual", "thumbed", "said", "public", "played", "reported")
+    for who, line, _, outcome, *_ in cases(table)
+    if outcome != "ran"
+] + [(who, line) for who, line, means in cases("typed") + cases("typed-more") if means == "asks"]
+
+
+@pytest.mark.parametrize(("who", "line"), UNSURE)
+@pytest.mark.sampled(every=10)
+async def test_every_button_on_a_question_works(game, who, line):
+    """Each is pressed at a table of its own. One that asks again must end in a result too."""
+    paths = [()]
+    while paths:
+        path = paths.pop()
+        person = await typist(game, who)
+        answer, result = await effect(game, person.type(line))
+        for label in path:
+            answer, result = await effect(game, game.press(person.user, answer, label))
+        further = [] if result else meanings(answer)
+        assert result or further or not path, (path, answer)
+        assert len(path) < 3, path
+        paths += [(*path, label) for label in further]
+
+
 async def test_every_button_fits_a_phone_and_has_no_option_syntax(game):
     player = await typist(game, "armed")
     table = cases("casual") + cases("thumbed") + cases("said")
@@ -138,7 +158,7 @@ async def test_every_button_fits_a_phone_and_has_no_option_syntax(game):
     for who, line, _, outcome in table:
         if outcome == "asked" and who not in ("gm", "keeper"):
             labels += meanings(await player.type(line))
-    assert len(labels) > 40
+    assert len(labels) > 20
     assert [each for each in labels if len(each) > limits.BUTTON or re.search(r"\w:|…", each)] == []
 
 
@@ -147,6 +167,14 @@ async def test_every_button_fits_a_phone_and_has_no_option_syntax(game):
     [
         "/roll 2d6 plus my strength",
         "/roll 5d6 d2l",
+        "/roll 2d6 crit",
+        "/roll d20 stealth plus five",
+        "/roll d20+5 attack x2 & 1d8 damage",
+        "/roll 2d12 x2",
+        "/roll d66",
+        "/roll 3d6+2 vs 12",
+        "/roll with advantage",
+        "/roll I want to sneak past",
         "/roll sw+2 cut halved",
         "/roll repeat (4d6k3, 6)",
         "/roll stealth at minus two",
@@ -161,10 +189,11 @@ async def test_the_advice_in_a_refusal_works_when_it_is_followed(game, line):
     player = await typist(game, "weary")
     refusal = await game.refused(player.type(line))
     advice = re.split(
-        r"understood\.|understood there\.|, not `|called `.*?`|its target\.|so not", refusal.text
+        r"understood there\.|, not `|called `.*?`|its target\.|so not|` (?:may|usually|has|does) ",
+        refusal.text,
     )
-    examples = re.findall(r"`([^`#][^`]*)`|write (\S+)\.", advice[0 if "/rest" in line else -1])
-    examples = [each for each in map("".join, examples) if each not in ("/roll", "minutes")]
+    examples = re.findall(r"`([^`]+)`|write (\S+)\.", advice[0 if "/rest" in line else -1])
+    examples = [each for each in map("".join, examples) if each not in ("/roll", "minutes", "#")]
     assert examples
     for example in examples:
         assert "minus" not in example

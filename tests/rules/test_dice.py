@@ -68,7 +68,6 @@ def test_the_case_table(typed, reading, lowest, highest, label):
         ("2d pi++", "2d6", "pi++"),
         ("2d fire", "2d6", "fire"),
         ("d20 2nd attack", "1d20", "2nd attack"),
-        ("d20 R2D2", "1d20", "R2D2"),
         ("d20 kick door 3", "1d20", "kick door 3"),
         ("d20, (Sneak)", "1d20", "(Sneak)"),
         ("d20 AK–47", "1d20", "AK–47"),
@@ -90,6 +89,7 @@ def test_readings(typed, reading, label):
         *("1d6*1.5", "1d6+1,000", "2(1d6)", "2d(2)", "(1d6", "1d6)", "3d6!!", "3d x", "1d6^2"),
         *("4d6 drop lowest", "3d6 reroll 1s", "3d6 exploding", "3d6 mod:2", "3d6 minus two"),
         *("0d6", "4d6k0", "4d6dl4", "1d6r7", "1d6/(1d2-1)", "20", "dodge", "0#d6", "d20 (+2)"),
+        *("2d6 crit", "8d6 halved", "d20 plus eleven", "d20 R2D2", "d20 advantge", "d6 per goblin"),
     ],
 )
 def test_what_might_change_a_total_is_never_taken_for_a_label(typed):

@@ -7,10 +7,10 @@ from bot.characters.traits import attribute_called, chance_text, read_chance
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.params import Against, AgainstBest, AgainstChance
-from bot.options.rolls.labels import Suspect, find_suspect
 from bot.options.rolls.spoken import Spellings, respelled, without_comment
-from bot.options.rolls.words import Words
 from bot.text import quote
+from rules.dice.labels import suspect_words
+from rules.dice.words import Words
 
 _LEADING_WORDS = r"vs\.?|versus|against|under|my|his|her|their|every(?:one|body)|rolls?|for"
 _SPELLINGS: Spellings = {
@@ -34,11 +34,8 @@ _TARGET = f"""
     (?P<modifiers> ({_ANY_MODIFIER})*) (?P<words> .*)
 """
 _AFTER_A_NAME = re.compile(r"(?i)(?: roll|(?<!fright) check)?(?: vs\.?)?[\s,:=]*$")
-_A_SECOND_NUMBER = """
-    ^(VERSUS | TO | AND | SIGN | OPERATOR | MARK)?
-    (FIGURE | OTHER_FIGURES | TIMES | PERCENT | CHANCE)
-"""
 _JOINED_TO_THE_NUMBER = re.compile(r"(?i)(?<= )(?:by|down|up|off|and|or|x)$")  # Stealth down 4
+_ONLY_MARKS = re.compile(r"[!-/:-@\[-`{-~]+")  # The $ of $5
 _MOST_CHOICES = 6
 
 
@@ -111,16 +108,14 @@ def modifiers_in(words: Words) -> list[int]:
     return [each.phrase.signed for each in words.cuts(_ANY_MODIFIER)]
 
 
-def suspect_in_target(target: Against) -> Suspect | None:
-    """Return words beside a target's number or trait that could change the roll."""
-    words = Words.read(target.words)
-    if words.has(_A_SECOND_NUMBER) and find_suspect(words):
-        return Suspect(target.words, may_be_a_label=False)
-    if words and target_words(target.typed).has(f"^({_ANY_MODIFIER})"):  # `-2 Stealth`
-        return Suspect(target.typed, may_be_a_label=False)
+def suspect_in_target(target: Against) -> str:
+    """Return words beside a target's number or trait that could change the roll, or ""."""
+    starts_with_a_modifier = target.words and target_words(target.typed).has(f"^({_ANY_MODIFIER})")
+    if starts_with_a_modifier or _ONLY_MARKS.fullmatch(target.name):
+        return target.typed
     if target.level is not None and (joint := _JOINED_TO_THE_NUMBER.search(target.name)):
-        return Suspect(f"{joint[0]} {target.level}", may_be_a_label=False)
-    return find_suspect(Words.read(target.name)) or find_suspect(words)
+        return f"{joint[0]} {target.level}"
+    return suspect_words(Words.read(target.name)) or suspect_words(Words.read(target.words))
 
 
 def as_text(target: Against) -> str:

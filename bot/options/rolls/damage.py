@@ -6,11 +6,11 @@ from bot.model import limits
 from bot.model.params import SheetDamage
 from bot.options.rolls.spoken import Spellings, respelled, with_dice_in_figures
 from bot.options.rolls.targets import RollText
-from bot.options.rolls.words import Words
 from bot.parsing.option import Suggestions
 from bot.parsing.passage import LineContext
 from bot.parsing.readings import Reading
 from rules.dice.keyboard import plain
+from rules.dice.words import Words
 from rules.gurps import Damage
 
 _ANY_ST = Damage(1)

@@ -8,7 +8,7 @@ from bot.options.rolls.spoken import Spellings, respelled
 _OPENING = r"^((?:[^][\d#]|3d6? vs)*)\[+"
 _BRACKETS: Spellings = {
     r"^(\[\d*d\d+), ?(\d*d\d+\])": r"\1 and \2",  # [3d4, 2d6] may well be a sum.
-    r"^\[\d+d[^][]*\] ?\d+$": r"\0 times",  # [3d cut] 5
+    r"^\[(\d+d[^][]*)\] ?(\d+)$": r"\2#\1",  # [3d cut] 5
     rf'{_OPENING}"([^"]+)" ?([^][]+)\]+(.*)': r"\1 \3 \4 # \2",  # ["Sneak" Stealth]
     rf"{_OPENING}([^][]+)\]+": r"\1 \2 ",  # [DX-2]
 }

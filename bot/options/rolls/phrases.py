@@ -1,25 +1,21 @@
 """What words do to the dice beside them: `plus five`, `drop the lowest`, `six times`.
 
-Three tables hold the phrases, by where each is done without a question. Anywhere else, or with
-several meanings, a phrase is a guess, which is offered as a button.
+Two tables hold the phrases, by where each is done. Anywhere else, or where it could mean two
+things, a phrase is left among the words, and the guard on labels refuses it.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
-from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from bot.options.rolls.words import Cut, Words
-from rules import RulesError
 from rules.dice import parse
+from rules.dice.words import Cut, Words
 from rules.gurps import Damage
 
 _POOL = re.compile(r"(?P<count>\d+)d(?P<sides>\d+|F)")
 _FACTORS = {"hal": "/2", "dou": "*2", "tri": "*3"}
-_INITIALS = {"h": "kh{}", "l": "kl{}", "t": ">={}", "e": "!"}
 _MOST_PHRASES = 8
 
 
@@ -54,30 +50,33 @@ class Roll(NamedTuple):
     @property
     def label(self) -> str:
         """The words that are left, without the punctuation that joined them to the dice."""
-        before, _, after = (str(each).strip(" ,:;") for each in self.words.cut("ROLL"))
+        before, _, after = (str(part).strip(" ,:;") for part in self.words.cut("ROLL"))
         label = " ".join(f"{before} {after}".split()).replace(" ,", ",")
         return label.lstrip(".? ").removeprefix("- ").removesuffix(" -").removesuffix(" .")
 
-    def as_(self, *dice: str) -> list[Roll]:
-        """Return a copy of this roll for each of `dice`, with those dice in place of its own."""
-        return [self._replace(dice=each) for each in dice]
+    def with_dice(self, dice: str) -> Roll:
+        """Return a copy of this roll with other dice."""
+        return self._replace(dice=dice)
 
 
 def _with_damage_notes(after: Words) -> Words:
-    """Return the words after six-sided dice, with a sheet's `(2) cr [1d cut]` made one word."""
+    """Return the words after six-sided dice, with a sheet's `(2) cr [1d cut]` made one word.
+
+    Only a damage type shows that such brackets are no arithmetic, and no die's size.
+    """
     text = "".join(after.typed)
     if not re.search(r"[(\[]", text) or not (found := Damage.leading(f"1d{text}")):
         return after
     damage, rest = found
     is_arithmetic = (damage.count, damage.add, damage.multiplier, damage.sides) != (1, 0, 1, 6)
-    has_fragments = damage.type and re.search(r"\[\d+[dD]", damage.notes)
-    if is_arithmetic or ("[" in damage.notes and not has_fragments):
+    has_other_brackets = "[" in damage.notes and not re.search(r"\[\d+[dD]", damage.notes)
+    if is_arithmetic or has_other_brackets or not damage.type:
         return after
     return Words.one("TEXT", f" {str(damage).removeprefix('1d').strip()}") + Words.read(f" {rest}")
 
 
-Meanings: TypeAlias = Callable[[Roll, Words], list[Roll]]
-"""A function that gives each roll that a phrase may make of one."""
+Effect: TypeAlias = Callable[[Roll, Words], Roll | None]
+"""A function that does a phrase to a roll, or gives None if it has no one meaning there."""
 
 
 def _number(phrase: Words, otherwise: int = 1) -> int:
@@ -85,93 +84,65 @@ def _number(phrase: Words, otherwise: int = 1) -> int:
     return next(iter(phrase.numbers), otherwise)
 
 
-def _added(roll: Roll, phrase: Words) -> list[Roll]:
+def _added(roll: Roll, phrase: Words) -> Roll | None:
     """Add the phrase's dice or number, or take it away."""
-    if not (dice := phrase.cut("DICE").phrase.lower):
-        return roll.as_(f"{roll.dice}{phrase.signed:+}")
-    return [] if "#" in dice else roll.as_(roll.dice + "+-"[phrase.has("NEGATIVE")] + dice)
+    dice = phrase.cut("DICE").phrase.lower
+    if not dice:
+        return roll.with_dice(f"{roll.dice}{phrase.signed:+}")
+    sign = "-" if phrase.has("NEGATIVE") else "+"
+    return None if "#" in dice else roll.with_dice(roll.dice + sign + dice)
 
 
-def _scaled(roll: Roll, phrase: Words) -> list[Roll]:
+def _scaled(roll: Roll, phrase: Words) -> Roll:
     """Halve, double or triple the total."""
-    return roll.as_(
-        *(f"({roll.dice}){by}" for stem, by in _FACTORS.items() if stem in phrase.lower)
-    )
+    factor = next(factor for stem, factor in _FACTORS.items() if stem in phrase.lower)
+    return roll.with_dice(f"({roll.dice}){factor}")
 
 
-def _critical(roll: Roll, _: Words) -> list[Roll]:
-    """Double the dice, as some games do for a critical hit, or the total, as others do."""
-    more_dice = _POOL.sub(lambda pool: f"{2 * int(pool['count'])}d{pool['sides']}", roll.dice)
-    return roll.as_(more_dice, f"({roll.dice})*2")
+def _multiplied(roll: Roll, phrase: Words) -> Roll | None:
+    """Multiply or divide the total, unless only its last term may be meant."""
+    operator = "/" if re.search("divided|/", phrase.lower) else "*"
+    factor = f"{operator}{_number(phrase)}"
+    of_the_total = parse(f"({roll.dice}){factor}")
+    of_the_last_term = parse(roll.dice + factor)
+    return roll.with_dice(roll.dice + factor) if of_the_total == of_the_last_term else None
 
 
-def _multiplied(roll: Roll, phrase: Words) -> list[Roll]:
-    """Multiply or divide the total, or only its last term."""
-    by = f"{'/' if re.search('divided|/', phrase.lower) else '*'}{_number(phrase)}"
-    return roll.as_(f"({roll.dice}){by}", roll.dice + by)
-
-
-def _repeated(roll: Roll, phrase: Words) -> list[Roll]:
+def _repeated(roll: Roll, phrase: Words) -> Roll | None:
     """Repeat a roll that does not repeat yet."""
     times = _number(phrase, 3 if "thrice" in phrase.lower else 2)
-    return [roll._replace(repeats=times)] if roll.repeats == 1 else []
+    return roll._replace(repeats=times) if roll.repeats == 1 else None
 
 
-def _repeated_or_multiplied(roll: Roll, phrase: Words) -> list[Roll]:
-    """Repeat the roll, or multiply its total."""
-    return _repeated(roll, phrase) + roll.as_(f"({roll.dice})*{_number(phrase, 2)}")
+def _with_option(roll: Roll, option: str, *, least_dice: int = 1) -> Roll | None:
+    """Give a roll's only pool an option, such as `kh3`."""
+    pool, *others = _POOL.finditer(roll.dice)
+    if others or int(pool["count"]) < least_dice:
+        return None
+    return roll.with_dice(roll.dice[: pool.end()] + option + roll.dice[pool.end() :])
 
 
-def _counted_or_repeated(roll: Roll, phrase: Words) -> list[Roll]:
-    """Throw that many of a single die, or repeat the roll."""
-    more = roll.as_(f"{_number(phrase)}{roll.dice[1:]}") if roll.dice[:2] == "1d" else []
-    return more + _repeated(roll, phrase)
+def _rerolled(roll: Roll, phrase: Words) -> Roll | None:
+    """Reroll the face that the phrase names."""
+    return _with_option(roll, f"r{_number(phrase)}")
 
 
-def _option(form: str, *, least_dice: int = 1) -> Meanings:
-    """Return the meaning that gives a roll's only pool an option, with the number in `form`."""
-
-    def meanings(roll: Roll, phrase: Words) -> list[Roll]:
-        pool, *others = _POOL.finditer(roll.dice)
-        if others or int(pool["count"]) < least_dice:
-            return []
-        option = form.format(_number(phrase))
-        return roll.as_(roll.dice[: pool.end()] + option + roll.dice[pool.end() :])
-
-    return meanings
-
-
-def _selected(roll: Roll, phrase: Words) -> list[Roll]:
+def _selected(roll: Roll, phrase: Words) -> Roll | None:
     """Keep or drop the highest or lowest dice. With no rank named, the high ones are kept."""
-    keeps, rank = not phrase.has("DROP | DISCARD | MINUS | DASH"), phrase.cut("RANK").phrase.lower
+    keeps = not phrase.has("DROP | DISCARD | MINUS | DASH")
+    if roll.repeats > 1 and keeps and _number(phrase) == 1:
+        return None  # The best of several totals, which notation cannot say.
+    rank = phrase.cut("RANK").phrase.lower
     is_low = rank.startswith(("lo", "wors", "small", "less")) if rank else not keeps
-    if roll.repeats > 1 and roll.dice.startswith("1d"):  # `d20 twice, take the higher`
-        roll = Roll(f"{roll.repeats}{roll.dice[1:]}", roll.words)
-    elif roll.repeats > 1 and keeps and _number(phrase) == 1:
-        return []  # The best of several totals, which notation cannot say.
-    form = ("k" if keeps else "d") + ("l" if is_low else "h") + "{}"
-    return _option(form, least_dice=2)(roll, phrase)
+    option = ("k" if keeps else "d") + ("l" if is_low else "h")
+    return _with_option(roll, f"{option}{_number(phrase)}", least_dice=2)
 
 
-def _with_advantage(roll: Roll, phrase: Words) -> list[Roll]:
+def _with_advantage(roll: Roll, phrase: Words) -> Roll | None:
     """Throw the roll's only d20 twice, and keep the better or the worse."""
-    twice = f"2d20k{'l' if 'dis' in phrase.lower else 'h'}1"
+    twice = "2d20kl1" if "dis" in phrase.lower else "2d20kh1"
     dice, pools = re.subn(r"\b[12]d20\b(?![!<>=])", twice, roll.dice)
-    return roll.as_(dice) if pools == 1 else []
-
-
-def _by_initial(roll: Roll, phrase: Words) -> list[Roll]:
-    """Take a letter for the initial of advantage, high, low, target or explode."""
-    if not (found := re.fullmatch(r"i?([aehlt])\d*", phrase.lower)):
-        return []
-    if found[1] == "a":
-        return _with_advantage(roll, phrase)
-    return _option(_INITIALS[found[1]], least_dice=1 if found[1] == "e" else 2)(roll, phrase)
-
-
-def _unchanged(roll: Roll, _: Words) -> list[Roll]:
-    """Leave the roll as it is."""
-    return [roll]
+    return roll.with_dice(dice) if pools == 1 else None
 
 
 _WHICH = "THE? NUMBER? RANK NUMBER? (DIE | ROLLS)?"  # the three best dice
@@ -180,93 +151,65 @@ _MORE_FACES = "DASH FIGURE | (AND | COMMA)? (NUMBER | FACES) | OR_LESS | OR_MORE
 _LEADING_IN = "(?<!REROLL FIGURE) (COMMA | AND)*"  # The 2 of `reroll 1-2` is no modifier.
 _AFTER_THE_DICE = "ROLL (BRACKET [^BRACKET]+ BRACKET)* $"  # As is the +2 of d8[fire]+2.
 
-_DONE_ANYWHERE: dict[str, Meanings] = {
+_DONE_ANYWHERE: dict[str, Effect] = {
     "((WITH | AT) EDGE | (?<!DISCARD) ADV) (?= MARK* $)": _with_advantage,  # stealth adv
     # `drop the lowest`, but not `use the highest slot`
     f"(?! TAKE THE? EXTREME TEXT) SELECT (?= THE? NUMBER? EXTREME) {_WHICH}": _selected,
-    f"WITH? REROLL (FACES | FIGURE) (?!{_MORE_FACES})": _option("r{}"),  # reroll ones
+    f"WITH? REROLL (FACES | FIGURE) (?!{_MORE_FACES})": _rerolled,  # reroll ones
 }
-_DONE_BESIDE_THE_DICE: dict[str, Meanings] = {
+_DONE_BESIDE_THE_DICE: dict[str, Effect] = {
     "MODIFIER | USING SIGN NUMBER $": _added,  # with a bonus of five, at -2
     "(SIGN | PLUS_OR_MINUS) AN? (DICE | NUMBER)": _added,  # plus a d4
     "(OPERATOR | MULTIPLIED_BY) NUMBER": _multiplied,  # divided by two
     "DOUBLED | HALF $ | HALF OF? (?=ROLL)": _scaled,  # half of 8d6
-    "ROUNDED_DOWN | (?<=ROLL) DIE": _unchanged,  # 2d6 dice
+    "ROUNDED_DOWN | (?<=ROLL) DIE": lambda roll, _: roll,  # 2d6 dice
     "REPEATS (?!ROLL)": _repeated,  # six times
-    "TIMES | REPEATS (?=ROLL)": _repeated_or_multiplied,  # times ten
     "USING EDGE (?!OF)": _with_advantage,  # at disadvantage
     f"(SELECT | (?!THE? PLACE (?!NUMBER))) {_WHICH} {_ENDS}": _selected,  # take the best three
     f"{_WHICH} OF (?=ROLL)": _selected,  # best of 2d20
-    "KEEP_OPTION": lambda roll, phrase: _option(phrase.lower)(roll, phrase),  # 2d20+5 kh
+    "KEEP_OPTION": lambda roll, phrase: _with_option(roll, phrase.lower),  # 2d20+5 kh
     "(KEEP | DROP) NUMBER (?!RANK)": _selected,  # keep 3
-    f"WITH? EXPLODE DIE? ({_ENDS} | (?=ROLL))": _option("!"),
+    f"WITH? EXPLODE DIE? ({_ENDS} | (?=ROLL))": lambda roll, _: _with_option(roll, "!"),
 }
-_ONLY_GUESSED: dict[str, Meanings] = {
-    "AN? DICE | (AND AN? | (?<=ROLL)) NUMBER | HYPHENED": _added,  # and 1d6
-    "NUMBER (PLUS | PLUS_SIGN) (?=ROLL)": _added,  # 5 plus d20
-    "HALF | DOUBLE": _scaled,
-    "CRITICAL": _critical,
-    "PERCENTILE": lambda roll, _: roll.as_("1d100"),
-    "NUMBER (ROLLS OF)? (?=ROLL)": _counted_or_repeated,  # 6 4d6
-    f"(SELECT | DASH) {_WHICH} | RANK $": _selected,  # take the high road
-    "EXPLODE | BANG": _option("!"),
-    "BANG | (?<=ROLL) DASH": _unchanged,  # A mark before a label.
-    "(?<=ROLL) (OPTION | (AN | TEXT) (?!TEXT))": _by_initial,  # 2d20h1, d20a
-    "(AT_LEAST | VERSUS) NUMBER | NUMBER OR_MORE": _option(">={}", least_dice=2),  # vs 8
-    "AT_MOST NUMBER | NUMBER OR_LESS": _option("<={}", least_dice=2),  # 3 or less
-}
-_PHRASES = _DONE_ANYWHERE | _DONE_BESIDE_THE_DICE | _ONLY_GUESSED
-
-
-class _Found(NamedTuple):
-    """A row of the tables, at a place in a roll's words where it fits."""
-
-    pattern: str
-    cut: Cut
-
-    @property
-    def is_sure(self) -> bool:
-        """Whether it needs no question. Beside the dice is next after them, or all before them."""
-        before, _, after = self.cut
-        if self.pattern in _DONE_ANYWHERE:
-            return not self.cut.rest.has("HEDGE")
-        is_beside = before.has(_AFTER_THE_DICE) or (not before and after.has("^COMMA? ROLL"))
-        return is_beside and self.pattern in _DONE_BESIDE_THE_DICE
-
-    def applied_to(self, roll: Roll) -> list[Roll]:
-        """Return each different roll that it may make of `roll`, with its words taken out."""
-        meant = _PHRASES[self.pattern](roll._replace(words=self.cut.rest), self.cut.phrase)
-        in_full = (each._replace(dice=str(parse(each.notation).root)) for each in meant)
-        return list(dict.fromkeys(in_full))
 
 
 def with_phrases_done(roll: Roll) -> Roll:
-    """Return the roll once every phrase that needs no question has been done to it."""
+    """Return the roll once every phrase that has one meaning has been done to it."""
     for _ in range(_MOST_PHRASES):
-        sure = (found.applied_to(roll) for found in _phrases_in(roll) if found.is_sure)
-        meant = next(filter(None, sure), [])
-        if len(meant) != 1:
+        changed = _with_first_phrase_done(roll)
+        if changed is None:
             break
-        if meant[0].repeats != roll.repeats:  # What follows may be said of each roll, or of all.
-            return meant[0]
-        roll = meant[0]
+        if changed.repeats != roll.repeats:  # What follows may be said of each roll, or of all.
+            return changed
+        roll = changed
     return roll
 
 
-def guesses(roll: Roll) -> list[Roll]:
-    """Return each roll that the first usable phrase may mean, wherever that phrase stands."""
-    for _, same_words in groupby(_phrases_in(roll), key=lambda found: found.cut):
-        with suppress(RulesError):
-            if meant := [each for found in same_words for each in found.applied_to(roll)]:
-                return [with_phrases_done(each) for each in meant]
-    return []
-
-
-def _phrases_in(roll: Roll) -> list[_Found]:
-    """Return every phrase in a roll's words, from left to right and the longest first."""
-    found = [
-        _Found(pattern, cut)
-        for pattern in (_PHRASES if len(roll.words) > 1 else ())
+def _with_first_phrase_done(roll: Roll) -> Roll | None:
+    """Do the leftmost phrase that can be done, or the longest of those that start together."""
+    if len(roll.words) == 1:
+        return None
+    phrases = [
+        (cut, effect)
+        for table, is_in_place in ((_DONE_ANYWHERE, _is_meant), (_DONE_BESIDE_THE_DICE, _is_beside))
+        for pattern, effect in table.items()
         for cut in roll.words.cuts(f"{_LEADING_IN} ({pattern})")
+        if is_in_place(cut)
     ]
-    return sorted(found, key=lambda each: (len(each.cut.before), len(each.cut.after)))
+    phrases.sort(key=lambda found: (len(found[0].before), len(found[0].after)))
+    for cut, effect in phrases:
+        if changed := effect(roll._replace(words=cut.rest), cut.phrase):
+            return changed.with_dice(str(parse(changed.notation).root))
+    return None
+
+
+def _is_meant(cut: Cut) -> bool:
+    """Whether no word such as `not` or `if` takes a phrase back."""
+    return not cut.rest.has("HEDGE")
+
+
+def _is_beside(cut: Cut) -> bool:
+    """Whether a phrase is next after the dice, or is all that stands before them."""
+    if cut.before:
+        return cut.before.has(_AFTER_THE_DICE)
+    return cut.after.has("^COMMA? ROLL")

@@ -1,13 +1,12 @@
-"""Dice as people say them: putting `two six-sided dice` into figures, and saying `4d6kh3` back."""
+"""Dice as people say them: putting `two six-sided dice` into figures."""
 
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
-from bot.options.rolls.words import folded
-from rules.dice import Expression
 from rules.dice.numerals import HYPHENED, IN_WORDS, NUMBER, to_int
+from rules.dice.words import folded
 
 Spellings: TypeAlias = Mapping[str, str | Callable[[re.Match[str]], str]]
 """For each pattern of lower-case text, what to write in its place or a function that says."""
@@ -48,22 +47,8 @@ _DICE_IN_WORDS: Spellings = {
     r"(?<=[\dd)]) ?[x*] ?(\d{0,3}\.\d{1,3})\b": lambda found: _times(Fraction(found[1])),
 }
 _REPEATS = r"^ *\d+ *#(?=[-+(\d *]*d(?![a-eg-z]))|(?<=\d)#(?=\(*\d*d\d)"
-_BEFORE_A_COMMENT = re.compile(f"(?:{_REPEATS}|[^#])*+")
-_OPTIONS_IN_WORDS = {
-    r"r(\d+)": "reroll {}s",
-    r"!()": "exploding",
-    r"kh(1)\b": "keep highest",
-    r"kl(1)\b": "keep lowest",
-    r"kh(\d+)": "best {}",
-    r"kl(\d+)": "worst {}",
-    r"dh(\d+)": "drop best {}",
-    r"dl(\d+)": "drop worst {}",
-    r">=(\d+)": "count {} and up",
-    r"<=(\d+)": "count {} or less",
-    r">(\d+)": "count over {}",
-    r"<(\d+)": "count under {}",
-    r"^(\d+)#": "{} times",
-}
+_NUMBERED = r"#(?=\d+\))"  # A sheet's namesakes: Knife (#2)
+_BEFORE_A_COMMENT = re.compile(f"(?:{_REPEATS}|{_NUMBERED}|[^#])*+")
 
 
 def respelled(text: str, spellings: Spellings) -> str:
@@ -90,16 +75,6 @@ def without_comment(text: str) -> tuple[str, str]:
 def with_dice_in_figures(text: str) -> str:
     """Return `text` with dice that are named in words, such as `d twenty`, in notation."""
     return respelled(text, _DICE_IN_WORDS)
-
-
-def dice_in_words(expression: Expression) -> str:
-    """Return dice as a button says them: `4d6, best 3, 6 times`."""
-    text = str(expression).replace("(1d6*10)+1d6", "2d6 as tens and units")
-    words: list[str] = []
-    for pattern, form in _OPTIONS_IN_WORDS.items():
-        words += map(form.format, re.findall(pattern, text))
-        text = re.sub(pattern, "", text)
-    return ", ".join([text.replace("*", "×").replace("/", "÷"), *words])
 
 
 def _count(words: str) -> str:

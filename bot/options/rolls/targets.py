@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from bot.characters.spelling import letters
+from bot.characters.traits import attribute_called, is_defence, proper_name
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.params import PURPOSE, Against, AgainstBest, AgainstChance
@@ -13,24 +14,26 @@ from bot.options.rolls.against import (
     against,
     as_one_name,
     as_text,
+    suspect_in_target,
+    target_parts,
     target_words,
 )
-from bot.options.rolls.doubts import doubt_about_target, one_die_under
+from bot.options.rolls.doubts import doubt_about_target
 from bot.options.rolls.spoken import with_dice_in_figures, without_comment
-from bot.options.rolls.words import Words
 from bot.parsing.option import Suggestions, quoted
 from bot.parsing.passage import LineContext
 from bot.parsing.readings import Assignment, Reading, failed, joined, reading_of
-from bot.parsing.tails import Tail
+from bot.parsing.tails import HidingWord, Tail, find_hiding_word
 from bot.parsing.text import FreeText
 from bot.text import quote
 from rules.dice.keyboard import plain
-from rules.dice.numerals import in_figures
+from rules.dice.words import Words
+from rules.gurps import LOWEST_TARGET
 
 T = TypeVar("T")
 
 _ROLLING_HIGH = """
-    DIFFICULTY | (OVER | AT_LEAST | MORE_THAN) (NUMBER | PERCENT) | (NUMBER | PERCENT) OR_MORE
+    DIFFICULTY | (OVER | AT_LEAST) (NUMBER | PERCENT) | (NUMBER | PERCENT) OR_MORE
 """
 _VERSUS = re.compile(r"\s+(?:vs?\.?|versus|against)(?:\s+|$)|(?<=\d)\s*vs?\.?\s*(?=\d)")
 _TWO_NUMBERS = re.compile(r"(\d+)[\s,/]+(?:and )?(\d+)")
@@ -44,10 +47,34 @@ class RollText(FreeText[T]):
     quotable = False
 
     def readings(self, text: str, line: LineContext) -> list[Reading]:
-        return super().readings(game_aid.in_plain_words(text) or text, line)
+        """The readings of `text`. No guess is offered that would be refused when it is tapped."""
+        readings = super().readings(game_aid.in_plain_words(text) or text, line)
+        return [_unless_refused(reading) if reading.doubt else reading for reading in readings]
 
-    def tail_is_options(self, tail: Tail, line: LineContext) -> bool:  # noqa: ARG002
+    def tail_is_options(self, tail: Tail, line: LineContext) -> bool:
+        """Whether `tail` is plainly options. It is, unless it ends a saved trait's name."""
+        if tail.head[-1:].isalpha() and ":" not in tail.typed:
+            line.wants_names = True
         return True
+
+    def hiding_word(self, text: str, line: LineContext) -> HidingWord | None:
+        """Any word that may hide the roll. Before a trait, so may an adjective: `a secret roll`."""
+        found = super().hiding_word(text, line)
+        adjective = find_hiding_word(text, line, runs_on=True, adjectives_too=True)
+        if found or not adjective:
+            return found
+        target = self.whole(text, line)[0].values.get(self.name)
+        if not isinstance(target, Against) or isinstance(target, AgainstChance) or target.level:
+            return None
+        trait = PURPOSE.split(target.name)[0]
+        is_known = self.is_own_trait(attribute_called(trait) or proper_name(trait), line)
+        return None if is_known else adjective
+
+    def is_own_trait(self, name: str, line: LineContext) -> bool:
+        """Whether `name` may be on the sheet, which the line must then be read with."""
+        line.wants_names = True
+        is_another_sheet = "character" in line.keyed
+        return is_another_sheet or self.is_stored(name, line)
 
     def is_stored(self, text: str, line: LineContext) -> bool:
         """Whether `text` is a trait on the sheet, which may be called anything: `Hidden Lore`."""
@@ -94,23 +121,48 @@ def target_readings(option: RollText[Any], text: str, line: LineContext) -> list
     if readings[0].fault or quoted(text) or option.is_stored(text, line):
         return readings
     roll, comment = without_comment(text)
-    words = target_words(with_dice_in_figures(roll))
-    doubt = one_die_under(in_figures(words.lower))
-    if not doubt and (why := _why_no_target(words)):
+    if why := _why_no_target(target_words(with_dice_in_figures(roll))):
         return [failed(Refusal(why))]
-    if not (doubt := doubt or doubt_about_target(roll, lambda name: option.is_stored(name, line))):
+    choices = [target_parts(choice.strip()) for choice in roll.split("|")]
+    if suspect := next(filter(None, map(suspect_in_target, choices)), ""):
+        objection = (
+            f"{quote(suspect)} could change the roll, and is not understood there. "
+            "Write a target as in `12`, `12+2` or `DX-2`, and put `#` before a label."
+        )
+        # Only the sheet can tell whether it is all the name of a trait, such as `Half-Sword 2`.
+        as_a_name = replace(as_one_name(roll), words=comment, objection=objection)
+        return [Reading((Assignment(option, text, as_a_name),))]
+    doubt = doubt_about_target(choices, lambda name: option.is_own_trait(name, line))
+    if doubt is None:
         return readings
-    meanings = doubt.meanings
-    if comment:
-        meanings = [f"{each} {'' if '#' in each else '# '}{comment}" for each in meanings]
-    if meant := [
-        each for typed in meanings for each in reading_of(option, typed) if not each.fault
-    ]:
-        return [each.doubted(doubt.why) for each in meant]
-    # Only the sheet can tell whether it is all the name of a trait, such as `Half-Sword 2`.
-    advice = "Write a target as in `12`, `12+2` or `DX-2`, and put `#` before a label."
-    whole = replace(as_one_name(roll), words=comment, objection=f"{doubt.why} {advice}")
-    return [Reading((Assignment(option, text, whole),))]
+    meanings = [_with_comment(meaning, comment) for meaning in doubt.meanings]
+    return as_guesses(doubt.why, *(reading_of(option, meaning) for meaning in meanings))
+
+
+def as_guesses(why: str, *meanings: list[Reading]) -> list[Reading]:
+    """Return the readings of all the `meanings`, marked to be asked about for the reason `why`."""
+    return [reading.doubted(why) for meaning in meanings for reading in meaning]
+
+
+def _with_comment(text: str, comment: str) -> str:
+    """Return a target's `text` with `comment` at the end of its label."""
+    if not comment:
+        return text
+    return f"{text} {comment}" if "#" in text else f"{text} # {comment}"
+
+
+def _unless_refused(guess: Reading) -> Reading:
+    """Return `guess`, or a failed reading if it has a target that could not be rolled against."""
+    for target in guess.values.values():
+        if not isinstance(target, Against):
+            continue
+        if target.objection:
+            return failed(Refusal(target.objection))
+        is_too_low = target.level is not None and target.level + target.modifier < LOWEST_TARGET
+        if is_too_low and not is_defence(target.name):
+            why = f"{quote(target.typed)} would be a target under 3. Put `#` before a label."
+            return failed(Refusal(why))
+    return guess
 
 
 def _why_no_target(words: Words) -> str | None:
@@ -120,7 +172,7 @@ def _why_no_target(words: Words) -> str | None:
     if dice := str(words.cut("DICE").phrase):
         return (
             f"{quote(dice)} is not understood there. A check takes only a target, such as "
-            "`12`, `DX` or `25%`. For other dice, start with them, as in `/roll d20+3`."
+            "`12`, `DX`, `25%` or `12 in 20`. For other dice, start with them: `/roll d20+3`."
         )
     if high := str(words.cut(_ROLLING_HIGH).phrase):
         return (
@@ -133,7 +185,8 @@ def _why_no_target(words: Words) -> str | None:
 def target_in_words(target: Against) -> str:
     """Return how a button says that it rolls against `target`."""
     if isinstance(target, AgainstBest):
-        return "best of " + ", ".join(as_text(replace(each, words="")) for each in target.choices)
+        choices = (as_text(replace(choice, words="")) for choice in target.choices)
+        return f"best of {', '.join(choices)}"
     if isinstance(target, AgainstChance) or target.level is None:
         trait = PURPOSE.split(target.name)[0]
         return f"check {as_text(replace(target, name=trait, words=''))}"

@@ -26,6 +26,9 @@ from rules.oldschool import Chance
 
 _HALVED_BY_FATIGUE = ("ST", "Dodge")
 _ABILITIES = {"strength": "str", "intelligence": "int", "wisdom": "wis"}
+_A_SENTENCE = re.compile(
+    r"(?:i|we|he|she|they|you|let|lets|can|make|try|trying|do|give|please|to)\b(?!-)|(?:\S+ ){5}"
+)
 _ON_ANOTHER_ATTRIBUTE = (
     re.compile(r"(?P<on>[a-z]+)[- ]based (?P<skill>.+)"),
     re.compile(r"(?P<skill>.+?) ?(?:[/(]| (?:based )?on ) ?(?P<on>[a-z]+)(?:[- ]based)? ?\)?"),
@@ -206,6 +209,14 @@ class Lookup:
             return self._target(Trait(found.name, found.level, Kind.CHANCE, default=found.default))
         if like := self._names.like(name):
             raise which(typed, like, traits.based("{}", on))
+        named = self._names.among(name) if self._typos else []
+        if len(named) == 1:
+            raise which(typed, named, traits.based("{}", on))
+        if _A_SENTENCE.match(plain(name)):
+            raise Refusal(
+                f"{quote(name)} does not name one of {escape(self._actor.name)}'s attributes or "
+                "skills. Give just its name, or its level too, as in `Stealth 12`."
+            )
         if letters(name) in ("wisdom", "wis"):
             save = "wisdom:12"
         elif attribute := traits.attribute_called(name):

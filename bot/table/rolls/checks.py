@@ -107,12 +107,20 @@ def _target_and_purpose(lookup: Lookup, against: Against) -> tuple[CheckTarget, 
     """Return the level in a text such as `Stealth to slip past`, and what the roll is for."""
     try:
         return lookup.level(against), against.words
-    except Refusal:
+    except Refusal as refusal:
         name, *purpose = PURPOSE.split(against.name, maxsplit=1)
         if not purpose or against.objection or isinstance(against, AgainstBest):
             raise
-    words = f"{purpose[0]} {against.words}".strip()
-    return lookup.level(replace(against, typed=name, name=name)), words
+        about_the_whole = refusal
+    try:
+        level = lookup.level(replace(against, typed=name, name=name))
+    except Question:
+        raise
+    except Refusal:
+        if isinstance(about_the_whole, Question):  # `I try to use stealth`
+            raise about_the_whole from None
+        raise
+    return level, f"{purpose[0]} {against.words}".strip()
 
 
 def _is_a_trait(against: Against) -> bool:

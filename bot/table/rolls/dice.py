@@ -10,7 +10,7 @@ from bot.errors import Refusal
 from bot.model.params import SheetDamage
 from bot.model.records import Visibility
 from bot.model.results import Outgoing
-from bot.model.rolls import DiceRoll, RollPart
+from bot.model.rolls import AskedDamage, DiceRoll, RollPart
 from bot.table.people.actors import actor_for, public_name, save_player
 from bot.table.people.stats import sheet_of
 from bot.table.screen import publish
@@ -21,21 +21,27 @@ from rules.gurps import Damage
 
 
 def roll(
-    table: Table, expressions: Sequence[dice.Expression], label: str, hidden: bool | None
+    table: Table,
+    expressions: Sequence[dice.Expression],
+    label: str,
+    hidden: bool | None,
+    asked: AskedDamage | None = None,
 ) -> Outgoing:
     """Roll one dice expression or several, and publish the results on one card."""
     visibility = table.visibility(hidden)
     save_player(table)
+    is_single = len(expressions) == 1
     parts = []
-    for each in expressions:
-        results = dice.roll(each, table.dice)
-        least = _least(results, each.label if expressions[1:] else label)
-        parts.append(RollPart(each.label, str(each), results, least))
-    who, reading = public_name(table), " & ".join(part.reading for part in parts)
-    if len(parts) == 1:
-        record = DiceRoll(who, label, reading, parts[0].results, parts[0].least)
+    for expression in expressions:
+        results = dice.roll(expression, table.dice)
+        least = _least(results, label if is_single else expression.label)
+        parts.append(RollPart(expression.label, str(expression), results, least))
+    who = public_name(table)
+    reading = " & ".join(part.reading for part in parts)
+    if is_single:
+        record = DiceRoll(who, label, reading, parts[0].results, least=parts[0].least, asked=asked)
     else:
-        record = DiceRoll(who, label, reading, (), together=tuple(parts))
+        record = DiceRoll(who, label, reading, results=(), together=tuple(parts))
     return publish(table, table.add_entry(record, visibility))
 
 
@@ -54,7 +60,8 @@ def _least(results: tuple[dice.Result, ...], label: str) -> int | None:
 def sheet_damage(table: Table, what: SheetDamage, label: str, hidden: bool | None) -> Outgoing:
     """Roll damage that depends on the active character, such as `sw+2 cut` or an attack by name."""
     actor = actor_for(table, None, table.visibility(hidden))
-    name, sheet = "", sheet_of(actor)
+    sheet = sheet_of(actor)
+    name = ""
     if found := Damage.leading(what.typed, *basic_damage(sheet)):
         damage = found[0]
     elif weapon := attack_called(sheet, what.typed):
@@ -68,16 +75,18 @@ def sheet_damage(table: Table, what: SheetDamage, label: str, hidden: bool | Non
     if damage.expression is None:
         raise Refusal(f"That does {quote(str(damage))}, so there is nothing to roll.")
     type_and_notes = re.sub(r"^[^ (]+", "", str(damage))
-    return roll(
-        table, [damage.expression], " ".join(f"{type_and_notes} {name} {label}".split()), hidden
-    )
+    full_label = " ".join(f"{type_and_notes} {name} {label}".split())
+    return roll(table, [damage.expression], full_label, hidden, AskedDamage(what.typed, label))
 
 
 def roll_again(table: Table, ref: int) -> Outgoing:
-    """Roll the dice of an earlier card again, hidden if that roll was."""
+    """Roll an earlier card again, hidden if it was. Damage comes from the caller's own sheet."""
     entry = table.visible_entry(ref)
-    if not isinstance(entry.record, DiceRoll):
+    record = entry.record
+    if not isinstance(record, DiceRoll):
         raise Refusal(STALE)
     hidden = None if entry.visibility is Visibility.OPEN else True
-    again = [replace(dice.parse(each.reading), label=each.label) for each in entry.record.parts]
-    return roll(table, again, entry.record.label, hidden)
+    if record.asked:
+        return sheet_damage(table, SheetDamage(record.asked.damage), record.asked.label, hidden)
+    expressions = [replace(dice.parse(part.reading), label=part.label) for part in record.parts]
+    return roll(table, expressions, record.label, hidden)

@@ -17,17 +17,16 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from bot.options.rolls.vocabulary import GROUPS, KINDS
-from bot.text import MENTION
-from rules import RulesError
 from rules.dice.keyboard import plain
 from rules.dice.notation import split
 from rules.dice.numerals import IN_WORDS, to_int
+from rules.dice.vocabulary import GROUPS, KINDS
+from rules.errors import RulesError
 
 # Each kind is one character to a pattern. `ROLL` marks where a roll's own dice stood.
 _LETTERS = {kind: chr(0xE000 + at) for at, kind in enumerate([*KINDS, "DICE", "ROLL"])}
 _WHOLE_WORD = r"(?:(?<!\w)|(?<!\d)(?=\d)|(?![\w']|-[^\W\d]))"  # `plus5` is two words.
-_WORD = re.compile("|".join(f"(?P<{kind}>{each}){_WHOLE_WORD}" for kind, each in KINDS.items()))
+_MENTION = re.compile(r"<(?:@[!&]?|#|a?:\w+:)\d+>")  # A chat's tag, whose id is no number.
 
 _DICE_START = re.compile(
     r"""
@@ -50,7 +49,7 @@ _DICE_END = re.compile(
 
 def folded(text: str) -> str:
     """Return `text` as patterns read it: in lower case, with mentions blanked, and no shorter."""
-    return MENTION.sub(lambda found: "_" * len(found[0]), plain(text))
+    return _MENTION.sub(lambda found: "_" * len(found[0]), plain(text))
 
 
 class Cut(NamedTuple):
@@ -63,10 +62,12 @@ class Cut(NamedTuple):
     @property
     def rest(self) -> Words:
         """The words without the phrase or any brackets round it, and a space where it was."""
-        before, _, after = self
+        before = self.before
+        after = self.after
         if f"{before[-1:]}{after[:1]}" in ("()", "[]"):
-            before, after = before[:-1], after[1:]
-        spaced = tuple(f" {each.lstrip()}" for each in after.typed[:1])
+            before = before[:-1]
+            after = after[1:]
+        spaced = tuple(f" {word.lstrip()}" for word in after.typed[:1])
         return before + Words(spaced + after.typed[1:], after.kinds)
 
 
@@ -80,11 +81,16 @@ class Words:
     @classmethod
     def read(cls, text: str) -> Words:
         """Cut `text` into words. Dice notation is one word, however long."""
-        typed, kinds, at, lower = [], "", 0, folded(text).rstrip()
+        lower = folded(text).rstrip()
+        typed = []
+        kinds = ""
+        at = 0
         while at < len(lower):
-            kind, end = _word_at(lower, len(lower) - len(lower[at:].lstrip()))
+            start = len(lower) - len(lower[at:].lstrip())
+            kind, end = _word_at(lower, start)
             typed.append(text[at:end])
-            kinds, at = kinds + _LETTERS[kind], end
+            kinds += _LETTERS[kind]
+            at = end
         return cls(tuple(typed), kinds)
 
     @classmethod
@@ -112,7 +118,7 @@ class Words:
     @property
     def numbers(self) -> list[int]:
         """Every number in the text, whether in figures or in words."""
-        return [to_int(each) for each in re.findall(rf"\d{{1,9}}|{IN_WORDS}", self.lower)]
+        return [to_int(number) for number in re.findall(rf"\d{{1,9}}|{IN_WORDS}", self.lower)]
 
     @property
     def signed(self) -> int:
@@ -155,6 +161,13 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(re.sub("[A-Z][A-Z_]+", letters, pattern), re.VERBOSE)
 
 
+@cache
+def _any_word() -> re.Pattern[str]:
+    """Compile the pattern for a word of any kind, which plain notation never needs."""
+    kinds = (f"(?P<{kind}>{spelling}){_WHOLE_WORD}" for kind, spelling in KINDS.items())
+    return re.compile("|".join(kinds))
+
+
 def _word_at(text: str, start: int) -> tuple[str, int]:
     """Return the kind of the word that begins at `start`, and where it ends."""
     if _DICE_START.match(text, start) and (limit := _DICE_END.search(text, start)):
@@ -164,5 +177,5 @@ def _word_at(text: str, start: int) -> tuple[str, int]:
             return "DICE", len(text)  # Parsing it will say what is wrong.
         if "d" in notation:
             return "DICE", start + len(notation)
-    found = _WORD.match(text, start)
+    found = _any_word().match(text, start)
     return (found.lastgroup, found.end()) if found and found.lastgroup else ("TEXT", start + 1)

@@ -1,11 +1,11 @@
 """The kinds of word that a roll's text is made of.
 
 Each kind is a regular expression for whole words in lower case, and the first that fits is taken.
-`DICE` is a kind too, but has none, since `rules.dice` says how far notation goes.
+`DICE` is a kind too, but has none, since `notation` says how far notation goes.
 
 Near synonyms are separate kinds where one is surer than the other. `keep 3` and `drop 1` are about
-dice, but `take 10` and `lose 1` need not be. So it is with `plus` and `add`, `doubled` and
-`double`, `highest` and `best`, and `adv` and `advantage`.
+dice, but `take 10` and `lose 1` need not be. So it is with `plus` and `add`, `highest` and `best`,
+and `adv` and `advantage`.
 """
 
 from rules.dice import numerals
@@ -26,18 +26,16 @@ _LOOKALIKES = {
     ),
 }
 
-# Words that could change a roll. None becomes a label without a question.
+# Words that could change a roll. None is ever taken for a label.
 _CHANGING = {
     # No phrase does what these say.
     "UNSUPPORTED": (
-        r"round(?:ed|ing)? up|sided|sw|thr|%(?=\d)"
-        "|twos|threes|fours|fives|sixes|eights|tens|twelves|twenties"
-    ),
-    "ALWAYS_ASKED": (
         # Amounts
-        "dozens?|hundreds|thousands?|few|several|pair|couple|sides|[½¼]"
+        r"dozens?|hundreds|thousands?|few|several|pair|couple|sides|sided|[½¼]|%(?=\d)|sw|thr"
+        "|twos|threes|fours|fives|sixes|eights|tens|twelves|twenties|percentiles?"
         # Arithmetic
         "|added|subtracted|divide|multiply|sum|together|squared|negated|flipped|reversed"
+        "|round(?:ed|ing)? up|crit(?:ical)?s?|halve|double|triple"
         "|rounded(?! down)|halves|quarter(?:ed)?|a third$|resisted|vulnerable|empowered"
         "|dbl|doubles|triples|(?:quadrup|treb)le[ds]?|(?:two|three|four|five|ten|hundred)fold"
         # Bounds
@@ -59,13 +57,12 @@ _CHANGING = {
     "AFTER_A_WORD": r"(?<=[a-z]{4})-\d\d+(?!%)",  # Broadsword-14, range-10
     "NUMERAL": numerals.IN_WORDS,
     "FIGURE": _N,
-    "OTHER_FIGURES": r"\d+(?:[.,/]\d+)*\w*|times",
+    "OTHER_FIGURES": r"(?:(?<![\w.])\.)?\d+(?:[.,/]\d+)*\w*|times",
     # Comparisons
     "OR_MORE": r"(?:or|and) (?:more|up|over|above|higher|better)|(?<=[\d%])\+(?! ?\w)",
     "OR_LESS": "(?:or|and) (?:less|under|lower|below)",
-    "AT_LEAST": ">=|≥|at least",
+    "AT_LEAST": ">=?|≥|at least",
     "AT_MOST": "<=|≤|at most|at or under",
-    "MORE_THAN": ">",
     "LESS_THAN": "<",
     # Arithmetic
     "PLUS_SIGN": r"\+",
@@ -79,8 +76,6 @@ _CHANGING = {
     "DOUBLED": "halved|doubled|tripled",
     "MULTIPLIED_BY": "(?:divided|multiplied) by",
     "HALF": "half(?: damage$)?",
-    "DOUBLE": "in half|(?:halve|double|triple)(?: it)?",
-    "CRITICAL": "crit(?:ical)?s?",
     # Which dice are thrown, and which count
     "EXTREME": "highest|lowest",
     "BETTER": "higher|lower|best|better|wors[te]|(?:larg|bigg|great|small)e(?:r|st)",
@@ -88,7 +83,6 @@ _CHANGING = {
     "ADVANTAGE": "(?:dis)?advantaged?",
     "REROLL": "re-?roll(?:s|ed|ing)?",
     "EXPLODE": "explod(?:e|es|ing)",
-    "PERCENTILE": "(?:as )?percentiles?",
     "DIE": "dic?e",
     "KEEP_OPTION": r"k[hl]?\d+|[kd][hl]\d*",
     "OPTION": r"[a-z]{1,3}\d+[a-z]*",  # Another bot's: t6, km3
@@ -134,7 +128,6 @@ _EVERYDAY = {
     "AFTER_LETTERS": r"(?<=[a-z])-\d\d+(?!%)",  # MG-42
     "DASH": "-",
     "COMMA": "[,;&]",
-    "BANG": "!",
     "BRACKET": r"[]()[]",
     "TEXT": r"\w[\w']*(?:-[^\W\d][\w']*)*",
     "MARK": r"\S",  # Anything else
