@@ -222,6 +222,8 @@ class Game:
         """The answer must be private and name the causes, with nothing rolled or changed."""
         before = self.dump(), self.dice.thrown
         answer = await action
+        if answer.cards[1:] and answer.edited:  # The card that was pressed is brought up to date.
+            del answer.cards[0]
         assert [card.private for card in answer.cards] == [True]
         assert answer.title is None, answer
         for cause in causes:

@@ -8,10 +8,12 @@ from bot.cards.card import PrivateCard
 from bot.cards.history import log as log_cards
 from bot.cards.history import status as status_cards
 from bot.cards.history.export import Export
+from bot.dispatch import redrawing
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.posting import post_change
 from bot.dispatch.request import Request
 from bot.model.missed import Part
+from bot.model.results import UndoneEntry
 from bot.options.bookkeeping import FpOptions, LogOptions, RestOptions, UndoOptions
 from bot.parsing.reader import Options
 from bot.table.history import log, status, undo
@@ -53,14 +55,14 @@ class Bookkeeping(Cog):
             card = status_cards.not_undone(str(refusal), refusal.latest, refusal.earlier)
             await request.reply.send(card)
         else:
-            await post_change(request, status_cards.undone(undone))
+            await _show_undone(request, undone)
 
     @button(Action.UNDO)
     async def undo_earlier(self, request: Request, ref: int) -> None:
         """Take back the earlier action that `/undo` offered in place of the latest."""
         request.owes = Part.UNDO
         undone = await request.write(undo.undo_earlier, ref)
-        await post_change(request, status_cards.undone(undone))
+        await _show_undone(request, undone)
 
     @slash("log", LogOptions)
     async def log(self, request: Request, options: LogOptions) -> None:
@@ -75,6 +77,12 @@ class Bookkeeping(Cog):
     async def turn_page(self, request: Request, number: int) -> None:
         """Show another page of the log in place of this one."""
         await request.reply.replace(log_cards.page(await request.read(log.page, number)))
+
+
+async def _show_undone(request: Request, undone: list[UndoneEntry]) -> None:
+    """Say what was taken back, and redraw the card that showed it."""
+    await post_change(request, status_cards.undone(undone))
+    await redrawing.after_an_undo(request, undone[0].ref)
 
 
 async def _export(request: Request) -> PrivateCard:

@@ -12,6 +12,7 @@ from bot.cards.dungeon import door_forms
 from bot.cards.dungeon import files as dungeon_cards
 from bot.cards.dungeon import listing as key_cards
 from bot.cards.dungeon import prepared as door_cards
+from bot.dispatch import redrawing
 from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
@@ -111,17 +112,23 @@ class DoorsCog(Cog):
     @button(Action.OPEN)
     async def it_opens(self, request: Request, ref: int) -> None:
         """Declare the card's door open."""
-        await post(request, await request.write(opening.press, ref, opened=True))
+        await redrawing.post_and_redraw_pressed(
+            request, ref, await request.write(opening.press, ref, opened=True)
+        )
 
     @button(Action.SHUT)
     async def shut_it(self, request: Request, ref: int) -> None:
         """Declare the card's door shut."""
-        await post(request, await request.write(opening.press, ref, opened=False))
+        await redrawing.post_and_redraw_pressed(
+            request, ref, await request.write(opening.press, ref, opened=False)
+        )
 
     @button(Action.DISARM)
     async def disarmed(self, request: Request, ref: int) -> None:
         """Declare the trap on the card's door disarmed."""
-        await post(request, await request.write(opening.disarm, ref))
+        await redrawing.post_and_redraw_pressed(
+            request, ref, await request.write(opening.disarm, ref)
+        )
 
     @slash("list", ListOptions, group, gm_only=True)
     async def first_page(self, request: Request, options: ListOptions) -> None:
@@ -152,8 +159,10 @@ class DoorsCog(Cog):
     @slash("reset", DoorNameOptions, group, gm_only=True)
     async def reset(self, request: Request, options: DoorNameOptions) -> None:
         """Mend and shut a prepared door, and clear its attempts."""
-        door = await request.write(prepared.reset, options.need(DoorNameOptions.name))
+        name = options.need(DoorNameOptions.name)
+        door = await request.write(prepared.reset, name)
         await request.reply.private(door_cards.saved(door, "Reset"))
+        await redrawing.after_a_reset(request, name)
 
     @slash("remove", DoorNameOptions, group, gm_only=True)
     async def remove(self, request: Request, options: DoorNameOptions) -> None:

@@ -9,6 +9,7 @@ import discord
 
 from bot.cards.forms import question
 from bot.clock import DiscordClock
+from bot.dispatch import redrawing
 from bot.dispatch.alerts import Alerts
 from bot.dispatch.deadline import TooLate
 from bot.dispatch.drafts import Drafts
@@ -193,3 +194,6 @@ class Dispatcher:
             }
             self.questions.keep(request.caller, [*runs.values()])
             await request.reply.private(question(str(sight), runs, request.caller.ref))
+        except (Refusal, RulesError):
+            await redrawing.after_a_refusal(request)
+            raise

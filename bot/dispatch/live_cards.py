@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache, TTLCache
 
-from bot.cards.card import PublicCard
+from bot.cards.card import PrivateCard, PublicCard
 from bot.replies import Replies, Sent, Undelivered
 
 IN_VIEW_SECONDS = 5 * 60
@@ -20,6 +20,7 @@ LONGEST_WAIT = 4.0
 """Seconds that a press waits for another's to be shown, before it posts a card of its own."""
 _TOKEN_SECONDS = 15 * 60
 _MOST_TABLES = 10_000
+_MOST_GMS_CARDS = 1_000
 _SUBJECTS_AT_A_TABLE = 3
 
 
@@ -78,6 +79,10 @@ class LiveCards:
         self._channels: TTLCache[int, _Channel] = TTLCache(
             _MOST_TABLES, _TOKEN_SECONDS, timer=time.monotonic
         )
+        self.behind_the_screen: TTLCache[tuple[int, int], Sent[PrivateCard]] = TTLCache(
+            _MOST_GMS_CARDS, _TOKEN_SECONDS, timer=time.monotonic
+        )
+        """The cards of GMs' hidden entries, by user and ref, for `/undo` to redraw."""
 
     def posted(self, table_id: int, message: Sent[PublicCard], drawn: Drawn | None = None) -> None:
         """Note a new public message, which puts every earlier one at its table out of view."""
@@ -109,10 +114,26 @@ class LiveCards:
             await post()
             return False
 
-    async def redraw(self, drawn: Drawn) -> None:
-        """Put a drawing on the newest card of its door or room, in view or not. Post nothing."""
-        self._subject(drawn.table_id, drawn.subject).offer(drawn)
+    async def redraw(self, drawn: Drawn) -> bool:
+        """Put a drawing on the newest card of its door or room, in view or not. Post nothing.
+
+        Return whether that card has it, or is about to.
+        """
+        subject = self._subject(drawn.table_id, drawn.subject)
+        subject.offer(drawn)
         await self.catch_up(drawn.table_id, drawn.subject)
+        return subject.turn >= drawn.turn or subject.editing.locked()
+
+    async def redraw_pressed(self, reply: Replies, drawn: Drawn) -> None:
+        """Put a drawing on the message that was pressed, unless a truer one is being shown."""
+        subject = self._subject(drawn.table_id, drawn.subject)
+        if subject.editing.locked() or subject.turn > drawn.turn:
+            return
+        try:
+            async with subject.editing:
+                await reply.update(drawn.card)
+        finally:
+            await self.catch_up(drawn.table_id, drawn.subject)
 
     async def catch_up(self, table_id: int, subject_id: int) -> None:
         """Edit the newest card of a door or room, if there has been a truer drawing than its own.

@@ -177,7 +177,7 @@ async def _send_late(request: Request, redrawn: Redrawn) -> None:
             return await request.services.panels.open(reply, request.caller, view)
         case Outgoing(public=PublicEntry() as entry):
             card = missed_cards.late(entries.public(entry), asked)
-            return await _post_live(request, request.caller.table_id, card, entry.live)
+            return await post_live(request, request.caller.table_id, card, entry.live)
         case Outgoing(private=GmEntry() as secret):
             card = entries.private(secret)
         case Outgoing(note_waits=int(ref)):
@@ -203,15 +203,19 @@ async def _to_gm(request: Request, outgoing: Outgoing, *, in_place: bool) -> Non
         else:
             await reply.private(panel.report(private))
     elif private and not request.on_panel:
-        send = reply.replace if in_place else reply.private
-        await send(entries.private(private, request.hint))
+        card = entries.private(private, request.hint)
+        if in_place:
+            await reply.replace(card)
+        elif (sent := await reply.private(card)) and private.unseen:
+            made_by = request.caller.user_id, private.ref
+            request.services.live_cards.behind_the_screen[made_by] = sent
 
 
 async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
     """Show the table an entry. A press edits its door's or room's card while that is in view."""
     card = request.public_card(entry)
     if not (entry.live and request.from_a_card):
-        await _post_live(request, table_id, card, entry.live)
+        await post_live(request, table_id, card, entry.live)
         return
     drawn = Drawn(table_id, entry.live.subject, request.turn, card)
     live_cards = request.services.live_cards
@@ -233,7 +237,7 @@ async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
         await live_cards.catch_up(table_id, drawn.subject)
 
 
-async def _post_live(
+async def post_live(
     request: Request, table_id: int, card: PublicCard, live: LiveCard | None
 ) -> None:
     """Post a new card. If it is a door's or a room's, and has been overtaken, mend it."""

@@ -90,7 +90,7 @@ class Request:
         """Set this before `write`, to have the roll's card say how to mend a likely mistake."""
         self._drawn: tuple[PublicEntry, PublicCard] | None = None
         self._custom_id = pressed_id(interaction)
-        self.action, self._number = read_id(self._custom_id) or ("", 0)
+        self.action, self.number = read_id(self._custom_id) or ("", 0)
         """What the button or form that was used does. It is empty for a command."""
 
     @cached_property
@@ -256,7 +256,7 @@ class Request:
             return []
         if self.on_panel:
             return [card for card in owed_to_caller if card.part is Part.PANEL]
-        return missed.shown_by_a_press(table, self._number, private=pressed.flags.ephemeral)
+        return missed.shown_by_a_press(table, self.number, private=pressed.flags.ephemeral)
 
 
 def pressed_id(interaction: discord.Interaction) -> str:

@@ -360,7 +360,7 @@ async def test_undo_brings_back_a_door_left_by_mistake(seated, leaver, line):
     assert undone.public
     assert "attempt" not in undone.text
     assert "shut, current" in (await game.type(game.alice, "/status")).description
-    assert (await game.press(game.alice, undone, "Force it")).numbers("Attempt") == (2,)
+    assert (await game.press(game.alice, card, "Try again")).numbers("Attempt") == (2,)
 
 
 async def test_undo_goes_on_past_a_leaving_to_the_attempt(game):

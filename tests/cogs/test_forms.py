@@ -113,8 +113,8 @@ async def test_an_answer_is_corrected_as_its_card_says(game, slip):
     first = await game.type(game.alice, HEAVY)
     wrong = await game.submit(game.bob, await game.press(game.bob, first, "Try again"), st=slip)
     assert "/undo" in wrong.footer
-    undone = await game.type(game.bob, "/undo")
-    right = await game.submit(game.bob, await game.press(game.bob, undone, "Force it"), st="20")
+    await game.type(game.bob, "/undo")
+    right = await game.submit(game.bob, await game.press(game.bob, first, "Try again"), st="20")
     assert right.numbers("Target", "Attempt") == (5, 1)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.game import HEAVY
-from tests.live.watching import HIT, MISS, door_in_the_hall, posted, rows, so_far
+from tests.live.watching import HIT, MISS, door_in_the_hall, posted, so_far
 
 
 async def test_a_plain_force_and_its_retries_are_one_card(game):
@@ -155,18 +155,6 @@ async def test_each_roll_on_one_card_has_its_own_entry_view_reveal_and_undo(game
     assert (again.numbers("Attempt", "FP spent"), len(so_far(again))) == ((2, 1), 2)
 
 
-async def test_the_card_of_an_undo_offers_the_door_again(game):
-    door = await door_in_the_hall(game, "lock:light")
-    await game.press(game.alice, door, "Force it", dice=HIT)
-    undone = await game.type(game.alice, "/undo")
-    assert [*undone.buttons, "GM view"] == [*door.buttons]
-    assert (await game.press(game.bob, undone, "Pick the lock")).numbers("Attempt") == (1,)
-    behind = await game.type(game.gm, "/force character:Vryce hidden:yes")
-    await game.press(game.gm, behind, "Reveal")
-    (revealed,) = (await game.type(game.gm, "/undo who:Vryce")).public
-    assert revealed.buttons == {}
-
-
 async def test_status_names_those_who_tried_opening_a_door_and_counts_nothing(game):
     door = await door_in_the_hall(game, "lock:light")
     for who in game.alice, game.bob:
@@ -190,31 +178,3 @@ async def test_a_turned_lock_is_not_offered_or_advised_for_picking(game):
     assert "pick" not in forced.description.lower()
     assert "Pick the lock" not in forced.buttons
     await game.refused(game.press_stale(game.table.join("Carol"), door, "Pick the lock"))
-
-
-@pytest.mark.parametrize("system", ["gurps", "percentile"])
-@pytest.mark.parametrize("secret", ["yes", "no"])
-@pytest.mark.parametrize("prepared", [True, False])
-@pytest.mark.sampled(every=7)
-async def test_a_card_has_at_most_two_rows_whatever_was_last_done(game, system, secret, prepared):
-    """The card is made as full as it gets: with notes to read, and a trap to disarm."""
-    await game.type(game.gm, f"/gm settings system:{system} noise:yes")
-    await game.type(game.bob, "/character set skills:Remove Traps 5%, Open Locks 5%")
-    game.dice.fallback, held = 1, "lock:heavy" if system == "gurps" else "kind:locked"
-    if prepared:
-        door = await door_in_the_hall(game, f"{held} hp:999 trap:Needle secret:{secret}")
-        game.dice.fallback = 2 if system == "gurps" else 100
-        await game.press(game.alice, door, "Check for traps")
-        await game.press(game.gm, await game.press(game.gm, door, "GM view"), "Tell the table")
-    game.dice.fallback = 5
-    lines = ["/force", "/force crowbar", "/force st:3", "/bash"] if system == "gurps" else ["/feat"]
-    lines += ["/pick", "/listen"] + ["/open"] * prepared
-    seen = [await game.type(game.alice, lines[0] if prepared else f"{lines[0]} {held}")]
-    seen += [await game.type(game.alice, f"{line} hidden:{secret}") for line in lines[1:]]
-    for label in ["Disarm", "Listen", "Force it", "Leave it"] if prepared else ["Leave it"]:
-        card = posted(game)[-1]
-        if label in card.buttons:
-            seen.append(await game.press(game.bob, card, label))
-    cards = [card for answer in seen for card in answer.public]
-    assert len(cards) > len(lines) - 2
-    assert max(len(rows(card)) for card in cards) == 2

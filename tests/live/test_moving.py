@@ -53,8 +53,9 @@ async def test_any_way_past_a_plain_door_just_opens_it_and_asks_for_no_stat(game
 async def test_opening_is_undone_until_the_party_has_gone_through(game, label):
     door = await door_in_the_hall(game, "kind:plain")
     await game.press(game.bob, door, label)
+    opened = game.now(door)
     assert (await game.type(game.bob, "/undo")).public
-    await game.refused(game.press(game.gm, door, "Go through"), "shut")
+    await game.refused(game.press_stale(game.gm, opened, "Go through"), "shut")
     again = await game.type(game.bob, "/open")
     assert so_far(again) == []
     await game.press(game.gm, again, "Go through")

@@ -1,10 +1,11 @@
 """How the table stands, and what an undo took back."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.cards import alerts, offers, words
-from bot.cards.buttons import Action, Button, in_rows
+from bot.cards import alerts, words
+from bot.cards.buttons import Action, Button
 from bot.cards.card import Drawing, Field, PrivateCard, PublicCard, card_of, fit, sentence
 from bot.cards.drawing import summary
 from bot.cards.history import log
@@ -17,6 +18,7 @@ from bot.text import escape, listed, plural
 
 _UNCOUNTED = {WayKey.LISTEN: "listened", WayKey.OPEN: "tried opening it"}
 """The ways in which a second try changes nothing, so that there is nothing to count."""
+_PLACES = {1: "latest", 2: "2nd latest", 3: "3rd latest"}
 
 
 def status(table: Status) -> PrivateCard:
@@ -38,7 +40,7 @@ def status(table: Status) -> PrivateCard:
         fields.append(alerts.listed(table.alerts))
     seated = words.seats(table.seats) or f"Nobody. {how_to_seat(table.claimable)}"
     fields.append(Field("GM", seated, inline=False))
-    doors = [line for door in table.doors for line in _door(door)]
+    doors = [line for door in _told_apart(table.doors) for line in _door(door)]
     example = "/force st:12 stuck" if gurps else "/feat kind:stuck strength:+1"
     return PrivateCard(
         drawing=Drawing("At this table", doors or [f"No doors yet. Try `{example}`."], fields)
@@ -46,10 +48,7 @@ def status(table: Status) -> PrivateCard:
 
 
 def undone(entries: Sequence[UndoneEntry]) -> PublicCard | PrivateCard:
-    """The card that strikes out what `/undo` took back. It is private if any of it was hidden.
-
-    A public one offers the door again, since the undone entry may have emptied its card of buttons.
-    """
+    """The card that strikes out what `/undo` took back. It is private if any of it was hidden."""
 
     def draw(views: list[View]) -> Drawing:
         lines = []
@@ -59,10 +58,7 @@ def undone(entries: Sequence[UndoneEntry]) -> PublicCard | PrivateCard:
                 lines.append(f"{escape(was.who)}: {words.fatigue_state(entry.fatigue)}.")
         return Drawing("Undone", lines)
 
-    card, last = card_of([entry.view for entry in entries], draw), entries[-1]
-    if isinstance(card, PrivateCard):
-        return card
-    return replace(card, buttons=in_rows(*offers.at_door(last.ref, last.offers)))
+    return card_of([entry.view for entry in entries], draw)
 
 
 def not_undone(why: str, latest: LoggedEntry | None, earlier: LoggedEntry | None) -> PrivateCard:
@@ -74,6 +70,17 @@ def not_undone(why: str, latest: LoggedEntry | None, earlier: LoggedEntry | None
         lines += ["This can be undone instead:", f"> {summary(earlier.view.content).markdown()}"]
         buttons.append(Button("Undo that", Action.UNDO, earlier.ref))
     return PrivateCard("\n".join(lines), buttons=buttons)
+
+
+def _told_apart(doors: Sequence[DoorStatus]) -> Iterator[DoorStatus]:
+    """Yield doors, which come newest first, saying which is which of those that share a name."""
+    alike = Counter(door.door for door in doors)
+    so_far = Counter[str]()
+    for door in doors:
+        so_far[door.door] += 1
+        place = so_far[door.door]
+        which = _PLACES.get(place, f"{place}th latest")
+        yield replace(door, door=f"{door.door} ({which})") if alike[door.door] > 1 else door
 
 
 def _door(door: DoorStatus) -> list[str]:

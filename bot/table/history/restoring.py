@@ -10,8 +10,7 @@ from bot.model.views import DoorMoved
 from bot.model.ways import WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.table.doors.access import in_reach, party_knows
-from bot.table.doors.offers import offers_at
+from bot.table.doors.access import party_knows
 from bot.table.people.actors import with_character
 from bot.table.people.party import is_npc
 from bot.table.table import Table
@@ -50,13 +49,10 @@ def take_back(table: Table, entry: Entry) -> UndoneEntry:
     table.store.ledger.save(entry)
     view = (not _is_hidden(entry) and for_players(entry)) or for_gms(entry.record)
     tires = before.door is None or before.door.way is WayKey.FORCE
-    # Players cannot press the buttons of a GM's hidden entry, even once it has been revealed.
-    door = None if entry.visibility is Visibility.UNSEEN else table.store.doors.get(entry.door_id)
-    offers = offers_at(table, door) if door and in_reach(table, door) else Offers()
     fatigue = actor.fatigue if actor and tires else None
     if actor and is_npc(table, actor) and not _is_hidden(entry):
         fatigue = None
-    return UndoneEntry(entry.ref, view, fatigue, offers)
+    return UndoneEntry(entry.ref, view, fatigue, Offers())
 
 
 def _is_hidden(entry: Entry) -> bool:
