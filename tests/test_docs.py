@@ -5,13 +5,18 @@ import re
 
 import pytest
 
-from bot.demo.lines import command_and_text
+from bot.demo.lines import Entered, command_and_text, split
+from bot.dispatch.cog import LINE, slash_commands
+from bot.errors import Refusal
 from bot.model import limits
+from bot.parsing.reader import Unsure
 from tests.reference import ROOT
-from tests.shapes import KEYS
+from tests.shapes import KEYS, REGISTERED, is_for_pasting
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 STEP = re.compile(r"^(GM|Alice|Bob)> (.+)$", re.MULTILINE)
+REFUSED = {"/check DC 15", "/check d20 >= 14"}
+"""Lines that the manual shows as refused."""
 
 
 def read(page):
@@ -21,7 +26,9 @@ def read(page):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if STEP.search(read(page))], ids=lambda page: page.name
 )
-async def test_a_pages_examples_play_as_one_game(game, page):
+@pytest.mark.parametrize("entered", Entered)
+@pytest.mark.sampled(every=2)
+async def test_a_pages_examples_play_as_one_game(game, page, entered):
     game.dice.randint = lambda low, high: 60 if high == 100 else min(high, 5)
     for name, step in STEP.findall(read(page)):
         who = game.table.people[name.lower()]
@@ -33,17 +40,37 @@ async def test_a_pages_examples_play_as_one_game(game, page):
             )
             answer = await game.press(who, card, label)
         else:
-            answer = await game.type(who, step)
+            is_typed = entered is Entered.PASTED and not is_for_pasting(step)
+            answer = await game.type(who, step, entered=Entered.TYPED if is_typed else entered)
         assert answer.title or answer.public, f"{step}: {answer.text}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-async def test_every_command_and_option_named_exists(game, page):
-    text, commands = read(page), KEYS
-    for line in re.findall(r"`(/[a-z]+(?: [^`]+)?)`", text):
-        if line not in ("/gm", "/door", "/character"):
-            name, _ = command_and_text(line, commands)
-            assert set(re.findall(r" ([a-z]+):", line)) <= commands[name].keys(), line
+def test_every_line_in_the_text_arrives_whole_and_is_understood(page):
+    for line in re.findall(r"`(/[a-z]+(?: [^`]+)?)`", read(page)):
+        if line in ("/gm", "/door", "/character"):
+            continue
+        name, text = command_and_text(line, KEYS)
+        assert set(re.findall(r" ([a-z]+):", re.sub('".*"', "", line))) <= KEYS[name].keys(), line
+        for entered in Entered if text else ():
+            if entered is not Entered.PASTED or is_for_pasting(line):
+                assert is_understood(split(line, REGISTERED, entered)) != (line in REFUSED), line
+
+
+def is_understood(sent):
+    """Whether a client sends it all, and the reader then runs it or asks about it."""
+    options = slash_commands()[sent.command].extras["options"]
+    first = next(iter(options.declared.values()))
+    values = {first.name if name == LINE else name: text for name, text in sent.values.items()}
+    assert not sent.lost
+    assert first.name in values or not first.required
+    try:
+        options({name: text.replace("#gm-only", "<#1>") for name, text in values.items()})
+    except Unsure:
+        return True
+    except Refusal:
+        return False
+    return True
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
