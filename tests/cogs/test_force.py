@@ -82,7 +82,7 @@ async def test_players_doors_and_channels_keep_separate_counts(game):
 
 
 async def test_a_line_with_st_stands_alone_and_a_new_name_inherits_nothing(game):
-    await game.refused(game.type(game.alice, "/force stuck:yes"), "`st`")
+    assert "st" in (await game.type(game.alice, "/force stuck:yes")).form.inputs
     await game.refused(game.type(game.alice, "/force st:12"), "Which door")
     await game.type(game.alice, HEAVY)
     assert (await game.type(game.alice, "/force st:20")).numbers("Target") == (4,)

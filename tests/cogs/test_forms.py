@@ -4,6 +4,7 @@ import pytest
 
 from bot.cards import finds
 from bot.cards.buttons import Action, custom_id
+from bot.cards.characters import stats_form
 from bot.cards.dungeon import door_forms
 from bot.cards.ways import CARDS, bashing, reach
 from bot.dispatch import drafts
@@ -36,6 +37,7 @@ async def test_every_form_is_one_that_discord_describes(system):
         *(finds.form(action, 1, 0) for action in (Action.TELL_FORM, Action.NOTE_FORM)),
         *(door_forms.details(door, which, system) for which in door_forms.Details),
         door_forms.new_door(system),
+        stats_form("😀" * 80, Sheet(st=12, skill=1, strength=-1), system),
         reach.effort_form(1, Sheet(will=12), 2),
         bashing.weapon_form(1, ask_st=True),
     ]

@@ -2,7 +2,7 @@ import pytest
 
 
 async def test_a_door_that_nobody_prepared(game):
-    await game.refused(game.type(game.alice, "/bash"), "`damage`")
+    assert "damage" in (await game.type(game.alice, "/bash")).form.inputs
     first = await game.type(
         game.alice, "/bash damage:2d+1 cut dr:2 hp:29 ablative:yes", dice=[3, 4]
     )

@@ -12,7 +12,7 @@ async def test_the_level_is_dx_based(game, stats, target):
 
 
 async def test_each_retry_is_harder_and_free_until_it_cannot_be_tried(game):
-    await game.refused(game.type(game.alice, "/pick"), "`skill`")
+    assert "skill" in (await game.type(game.alice, "/pick")).form.inputs
     card = await game.type(game.alice, "/pick skill:5 modifier:-1")
     card = await game.press(game.alice, card, "Try again")
     assert (card.numbers("Target", "Attempt"), "FP spent" in card.fields) == ((3, 2), False)

@@ -287,7 +287,7 @@ async def test_a_door_that_may_not_be_as_meant_is_saved_with_a_warning(seated, o
 @pytest.mark.parametrize(
     ("line", "label", "saved"),
     [
-        ("name:Secret door concealed", None, "Secret door\n.*\nConcealed"),
+        ("Secret door concealed", None, "Secret door\n.*\nConcealed"),
         ("name:Oak lock:light hidden", "Concealed", "Concealed"),
         ("name:Oak lock:light hidden:yes", "Concealed", "Concealed"),
         (

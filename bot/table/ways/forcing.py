@@ -94,11 +94,11 @@ def approach_of(table: Table, context: AttemptContext) -> Approach:
     """Gather the forcer's side of the roll: stats, fatigue, retries, modifier and helpers."""
     actor, stats = context.actor, context.stats
     if stats.st is None:
+        if actor.stranger:  # Likelier a slip than a character to fill in a form for.
+            raise Refusal(unknown_actor_message(table, actor, "`st`"))
         message = (
             "How strong are you? Add your `st`, as in `st:12`, or save it with `/character set`."
         )
-        if actor.stranger:
-            message = unknown_actor_message(table, actor, "`st`")
         saved = actor.character.stats if actor.character else None
         raise MissingStat(WayKey.FORCE, System.GURPS, message, saved)
     will = stats.effective_will
