@@ -68,7 +68,7 @@ def public(entry: PublicEntry, hint: Hint | None = None, *, pressed: bool = Fals
     if isinstance(view, Told) and entry.door and isinstance(door := entry.door.content, DoorShown):
         drawing = replace(drawing, heading="" if view.door else door.door)
     if isinstance(view, RoomShown):
-        rows = offers.in_room(view, ref, entry.searches)
+        rows = offers.in_room(view, ref, entry.searches, entry.offers)
     else:
         rows = offers.rows(top.content, ref, entry.offers, gm_view=entry.gm_view)
     return PublicCard(drawing=drawing, buttons=in_rows(*rows))

@@ -1,32 +1,40 @@
 """What a search finds: the GM's choices, the finder's note, and telling the table."""
 
+from collections.abc import Iterator
+
 from discord import ButtonStyle
 
 from bot.cards import words
-from bot.cards.buttons import Action, Button
+from bot.cards.buttons import Action, Button, in_rows
 from bot.cards.card import Colour, Drawing, Field, PrivateCard, PublicCard, PublicDrawing
 from bot.cards.forms import Form, TextArea
-from bot.model.searches import Find, FindStatus, Note, Search, Source
+from bot.model.searches import Find, FindState, FindStatus, Note, Search, Source
 from bot.model.views import Told
-from bot.text import escape, listed
+from bot.text import escape, length, listed
 
 _ROWS = 4  # The fifth is for Reveal.
 _NOTHING = {Source.SOUND: "No `sound` is prepared.", Source.TRAP: "No trap is set here."}
 _THINGS = {Source.DOOR: "a concealed door", Source.TRAP: "a trap"}
+_DECIDED: dict[FindState | None, str] = {
+    FindState.TOLD: "Told to the table",
+    FindState.NOTED: "Passed as a note",
+    FindState.DISMISSED: "Not here: nothing was told",
+}
+_AT_A_DOOR = {Source.SOUND: "Heard at", Source.TRAP: "The trap on"}
+_NOTES_LENGTH = 4000
 
 
-def state(find: Find) -> str:
+def state(source: Source, status: FindStatus) -> str:
     """How far a find has been passed on, as the title of a field on the GM's card."""
-    status = find.status
-    if status.finder_knows:
-        return "Told to the table" if status.told else "Passed as a note"
-    if status.dismissed:
-        return "Not here: nothing was told"
+    if status.state in _DECIDED:
+        return _DECIDED[status.state]
     if not status.what:
-        return "To hear" if find.source is Source.SOUND else "To find"
-    if find.source in _THINGS:
-        return f"Found {_THINGS[find.source]}, not told yet"
-    return f"{'Heard' if find.source is Source.SOUND else 'Found'}, not told yet"
+        return "To hear" if source is Source.SOUND else "To find"
+    if source in _THINGS:
+        found = f"Found {_THINGS[source]}"
+    else:
+        found = "Heard" if source is Source.SOUND else "Found"
+    return f"{found}, not told yet" if status.state else found
 
 
 def has_a_trap(search: Search) -> bool:
@@ -36,48 +44,55 @@ def has_a_trap(search: Search) -> bool:
 
 def works_state(status: FindStatus) -> str:
     """The title over how a find works, which says whether that has been told."""
-    return f"How it works ({'told' if status.works_told else 'still secret'})"
+    return f"How it works ({'told' if status.explained else 'still secret'})"
 
 
 def fields(find: Find) -> list[Field]:
     """The embed fields that show the GM one find and how it works."""
     status = find.status
+    title = state(find.source, status)
     if not status.what:
         nothing = _NOTHING.get(find.source, "Nothing is prepared here.")
-        return [Field(state(find), f"{nothing} You may make something up.", inline=False)]
+        return [Field(title, f"{nothing} You may make something up.", inline=False)]
     works = [words.passage(works_state(status), status.works)] if status.works else []
-    return [words.passage(state(find), status.what), *works]
+    return [words.passage(title, status.what), *works]
 
 
 def button_rows(search: Search, ref: int) -> list[list[Button]]:
     """The GM's buttons for a search: a row for each find, those not yet dealt with first."""
-    found = [(which, find) for which, find in enumerate(search.finds) if find.found]
-    found.sort(key=lambda each: each[1].status.finder_knows or each[1].status.dismissed)
-    several = len(search.finds) > 1
-    rows = [
-        [
-            Button(f"{label} ({which + 1})" if several else label, action, ref, style, which)
-            for label, action, style in offered
-        ]
-        for which, find in found
-        if (offered := choices(find.status))
-    ]
+    finds = sorted(enumerate(search.finds), key=lambda numbered: _is_decided(numbered[1]))
+    rows = []
+    for which, find in finds:
+        number = which + 1 if len(search.finds) > 1 else None
+        if row := choices(find.status, ref, which, number):
+            rows.append(row)
     return sorted(rows[:_ROWS], key=lambda row: row[0].which)
 
 
-def choices(status: FindStatus) -> list[tuple[str, Action, ButtonStyle]]:
-    """What the GM can still do with a find, as each button's label, action and style."""
-    plain = ButtonStyle.secondary
-    offered = [] if status.told else [("Tell the table", Action.TELL, ButtonStyle.primary)]
-    if not status.finder_knows:
-        offered.append(("Pass a note", Action.NOTE, plain))
-        if not status.dismissed:
-            offered.append(("Not here", Action.NOT_HERE, plain))
-    elif status.works and status.told and not status.works_announced:
-        offered.append(("Tell how it works", Action.WORKS, plain))
-    elif status.works and not status.works_told:
-        offered.append(("Tell how it works (by note)", Action.WORKS, plain))
-    return offered
+def _is_decided(find: Find) -> bool:
+    return find.status.state is not FindState.WAITING
+
+
+def choices(status: FindStatus, ref: int, which: int, number: int | None) -> list[Button]:
+    """The buttons for what the GM can still do with a find, marked with its `number`."""
+    offered = {}
+    if status.state not in (None, FindState.TOLD):
+        offered[Action.TELL] = "Tell the table"
+    if status.state in (FindState.WAITING, FindState.DISMISSED):
+        offered[Action.NOTE] = "Pass a note"
+    if status.state is FindState.WAITING:
+        offered[Action.NOT_HERE] = "Not here"
+    if status.works and not status.explained:
+        if status.state is FindState.TOLD:
+            offered[Action.WORKS] = "Tell how it works"
+        elif status.state is FindState.NOTED:
+            offered[Action.WORKS] = "Tell how it works (by note)"
+    mark = f" ({number})" if number else ""
+    buttons = []
+    for action, label in offered.items():
+        style = ButtonStyle.primary if action is Action.TELL else ButtonStyle.secondary
+        buttons.append(Button(label + mark, action, ref, style, which))
+    return buttons
 
 
 def told(view: Told) -> Drawing:
@@ -88,7 +103,8 @@ def told(view: Told) -> Drawing:
     verb = "hear" if view.source is Source.SOUND else "find"
     verb += "s" if len(view.finders) == 1 else ""
     title = f"{escape(listed(view.finders), 200)} {verb} {_THINGS.get(view.source, 'something')}"
-    return Drawing(title, [escape(view.text)], colour=Colour.SUCCESS)
+    footer = "Just in time: nothing was tried, rolled or spent." if view.stopped else ""
+    return Drawing(title, [escape(view.text)], colour=Colour.SUCCESS, footer=footer)
 
 
 def result_button(ref: int) -> Button:
@@ -105,26 +121,56 @@ def note_waits(ref: int) -> PublicCard:
 
 
 def my_result(notes: tuple[Note, ...]) -> PrivateCard:
-    """The private card of what one searcher has been told that they found."""
+    """The private card of what one player knows. It is the same for a miss and a waiting find."""
     if not notes:
-        return PrivateCard("You have found nothing so far.")
-    first, several = notes[0], len(notes) > 1
-    lines, passages, buttons = [], [], []
-    for number, note in enumerate(notes, 1):
-        lead, mark = (f"**{number}.** ", f" ({number})") if several else ("", "")
-        lines.append(lead + escape(note.what, 4000 // len(notes) - 10))
+        return PrivateCard("Nothing has been passed on to you yet.")
+    several = len(notes) > 1
+    lines = []
+    passages = []
+    buttons: dict[str, Button] = {}  # By id, since Discord refuses two that are the same.
+    for number, (note, text) in enumerate(zip(notes, _texts(notes), strict=True), 1):
+        lines.append(f"**{number}.** {text}" if several else text)
+        if several:
+            lines.append(_whereabouts(note))
+        mark = f" ({number})" if several else ""
         if note.works:
             passages.append(words.passage(f"How it works{mark}", note.works))
-        if note.may_tell:
-            label = f"Tell the others{mark}"
-            buttons.append(
-                Button(label, Action.TELL_OTHERS, note.ref, ButtonStyle.primary, note.mark)
-            )
-        if note.disarm_at and all(each.action is not Action.DISARM_ROLL for each in buttons):
-            buttons.append(Button("Disarm", Action.DISARM_ROLL, note.ref))
+        buttons |= {button.id: button for button in _note_buttons(note, mark)}
+    drawing = Drawing(_notes_title(notes), lines, passages, Colour.SUCCESS)
+    return PrivateCard(drawing=drawing, buttons=in_rows(list(buttons.values())))
+
+
+def _texts(notes: tuple[Note, ...]) -> list[str]:
+    """Return each note's words, whole unless they cannot all fit on one card."""
+    room = _NOTES_LENGTH - sum(length(_whereabouts(note)) + 10 for note in notes)
+    whole = [escape(note.what) for note in notes]
+    if sum(map(length, whole)) <= room:
+        return whole
+    return [escape(note.what, max(room // len(notes), 40)) for note in notes]
+
+
+def _whereabouts(note: Note) -> str:
+    """Return the small print under one of several notes: its door, and whether it is a secret."""
+    where = f"{_AT_A_DOOR[note.source]} {escape(note.door, 40)}" if note.door else ""
+    facts = [fact for fact in (where, "Told to the table" if note.told else "") if fact]
+    return f"-# {' · '.join(facts)}" if facts else ""
+
+
+def _notes_title(notes: tuple[Note, ...]) -> str:
+    if not all(note.ref for note in notes):
+        return "What you know here"
     verb = "hear" if all(note.source is Source.SOUND for note in notes) else "find"
-    title = f"You {verb} {'something' if several else _THINGS.get(first.source, 'something')}"
-    return PrivateCard(drawing=Drawing(title, lines, passages, Colour.SUCCESS), buttons=buttons)
+    if len(notes) > 1:
+        return f"You {verb} something"
+    return f"You {verb} {_THINGS.get(notes[0].source, 'something')}"
+
+
+def _note_buttons(note: Note, mark: str) -> Iterator[Button]:
+    if note.ref and note.may_tell:
+        label = f"Tell the others{mark}"
+        yield Button(label, Action.TELL_OTHERS, note.ref, ButtonStyle.primary, note.mark)
+    if note.ref and note.may_disarm:
+        yield Button(f"Disarm{mark}", Action.DISARM_ROLL, note.ref, which=note.mark)
 
 
 def form(action: Action, ref: int, which: int) -> Form:

@@ -45,7 +45,7 @@ def first_of(laid_out: list[list[Button]], most: int) -> list[list[Button]]:
     return [[button for button in row if button in kept] for row in laid_out]
 
 
-def in_room(view: RoomShown, ref: int, searches: int) -> list[list[Button]]:
+def in_room(view: RoomShown, ref: int, searches: int, offers: Offers) -> list[list[Button]]:
     """Return a room's buttons: one for each door in sight, green if it is open, and **Search**."""
     styles = ButtonStyle.secondary, ButtonStyle.success
     doors = [
@@ -53,7 +53,7 @@ def in_room(view: RoomShown, ref: int, searches: int) -> list[list[Button]]:
         for at, name in enumerate(view.doors)
     ]
     search = [] if view.outside else [Button("Search", Action.SEARCH, ref, which=searches)]
-    return [doors, search + ([finds.result_button(ref)] if searches else [])]
+    return [doors, search + ([finds.result_button(ref)] if offers.my_result else [])]
 
 
 def _after_an_attempt(

@@ -10,7 +10,7 @@ from bot.cards.card import Colour, Drawing, Field, PrivateCard, fit
 from bot.cards.dungeon import listing, prepared
 from bot.cards.history import log
 from bot.model.results import Exit, Knowledge, Panel, WaitingFind
-from bot.model.searches import Source
+from bot.model.searches import FindState, Source
 from bot.text import escape, length, listed, name_hash, plural
 
 _FINDS = 3
@@ -31,8 +31,8 @@ def panel(view: Panel, until: int | None) -> PrivateCard:
     rooms = _room_buttons(view.rooms)
     few = len(exits) < ACROSS and not rooms
     # The finds have first call on the rows, and leave one for a menu.
-    shown = view.finds[:_FINDS]
-    rows = [*(_choices(each, n, len(shown)) for n, each in enumerate(shown, 1))]
+    shown = sorted(view.finds[:_FINDS], key=lambda find: find.number)
+    rows = [finds.choices(find.status, find.ref, find.which, find.number) for find in shown]
     rows.append([*(exits if few else ()), Button("Refresh", Action.PANEL, 0)])
     free_rows = DOWN - len(rows)
     menus = [] if few else _places(exits, rooms, most=max(free_rows - 1, 1))
@@ -76,19 +76,26 @@ def _fields(view: Panel, shown: Sequence[WaitingFind]) -> Iterator[Field]:
         yield Field("Hidden rolls", fit(rolls), inline=False)
     if view.alerts:
         yield alerts.listed(view.alerts)
-    for number, each in enumerate(shown, 1):
-        status = each.find.status
-        lines = [
-            f"**{escape(status.what or '', 250)}**",
-            f"-# By {escape(listed(each.finders), 100)}",
-        ]
-        lines += (
-            [f"> {finds.works_state(status)}: {escape(status.works, 200)}"] if status.works else []
-        )
-        if each is shown[-1] and (more := len(view.finds) - len(shown)):
+    left_out = view.finds[len(shown) :]
+    more = sum(1 for find in left_out if find.status.state is FindState.WAITING)
+    for find in shown:
+        lines = list(_find_lines(find))
+        if more and find is shown[-1]:
             lines.append(f"-# {plural(more, 'more find')} will follow.")
-        title = f"{number}. " if shown[1:] else ""
-        yield Field(title + finds.state(each.find), "\n".join(lines), inline=False)
+        title = f"{find.number}. {finds.state(find.source, find.status)}"
+        yield Field(title, "\n".join(lines), inline=False)
+
+
+def _find_lines(find: WaitingFind) -> Iterator[str]:
+    """Yield what was found, by whom and where, and what hangs on the GM's decision."""
+    status = find.status
+    where = f" at {escape(find.door, 80)}" if find.door else ""
+    yield f"**{escape(status.what or '', 250)}**"
+    yield f"-# By {escape(listed(find.finders), 100)}{where}"
+    if find.stops:
+        yield "-# While this waits, it stops anyone who tries to get past, and the table is told."
+    if status.works:
+        yield f"> {finds.works_state(status)}: {escape(status.works, 200)}"
 
 
 def _who_knows(knowledge: Sequence[Knowledge]) -> Iterator[str]:
@@ -99,15 +106,6 @@ def _who_knows(knowledge: Sequence[Knowledge]) -> Iterator[str]:
         yield f"{_THINGS.get(each.source, '{}').format(escape(each.name, 60))}: {who}"
     if len(known) < len(knowledge):
         yield "The rest: nobody" if known else "Nobody, so far"
-
-
-def _choices(each: WaitingFind, number: int, count: int) -> list[Button]:
-    """Return the GM's buttons for a waiting find, with its `number` if there are several."""
-    mark = f" ({number})" if count > 1 else ""
-    return [
-        Button(label + mark, action, each.ref, style, each.which)
-        for label, action, style in finds.choices(each.find.status)
-    ]
 
 
 def _exit(way_out: Exit, moves: int) -> Button:

@@ -11,6 +11,7 @@ from bot.cards.words import Summary
 from bot.model.rolls import DieRoll, Roll
 from bot.model.searches import (
     Find,
+    FindState,
     HiddenSearch,
     OpenSearch,
     Search,
@@ -180,7 +181,7 @@ def _one_of_several(search: Search, number: int, find: Find) -> Field:
     if find.found and status.works:
         lines.append(f"> {finds.works_state(status)}: {escape(status.works, 300)}")
     lines.append(f"-# {how}. {_unapplied(find) if find.unapplied else ''}".rstrip())
-    state = finds.state(find) if find.found else "Not found"
+    state = finds.state(find.source, status) if find.found else "Not found"
     return Field(f"{number}. {state}", "\n".join(lines), inline=False)
 
 
@@ -203,7 +204,7 @@ def _party(search: Search) -> Drawing:
         lines.append(f"{escape(searcher.who, 40)}{skill}: {chances.against(roll)}, {result}")
     lines.append(f"-# {words.working('One roll each', terms)}")
     tests = all(isinstance(roll, DieRoll) and roll.chance.method is Method.TEST for roll in rolls)
-    untold = any(find.found and not find.status.finder_knows for find in search.finds)
+    untold = any(find.status.state is FindState.WAITING for find in search.finds)
     return Drawing(
         "Wisdom Test for the party"
         if tests and not search.door

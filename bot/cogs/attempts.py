@@ -166,15 +166,16 @@ def _form_for(missing: MissingStat, ref: int) -> Form:
 async def _pressed(way: WayKey | None, request: Request, ref: int) -> None:
     """Answer a way's button with an attempt, or with a form if the character lacks a stat."""
     try:
-        await _take_turn(request, ref, way, AttemptParams())
+        await _take_turn(request, ref, way, AttemptParams(note=request.which))
     except MissingStat as missing:
-        await request.reply.ask(_form_for(missing, ref))
+        await request.reply.ask(replace(_form_for(missing, ref), which=request.which))
 
 
 async def _submitted(way: WayKey, inputs: _Inputs, request: Request, ref: int) -> None:
     """Make the attempt for which a way's form asked a stat."""
     request.hint = Hint.ANSWER
-    await _take_turn(request, ref, way, inputs.from_form(request.answers).params())
+    params = inputs.from_form(request.answers).params()
+    await _take_turn(request, ref, way, replace(params, note=request.which))
 
 
 async def _take_turn(request: Request, ref: int, way: WayKey | None, params: AttemptParams) -> None:

@@ -34,7 +34,7 @@ class Searches(Cog):
 
     @button(Action.MY_RESULT)
     async def my_result(self, request: Request, ref: int) -> None:
-        """Show a player, privately, what they have been told of their own search."""
+        """Show a player, privately, what they know of the card's door or room."""
         await request.reply.private(cards.my_result(await request.read(notes.my_result, ref)))
 
     @button(Action.TELL_OTHERS)
@@ -58,7 +58,7 @@ class Searches(Cog):
     @button(Action.NOTE)
     async def pass_note(self, request: Request, ref: int) -> None:
         """Tell only the finder of a find, first asking the GM for words if it has none."""
-        pass_note = finds.pass_note_to_each if request.on_panel else finds.pass_note
+        pass_note = partial(finds.pass_note, all_finders=request.on_panel)
         try:
             await _decide_find(request, pass_note, ref)
         except finds.WordsNeeded:
@@ -72,7 +72,7 @@ class Searches(Cog):
     @button(Action.NOT_HERE)
     async def not_here(self, request: Request, ref: int) -> None:
         """Dismiss a find without telling anyone."""
-        await _decide_find(request, finds.dismiss, ref)
+        await _decide_find(request, partial(finds.dismiss, all_finders=request.on_panel), ref)
 
     @button(Action.WORKS)
     async def tell_how_it_works(self, request: Request, ref: int) -> None:

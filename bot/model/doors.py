@@ -177,8 +177,8 @@ class Condition(Struct, frozen=True, omit_defaults=True):
 
     It is empty if the table has only seen someone try to disarm one.
     """
-    sound_told: str | None = None
-    """What the table has been told can be heard at it."""
+    searched: bool = False
+    """Whether the table knows that someone has listened at it or looked for its trap."""
 
 
 def current_construction(spec: DoorSpec, condition: Condition) -> Construction | None:

@@ -60,8 +60,8 @@ class AttemptParams:
     ablative: bool | None = None
     percentages_only: bool = False
     """Whether `base` came with no `kind`, and so may be meant for the current prepared door."""
-    on_a_note: bool = False
-    """Whether it began on the caller's own note of this door's trap, passed in this game."""
+    note: int = 0
+    """The mark of the caller's note whose **Disarm** was pressed, or 0 for any other button."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.model.doors import Condition, DoorSpec, DoorState, Room, door_label
-from bot.model.searches import Find, Note, Source
+from bot.model.searches import FindStatus, Note, Source
 from bot.model.settings import Feature, Seat, System, TableSettings
 from bot.model.sheet import Sheet
 from bot.model.views import GmView, PlayerView, Revealed
@@ -162,12 +162,18 @@ class RoomReport:
 
 @dataclass(frozen=True, slots=True)
 class WaitingFind:
-    """Find number `which` of the search `ref`, for a GM to decide on."""
+    """A find for a GM to decide on. Its buttons name it as find `which` of the search `ref`."""
 
+    number: int
     ref: int
     which: int
-    find: Find
+    source: Source
+    status: FindStatus
+    door: str | None
+    """The name of the door whose trap or sound it is."""
     finders: tuple[str, ...]
+    stops: bool
+    """Whether it is a trap at which its finders will stop the party."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,24 +33,29 @@ class Source(StrEnum):
     SOUND = "sound"
 
 
-class FindStatus(Struct, frozen=True):
-    """A find's words, and who has been told them."""
+class FindState(StrEnum):
+    """How far a find has been passed on to a character who found it."""
+
+    WAITING = "waiting"  # For the GM to decide.
+    DISMISSED = "dismissed"
+    NOTED = "noted"
+    TOLD = "told"  # With the whole table.
+
+    @property
+    def known(self) -> bool:
+        """Whether the finder knows of it."""
+        return self in (FindState.NOTED, FindState.TOLD)
+
+
+class FindStatus(Struct, frozen=True, omit_defaults=True):
+    """A find's words, and what has become of it. The log keeps only the words."""
 
     what: str | None = None
     works: str | None = None
-    told: bool = False
-    """Whether the whole table has been told."""
-    noted: bool = False
-    """Whether the finders have been passed a note."""
-    dismissed: bool = False
-    works_told: bool = False
-    """Whether the finders, at least, have been told how it works."""
-    works_announced: bool = False
-
-    @property
-    def finder_knows(self) -> bool:
-        """Whether the finders have been told, privately or with the table."""
-        return self.told or self.noted
+    state: FindState | None = None
+    """None for a miss, and for a find that no longer counts, such as one from before a reset."""
+    explained: bool = False
+    """Whether all who know of it have been told how it works."""
 
 
 class Find(Struct, frozen=True):
@@ -65,6 +70,8 @@ class Find(Struct, frozen=True):
     other_units: Method | None = None
     unapplied: bool = False
     """Whether its numbers were set in `other_units`, and so did not count for someone."""
+    discovery_id: int | None = None
+    """Where to look up who knows of it, once someone has found it."""
 
     @property
     def found(self) -> bool:
@@ -96,6 +103,10 @@ class Search(Struct, frozen=True, tag="look"):
     more: int = 0
     """How many other things were found, past those that a card has room for."""
     door: SearchedDoor | None = None
+    actors: tuple[int, ...] = ()
+    """The searchers' ids. One who had yet to be saved has 0 here, and their id in the entry."""
+    room: str | None = None
+    """The room that the party was in."""
 
     def finders(self, find: Find) -> tuple[str, ...]:
         """Return the names of those who found one thing."""
@@ -125,16 +136,23 @@ SearchView: TypeAlias = HiddenSearch | OpenSearch | Search
 
 
 class Note(Struct, frozen=True):
-    """A find, as its finder knows it."""
+    """A find, as one player knows it."""
 
     source: Source
     what: str
     works: str | None
+    door: str | None
+    """The name of the door whose trap or sound it is."""
+    told: bool
+    """Whether the whole table knows of it."""
+    ref: int | None
+    """The search in which the player found it, or None if they only heard of it."""
+    which: int
+    """Its place among the finds of that search. It is never shown."""
     mark: int
-    """A hash that tells it from the finder's other notes. An index would count the finds."""
+    """A hash that tells it from that search's other notes. An index would count the finds."""
     may_tell: bool
-    """Whether the finder may pass it on to the table."""
-    ref: int
-    """The search that it came from."""
-    disarm_at: int | None
-    """The id of the door whose trap this is, if they can try to disarm it. It is never shown."""
+    """Whether the player may pass it on to the table."""
+    may_disarm: bool
+    door_id: int | None
+    """It is never shown."""

@@ -104,6 +104,8 @@ class Told(Struct, frozen=True, tag="told"):
     door: DoorShown | None = None
     subject: str = ""
     """With `how_it_works`, the find that it explains, as the table was told of it."""
+    stopped: bool = False
+    """Whether it is a trap that its finders spoke up about, to stop someone setting it off."""
 
 
 Notice: TypeAlias = (

@@ -31,7 +31,9 @@ _BATCH = 10  # Rows, the largest of which are sheets of a megabyte.
 _BATCH_OF_TRIES = 500
 _BEFORE_ALL = -(2**63)
 _BY_USER = ("players", "actors", "alerts", "missed")
-_WITH_TEXT = ("tables", "doors", "features", "rooms", "actors", "characters")
+_WITH_TEXT = (
+    "tables", "doors", "features", "rooms", "discoveries", "searched_rooms", "actors", "characters",
+)  # fmt: skip
 
 
 @dataclass(slots=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from bot.model import limits
 from bot.model.records import Entry, Record, UndoSnapshot, Visibility
 from bot.model.views import Revealed
 from bot.model.ways import WayKey
@@ -17,6 +18,8 @@ _SELECT = """SELECT id, table_id, ref, at, user_id, sight, record, actor_id, doo
     revealed, void, stand_in, trap FROM ledger"""
 _FOR_GMS = "INDEXED BY ledger_for_gms WHERE"
 _FOR_PLAYERS = "INDEXED BY ledger_for_players WHERE (sight != 'unseen' OR revealed > 0) AND"
+_SEARCHES = """INDEXED BY ledger_searches WHERE table_id = ? AND id > ?
+    AND sight != 'unseen' AND json_extract(record, '$.type') = 'look'"""
 _UNDOABLE = "FROM ledger WHERE before IS NOT NULL"
 _RECENT_ENTRIES = 100
 _USERS_LATEST = """id = (SELECT max(id) FROM ledger INDEXED BY ledger_by_user
@@ -190,21 +193,12 @@ class Cards(_Entries):
         ids = dump([entry.id for entry in entries])
         self._sql("UPDATE doors SET card = ? WHERE id = ?", (ids, door_id))
 
-    def searches_since(self, room: Entry) -> list[Entry]:
-        """Return the searches that players know of since they entered a room, oldest first."""
-        recent = f"SELECT id FROM ledger {_FOR_PLAYERS} table_id = ? AND id > ? ORDER BY id"
-        where = f"""WHERE id IN ({recent} DESC LIMIT {_RECENT_ENTRIES}) AND sight != 'unseen'
-            AND json_extract(record, '$.type') = 'look' ORDER BY id"""
-        return self._select(where, room.table_id, room.id)
+    def searches_since(self, room: Entry, most: int) -> list[Entry]:
+        """Return up to `most` of the searches that players saw in a room, newest first."""
+        return self._select(f"{_SEARCHES} ORDER BY id DESC LIMIT ?", room.table_id, room.id, most)
 
-    def recent_at(self, table_id: int, door_id: int) -> list[Entry]:
-        """Return a table's recent entries at one door, oldest first.
-
-        Those that players know of are counted apart, so a GM's hidden rolls push none of them out.
-        """
-        recent = f"""SELECT id FROM
-            (SELECT id FROM ledger {{}} table_id = ?1 ORDER BY id DESC LIMIT {_RECENT_ENTRIES})"""
-        either = f"{recent.format(_FOR_PLAYERS)} UNION {recent.format(_FOR_GMS)}"
-        return self._select(
-            f"WHERE id IN ({either}) AND door_id = ?2 ORDER BY id", table_id, door_id
-        )
+    def count_searches_since(self, room: Entry) -> int:
+        """Return how many searches players saw in a room, up to the most that a button holds."""
+        query = f"SELECT count(*) FROM (SELECT 1 FROM ledger {_SEARCHES} LIMIT ?)"
+        (count,) = self._sql(query, (room.table_id, room.id, limits.LIKE_BUTTONS - 1)).fetchone()
+        return int(count)

@@ -5,6 +5,7 @@ import sqlite3
 from bot.model.limits import AN_HOUR_OF_IDS
 from bot.store.actors import Actors
 from bot.store.characters import Characters, Players
+from bot.store.discoveries import Discoveries
 from bot.store.doors import Doors, Tallies
 from bot.store.erasing import Erasing, Forgetting
 from bot.store.features import Features
@@ -28,6 +29,7 @@ class Store(Repository):
         self.doors = Doors(connection)
         self.tallies = Tallies(connection)
         self.features = Features(connection)
+        self.discoveries = Discoveries(connection)
         self.rooms = Rooms(connection)
         self.outline = Outline(connection)
         self.inbox = Inbox(connection)

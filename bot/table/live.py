@@ -25,15 +25,14 @@ def door_card(
     offers = Offers() if isinstance(entry.record, DoorLeft) else offers_at(table, door)
     if _seen_to_hold(table, [entry, *earlier]):
         offers = without(offers, WayKey.OPEN)
-    may_have_notes = any(each.search and each.search.refereed for each in (entry, *earlier))
     return replace(
         seen,
         live=LiveCard(door.id),
         earlier=_views(earlier),
         forcers=_forcers(table, door, entry),
         door=view_of_door(table, door) if door.name else None,
-        offers=replace(offers, my_result=may_have_notes),
-        gm_view=seen.gm_view or may_have_notes,
+        offers=replace(offers, my_result=door.condition.searched),
+        gm_view=seen.gm_view or door.condition.searched,
     )
 
 
@@ -79,8 +78,9 @@ def add_to_card(table: Table, entry: Entry, door: Door) -> list[Entry]:
 
 def room_card(table: Table, room: Entry) -> PublicEntry:
     """Return the card of the room that the party entered in `room`, with the searches there."""
-    searches, view = table.store.cards.searches_since(room), for_players(room)
+    view = for_players(room)
     assert view is not None, "entering a room is never hidden"
+    name = table.state.room or ""
     # Under `tell:auto`, the next entry tells of a trap that went off on the way in.
     after = table.store.ledger.get(room.id + 1) if room.trap else None
     told = after if after and after.ref == room.ref else None
@@ -88,8 +88,11 @@ def room_card(table: Table, room: Entry) -> PublicEntry:
         room.ref,
         view,
         live=LiveCard(-room.id),
-        earlier=_views(searches[::-1][:LINES]),
-        searches=len(searches),
+        offers=Offers(
+            my_result=bool(name) and table.store.discoveries.was_searched(table.id, name)
+        ),
+        earlier=_views(table.store.cards.searches_since(room, most=LINES)),
+        searches=table.store.cards.count_searches_since(room),
         sprung=for_players(told) if told else None,
     )
 

@@ -140,7 +140,7 @@ def redraw(table: Table, missed: Owed) -> Redrawn | None:
         case Part.REVEAL:
             outgoing = revealed(table, entry)
         case Part.NOTES:
-            outgoing = replace(nothing, notes=tuple(notes_in(table, entry).values()))
+            outgoing = replace(nothing, notes=notes_in(table, entry))
         case _:
             assert_never(missed.part)
     return None if outgoing == nothing else Redrawn(missed, outgoing)

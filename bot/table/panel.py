@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import islice
 
 from bot.model import limits
 from bot.model.records import Entry, RoomRecord, Visibility
 from bot.model.results import Exit, Knowledge, Panel, RoomReport, WaitingFind
-from bot.model.searches import Find, Source
+from bot.model.searches import FindState, Source
 from bot.model.views import Monsters, Notice
+from bot.store.discoveries import Discovery
 from bot.store.doors import Door
 from bot.store.features import RoomFeature
 from bot.table import alerts
@@ -17,7 +17,7 @@ from bot.table.doors.access import party_knows
 from bot.table.doors.finding import current_door
 from bot.table.doors.offers import exit_from, room_beyond
 from bot.table.history import log
-from bot.table.searches.wording import is_known, with_latest_words
+from bot.table.searches import knowledge
 from bot.table.table import Table
 from bot.table.visibility import door_for_gms, still_has_secret
 from bot.text import name_hash, natural_sort_key, with_room
@@ -38,12 +38,12 @@ def panel(table: Table) -> Panel:
     if current and current.name and current not in doors:
         doors = [current, *doors]
     secrets = store.features.in_room(table.id, state.room or "")
-    finds = list(_finds(table, entries))
+    finds = _discoveries(table, doors)
     return Panel(
         room=_report(table, state.room or "", doors, secrets),
         knowledge=tuple(_knowledge(table, doors, secrets, finds)),
         rolls=log.lines(table, list(islice(filter(_is_a_hidden_roll, entries), _ROLLS))),
-        finds=_waiting(table, finds),
+        finds=_to_decide(table, finds),
         exits=exits,
         rooms=() if state.room else _rooms(table),
         moves=state.arrived % limits.LIKE_BUTTONS,
@@ -70,13 +70,6 @@ def _report(table: Table, room: str, doors: list[Door], secrets: list[RoomFeatur
     return RoomReport(room, prepared, features, described.text, described.note)
 
 
-def same_finds(table: Table, find: Find) -> list[WaitingFind]:
-    """Return the finds of the same thing as `find`, of which a panel shows only one."""
-    return [
-        each for each in _finds(table, _latest(table)) if _identity(each.find) == _identity(find)
-    ]
-
-
 def _latest(table: Table) -> list[Entry]:
     """Return this game's latest entries that have not been undone, newest first.
 
@@ -92,67 +85,74 @@ def _is_a_hidden_roll(entry: Entry) -> bool:
     return rolled and still_has_secret(entry)
 
 
-def _finds(table: Table, entries: list[Entry]) -> Iterator[WaitingFind]:
-    """Yield each prepared thing that these entries found here, whatever has become of it since."""
-    for entry in takewhile(lambda entry: entry.id > table.state.arrived, entries):
-        if entry.search and any(each.found and each.status.what for each in entry.search.finds):
-            search = with_latest_words(table, entry).search
-            assert search is not None
-            for which, find in enumerate(search.finds):
-                if find.found and find.status.what:
-                    yield WaitingFind(entry.ref, which, find, search.finders(find))
+def _discoveries(table: Table, doors: list[Door]) -> list[Discovery]:
+    """Return all that has been found where the party is, and has not been taken away since."""
+    stored = table.store.discoveries
+    room = table.state.room
+    found = stored.in_room(table.id, room) if room else stored.in_no_room(table.id)
+    found += stored.at_doors([door.id for door in doors])
+    by_id = {discovery.id: discovery for discovery in found}
+    return [discovery for discovery in by_id.values() if not knowledge.is_gone(table, discovery)]
 
 
-def _identity(find: Find) -> tuple[Source, int | None]:
-    """Return a key that is equal for all finds of the same hidden thing."""
-    return find.source, find.id
+def _to_decide(table: Table, discoveries: list[Discovery]) -> tuple[WaitingFind, ...]:
+    """Return the finds that the GM can still do something with.
 
-
-def _waiting(table: Table, finds: list[WaitingFind]) -> tuple[WaitingFind, ...]:
-    """Return the finds that wait for the GM: one of each undecided thing, then the unexplained.
-
-    An unexplained one is known to its finder, who has yet to be told how it works.
+    Those that wait come first, and then those of the latest search, so that old ones hide no news.
     """
-    undecided: dict[object, WaitingFind | None] = {}
-    to_explain = []
-    for each in finds:
-        status = each.find.status
-        if status.finder_knows:
-            explained = status.works_announced if status.told else status.works_told
-            to_explain += [each] if status.works and not explained else []
-        elif _identity(each.find) not in undecided:
-            settled = status.dismissed or is_known(table, each.find) or _is_spent(table, each.find)
-            undecided[_identity(each.find)] = None if settled else each
-        elif newer := undecided[_identity(each.find)]:
-            finders = tuple(dict.fromkeys((*each.finders, *newer.finders)))
-            undecided[_identity(each.find)] = replace(newer, finders=finders)
-    return (*reversed([*filter(None, undecided.values())]), *to_explain)
+    finds = [find for discovery in discoveries if (find := _undecided(table, discovery))]
+    finds.sort(
+        key=lambda find: (find.status.state is not FindState.WAITING, -find.ref, find.number)
+    )
+    return tuple(finds)
 
 
-def _is_spent(table: Table, find: Find) -> bool:
-    """Return whether a find is a trap that has since been disarmed or gone off."""
-    door = table.store.doors.get(find.id) if find.source is Source.TRAP else None
-    return door is not None and door.trap is None
+def _undecided(table: Table, discovery: Discovery) -> WaitingFind | None:
+    """Return a discovery for the panel, or None if there is nothing more to tell of it."""
+    finders = [finder for finder in discovery.finders if finder.state is not FindState.DISMISSED]
+    status = knowledge.status_of(table, discovery, finders)
+    door = table.store.doors.get(discovery.door_id)
+    if status.state is FindState.TOLD:
+        has_more_to_tell = discovery.told and bool(status.works) and not status.explained
+    else:
+        is_a_prepared_trap = discovery.source is Source.TRAP and discovery.thing_id is not None
+        has_more_to_tell = not (is_a_prepared_trap and door and door.trap is None)
+    if not (finders and has_more_to_tell):
+        return None
+    waiting = [finder for finder in finders if finder.state is FindState.WAITING]
+    latest = (waiting or finders)[-1]
+    return WaitingFind(
+        number=discovery.number,
+        ref=latest.ref,
+        which=latest.which,
+        source=discovery.source,
+        status=status,
+        door=door.title if door and discovery.source is not Source.DOOR else None,
+        finders=tuple(finder.name for finder in finders),
+        stops=bool(knowledge.who_would_warn(table, discovery)),
+    )
 
 
 def _knowledge(
-    table: Table, doors: list[Door], secrets: list[RoomFeature], finds: list[WaitingFind]
+    table: Table, doors: list[Door], secrets: list[RoomFeature], discoveries: list[Discovery]
 ) -> Iterator[Knowledge]:
     """Yield who knows of each concealed door, trap, sound and secret where the party is."""
-    noted: defaultdict[object, dict[str, None]] = defaultdict(dict)
-    for each in finds:
-        if each.find.status.noted:
-            noted[_identity(each.find)] |= dict.fromkeys(each.finders)
+    noted: defaultdict[tuple[Source, int | None], tuple[str, ...]] = defaultdict(tuple)
+    for discovery in discoveries:
+        names = [finder.name for finder in discovery.finders if finder.state is FindState.NOTED]
+        noted[discovery.source, discovery.thing_id] += tuple(names)
+    told = {(discovery.source, discovery.thing_id) for discovery in discoveries if discovery.told}
     for door in doors:
-        for source, is_there, told in (
+        for source, is_there, table_knows in (
             (Source.DOOR, door.spec.concealed, party_knows(table, door)),
-            (Source.TRAP, door.trap, door.condition.trap_told),
-            (Source.SOUND, door.spec.sound, door.condition.sound_told),
+            (Source.TRAP, door.trap, bool(door.condition.trap_told)),
+            (Source.SOUND, door.spec.sound, (Source.SOUND, door.id) in told),
         ):
             if is_there:
-                yield Knowledge(source, door.title, bool(told), tuple(noted[source, door.id]))
+                yield Knowledge(source, door.title, table_knows, noted[source, door.id])
     for secret in secrets:
-        who, feature = tuple(noted[Source.FEATURE, secret.id]), secret.feature
+        feature = secret.feature
+        who = noted[Source.FEATURE, secret.id]
         yield Knowledge(Source.FEATURE, feature.what or "", feature.found, who)
 
 

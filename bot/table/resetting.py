@@ -31,6 +31,8 @@ def _reset_steps(table: Table, what: Reset) -> Steps:
     """Clear what a reset of this kind clears, yielding between batches so that each can commit."""
     store = table.store
     yield from store.erasing.delete_tries(table.id)
+    if what is not Reset.ATTEMPTS:
+        yield from store.erasing.delete_all(table.id, "discoveries", "searched_rooms")
     if what is Reset.DUNGEON:
         yield from store.erasing.delete_all(table.id, "doors", "features", "rooms")
     elif what is Reset.GAME:

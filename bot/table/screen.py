@@ -14,8 +14,8 @@ from bot.table import alerts, live
 from bot.table.doors.access import party_knows
 from bot.table.doors.changes import make_known
 from bot.table.doors.offers import exit_from, offers_at
+from bot.table.searches import knowledge
 from bot.table.searches.notes import notes_in
-from bot.table.searches.wording import with_latest_words
 from bot.table.table import Table
 from bot.table.visibility import (
     door_for_gms,
@@ -35,8 +35,9 @@ def publish(
 
     `discreet` is for a GM who typed a secret: a public reply would show it to anyone who asked.
     """
-    view, secret = for_players(entry), may_have_secret(entry)
-    table.state.has_secrets |= secret or bool(entry.trap)
+    knowledge.record(table, entry, door)
+    view = for_players(entry)
+    table.state.has_secrets |= may_have_secret(entry) or bool(entry.trap)
     alert = alerts.queue(table, entry)
     if view is None:
         return Outgoing(table.id, private=gm_entry(table, entry))
@@ -74,13 +75,13 @@ def _told_at_once(table: Table, entry: Entry, seen: PublicEntry, outgoing: Outgo
         live.add_to_card(table, sprung, door)
         return replace(outgoing, public=replace(seen, sprung=for_players(sprung)))
     if entry.search and entry.search.refereed and not table.is_gm:
-        return replace(outgoing, notes=tuple(notes_in(table, entry).values()))
+        return replace(outgoing, notes=notes_in(table, entry))
     return outgoing
 
 
 def gm_entry(table: Table, entry: Entry) -> GmEntry:
     """Gather what a GM's card shows of an entry, and of its door as it stands now."""
-    record = with_latest_words(table, entry).record
+    record = knowledge.as_it_stands(table, entry).record
     attempt = record if isinstance(record, AttemptRecord) else None
     door = table.store.doors.get(entry.door_id) if table.in_this_game(entry) else None
     return GmEntry(

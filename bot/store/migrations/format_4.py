@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
-from bot.store.migrations import early_formats
+from bot.store.migrations import early_formats, logged_finds
 
-STEPS: list[Callable[[Connection], None]] = [early_formats.convert]
+STEPS: list[Callable[[Connection], None]] = [early_formats.convert, logged_finds.convert]
 
 
 def convert(connection: Connection) -> None:

@@ -41,9 +41,10 @@ from bot.table.doors.finding import (
 )
 from bot.table.doors.naming import prepared_door
 from bot.table.people.actors import actor_for, save_actor
-from bot.table.people.party import is_npc
+from bot.table.people.party import is_a_gm, is_npc
 from bot.table.people.stats import overrides, without_outdated
 from bot.table.screen import check_for_monsters, publish
+from bot.table.searches.finds import stop_at_found_trap
 from bot.table.table import Table
 from bot.table.ways import WAYS
 from bot.table.ways.opening import simply_opens
@@ -68,6 +69,8 @@ def attempt(
     if context.visibility is Visibility.SCREENED:
         table.require_audience()
 
+    if _may_be_stopped(table, context) and (warning := stop_at_found_trap(table, door)):
+        return warning
     if way.gets_past and door.name and simply_opens(table, door):
         result, effects = WAYS[WayKey.OPEN].attempt(table, context)
         context = _as_opening(table, context)
@@ -76,6 +79,15 @@ def attempt(
 
     entry = _save(table, context, result, effects)
     return publish(table, entry, door)
+
+
+def _may_be_stopped(table: Table, context: AttemptContext) -> bool:
+    """Return whether a player's character is setting about a door while the others watch."""
+    actor = context.actor
+    in_sight = context.visibility is not Visibility.UNSEEN
+    if not context.way.gets_past or not in_sight or actor.fatigue.down:
+        return False
+    return not is_a_gm(table, actor.user_id)
 
 
 def who_and_where(table: Table, way: WayKey, params: AttemptParams) -> tuple[Actor, Door]:

@@ -22,7 +22,8 @@ from bot.table.doors.changes import change, snapshot
 from bot.table.doors.finding import door_of, refuse_unless_shut
 from bot.table.people.actors import actor_for, public_name, with_character
 from bot.table.screen import publish
-from bot.table.searches.notes import notes_in
+from bot.table.searches.finds import WARNED, stopped_since
+from bot.table.searches.notes import pressed_note
 from bot.table.table import STALE, Table
 from bot.table.ways import WAYS
 from bot.table.ways.way import system_at
@@ -62,10 +63,9 @@ def stats_for_turn(table: Table, ref: int, way: WayKey) -> tuple[Sheet, bool]:
 def _turn(table: Table, entry: Entry, way: WayKey | None, params: AttemptParams) -> _Turn:
     """Work out the attempt that a press on an entry's card stands for, or refuse."""
     # A note may come of a GM's hidden roll for the party, and its Disarm is still the finder's.
-    notes = notes_in(table, entry).values() if way is WayKey.DISARM else ()
-    if trapped := next((note.disarm_at for note in notes if note.disarm_at), None):
+    if way is WayKey.DISARM and params.note:
+        trapped = pressed_note(table, entry.ref, params.note).door_id
         door = require_reach(table, table.store.doors.get(trapped))
-        params = replace(params, on_a_note=table.in_this_game(entry))
     else:
         door = door_of(table, table.visible_entry(entry.ref))
     way = way or _by_strength(table, entry, door)
@@ -85,6 +85,12 @@ def _turn(table: Table, entry: Entry, way: WayKey | None, params: AttemptParams)
     # This is what makes a double press count once.
     if _last_try(table, actor, door, way) > entry.id:
         raise Refusal(_OVERTAKEN)
+    if (
+        way.gets_past
+        and entry.visibility is not Visibility.UNSEEN
+        and stopped_since(table, door, entry)
+    ):
+        raise Refusal(WARNED)
     return _Turn(way, actor, door, params)
 
 
@@ -116,13 +122,12 @@ def _last_try(table: Table, actor: Actor, door: Door, way: WayKey) -> int:
     last = table.store.ledger.get(tries.last_entry)
     if table.is_gm or last is None or last.visibility is not Visibility.UNSEEN:
         return tries.last_entry
-    seen = (
-        each.id
-        for each in table.store.cards.recent_at(table.id, door.id)
-        if each.actor_id == actor.id and each.visibility is not Visibility.UNSEEN
-        if isinstance(each.record, AttemptRecord) and each.record.verdict.way is way
-        if each.id >= tries.first_entry and not each.void
-    )
+    seen = [
+        entry.id
+        for entry in table.store.cards.at_door(door.id)
+        if entry.actor_id == actor.id
+        if isinstance(entry.record, AttemptRecord) and entry.record.verdict.way is way
+    ]
     return max(seen, default=0)
 
 

@@ -55,6 +55,7 @@ def apply_import(table: Table, plan: ImportPlan) -> DungeonImported:
     if plan.report.replaced:
         state.room = state.current_door = state.hidden_door = None
         state.began = table.caller.ref
+        store.discoveries.clear(table.id)
     if state.room:
         store.doors.face(table.id, state.room)
     return plan.report

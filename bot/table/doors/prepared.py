@@ -76,6 +76,7 @@ def reset(table: Table, name: Name) -> PreparedDoor:
             table.state.current_door = None
     table.store.doors.save_condition(door)
     table.store.doors.clear_tries(door.id)
+    table.store.discoveries.clear_at_door(door.id)
     table.store.cards.set_at_door(door.id, ())
     return door_for_gms(table, door)
 

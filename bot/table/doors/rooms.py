@@ -24,6 +24,7 @@ from bot.table.doors.showing import show_door
 from bot.table.panel import panel, room_report
 from bot.table.people.actors import public_name
 from bot.table.screen import publish
+from bot.table.searches.finds import WARNED, stop_at_found_trap, stopped_since
 from bot.table.table import STALE, Table
 from bot.text import either, key, matching, name_hash, natural_sort_key, nearest, quote
 
@@ -122,6 +123,8 @@ def _pass_through(table: Table, door: Door, side: int) -> Outgoing:
         raise Refusal("The party has gone through already. `/gm room` shows where it is.")
     if exit_from(table, door) != side:
         raise Refusal("The party is no longer at that door. `/gm room` moves it anywhere.")
+    if door.spec.opening and (warning := stop_at_found_trap(table, door)):
+        return warning
     return _enter(table, beyond, door) if beyond else _arrive(table, None, [door], door)
 
 
@@ -135,6 +138,8 @@ def go(table: Table, ref: int) -> Outgoing:
         raise Refusal(_MOVED)
     if (side := exit_from(table, door)) is None:
         raise Refusal(_NO_WAY_THROUGH)
+    if stopped_since(table, door, entry):
+        raise Refusal(WARNED)
     return _pass_through(table, door, side)
 
 
@@ -164,7 +169,7 @@ def choose_door(table: Table, ref: int, which: int) -> Outgoing:
         raise Refusal(GONE)
     door = require_reach(table, table.store.doors.get(record.ids[which]))
     side = exit_from(table, door)
-    if side is None or not _may_move(table):
+    if side is None or not _may_move(table) or stopped_since(table, door, entry):
         return show_door(table, door, public_name(table))
     if entry.id < table.state.arrived:
         raise Refusal(_MOVED)

@@ -71,6 +71,7 @@ def erase_table(store: Store, table_id: int, erased: Erased) -> Steps:
         erased.entries += deleted
         yield
     yield from store.erasing.delete_tries(table_id)
+    yield from store.erasing.delete_all(table_id, "discoveries", "searched_rooms")
     yield from store.erasing.delete_all(table_id, "doors", "features", "rooms", "actors")
     erased.seats += len(store.tables.seats(table_id))
     erased.tables += 1

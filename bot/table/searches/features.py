@@ -47,6 +47,8 @@ def set_here(
     # Once it is found, only how it works is still of use.
     if feature and feature.found and (changes.keys() - {"works"} or (what and not changes)):
         feature = None
+    if feature is None:
+        table.store.discoveries.detach_roomless(table.id, withdrawn=clear)
     if what or changes:
         feature = feature or Feature(method=table.settings.method)
         feature = amended(feature, _with_name(changes, what), table.settings)

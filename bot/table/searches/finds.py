@@ -6,20 +6,22 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.records import Entry, Visibility
-from bot.model.results import Outgoing
-from bot.model.searches import Find, FindStatus, Search, Source
+from bot.model.results import SOMEONE, Outgoing
+from bot.model.searches import ROOMLESS, FindState, FindStatus, Source
 from bot.model.settings import Feature
 from bot.model.views import Told
+from bot.store.discoveries import Discovery, Finder
 from bot.store.doors import Door
 from bot.table.doors.access import in_partys_room, in_reach, party_knows
 from bot.table.doors.changes import make_current, make_known
-from bot.table.panel import same_finds
+from bot.table.people.actors import save_actor
+from bot.table.people.party import is_a_gm
 from bot.table.screen import gm_entry, publish
-from bot.table.searches.notes import notes_in
-from bot.table.searches.wording import is_gone, is_known, latest, with_search
+from bot.table.searches import knowledge, notes
 from bot.table.table import STALE, Table
 from bot.table.visibility import door_for_players
-from bot.text import key
+
+WARNED = "The party has just been warned of a trap there, so nothing was done."
 
 
 class WordsNeeded(Refusal):
@@ -27,171 +29,278 @@ class WordsNeeded(Refusal):
 
 
 @dataclass(slots=True)
-class _LoadedFind:
-    """One find of one search, loaded so that its status can be changed."""
+class _PressedFind:
+    """The find whose button was pressed, with the search that it is a find of."""
 
     table: Table
-    entry: Entry
-    search: Search
-    which: int
-    find: Find
+    search: Entry
+    discovery: Discovery
+    finders: list[Finder]
+    """Those who found it in this search."""
 
-    def amend(self, words: FindStatus | None = None, **changes: bool) -> None:
-        """Save changes to the find's status, with the GM's `words` if it had none."""
-        status = self.find.status
-        if words and not status.what:
-            status = structs.replace(status, what=words.what, works=words.works or status.works)
-        self.find = structs.replace(self.find, status=structs.replace(status, **changes))
-        finds = [*self.search.finds]
-        finds[self.which] = self.find
-        self.entry = with_search(self.entry, structs.replace(self.search, finds=tuple(finds)))
-        self.table.store.ledger.save(self.entry)
+    def undecided(self, *, all_finders: bool) -> list[Finder]:
+        """Return this search's finders who do not know yet, or else everyone whose find waits."""
+        if all_finders:
+            return _in_state(self.discovery, FindState.WAITING)
+        return [finder for finder in self.finders if not finder.state.known]
 
     def with_gm_card(self, outgoing: Outgoing | None = None) -> Outgoing:
         """Return `outgoing` with the GM's updated card of the search added."""
         return replace(
-            outgoing or Outgoing(self.table.id), private=gm_entry(self.table, self.entry)
+            outgoing or Outgoing(self.table.id), private=gm_entry(self.table, self.search)
         )
 
 
 def tell(table: Table, ref: int, which: int, words: FindStatus | None = None) -> Outgoing:
     """Announce find number `which` of a search. `words` say what it is, if nothing was prepared."""
-    loaded = _load_for_gm(table, ref, which)
-    _require_words(loaded, words)
-    return loaded.with_gm_card(_tell(loaded, words))
+    pressed = _load(*table.entry_for_gm(ref), which)
+    table = pressed.table
+    discovery = pressed.discovery
+    _settle_words(table, discovery, words)
+    for finder in pressed.undecided(all_finders=False):
+        finder.state = FindState.WAITING  # The GM may be going back on **Not here**.
+    credited = [
+        finder
+        for finder in discovery.finders
+        if finder.state is not FindState.DISMISSED and finder.met
+    ]
+    return pressed.with_gm_card(_tell(pressed, credited or pressed.finders))
 
 
-def pass_note(table: Table, ref: int, which: int, words: FindStatus | None = None) -> Outgoing:
-    """Let only the finders know of find number `which` of a search."""
-    loaded = _load_for_gm(table, ref, which)
-    if loaded.find.status.finder_knows:
-        raise Refusal("The finder already knows.")
-    _require_words(loaded, words)
-    # One card serves all of a search's notes. More would let the table count them.
-    first = not any(find.status.noted for find in loaded.search.finds)
-    loaded.amend(words, noted=True, dismissed=False)
-    unseen = loaded.entry.visibility is Visibility.UNSEEN
-    return replace(loaded.with_gm_card(), note_waits=ref if unseen and first else None)
+def pass_note(
+    table: Table,
+    ref: int,
+    which: int,
+    words: FindStatus | None = None,
+    *,
+    all_finders: bool = False,
+) -> Outgoing:
+    """Let only its finders know of find number `which` of a search.
 
-
-def pass_note_to_each(table: Table, ref: int, which: int) -> Outgoing:
-    """Pass a note to a find's finders, and to each player whose own roll found the same thing."""
-    outgoing = pass_note(table, ref, which)
-    for each in same_finds(table, _load_for_gm(table, ref, which).find):
-        loaded = _load_for_gm(table, each.ref, each.which)
-        if not (each.find.status.finder_knows or loaded.entry.visibility is Visibility.UNSEEN):
-            loaded.amend(noted=True, dismissed=False)
-    return outgoing
-
-
-def dismiss(table: Table, ref: int, which: int) -> Outgoing:
-    """Mark find number `which` of a search as "not here", and return the GM's updated card.
-
-    It then no longer waits for the GM. This is refused once the finder knows of it.
+    With `all_finders`, that is everyone whose find of it waits, in whichever search they made it.
     """
-    loaded = _load_for_gm(table, ref, which)
-    if loaded.find.status.finder_knows:
+    pressed = _load(*table.entry_for_gm(ref), which)
+    table = pressed.table
+    discovery = pressed.discovery
+    finders = pressed.undecided(all_finders=all_finders)
+    if discovery.told or not finders:
+        raise Refusal("The finder already knows." if _is_known(pressed) else STALE)
+    _settle_words(table, discovery, words)
+
+    searches = [pressed.search]
+    if all_finders:
+        refs = {finder.ref for finder in finders if not is_a_gm(table, finder.user_id)}
+        searches = [table.entry(search_ref) for search_ref in sorted(refs)]
+    without_a_card = next((search for search in searches if _needs_a_card(table, search)), None)
+    if without_a_card and without_a_card.search:
+        door = table.store.doors.get(without_a_card.door_id)
+        knowledge.mark_searched(table, without_a_card.search.room, door)
+
+    for finder in finders:
+        finder.state = FindState.NOTED
+    table.store.discoveries.save(discovery)
+    note_waits = without_a_card.ref if without_a_card else None
+    return replace(pressed.with_gm_card(), note_waits=note_waits)
+
+
+def _needs_a_card(table: Table, entry: Entry) -> bool:
+    """Return whether a GM's hidden search has yet to get a public card with **My result**.
+
+    One card serves all of a search's notes. More would let the table count them.
+    """
+    if entry.visibility is not Visibility.UNSEEN or entry.search is None:
+        return False
+    ids = [find.discovery_id for find in entry.search.finds if find.discovery_id]
+    return not any(
+        finder.ref == entry.ref and finder.state is FindState.NOTED
+        for discovery_id in ids
+        for finder in table.store.discoveries.finders(discovery_id)
+    )
+
+
+def dismiss(table: Table, ref: int, which: int, *, all_finders: bool = False) -> Outgoing:
+    """Mark find number `which` of a search as "not here", so that it no longer waits for the GM."""
+    pressed = _load(*table.entry_for_gm(ref), which)
+    finders = pressed.undecided(all_finders=all_finders)
+    if not finders and _is_known(pressed):
         raise Refusal("Too late: the finder already knows.")
-    loaded.amend(dismissed=True)
-    return loaded.with_gm_card()
+    for finder in finders:
+        finder.state = FindState.DISMISSED
+    table.store.discoveries.save(pressed.discovery)
+    return pressed.with_gm_card()
+
+
+def _is_known(pressed: _PressedFind) -> bool:
+    return pressed.discovery.told or any(finder.state.known for finder in pressed.finders)
 
 
 def tell_how_it_works(table: Table, ref: int, which: int) -> Outgoing:
-    """Tell how a find works to whoever was told of it: the table, or its finders."""
-    loaded = _load_for_gm(table, ref, which)
-    status = loaded.find.status
-    if status.works_announced if status.told else status.works_told:
+    """Tell how a find works to whoever knows of it: the table, or those who have a note."""
+    pressed = _load(*table.entry_for_gm(ref), which)
+    table = pressed.table
+    discovery = pressed.discovery
+    noted = _in_state(discovery, FindState.NOTED)
+    status = knowledge.status_of(table, discovery, noted)
+    if status.explained:
         raise Refusal("How it works has already been told.")
-    if not status.works or not status.finder_knows:
+    if not status.works or not (status.state and status.state.known):
         raise Refusal(STALE)
-    loaded.amend(works_told=True, works_announced=status.told)
-    if not status.told:
-        return loaded.with_gm_card()
-    finders = loaded.search.finders(loaded.find)
-    told = Told(finders, status.works, how_it_works=True, subject=status.what or "")
-    table, find = loaded.table, loaded.find
-    door = table.store.doors.get(find.id) if find.source is Source.DOOR else None
-    door = door if door and in_reach(table, door) else None
-    return loaded.with_gm_card(publish(table, table.add_entry(told, door=door), door))
+
+    discovery.what = status.what
+    discovery.works = discovery.works_told = status.works
+    for finder in noted:
+        finder.explained = True
+    discovery.told = discovery.explained = status.state is FindState.TOLD
+    table.store.discoveries.save(discovery)
+    if not discovery.told:
+        return pressed.with_gm_card()
+
+    names = _names([finder for finder in pressed.finders if finder.met])
+    told = Told(names, status.works, how_it_works=True, subject=status.what or "")
+    door = table.store.doors.get(discovery.door_id) if discovery.source is Source.DOOR else None
+    if door and in_reach(table, door):
+        knowledge.mark_searched(table, None, door)
+    else:
+        door = None
+    return pressed.with_gm_card(publish(table, table.add_entry(told, door=door), door))
 
 
 def tell_the_others(table: Table, ref: int, mark: int) -> Outgoing:
     """Announce the caller's note with this `mark`, in the words that they were given."""
-    entry = table.entry(ref)
-    for which, note in notes_in(table, entry).items():
-        if note.mark == mark and note.may_tell:
-            loaded = _load(table, entry, which)
-            # A door's card would carry its new name, which the finder was never told.
-            if note.source is Source.DOOR and latest(table, loaded.find).status.what != note.what:
-                raise Refusal(STALE)
-            return _tell(loaded)
-    raise Refusal("You have nothing there to tell the others.")
+    note = notes.pressed_note(table, ref, mark)
+    if not (note.may_tell and note.ref):
+        raise Refusal("You have nothing there to tell the others.")
+    pressed = _load(table, table.entry(note.ref), note.which)
+    # A door's card would carry its new name, which the finder was never told.
+    name_now, _ = knowledge.latest_words(table, pressed.discovery)
+    if note.source is Source.DOOR and name_now != note.what:
+        raise Refusal(STALE)
+    return _tell(pressed, notes.own_finders(table, pressed.discovery))
 
 
-def _load_for_gm(table: Table, ref: int, which: int) -> _LoadedFind:
-    """Load a find for a GM's button, in the GM's latest words."""
-    loaded = _load(*table.entry_for_gm(ref), which)
-    loaded.find = latest(loaded.table, loaded.find)
-    return loaded
+def stop_at_found_trap(table: Table, door: Door) -> Outgoing | None:
+    """Tell the table of a door's trap, if a player's character has found it and the find waits.
+
+    Nobody stands by while a trap that they found goes off, so the caller then does nothing more.
+    """
+    if door.trap is None:
+        return None
+    for discovery in table.store.discoveries.of_thing(table.id, Source.TRAP, door.id):
+        if finders := knowledge.who_would_warn(table, discovery):
+            _settle_words(table, discovery, None)
+            pressed = _PressedFind(table, table.entry(finders[0].ref), discovery, finders)
+            return _tell(pressed, finders, stopped=True)
+    return None
 
 
-def _load(table: Table, entry: Entry, which: int) -> _LoadedFind:
+def stopped_since(table: Table, door: Door, card: Entry) -> bool:
+    """Return whether the party has been stopped at a door's trap since a card was drawn.
+
+    A press on that card was made without the warning, and may be the second half of a double tap.
+    """
+    return any(
+        entry.id > card.id and isinstance(entry.record, Told) and entry.record.stopped
+        for entry in table.store.cards.at_door(door.id)
+    )
+
+
+def _load(table: Table, entry: Entry, which: int) -> _PressedFind:
     """Load a successful find of an entry, or refuse the card as out of date."""
-    search = entry.search
-    if search is None or entry.void or which >= len(search.finds):
+    finds = list(entry.search.finds) if entry.search else []
+    if entry.void or not table.in_this_game(entry) or which >= len(finds) or not finds[which].found:
         raise Refusal(STALE)
-    find = search.finds[which]
-    if not find.found or not (find.source is Source.HERE or table.in_this_game(entry)):
+    discoveries = table.store.discoveries
+    if discovery_id := finds[which].discovery_id:
+        discovery = discoveries.get(discovery_id)
+    else:  # Nothing was prepared, so there was nothing to store until now.
+        discovery = knowledge.discover(table, entry, finds[which])
+        finds[which] = structs.replace(finds[which], discovery_id=discovery.id)
+        knowledge.save_finds(table, entry, finds)
+    if discovery is None or knowledge.is_gone(table, discovery):
         raise Refusal(STALE)
-    if is_gone(table, entry, find):
-        raise Refusal(STALE)
-    return _LoadedFind(table, entry, search, which, find)
+
+    actor_ids = knowledge.finder_ids(entry, which)
+    if unrecorded := set(actor_ids) - {finder.actor_id for finder in discovery.finders}:
+        discoveries.add_finders(discovery, unrecorded, entry, which, FindState.WAITING)
+    finders = [finder for finder in discovery.finders if finder.actor_id in actor_ids]
+    return _PressedFind(table, entry, discovery, finders)
 
 
-def _require_words(loaded: _LoadedFind, words: FindStatus | None) -> None:
-    """Raise `WordsNeeded` unless the find, or the GM's `words`, say what was found."""
-    if not (loaded.find.status.what or (words and words.what)):
+def _in_state(discovery: Discovery, state: FindState) -> list[Finder]:
+    return [finder for finder in discovery.finders if finder.state is state]
+
+
+def _names(finders: list[Finder]) -> tuple[str, ...]:
+    return tuple(finder.name for finder in finders) or (SOMEONE,)
+
+
+def _settle_words(table: Table, discovery: Discovery, typed: FindStatus | None) -> None:
+    """Put a discovery in the GM's latest words, or raise `WordsNeeded` if there are none."""
+    if discovery.what:
+        discovery.what, discovery.works = knowledge.latest_words(table, discovery)
+    elif typed and typed.what:
+        discovery.what = typed.what
+        discovery.works = typed.works or discovery.works
+    else:
         raise WordsNeeded("Say what was found.")
 
 
-def _tell(loaded: _LoadedFind, words: FindStatus | None = None) -> Outgoing:
-    """Announce a find, and make its door known if it is one."""
-    if loaded.find.status.told or is_known(loaded.table, loaded.find):
+def _tell(pressed: _PressedFind, credited: list[Finder], *, stopped: bool = False) -> Outgoing:
+    """Announce a find in the names of the `credited`, and make its door known if it is one."""
+    table = pressed.table
+    discovery = pressed.discovery
+    if discovery.told or knowledge.table_knows(table, discovery):
         raise Refusal("The table has already been told.")
-    loaded.amend(words, told=True, dismissed=False)
-    table, find = loaded.table, loaded.find
-    _mark_found(table, loaded.entry, find)
-    door = table.store.doors.get(find.id) if find.source is Source.DOOR else None
-    shown = door_for_players(table, door) if door else None
-    told = Told(loaded.search.finders(find), find.status.what or "", False, find.source, shown)
-    if door is None and (at := _note_on_its_door(table, loaded.entry, find)):
-        return publish(table, table.add_entry(told, door=at), at)
-    entry = table.add_entry(told, door=door)
-    table.first_sights.allow_all()
-    if door and in_partys_room(table, door):
+    discovery.told = True
+    for finder in _in_state(discovery, FindState.WAITING):
+        finder.state = FindState.TOLD
+    _mark_secret_found(table, discovery)
+    table.store.discoveries.save(discovery)
+
+    for finder in credited:
+        if not finder.met and (actor := table.store.actors.get(finder.actor_id)):
+            save_actor(table, actor, Visibility.OPEN)
+    told = Told(
+        finders=_names(credited),
+        text=discovery.what or "",
+        how_it_works=False,
+        source=discovery.source,
+        stopped=stopped,
+    )
+    door = table.store.doors.get(discovery.door_id)
+    if door and discovery.source is Source.DOOR:
+        return _show_found_door(table, told, door, pressed.search)
+    if door and party_knows(table, door):
+        trap_told = told.text if discovery.source is Source.TRAP else door.condition.trap_told
+        door.condition = structs.replace(door.condition, trap_told=trap_told, searched=True)
+        table.store.doors.save_condition(door)
+    at_hand = door if door and in_reach(table, door) else None
+    return publish(table, table.add_entry(told, door=at_hand), at_hand)
+
+
+def _show_found_door(table: Table, told: Told, door: Door, search: Entry) -> Outgoing:
+    """Announce a concealed door, which becomes the current one if the party is still there."""
+    entry = table.add_entry(structs.replace(told, door=door_for_players(table, door)), door=door)
+    table.first_sights.allow(door.title)
+    if in_partys_room(table, door):
         make_current(table, door, entry)
-    elif door:
-        make_known(table, door, loaded.entry)
+    else:
+        make_known(table, door, search)
     return publish(table, entry, door)
 
 
-def _note_on_its_door(table: Table, search: Entry, find: Find) -> Door | None:
-    """Record that the table knows of a door's trap or sound. Return the door, if it is at hand."""
-    field = {Source.TRAP: "trap_told", Source.SOUND: "sound_told"}.get(find.source)
-    door = table.store.doors.get(find.id or search.door_id) if field else None
-    if door is None or field is None or not party_knows(table, door):
-        return None
-    door.condition = structs.replace(door.condition, **{field: find.status.what})
-    table.store.doors.save_condition(door)
-    return door if in_reach(table, door) else None
-
-
-def _mark_found(table: Table, entry: Entry, find: Find) -> None:
-    """Mark a find's secret as found. It is kept, so that the GM can say how it works."""
-    status, here = find.status, table.state.feature
-    if find.source is Source.FEATURE and (secret := table.store.features.get(find.id)):
+def _mark_secret_found(table: Table, discovery: Discovery) -> None:
+    """Mark a told secret as found. It is kept, so that the GM can say how it works."""
+    store = table.store
+    if discovery.source is Source.FEATURE and (secret := store.features.get(discovery.thing_id)):
         secret.feature = structs.replace(secret.feature, found=True)
-        table.store.features.save(secret)
-    another_waits = here and not here.found and key(here.what or "") != key(status.what or "")
-    if find.source is Source.HERE and table.in_this_game(entry) and not another_waits:
-        table.state.feature = Feature(status.what, status.works, found=True)
+        store.features.save(secret)
+    if discovery.source is not Source.HERE:
+        return
+    roomless = table.state.feature
+    if roomless and discovery.thing_id == ROOMLESS:
+        table.state.feature = structs.replace(roomless, found=True)
+    elif roomless is None or roomless.found:
+        store.discoveries.detach_roomless(table.id)
+        discovery.thing_id = ROOMLESS
+        table.state.feature = Feature(discovery.what, discovery.works, found=True)

@@ -20,7 +20,7 @@ from bot.model.searches import (
     SearchRoll,
     Source,
 )
-from bot.model.settings import Feature, System, Tell
+from bot.model.settings import Feature, System
 from bot.model.sheet import Sheet
 from bot.store.actors import Actor
 from bot.store.doors import Door
@@ -126,7 +126,7 @@ def judge(
     """
     searchers = tuple(searcher for _, searcher in rolled)
     things = (table.seats and things) or [Findable(nothing, Feature())]
-    against = partial(_find, table, target_typed=target_typed)
+    against = partial(_find, target_typed=target_typed)
     best = _best_of_each_kind(searchers) if searchers[1:] else searchers
     found = [against(best, thing).found for thing in things]
     kept = sorted(range(len(things)), key=lambda at: not found[at])[:_FINDS]
@@ -134,6 +134,8 @@ def judge(
         searchers=tuple(map(_without_secret_target, searchers)) if table.seats else searchers,
         users=tuple(actor.user_id for actor, _ in rolled),
         finds=tuple(against(searchers, things[at]) for at in kept),
+        actors=tuple(actor.id for actor, _ in rolled),
+        room=table.state.room,
         refereed=bool(table.seats),
         more=max(sum(found) - _FINDS, 0),
     )
@@ -163,9 +165,7 @@ def _best_of_each_kind(searchers: Iterable[SearchRoll]) -> tuple[SearchRoll, ...
     return tuple({kind(searcher.roll): searcher for searcher in worst_first}.values())
 
 
-def _find(
-    table: Table, searchers: tuple[SearchRoll, ...], thing: Findable, *, target_typed: bool
-) -> Find:
+def _find(searchers: tuple[SearchRoll, ...], thing: Findable, *, target_typed: bool) -> Find:
     """Judge every roll against one thing, applying its modifiers where the units agree."""
     feature = thing.feature
     target = None if target_typed else feature.target
@@ -186,11 +186,7 @@ def _find(
             unapplied |= in_its_method or bool(feature.modifier)
         rolls.append(roll.modified(added))
         bonus = added or bonus
-    found = any(roll.success for roll in rolls)
-    passed_on = table.settings.tell is Tell.AUTO and not table.is_gm
-    status = FindStatus(
-        feature.what, feature.works, noted=bool(found and feature.what and passed_on)
-    )
+    status = FindStatus(feature.what, feature.works)
     units = feature.method if in_its_method else None
     return Find(thing.source, tuple(rolls), status, thing.id, bonus, units, unapplied)
 

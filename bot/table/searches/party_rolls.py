@@ -84,7 +84,7 @@ def _at_door(
         level = skill_level(sheet_of(actor), skill, system)
         return judging.roll_at_door(table, actor, level, system, modifier)
 
-    rolled, skipped = _roll_each(actors, roll, [skill.name])
+    rolled, skipped = _roll_each(table, actors, roll, [skill.name])
     made = judging.judge(table, rolled, [judging.sought_at(door, source)], source)
     at = SearchedDoor(door.title, source)
     return structs.replace(made, party=True, skipped=skipped, wanted=(skill.name,), door=at)
@@ -104,13 +104,16 @@ def _search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bo
         return judging.old_school_roll(table, actor, stats, Method.TEST, modifier)
 
     wanted = ("wisdom",) if wisdom_test else ()
-    rolled, skipped = _roll_each(actors, roll, wanted)
+    rolled, skipped = _roll_each(table, actors, roll, wanted)
     made = search_the_room(table, rolled)
     return structs.replace(made, party=True, skipped=skipped, wanted=wanted)
 
 
 def _roll_each(
-    actors: list[Actor], roll: Callable[[Actor], SearchRoll | None], wanted: Sequence[str]
+    table: Table,
+    actors: list[Actor],
+    roll: Callable[[Actor], SearchRoll | None],
+    wanted: Sequence[str],
 ) -> tuple[list[tuple[Actor, SearchRoll]], tuple[str, ...]]:
     """Return the actors' rolls, and the names of those who are down or lack the `wanted` stats."""
     rolled, skipped = [], []
@@ -118,6 +121,7 @@ def _roll_each(
         if actor.condition:
             skipped.append(f"{actor.name} ({actor.condition})")
         elif made := roll(actor):
+            table.store.actors.save(actor)  # A find is stored under their id.
             rolled.append((actor, made))
         else:
             skipped.append(actor.name)

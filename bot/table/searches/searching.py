@@ -7,6 +7,7 @@ from msgspec import structs
 
 from bot.characters.levels import GurpsLevels
 from bot.errors import Refusal
+from bot.model import limits
 from bot.model.params import RollParams
 from bot.model.records import RoomRecord
 from bot.model.results import Outgoing
@@ -63,10 +64,11 @@ def search_from_card(table: Table, ref: int, shown: int) -> Outgoing:
     if room.id < table.state.arrived:
         raise Refusal("The party has moved on from that room. `/search` searches where it is now.")
     caller = table.caller
-    since = table.store.cards.searches_since(room)[shown:]
-    if any(
-        each.user_id == caller.user_id and caller.at - each.at < _DOUBLE_PRESS for each in since
-    ):
+    cards = table.store.cards
+    not_shown = cards.count_searches_since(room) - shown
+    since = cards.searches_since(room, most=min(max(not_shown, 0), limits.AT_ONCE))
+    own_times = [entry.at for entry in since if entry.user_id == caller.user_id]
+    if own_times and caller.at - max(own_times) < _DOUBLE_PRESS:
         raise Refusal("You have just searched here, so that second press was not counted.")
     outgoing = search(table, RollParams(), None, None, "")
     return replace(outgoing, public=live.room_card(table, room)) if outgoing.public else outgoing

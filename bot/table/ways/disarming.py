@@ -6,6 +6,7 @@ from bot.model.rolls import GurpsRoll
 from bot.model.settings import System
 from bot.model.ways import DisarmResult, DisarmTried, HiddenDisarm, WayKey
 from bot.store.doors import Door
+from bot.table.searches.notes import has_note_of_trap
 from bot.table.table import Table
 from bot.table.ways.mechanisms import MechanismWay, roll_at_mechanism
 from bot.table.ways.way import AttemptContext, Effects
@@ -33,7 +34,8 @@ class Disarming(MechanismWay):
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[DisarmTried, Effects]:
         refuse_if_down(context.actor.fatigue)
-        if not (table.is_gm or self.is_offered(context.door) or context.params.on_a_note):
+        knows_of_it = self.is_offered(context.door) or has_note_of_trap(table, context.door)
+        if not (table.is_gm or knows_of_it):
             raise Refusal(f"You know of no trap to disarm on {escape(context.door.title)}.")
         skill = self.level_to_try(table, context)
         roll, disarms = roll_at_mechanism(table, context, skill.level, 0, secret=False)
