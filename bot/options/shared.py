@@ -199,7 +199,7 @@ HIDDEN = Flag(
     hints=[
         *("secret", "private", "hide", "whisper", "whispered", "blind", "blindly", "spoiler"),
         *("quietly", "silently", "discreetly", "discretely", "covertly", "confidentially"),
-        *("invisibly", "on the quiet", "on the sly", "under the table", "ephemeral"),
+        *("on the quiet", "on the sly", "under the table", "ephemeral"),
         *("behind the screen", "eyes only", "don't show", "only me", "just me", "just for me"),
         *("gmroll", "gm", "p", "-h"),
     ],

@@ -34,10 +34,16 @@ _BETWEEN_ROLLS = "COMMA AND* (?! SIGN | PLUS_OR_MINUS | REPEATS) (?= [^COMMA]* D
 _NUMBER_OF_THINGS = """
     ^NUMBER (?! $ | MARK | BRACKET | COMMA | SIGN | MODIFIER | OR_LESS | TO | FOR | AT)
 """
-# So few dice that the number may be meant for their total, or for the faces that explode.
-_UNCLEAR_COMPARISON = re.compile(r"\b2d\d+ ?[<>=≥≤]|\b3d\d+ [<>=≥≤]|![<>]")
-# As forums print a roll: Ogres (-1 for waking) - (1d6-1)
-_DICE_IN_BRACKETS = re.compile(r"(?P<label>.*[a-z].*?) ?[-:] \((?P<dice>[^()]+)\)")
+_UNCLEAR_COMPARISON = re.compile(
+    r"""
+      (?: \b2d[\d%]*\ ? | \b3d[\d%]*\  ) [<>=≥≤]  # So few dice that their total may be meant
+    | [-+]\ ? \d*d[\d%]*\ ? [<>=≥≤]               # The end of a sum
+    | ! [<>]                                      # To other bots, the faces that explode
+    """,
+    re.VERBOSE,
+)
+# As forums print a roll: `Ogres (-1 for waking) - (1d6-1)` or `Ogres (-1 for waking): 1d6-1`
+_DICE_SET_APART = re.compile(r"(?P<label>.*[a-z].*?)(?: \([^()]+\)|: \d*d\d[-+\dd ]*)")
 _MORE_THAN_A_SUM = "DICE | (?! NUMBER | PLUS_SIGN | BONUS | PENALTY) CHANGING"
 _ROOM_FOR_PHRASES = 60
 
@@ -119,9 +125,10 @@ class _RollReader:
         no_dice = f"{quote(text)} has no dice in it."
         if words.has("^(SIGN NUMBER | WITH | EDGE | DIE)+ $"):
             raise Refusal(f"{no_dice} Give them, as in `3d6`, `d20+5` or `d20 adv`.")
-        if words.has("^NUMBER $"):
-            one_die = joined(reading_of(self._option, f"d{words.numbers[0]}"), self._labelled(""))
-            return as_guesses(no_dice, self._check(f"vs {text}"), one_die)
+        if words.has("^NUMBER MARK? $"):
+            number = words.numbers[0]
+            one_die = joined(reading_of(self._option, f"d{number}"), self._labelled(""))
+            return as_guesses(no_dice, self._check(f"vs {number}"), one_die)
         if words.has(_NUMBER_OF_THINGS):
             return as_guesses(no_dice, self._check(typed))
         return self._check(typed)
@@ -157,14 +164,14 @@ class _RollReader:
         return as_guesses("Is that a success roll?", check, just_dice)
 
     def _despite(self, suspect: str, words: Words, rolls: list[Roll]) -> list[Reading]:
-        """Refuse `suspect` words, or ask if they only spell out a sum that stands in brackets."""
-        found = _DICE_IN_BRACKETS.fullmatch(words.lower)
+        """Refuse `suspect` words, or ask if they only spell out a sum that stands apart."""
+        found = _DICE_SET_APART.fullmatch(words.lower)
         label = Words.read(found["label"]) if found else words
         if label.has(_MORE_THAN_A_SUM) or suspect_words(rolls[0].words.cut("ROLL").after):
             notation = " & ".join(roll.notation for roll in rolls)
             labels = " ".join(roll.label for roll in rolls).strip()
             raise _not_a_label(suspect, f"{notation} # {labels}")
-        why = f"{quote(suspect)} is outside the brackets, and would not be counted."
+        why = f"{quote(suspect)} stands apart from the dice, and would not be counted."
         return as_guesses(why, self._rolled(rolls))
 
     def _rolls_in(self, words: Words) -> list[Roll]:

@@ -21,13 +21,15 @@ _BESIDE_3D6 = """
     COMMA? ((?P<comparison> AT_MOST | LESS_THAN | UNDER | VERSUS) | AT | FOR | WITH | OVER)?
     (?P<target> .+?) (VERSUS | WITH | OF)?
 """
-_PREPOSITION = r"(?:to|for|past|vs\.?|against|with|from|in|on|at|of|by|the|towards?|across)"
 _SENTENCE = re.compile(
-    r" (?=(?:to|for|past|vs\.?|against|with|from|in|on|at) \S|(?:round|turn|room)$)"
+    r" (?=(?:to|for|past|vs\.?|against|with|from|in|on|at) \S|(?:round|turn|room|the|those|all)$)"
 )
-_THINGS = re.compile(  # arrows, angry men
-    rf"(?:(?!{_PREPOSITION} )[a-z-]+ ){{0,2}}(?:[a-z]{{2,}}[^\Wisu]s(?<!wards)|men|people)\b"
+_ENDS_A_COUNT = (
+    r"to|for|past|vs|against|with|from|[io]n(?:to)?|at|by|the|towards?|across|through|under|over"
+    "|behind|near|up|down|while|as"
 )
+_PLURAL = r"(?:[a-z]{2,}[^\Wisu]s(?<!wards)|men|people)\b"
+_THINGS = re.compile(rf"of |(?:(?!(?:{_ENDS_A_COUNT}) )[a-z-]+ ){{0,2}}{_PLURAL}")  # angry men
 _LEAST_USUAL_LEVEL = 8
 
 
@@ -102,7 +104,8 @@ def _whether_a_level(target: Against, is_own: IsOwnTrait) -> Doubt | None:
     trait, *sentence = _SENTENCE.split(target.name, maxsplit=1)
     if not sentence and target.words and _SENTENCE.search(f"{target.name} {target.words}"):
         trait, *sentence = target.name.rsplit(" ", 1)
-    may_count = not (target.modifier or target.hyphened) and _THINGS.match(folded(target.words))
+    things_follow = _THINGS.match(folded(target.words)) or (target.level == 1 and target.words)
+    may_count = things_follow and not (target.modifier or target.hyphened)
     if not (sentence or may_count):
         return None
     meanings = [target.typed]
