@@ -40,7 +40,6 @@ class Action(StrEnum):
     DETAILS = "details"
     NEW_DOOR = "new-door"
     SHOW = "show"
-    SAVE_SCORE = "save-score"
     LISTEN = "listen"
     TRAPS = "traps"
     PICK = "pick"

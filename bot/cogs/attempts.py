@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 from bot.cards import odds as odds_cards
 from bot.cards.buttons import Action
-from bot.cards.card import PrivateCard
 from bot.cards.entries import Hint
 from bot.cards.forms import Form
 from bot.cards.ways import CARDS
@@ -23,7 +22,6 @@ from bot.options.attempts import EffortForm, FeatOptions, ForceOptions, OddsOpti
 from bot.options.ways import BashOptions, ListenOptions, PickOptions, TryOptions
 from bot.table.doors import attempts, buttons, odds
 from bot.table.ways.way import MissingStat
-from bot.text import escape, signed
 
 _Inputs: TypeAlias = type[StatsForm | PickOptions | BashOptions | ListenOptions]
 
@@ -138,14 +136,6 @@ class Attempts(Cog):
     async def leave_it(self, request: Request, ref: int) -> None:
         """Give up on the card's door, and sum up what was tried."""
         await post(request, await request.write(buttons.leave, ref))
-
-    @button(Action.SAVE_SCORE)
-    async def save_score(self, request: Request, ref: int) -> None:
-        """Save the ST that was typed for a feat as the character's old-school Strength."""
-        name, bonus = await request.write(buttons.save_st_as_strength, ref)
-        await request.reply.private(
-            PrivateCard(f"{escape(name)} now has Strength {signed(bonus)}.")
-        )
 
 
 async def _attempt(request: Request, way: WayKey, params: AttemptParams) -> None:

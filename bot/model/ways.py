@@ -94,8 +94,6 @@ class FeatTried(Struct, frozen=True, tag="feat"):
     modifier: int
     roll: ChanceRoll
     gave_way: bool = False
-    unused_st: int | None = None
-    """The character's GURPS ST, if they have one and no Strength."""
 
 
 class HiddenFeat(Struct, frozen=True):
@@ -106,7 +104,6 @@ class SecretDoorFeat(Struct, frozen=True):
     """What players see of a feat at a door of secret strength: their own Strength."""
 
     strength: int | None
-    unused_st: int | None
 
 
 FeatView: TypeAlias = HiddenFeat | SecretDoorFeat | FeatTried

@@ -28,7 +28,6 @@ from rules.oldschool import Feat, Task
 EFFORT = Option(
     "Extra Effort: more ST, such as +2 or 10%",
     values.effort,
-    ["+1", "+2", "+3", "5%", "10%", "20%"],
     aliases=["extra effort"],
 )
 MOTIVATED = Flag("Fear, anger or a loved one drives the Extra Effort: +5")
@@ -39,12 +38,8 @@ KIND = Option(
     bare=["stuck", "locked", "bars"],
     says="{}",
 )
-BASE = Option("A custom feat's base percentage", values.percentage, shared.PERCENTAGES)
-STEP = Option(
-    "A custom feat's percentage for each +1; the base if not given",
-    values.percentage,
-    shared.PERCENTAGES,
-)
+BASE = Option("A custom feat's base percentage", values.percentage)
+STEP = Option("A custom feat's percentage for each +1; the base if not given", values.percentage)
 
 _BETWEEN_HELPERS = re.compile(r"\s*(?:[,;+&]|\band\b)\s*|(?<=[\d>])\s+(?=\d|<@)")
 _MOST_HELPERS = 20

@@ -10,11 +10,7 @@ class RestOptions(Options):
     """The options of `/rest`."""
 
     example = "30 minutes"
-    minutes = Option(
-        "How long: 1 FP for each 10 minutes; 10 if not given",
-        values.minutes,
-        ["10", "20", "30", "60"],
-    )
+    minutes = Option("How long: 1 FP for each 10 minutes; 10 if not given", values.minutes)
     who = shared.WHO
 
 

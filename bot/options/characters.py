@@ -40,7 +40,7 @@ class SetOptions(ShowOptions):
     )
     damage = Prose(
         "What you bash doors with: 2d+1 cr, sw+2 cut or an attack on your sheet",
-        lambda table: [*characters.own_attacks(table), "sw+2 cut", "2d cr", "none"],
+        characters.own_attacks,
     )
 
     def reconcile(self) -> None:

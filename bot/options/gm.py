@@ -62,11 +62,10 @@ class SettingsOptions(Options):
         list(System),
     )
     method = shared.METHOD
-    test = Option("The number a Test must reach", values.stat, ["10", "12", "15", "18", "20"])
+    test = Option("The number a Test must reach", values.stat)
     monsters = Option(
         "The area's rating: 6 is fairly safe and 15 infested; or one die, such as 1 in 6",
         _rating,
-        ["6", "9", "12", "15", "1 in 6", "2 in 6"],
         aliases=["wandering monsters", "encounters", "random encounters"],
     )
     noise = Flag("House rule: bashing, or failing to force a door, brings a monster check")

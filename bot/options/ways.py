@@ -52,7 +52,6 @@ class PickOptions(Options):
     skill = Option(
         "DX-based Lockpicking, such as 14; or Open Locks, such as 25%",
         level,
-        ["10", "12", "14", "16", "25%", "2 in 6"],
         aliases=["lockpicking", "open locks"],
     )
     door = shared.DOOR
@@ -72,12 +71,11 @@ class BashOptions(Options):
     example = "2d+1 cut blows:3"
     damage = DamageText(
         "Such as 2d+1 cut, or one of your attacks; your best if not given",
-        lambda table: [*own_attacks(table), "1d cr", "2d cut", "sw+2 cut"],
+        own_attacks,
     )
     blows = Option(
         "Strike until it opens, this many times at most",
         values.number(1, MOST_BLOWS),
-        ["1", "3", "5", "10", "20"],
         aliases=["times"],
     )
     dr = doors.DR
@@ -88,7 +86,6 @@ class BashOptions(Options):
     modifier = Option(
         "Added to each blow's damage, such as +2",
         values.stat,
-        shared.MODIFIER.suggestions,
         aliases=["mod"],
         alone=SIGNED,
     )
@@ -128,7 +125,6 @@ class ListenOptions(Options):
     skill = Option(
         "Hearing, such as 12; or Listen, such as 2 in 6",
         level,
-        ["10", "12", "14", "2 in 6"],
         aliases=["hearing", "per", "perception"],
         says="Hearing {}",
         alone=re.compile(CHANCE),

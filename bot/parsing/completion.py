@@ -1,10 +1,9 @@
-"""Autocomplete. Every offer keeps what was typed before the part being completed."""
+"""Autocomplete. Taking an offer leaves the option, so each is a whole value with all before it."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from bot.parsing.reader import Option, Options
-from bot.parsing.text import FreeText
 from bot.text import key, length, tidy
 
 _MOST = 25
@@ -32,12 +31,6 @@ def completions(
     if not wanted.lstrip("+-").isdigit():
         values += [each for folded, each in keyed if f" {wanted}" in folded.replace("(", " ")]
     offers = [head + _safe(options, option, each) for each in values[:_MOST]]
-
-    before, space, word = typed.rpartition(" ")
-    if word and len(before) > start and not isinstance(option, FreeText):
-        bare = [each for each in options.vocabulary.bare if each in options.declared]
-        words = [*bare, *(f"{name}:" for name in options.declared if name not in bare)]
-        offers += [before + space + each for each in words if each.startswith(key(word))]
     # Enter takes the first offer, which must not turn a typed 1 into 10.
     if typed.strip() and (not offers or wanted[-1:].isdigit()):
         offers.insert(0, typed)

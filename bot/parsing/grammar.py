@@ -167,11 +167,6 @@ def filler(text: Passage, at: int) -> Phrases:
     """Phrases of one word that adds nothing: `with`, `the`."""
     if text[at] in text.vocabulary.filler:
         yield Phrase(at + 1, Reading(cost=SLIGHT))
-    # Discord cuts `extra effort:+2` before `effort`.
-    if at == len(text) - 1 and any(
-        f"{text[at]} {name}" in text.vocabulary.keys for name in text.line.keyed
-    ):
-        yield Phrase(at + 1, Reading(cost=SLIGHT))
 
 
 def hint(text: Passage, at: int) -> Phrases:

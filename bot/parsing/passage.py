@@ -30,7 +30,7 @@ class LineContext:
 
     vocabulary: Vocabulary
     keyed: Collection[str]
-    """The names of the options that Discord, or a colon, has given text to."""
+    """The names of the options that have been given text, by a key or by coming first."""
     names: Mapping[str, Sequence[str]]
     """For each option, the stored names that this user may know of, if they have been fetched."""
     named: Collection[str] = ()

@@ -151,12 +151,10 @@ def _cuts(current: Option[Any], keyed: Option[Any], found: re.Match[str]) -> boo
     """Whether the key that was `found` ends `current`'s text and starts `keyed`'s.
 
     An option's own name with a colon always does. Free text ends at an alias only if a value for
-    it follows, and prose does not end at an `=` with spaces round it.
+    it follows.
     """
     if not isinstance(current, Verbatim):
         return True
-    if current.is_prose and "=" in found["mark"] and found["mark"] != "=":
-        return False
     if found["key"] == keyed.name or (isinstance(keyed, Verbatim) and keyed.is_prose):
         return True
     following = found.string[found.end() : found.end() + 80].split()

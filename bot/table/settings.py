@@ -25,7 +25,7 @@ def configure(table: Table, changes: Mapping[str, object]) -> SettingsShown:
                 "Secrets cannot be delivered to the table itself. Pick a private channel."
             )
         if settings.delivery is Delivery.CHANNEL and settings.channel is None:
-            raise Refusal("Which channel? Add `channel`, and pick one that only GMs can see.")
+            raise Refusal("Which channel? Add a space and `#`, and pick one that only GMs can see.")
         if settings.delivery in (Delivery.DM, Delivery.ALERTS) and all(
             seat.is_role for seat in table.seats
         ):

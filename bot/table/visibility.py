@@ -158,7 +158,7 @@ def _own_side(result: AttemptResult) -> OwnSide:
                 stronger_helper=result.stronger_helper,
             )
         case FeatTried():
-            return SecretDoorFeat(result.strength, result.unused_st)
+            return SecretDoorFeat(result.strength)
         case Picked() | Bashed():
             return result.own
         case Search():

@@ -35,7 +35,7 @@ PLAYERS_COMMANDS = {
 SEAT_CHANGES = {"gm claim", "gm add", "gm remove"}
 PLAYERS_ACTIONS = {
     *(Action.LISTEN, Action.TRAPS, Action.PICK, Action.FORCE, Action.BASH, Action.DOOR),
-    *(Action.EFFORT, Action.LEAVE, Action.SAVE_SCORE),
+    *(Action.EFFORT, Action.LEAVE),
     *(Action.ROLL_AGAIN, Action.MY_RESULT, Action.TELL_OTHERS),
     *(Action.EFFORT_FORM, Action.STATS_FORM, Action.STRENGTH_FORM, Action.LISTEN_FORM),
     *(Action.TRAPS_FORM, Action.PICK_FORM, Action.BASH_FORM, Action.WEAPON, Action.WEAPON_FORM),

@@ -119,8 +119,8 @@ async def test_every_command_is_listed_by_its_id_and_explained(game):
     at_a_door = dict(re.findall(MENTION, listed.fields["At a door"]))
     assert at_a_door.keys() >= {name for name, options in commands.items() if "door" in options}
     for name, options in commands.items():
-        card = await game.type(game.alice, f"/help topic:/{name}")
-        assert all(f"`{option}`" in card.text for option in options)
+        card = await game.type(game.alice, f"/help {name}")
+        assert all(f"`{option}`" in card.text for option in options), name
 
 
 async def test_commands_can_be_tapped_after_a_restart_and_read_without_their_ids(game):

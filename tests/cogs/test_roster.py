@@ -49,13 +49,11 @@ async def test_the_limit_on_names(game):
     assert (await game.type(game.bob, "/check target:12 character:One more")).public
 
 
-async def test_a_feat_offers_to_save_st_as_strength(game):
-    await game.type(game.alice, "/character set name:Orm st:16")
-    card = await game.type(game.alice, "/feat kind:stuck")
-    assert (card.numbers("Chance"), "not used" in card.text) == ((15,), True)
-    await game.refused(game.press(game.bob, card, "Save 16"), "player")
-    await game.press(game.alice, card, "Save 16")
-    assert (await game.press(game.alice, card, "Try again")).numbers("Chance") == (45,)
+async def test_a_feat_asks_once_for_strength_and_never_takes_st_for_it(game):
+    await game.type(game.alice, "/character set name:Orm st:8")
+    asked = await game.type(game.alice, "/feat kind:stuck")
+    assert (await game.submit(game.alice, asked, strength="16")).numbers("Chance") == (45,)
+    assert (await game.type(game.alice, "/feat locked")).numbers("Chance") == (30,)
 
 
 async def test_a_hidden_check_can_be_revealed_without_its_level(seated):

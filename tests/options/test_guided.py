@@ -45,6 +45,13 @@ async def test_a_bare_force_is_a_menu_and_a_form_and_then_only_a_menu(game):
         assert label.lower() in card.title
 
 
+async def test_once_a_door_is_open_the_menu_offers_the_next(game):
+    await game.type(game.alice, "/force 20 stuck", dice=[1, 2, 3])
+    doors = await game.refused(game.type(game.alice, "/force"), "already open")
+    card = await game.choose(game.alice, doors, "Heavy lock")
+    assert card.numbers("Target", "Attempt") == (5, 1)
+
+
 async def test_a_feat_that_names_no_door_has_a_button_for_each(game):
     for label in ("Stuck", "Locked", "Bars"):
         doors = await game.refused(game.type(game.alice, "/feat 16 new"), "Which door?")

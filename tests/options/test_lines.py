@@ -38,6 +38,7 @@ async def test_a_command_copied_from_discord_is_read_inside_its_own_line(game):
     [
         ("text: A cold altar note: The idol is a mimic", "A cold altar", "The idol is a mimic"),
         ("text:A cold altar, Note : A mimic", "A cold altar", "A mimic"),
+        ("text = A cold altar note = A mimic", "A cold altar", "A mimic"),
         ("text:A cold altar. Notes: A mimic", "A cold altar.", "A mimic"),
         ('text:A 6" altar note:A 2" mimic', 'A 6" altar', 'A 2" mimic'),
         ('text:"It says note: keep out" note:A mimic', "It says note: keep out", "A mimic"),

@@ -42,8 +42,9 @@ async def housekeeping(world, player):
     for line in ("list", "show", "use Spare"):
         await world.act(player, f"/character {line}")
     await afresh(world, "Gate")
-    card = await world.act(player, "/feat", luck(world.table, False))
-    await world.press(player, card, Action.SAVE_SCORE)
+    asked = await world.act(player, "/feat", luck(world.table, False))
+    tried = await world.game.submit(player, asked, **BLANKS[Action.STRENGTH_FORM])
+    await world.record(tried, player, "the form for a feat")
     card = await world.act(player, "/force", luck(world.table, False))
     for action in (Action.EFFORT, Action.FORCE):
         (card,) = (await world.press(player, card, action, luck(world.table, False))).public

@@ -21,8 +21,6 @@ from bot.model.ways import FeatTried, FeatView, HiddenFeat, SecretDoorFeat, Verd
 from bot.text import signed
 from rules.oldschool import Chance, Feat, Method
 
-_SCORES = range(3, 19)
-
 
 class FeatCards(WayCards[FeatView]):
     """The cards of a feat."""
@@ -40,13 +38,12 @@ class FeatCards(WayCards[FeatView]):
                 return _drawing(verdict, lines, [])
             case SecretDoorFeat():
                 own = f"{strength_bonus(view.strength)}. The GM has the chance and the die."
-                return _drawing(verdict, [bare_outcome(verdict), own, _unused(view.unused_st)], [])
+                return _drawing(verdict, [bare_outcome(verdict), own], [])
             case FeatTried():
                 roll = DieRoll(view.roll.chance, view.roll.face)
                 lines = [
                     GIVES_WAY if view.gave_way else chances.outcome(roll),
                     working(view.feat, view.strength, view.modifier, roll.chance),
-                    _unused(view.unused_st),
                 ]
                 return _drawing(verdict, lines, chances.judged(roll))
         assert_never(view)
@@ -59,11 +56,8 @@ class FeatCards(WayCards[FeatView]):
             roll=chances.dice(roll), target=chances.target(roll)
         )
 
-    def buttons(self, _: Verdict, view: FeatView, ref: int) -> list[Button]:
-        buttons = [self.again("force", ref)]
-        if not isinstance(view, HiddenFeat) and view.unused_st in _SCORES:
-            buttons.append(Button(f"Save {view.unused_st} as Strength", Action.SAVE_SCORE, ref))
-        return buttons
+    def buttons(self, _: Verdict, view: FeatView, ref: int) -> list[Button]:  # noqa: ARG002
+        return [self.again("force", ref)]
 
     def form(self, ref: int, _: System) -> Form:
         box = TextBox(
@@ -74,13 +68,6 @@ class FeatCards(WayCards[FeatView]):
             required=True,
         )
         return Form("Your turn at the door", Action.STRENGTH_FORM, ref, [box])
-
-
-def _unused(st: int | None) -> str:
-    """A note that the character's GURPS ST played no part, if they have one."""
-    return (
-        "" if st is None else f"`st` {st} is a GURPS stat, and was not used. This takes `strength`."
-    )
 
 
 def strength_bonus(strength: int | None) -> str:

@@ -148,7 +148,8 @@ def context_at(
     pressed: bool = False,
 ) -> AttemptContext:
     """Prepare an attempt at a shut door, on the last attempt's terms except as `params` say."""
-    refuse_unless_shut(door, way, advice=how_to_go_on(WAYS[way]))
+    others = () if params.door else WAYS[way].descriptions
+    refuse_unless_shut(door, way, advice=how_to_go_on(WAYS[way]), others=others)
     tries = _tries(table, way, actor, door)
     before = snapshot(table, door, actor, way, tries)
     typed = WAYS[way].typed_terms(table, actor, door, params)

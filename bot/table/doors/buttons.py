@@ -13,7 +13,7 @@ from bot.model.results import Outgoing
 from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.model.views import DoorLeft
-from bot.model.ways import FeatTried, WayKey
+from bot.model.ways import WayKey
 from bot.store.actors import THEMSELF, Actor
 from bot.store.doors import Door
 from bot.table.doors.access import require_reach
@@ -27,8 +27,6 @@ from bot.table.searches.notes import pressed_note
 from bot.table.table import STALE, Table
 from bot.table.ways import WAYS
 from bot.table.ways.way import system_at
-from bot.text import escape
-from rules.oldschool import ability_bonus
 
 _OVERTAKEN = "Your last try has overtaken that card, so nothing was rolled or spent."
 _BY_STRENGTH = {System.GURPS: WayKey.FORCE, System.PERCENTILE: WayKey.FEAT}
@@ -159,29 +157,3 @@ def leave(table: Table, ref: int) -> Outgoing:
     )
     table.store.doors.save_condition(door)
     return publish(table, left, door)
-
-
-def save_st_as_strength(table: Table, ref: int) -> tuple[str, int]:
-    """Save the Strength bonus that a character's ST gives, and return their name and it.
-
-    This is offered after a feat was rolled at +0 for want of a Strength.
-    """
-    entry = table.visible_entry(ref)
-    result, actor = entry.result, table.store.actors.get(entry.actor_id)
-    if actor is None or not isinstance(result, FeatTried) or result.unused_st is None:
-        raise Refusal(STALE)
-    if actor.user_id != table.caller.user_id:
-        raise Refusal(f"Only {escape(actor.name)}'s player can change their stats.")
-    bonus = ability_bonus(result.unused_st)
-    _save_stats(table, with_character(table, actor), Sheet(strength=bonus))
-    return actor.name, bonus
-
-
-def _save_stats(table: Table, actor: Actor, stats: Sheet) -> None:
-    """Save stats to the actor's character, or to the actor if they have none."""
-    if actor.character:
-        caller, sheet = table.caller, actor.character.sheet.overlaid(stats)
-        table.store.characters.save(caller.server_id, caller.user_id, actor.character.name, sheet)
-    else:
-        actor.typed = actor.typed.overlaid(stats)
-        table.store.actors.save(actor)

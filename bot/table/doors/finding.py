@@ -1,5 +1,6 @@
 """Telling which door a command or a button means."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from msgspec import structs
@@ -19,13 +20,18 @@ from bot.text import agreeing, either, escape
 from rules.oldschool import Task
 
 
-def refuse_unless_shut(door: Door, way: WayKey | None = None, advice: str = "") -> None:
-    """Refuse to act on a door that is open or has been left, except to disarm an opening."""
+def refuse_unless_shut(
+    door: Door, way: WayKey | None = None, advice: str = "", others: Sequence[str] = ()
+) -> None:
+    """Refuse to act on a door that is open or has been left, except to disarm an opening.
+
+    `others` describe the doors that a typed line is offered in its place.
+    """
     if door.state is DoorState.SHUT or (door.spec.opening and way is WayKey.DISARM):
         return
     state = "is already open" if door.state is DoorState.OPEN else "has been left behind"
     message = f"Nothing to do: {escape(door.title)} {agreeing(door.title, state)}. {advice}"
-    raise Refusal(message.strip())
+    raise Question(message.strip(), "", others)
 
 
 def how_to_go_on(way: Way) -> str:

@@ -41,8 +41,7 @@ class Feats(Way):
     def attempt(self, table: Table, context: AttemptContext) -> tuple[FeatTried, Effects]:
         refuse_if_down(context.actor.fatigue)
         strength = strength_of(table, context)
-        # A command counts a missing Strength as +0, and so does a retry of it.
-        if strength is None and context.pressed and not context.retry:
+        if strength is None:
             raise MissingStat(
                 self.key, System.PERCENTILE, "Give your Strength, as a bonus or a score."
             )
@@ -87,10 +86,9 @@ def _try(table: Table, context: AttemptContext, strength: int | None) -> tuple[F
     feat, chance = chance_of(table, context, strength)
     roll = chance.roll(table.dice)
     gave_way = not roll.success and gives_way(table, door, feat)
-    unused_st = context.stats.st if strength is None else None
     # A new door's Target means nothing without its method.
     stamped = typed.target is not None and not (door.id and context.stored_spec.described)
-    return FeatTried(typed, feat, strength, modifier, roll, gave_way, unused_st), Effects(
+    return FeatTried(typed, feat, strength, modifier, roll, gave_way), Effects(
         opened=roll.success or gave_way,
         noise=Noise.CRASH if gave_way else Noise.QUIET if roll.success else Noise.LOUD,
         spec=structs.replace(door.spec, method=chance.method) if stamped else None,
