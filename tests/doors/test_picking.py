@@ -80,11 +80,11 @@ async def test_a_locks_modifier_stays_in_the_units_it_was_set_in(seated, show):
 
 async def test_a_remembered_level_stays_in_its_system(game):
     await game.type(game.alice, "/pick skill:12")
-    card = await game.type(game.alice, "/feat kind:locked new:yes")
+    card = await game.type(game.alice, "/feat kind:locked strength:0 new:yes")
     assert (await game.press(game.alice, card, "Pick the lock")).result.modal
 
 
-@pytest.mark.parametrize("first", ["/feat kind:locked", "/listen skill:9"])
+@pytest.mark.parametrize("first", ["/feat kind:locked strength:0", "/listen skill:9"])
 async def test_a_bar_put_on_any_door_holds_it_and_locks_nothing_again(game, first):
     await game.type(game.alice, first)
     await game.type(game.alice, "/door shut bar:light")
