@@ -34,7 +34,7 @@ class Question(Refusal):
         self.meanings = meanings
         self.lacking = lacking
         self.labels = labels
-        """With `lacking`, what the buttons say in place of the values."""
+        """What the buttons say, where the meanings themselves would not be clear."""
 
 
 class SetupError(Exception):

@@ -26,11 +26,13 @@ from bot.options.doors import (
     ListOptions,
     NewDoorForm,
     OpenOptions,
+    ShowOptions,
     ShutOptions,
 )
 from bot.options.gm import DungeonFileOptions
 from bot.parsing.reader import Options
 from bot.preparation.imports import BadCells, ImportChoice, MustChoose
+from bot.preparation.plans import ask_what_holds_it
 from bot.store.outline import Things
 from bot.table.doors import dungeons, listing, opening, prepared, showing
 from bot.table.doors.import_plans import plan_import
@@ -46,11 +48,14 @@ class DoorsCog(Cog):
     @slash("add", AddOptions, group, gm_only=True)
     async def add(self, request: Request, options: AddOptions) -> None:
         """Prepare a door, privately."""
+        system = await request.read(prepared.system_to_prepare_in)
         if not options.given:
-            system = await request.read(prepared.system_to_prepare_in)
             await request.reply.ask(door_forms.new_door(system))
             return
-        door = await request.write(prepared.add, options.need(DoorOptions.name), options.plan())
+        name = options.need(DoorOptions.name)
+        plan = options.plan()
+        ask_what_holds_it(name.text, plan, system)
+        door = await request.write(prepared.add, name, plan)
         await request.reply.private(door_cards.saved(door, "Prepared"))
 
     @form(Action.DOOR_FORM, NewDoorForm)
@@ -75,10 +80,22 @@ class DoorsCog(Cog):
         door = await request.write(prepared.edit_by_hash, number, plan)
         await request.reply.replace(door_cards.saved(door, "Saved"))
 
-    @slash("show", DoorNameOptions, group, gm_only=True)
-    async def show(self, request: Request, options: DoorNameOptions) -> None:
-        """Put a prepared door in front of the party."""
-        await post(request, await request.write(showing.show, options.need(DoorNameOptions.name)))
+    @slash("show", ShowOptions, group, gm_only=True)
+    async def show(self, request: Request, options: ShowOptions) -> None:
+        """Put a door in front of the party: describe a new one, or name one that you prepared."""
+        if not options.given:
+            await request.reply.private(door_cards.choices(await request.read(showing.choices)))
+            return
+        name = options.name
+        if name and not options.describes_a_door:
+            outgoing = await request.write(showing.show, name)
+        elif name and options.is_new is False:
+            outgoing = await request.write(showing.show_changed, name, options.plan())
+        else:
+            outgoing = await request.write(
+                showing.show_new, name, options.plan(), surely_new=bool(options.is_new)
+            )
+        await post(request, outgoing, in_place=True)
 
     @button(Action.SHOW)
     async def show_it(self, request: Request, handle: int) -> None:

@@ -5,23 +5,26 @@ The child process that reads a file imports this, so it must not import discord.
 
 import re
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.model.doors import CONSTRUCTIONS, DoorSpec, Modifier
 from bot.model.params import Name
 from bot.options import attempts, shared
-from bot.parsing import values
+from bot.parsing import grammar, values
 from bot.parsing.option import Flag
-from bot.parsing.passage import SIGNED
+from bot.parsing.passage import SIGNED, LineContext, Passage
 from bot.parsing.reader import Option, Options, Unreadable
+from bot.parsing.readings import GUESS, Reading, cheapest, failed, joined
 from bot.parsing.text import Named, Prose
-from bot.preparation.plans import DoorPlan
+from bot.preparation.plans import DoorPlan, WhatHoldsIt
 from bot.table.doors.naming import door_names
 from bot.table.doors.opening import Bar
 from bot.table.doors.rooms import room_names
-from bot.text import key, quote
+from bot.table.doors.showing import NameTaken
+from bot.text import key, matching, quote
+from rules.dice.keyboard import plain
 from rules.gurps import Construction, Grade
 from rules.oldschool import Task
 
@@ -31,6 +34,12 @@ _PLAIN = ("plain", "plain door", "unlocked", "door")
 _OPENINGS = ("opening", "archway", "arch", "doorway", "gap", "hole", "stair", "stairs")
 HOLDERS = ("lock", "metal", "bar", "stuck", "kind")
 """The options that say what holds a door."""
+_NAMES = ("name", "room", "back", "inside")
+_STRENGTH = (*HOLDERS, "modifier", "target", "base", "dr", "hp")
+_A_GRADE = "|".join(Grade)
+_TELLS_A_SECRET = re.compile(
+    rf"\b(?:(?:{_A_GRADE}) (?:lock|bar|portcullis)|trapped|trap(?! door))\b"
+)
 _PENALTIES = ["-1", "-2", "-3", "-4", "-5", "none"]
 
 
@@ -161,7 +170,9 @@ class DoorOptions(Options):
                 "A prepared door is `plain`, `opening`, `stuck`, `locked` or `bars`. "
                 "Give your own percentage as `base`."
             )
-        if self.kind and (any(parts.values()) or (self.stuck and self.kind is not Task.STUCK)):
+        barred_as_well = self.kind in (Task.LOCKED, Task.BARS) and parts.keys() == {"bar"}
+        has_parts = any(parts.values()) and not barred_as_well
+        if self.kind and (has_parts or (self.stuck and self.kind is not Task.STUCK)):
             raise Refusal("Give `kind` or what the door is made of, not both.")
         fields = {
             name: prose(value) if isinstance(self.declared[name], Prose) else value
@@ -176,7 +187,12 @@ class DoorOptions(Options):
             return DoorPlan(None, parts, fields, ungraded=key(self.typed.get("lock", "")) == "yes")
         fields |= {"plain": kind == "plain", "opening": kind == "opening"}
         if isinstance(kind, Task):
-            return DoorPlan(CONSTRUCTIONS[kind], {}, fields, ungraded=kind is Task.LOCKED)
+            return DoorPlan(
+                CONSTRUCTIONS[kind],
+                parts if barred_as_well else {},
+                fields,
+                ungraded=kind is Task.LOCKED,
+            )
         return DoorPlan(Construction(), {}, fields)
 
 
@@ -251,15 +267,117 @@ class DoorNameOptions(Options):
     name = Named("The door", door_names, most=limits.NAME_AND_ROOM, required=True)
 
 
+class _NewDoorName(Named):
+    """The name that begins a line about a new door, which may run on into what holds it."""
+
+    def readings(self, text: str, line: LineContext) -> list[Reading]:
+        readings = super().readings(text, line)
+        is_all_name = readings[0].values == {self.name: Name(text)}
+        name, _, last_word = text.rpartition(" ")
+        ends_in_a_bar = bool(name) and key(last_word) in ("barred", "wedged")
+        if is_all_name and ends_in_a_bar and self.name not in line.named:
+            return joined(self.whole(name.rstrip(",;"), line), _as_a_description(last_word, line))
+        return readings
+
+
+class _ShownName(_NewDoorName):
+    """The start of a `/door show` line, which need not be a name at all. A name is made public."""
+
+    def readings(self, text: str, line: LineContext) -> list[Reading]:
+        if self.name in line.named or plain(text).startswith('"'):
+            return super().readings(text, line)
+        line.wants_names = True
+        described = _as_a_description(text, line)
+        prepared = matching(text, line.names.get(self.name, ()))
+        if not prepared:
+            named = [self._unless_it_tells(each, line) for each in super().readings(text, line)]
+            return described or cheapest(named)
+        likeliest = [reading for reading in described if reading.cost == described[0].cost]
+        if len(likeliest) != 1 or not likeliest[0].plain:
+            return self.whole(text, line)
+        why = f"{quote(text)} could be a door that you prepared, or describe a new one."
+        both = self.whole(text if prepared[1:] else prepared[0], line) + likeliest
+        return [reading.doubted(why)._replace(cost=GUESS) for reading in both]
+
+    def _unless_it_tells(self, reading: Reading, line: LineContext) -> Reading:
+        """The reading, or a fault if a grade or a trap has been left in a new door's name."""
+        name = reading.values.get(self.name)
+        if not isinstance(name, Name) or self.is_stored(name.text, line):
+            return reading
+        if not _TELLS_A_SECRET.search(name.key):
+            return reading
+        return failed(
+            Refusal(
+                f"Players would read {quote(name.text)} as its name. Write it as in "
+                "`/door show Crypt heavy lock trap:Gas`, or put the name in quotes."
+            )
+        )
+
+
+def _as_a_description(text: str, line: LineContext) -> list[Reading]:
+    """The readings of `text` as nothing but what a door is like, if it has any."""
+    readings = grammar.best_readings(Passage(text, line.vocabulary.words(text), None, line))
+    return [reading for reading in readings if _only_describes(reading)]
+
+
+def _only_describes(reading: Reading) -> bool:
+    """Whether a reading says how strong a door is, and takes no word for a name."""
+    said = {part.option.name for part in reading.assignments if key(part.text) != "door"}
+    return not reading.fault and said.isdisjoint(_NAMES) and not said.isdisjoint(_STRENGTH)
+
+
 class AddOptions(DoorOptions):
     """The options of `/door add`."""
 
     example = "Crypt heavy lock trap:Gas"
-    name = Named(
+    name = _NewDoorName(
         "What players will call it. With no options at all, a form opens",
         needed=True,
         may_describe=HOLDERS,
     )
+
+
+class ShowOptions(DoorOptions):
+    """The options of `/door show`: a prepared door's name, what a new one is like, or both."""
+
+    example = "heavy lock"
+    name = _ShownName(
+        "A prepared door, or what players will call a new one",
+        door_names,
+        most=limits.NAME_AND_ROOM,
+        may_describe=HOLDERS,
+        says="Show {}",
+    )
+
+    @property
+    def describes_a_door(self) -> bool:
+        """Whether the line has more than a name."""
+        return bool(self.given.keys() - {"name"})
+
+    @property
+    def is_new(self) -> bool | None:
+        """The GM's answer, if they were asked whether a name that is taken means a new door."""
+        return self.given.get("is_new")
+
+    def answers(self, question: Question) -> dict[str, Self]:
+        if isinstance(question, WhatHoldsIt) and not self.describes_a_door:
+            # Its words described the door, and so are not for the table to read.
+            return {
+                label: it._copy(without="name") for label, it in super().answers(question).items()
+            }
+        if not isinstance(question, NameTaken):
+            return super().answers(question)
+        changed = self._copy()
+        changed.given["is_new"] = False
+        unchanged = self._copy()
+        unchanged.given = {"name": self.name}
+        another = self._copy(without="" if question.is_free else "name")
+        another.given["is_new"] = True
+        return {
+            "Change it, and show it": changed,
+            "Show it as it is": unchanged,
+            "Show a new door": another,
+        }
 
 
 class EditOptions(DoorOptions):

@@ -141,6 +141,12 @@ class Options:
 
     def answers(self, question: Question) -> dict[str, Self]:
         """The options that each answer to a use case's question gives, by its button's label."""
+        answers = self._answers(question)
+        if answers and question.labels:
+            return dict(zip(question.labels, answers.values(), strict=True))
+        return answers
+
+    def _answers(self, question: Question) -> dict[str, Self]:
         if option := self.declared.get(question.lacking):
             return {
                 wording.of_a_value(option, each): self._with(option, each)

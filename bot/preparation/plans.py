@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
 from bot.model.doors import DoorSpec, Modifier, feat_at
 from bot.model.settings import Feature, System, TableSettings
 from bot.text import either, key, listed, quote
@@ -26,6 +26,23 @@ SEEN_ALREADY = "The party has seen it already. `/door reset` conceals it again."
 UNGRADED = "With no grade, a lock, bar or portcullis is an average one in GURPS."
 _GRADE_A_FEAT = "Here every grade is alike: use `base` or `target`."
 _BEST_BONUS = 3
+_HOLDING_WORDS = [
+    (holder, re.compile(rf"\b(?:{words})\b"))
+    for holder, words in {
+        "metal": "portcullis|grate|grating|grille|bars|metalwork|(?:iron|steel|metal) gate",
+        "bar": "bar|barred|barricaded|wedge|wedged|spiked|boarded|nailed",
+        "stuck": "stuck|jammed|swollen",
+        "lock": "(?:pad)?lock(?:ed)?|bolt(?:ed)?|latch(?:ed)?|chained|sealed|heavy",
+        "opening": "opening|archway",
+    }.items()
+]
+_WITHOUT_A_GRADE = {
+    "metal": ("kind:bars", "Bars to bend"),
+    "bar": ("bar:average", "A bar"),
+    "stuck": ("kind:stuck", "It is stuck"),
+    "lock": ("kind:locked", "A lock"),
+    "opening": ("kind:opening", "No door: it is an opening"),
+}
 # A modifier of this size settles nearly any roll, so it was likely meant in other units.
 _DECISIVE = {None: 15, Method.PERCENTILE: 100, Method.DIE: 6, Method.TEST: 20}
 
@@ -87,6 +104,37 @@ def _with_inside_checked(spec: DoorSpec) -> DoorSpec:
             return structs.replace(spec, inside=room)
     advice = f"Make it {either([*spec.room, 'none'])}." if spec.room else "Give its `room` too."
     raise Refusal(f"`inside` is {quote(spec.inside)}, where this door is not. {advice}")
+
+
+class WhatHoldsIt(Question):
+    """A new door's name may say what holds it, and nothing else on its line does."""
+
+
+def ask_what_holds_it(name: str, plan: DoorPlan, system: System) -> None:
+    """Ask about a new door that would be plain, if its name has a word for what may hold it."""
+    has_a_number = any(plan.fields.get(number) is not None for number in _HOLD_IT_SHUT)
+    if plan.whole or plan.parts or "plain" in plan.fields or has_a_number:
+        return
+    words = key(name)
+    holder = next((holder for holder, pattern in _HOLDING_WORDS if pattern.search(words)), None)
+    if holder is None:
+        return
+    if holder in PARTS and system is System.GURPS:
+        typed_words = re.split(r"[ ,;]+", words.replace("extra heavy", "x-heavy"))
+        grades = [grade for grade in Grade if grade in typed_words] or list(Grade)
+        meanings = [f"{holder}:{grade}" for grade in grades]
+        noun = "metalwork" if holder == "metal" else holder
+        labels = [f"{grade.capitalize()} {noun}" for grade in grades]
+    else:
+        meaning, label = _WITHOUT_A_GRADE[holder]
+        meanings = [meaning]
+        labels = [label]
+    raise WhatHoldsIt(
+        f"What holds {quote(name)} shut?",
+        "",
+        [*meanings, "kind:plain"],
+        labels=[*labels, "Nothing: it simply opens"],
+    )
 
 
 def door_warnings(spec: DoorSpec, settings: TableSettings) -> Iterator[str]:

@@ -19,7 +19,7 @@ async def told_in_each_world(tmp_path, script, *worlds):
 
 async def test_undo_does_not_tell_that_a_trap_was_disarmed(tmp_path):
     async def script(game, trap):
-        await game.type(game.gm, f"/door add name:Gate stuck hp:50 trap:{trap}")
+        await game.type(game.gm, f"/door add name:Gate stuck:yes hp:50 trap:{trap}")
         await game.type(game.gm, "/door show Gate")
         card = await game.type(game.alice, "/bash damage:1d cr")
         behind = await game.press(game.gm, card, "GM view")
@@ -35,7 +35,7 @@ async def test_undo_does_not_tell_that_a_trap_was_disarmed(tmp_path):
 
 async def test_undo_does_not_tell_that_dr_is_ablative(tmp_path):
     async def script(game, ablative):
-        await game.type(game.gm, f"/door add name:Gate stuck dr:50 hp:50 ablative:{ablative}")
+        await game.type(game.gm, f"/door add name:Gate stuck:yes dr:50 hp:50 ablative:{ablative}")
         await game.type(game.gm, "/door show Gate")
         blows = [await game.type(each, "/bash damage:1d cr") for each in (game.alice, game.bob)]
         return [*blows, await game.type(game.alice, "/undo")]

@@ -225,7 +225,9 @@ class World:
 
 def _with_cards(answer, changes, who):
     """Give an answer the last version of each message that it drew for `who`, wherever that is."""
+    deleted = {each.card.id for each in changes if each.kind == "deleted"}
     drawn = [each for each in changes if each.kind in ("posted", "edited")]
+    drawn = [each for each in drawn if each.card.id not in deleted]
     answer.cards = [*{each.card.id: each.card for each in drawn if who.id in each.readers}.values()]
     return answer
 

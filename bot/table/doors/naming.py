@@ -17,7 +17,7 @@ from bot.table.names import one_named, unknown
 from bot.table.table import Table
 from bot.text import KeyedName, either, key, matching, name_hash, quote, with_room
 
-_NUMBERED = re.compile(r"door ?(?P<number>\d+)(?: \((?P<which>improvised|prepared)\))?")
+_NUMBERED = re.compile(r"door ?(\d+)(?: \((?:improvised|prepared)\))?")
 
 
 def numbered(number: int) -> str:
@@ -40,18 +40,17 @@ def door_names(table: Table) -> list[str]:
 
 def prepared_door(table: Table, name: Name) -> Door:
     """Return the GM's door that a typed name means, whether it was prepared or improvised."""
-    typed = _NUMBERED.fullmatch(name.key)
-    improvised = typed and table.store.doors.improvised(table.id, numbered(int(typed["number"])))
-    if not (typed and improvised):
+    improvised = _improvised(table, name.text)
+    if improvised is None:
         return _in_the_key(table, name)
     title = improvised.title
-    if typed["which"] == "improvised" or not table.store.doors.named(table.id, title):
+    if name.key.endswith("(improvised)") or not table.store.doors.named(table.id, title):
         return improvised
     # The key has a door of that name too.
     if not table.is_gm:
         namesake = _called(table, title, name) or improvised
         return max(improvised, namesake, key=lambda door: door.met or 0)
-    if typed["which"] == "prepared":
+    if name.key.endswith("(prepared)"):
         return _in_the_key(table, Name(title))
     offered = [f"{title} (improvised)", f"{title} (prepared)"]
     raise Question(f"{quote(title)} could be {either(offered)}.", name.text, offered)
@@ -59,10 +58,26 @@ def prepared_door(table: Table, name: Name) -> Door:
 
 def could_mean_a_door(table: Table, name: Name) -> bool:
     """Return whether a GM's typed name is that of a door, or the beginning of one."""
-    typed = _NUMBERED.fullmatch(name.key)
-    if typed and table.store.doors.improvised(table.id, numbered(int(typed["number"]))):
-        return True
-    return bool(matching(name.text, door_names(table)) or _labelled(table, name.text))
+    return _is_a_number_or_label(table, name.text) or bool(matching(name.text, door_names(table)))
+
+
+def is_free(table: Table, door: Door) -> bool:
+    """Return whether a new door can have its name, and still be told from every other."""
+    try:
+        refuse_if_taken(table, door)
+    except Refusal:
+        return False
+    return not _is_a_number_or_label(table, door.title)
+
+
+def _is_a_number_or_label(table: Table, name: str) -> bool:
+    return bool(_improvised(table, name) or _labelled(table, name))
+
+
+def _improvised(table: Table, name: str) -> Door | None:
+    """Return the improvised door that a name such as `Door 2` may mean."""
+    typed = _NUMBERED.fullmatch(key(name))
+    return table.store.doors.improvised(table.id, numbered(int(typed[1]))) if typed else None
 
 
 def _in_the_key(table: Table, name: Name) -> Door:

@@ -2,23 +2,40 @@
 
 from dataclasses import replace
 
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.model.doors import IMPROVISED, NEW_DOORS, DoorSpec, DoorState
 from bot.model.params import Name
 from bot.model.results import DoorChoices, Outgoing
 from bot.model.settings import System
-from bot.preparation.plans import DoorPlan
+from bot.preparation.plans import DoorPlan, ask_what_holds_it
 from bot.store.doors import Door
 from bot.table.doors import prepared
 from bot.table.doors.access import in_partys_room
 from bot.table.doors.changes import make_current
-from bot.table.doors.naming import door_by_hash, labels_of, numbered, prepared_door
+from bot.table.doors.naming import (
+    could_mean_a_door,
+    door_by_hash,
+    is_free,
+    labels_of,
+    numbered,
+    prepared_door,
+)
 from bot.table.panel import panel
 from bot.table.screen import gm_view, publish
 from bot.table.table import STALE, Table
 from bot.table.visibility import door_for_gms, door_for_players
-from bot.text import escape, natural_sort_key
+from bot.text import escape, natural_sort_key, quote
+
+
+class NameTaken(Question):
+    """A description came with a name that may be an existing door's, so the GM is asked."""
+
+    def __init__(self, name: Name, *, is_free: bool) -> None:
+        message = f"{quote(name.text)} may be a door that you have already. Which do you mean?"
+        super().__init__(message, name.text, [])
+        self.is_free = is_free
+        """Whether a new door could have that name too. Otherwise it would get a number."""
 
 
 def choices(table: Table) -> DoorChoices:
@@ -37,7 +54,15 @@ def choices(table: Table) -> DoorChoices:
 def show(table: Table, name: Name) -> Outgoing:
     """Show the table the GM's door called `name`."""
     table.require_gm()
-    return _show_as_named(table, prepared_door(table, name), name)
+    try:
+        door = prepared_door(table, name)
+    except Question:
+        raise
+    except Refusal as unknown:
+        ask_what_holds_it(name.text, DoorPlan(), table.settings.system)
+        example = "heavy lock" if table.settings.system is System.GURPS else "locked"
+        raise Refusal(f"{unknown} For a new one, add what holds it, such as `{example}`.") from None
+    return _show_as_named(table, door, name)
 
 
 def show_by_handle(table: Table, handle: int) -> Outgoing:
@@ -55,10 +80,19 @@ def show_changed(table: Table, name: Name, plan: DoorPlan) -> Outgoing:
     return _with_gms_card(table, _show_as_named(table, door, name), warnings)
 
 
-def show_new(table: Table, name: Name | None, plan: DoorPlan) -> Outgoing:
+def show_new(table: Table, name: Name | None, plan: DoorPlan, *, surely_new: bool) -> Outgoing:
     """Make the door that a plan describes, and show it. With a name, it is saved in the key."""
     table.require_gm()
-    door = prepared.new_in_the_key(table, name) if name else _improvise(table, IMPROVISED)
+    if name and len(name.text) > limits.NAME and not could_mean_a_door(table, name):
+        raise Refusal(f"`name` is too long: the limit is {limits.NAME} characters.")
+    if name is None:
+        door = _improvise(table, IMPROVISED)
+    elif surely_new or not could_mean_a_door(table, name):
+        ask_what_holds_it(name.text, plan, table.settings.system)
+        door = prepared.new_in_the_key(table, name)
+    else:
+        spec = plan.applied_to(prepared.NEW, table.settings.units)
+        raise NameTaken(name, is_free=is_free(table, Door(table.id, spec, name.text)))
     warnings = prepared.save(table, door, plan).warnings
     table.first_sights.allow(door.title)
     return _with_gms_card(table, show_door(table, door), warnings)
