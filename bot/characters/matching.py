@@ -28,14 +28,13 @@ class Names:
 
     def __init__(self, traits: Sequence[Trait], *, typos: bool = True) -> None:
         """Index `traits`. With `typos` off, the slow search for misspellings is skipped."""
-        self._traits, self._typos = traits, typos
+        self._traits = traits
+        self._typos = typos
 
     def exactly(self, typed: str) -> list[Trait]:
         """Return the traits whose name is `typed`, ignoring only case."""
-        wanted, size = typed.lower(), len(typed)
-        return _distinct(
-            t for t in self._traits if len(t.name) == size and t.name.lower() == wanted
-        )
+        wanted = typed.lower()
+        return _distinct(trait for trait in self._traits if trait.name.lower() == wanted)
 
     def weapons(self, typed: str) -> list[Trait]:
         """Return the attacks of the weapon whose name is `typed`, ignoring only case."""

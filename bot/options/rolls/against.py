@@ -64,11 +64,11 @@ def _best_of(text: str) -> AgainstBest:
     """Read `Acrobatics|DX-4 +2`, where modifiers after the last trait's own are for them all."""
     if text.count("|") >= _MOST_CHOICES:
         raise Refusal(f"The limit is the best of {_MOST_CHOICES}.")
-    *firsts, last = (_one_target(each.strip()) for each in text.split("|"))
+    *firsts, last = (_one_target(choice.strip()) for choice in text.split("|"))
     shared = sum(modifiers_in(_parts(last.typed)["modifiers"])[1:])
     choices = (*firsts, replace(last, modifier=last.modifier - shared))
-    words = " ".join(each.words for each in choices).strip()
-    name = " or ".join(each.name or each.typed for each in choices)
+    words = " ".join(choice.words for choice in choices).strip()
+    name = " or ".join(choice.name or choice.typed for choice in choices)
     return AgainstBest(text, name, None, shared, words, choices=choices)
 
 
@@ -85,7 +85,8 @@ def _parts(text: str) -> dict[str, Words]:
 def target_parts(typed: str) -> Against:
     """Cut a target into its name, its number or chance, its modifiers and any words after."""
     parts = _parts(typed)
-    name, number = _AFTER_A_NAME.sub("", str(parts["name"])), parts["number"]
+    name = _AFTER_A_NAME.sub("", str(parts["name"]))
+    number = parts["number"]
     words = str(parts["words"]).lstrip(",: ")
     target = Against(typed, name, None, sum(modifiers_in(parts["modifiers"])), words)
     if number.has("PERCENT | CHANCE"):
@@ -105,7 +106,7 @@ def as_one_name(text: str) -> Against:
 
 def modifiers_in(words: Words) -> list[int]:
     """Return each modifier in words such as `+2 at minus one`."""
-    return [each.phrase.signed for each in words.cuts(_ANY_MODIFIER)]
+    return [cut.phrase.signed for cut in words.cuts(_ANY_MODIFIER)]
 
 
 def suspect_in_target(target: Against) -> str:

@@ -98,11 +98,12 @@ class Target(RollText[Against]):
 
     def readings(self, text: str, line: LineContext) -> list[Reading]:
         """The readings of `text`, which may hold both sides if the command has a second target."""
-        *_, second = (each for each in line.vocabulary.options if isinstance(each, Target))
+        *_, second = (option for option in line.vocabulary.options if isinstance(option, Target))
         if second is self:
             return super().readings(text, line)
         if versus := _VERSUS.search(plain(text)):
-            first, other = super().readings(text[: versus.start()], line), text[versus.end() :]
+            first = super().readings(text[: versus.start()], line)
+            other = text[versus.end() :]
             return joined(first, second.readings(other, line)) if other else first
         if second.name not in line.keyed and (both := _TWO_NUMBERS.fullmatch(plain(text))):
             return joined(reading_of(self, both[1]), reading_of(second, both[2]))

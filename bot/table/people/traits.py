@@ -80,7 +80,9 @@ class Lookup:
     """Finds an actor's levels by typed name, indexing the sheet once however many are looked up."""
 
     def __init__(self, table: Table, actor: Actor, *, typos: bool = True) -> None:
-        self._settings, self._actor, self._typos = table.settings, actor, typos
+        self._settings = table.settings
+        self._actor = actor
+        self._typos = typos
 
     @cached_property
     def _sheet(self) -> Sheet:
@@ -106,21 +108,21 @@ class Lookup:
         """Return the highest of the targets that the sheet has. A likely typo is asked about."""
         found: dict[str, CheckTarget] = {}
         lacking: dict[str, Refusal] = {}
-        for each in choices:
+        for against in choices:
             try:
-                found[each.typed] = self.level(each)
+                found[against.typed] = self.level(against)
             except Refusal as refusal:
-                lacking[each.typed] = refusal
+                lacking[against.typed] = refusal
         if not found:
             raise next(iter(lacking.values()))
-        if len({each.chance and each.chance.sides for each in found.values()}) > 1:
+        if len({level.chance and level.chance.sides for level in found.values()}) > 1:
             raise Refusal("Those are rolled on different dice, so neither is the best. Give one.")
-        typed, best = max(found.items(), key=lambda each: each[1].target())
+        best = max(found, key=lambda typed: found[typed].target())
         for choice, asked in lacking.items():
             if isinstance(asked, Question):
-                meant = [choice.replace(asked.typed, each) for each in asked.meanings]
-                raise Question(str(asked), choice, [*meant[: limits.MEANINGS - 1], typed])
-        return best
+                meant = [choice.replace(asked.typed, meaning) for meaning in asked.meanings]
+                raise Question(str(asked), choice, [*meant[: limits.MEANINGS - 1], best])
+        return found[best]
 
     def _named(self, against: Against) -> CheckTarget:
         """Return the level for a trait's name, which may be followed by a level or a modifier."""
@@ -130,9 +132,10 @@ class Lookup:
             raise Refusal(against.objection)
         if against.level is None:
             return replace(self._look_up(against.name), modifier=against.modifier)
-        own = [each.level for each in self._names.called(against.name)] if against.hyphened else []
-        if own and against.level not in own:
-            level, penalty = (f"{against.name} {sign}{against.level}" for sign in ("", "-"))
+        own = self._names.called(against.name) if against.hyphened else []
+        if own and all(trait.level != against.level for trait in own):
+            level = f"{against.name} {against.level}"
+            penalty = f"{against.name} -{against.level}"
             raise Question(
                 f"{quote(against.typed)} is ambiguous, since that is not the level on the sheet. "
                 f"Did you mean the level, {quote(level)}, or a penalty, {quote(penalty)}?",
@@ -143,14 +146,16 @@ class Lookup:
 
     def _whole_name(self, against: Against) -> list[Trait]:
         """Return the traits named by all that was typed, though part of it looks like a number."""
-        names, typed = self._names, against.typed
+        names = self._names
+        typed = against.typed
         if against.level is not None and against.words:  # As in `Crossbow (ST 10) Barbed-head`.
             return names.called(typed)
         return names.exactly(typed) or names.weapons(typed)
 
     def _look_up(self, typed: str) -> CheckTarget:
         """Return the level for a name, a prefix, or a form such as `Per-based Traps`."""
-        found, test = self._names.called(typed), self._ability_test(typed)
+        found = self._names.called(typed)
+        test = self._ability_test(typed)
         if test and (not found or self._settings.system is System.PERCENTILE):
             return test
         if found:
@@ -231,7 +236,9 @@ class Lookup:
 
     def _target(self, trait: Trait) -> CheckTarget:
         """Return a trait's level as the actor stands now, halved by fatigue where that applies."""
-        name, level, fatigue = trait.name, trait.level, self._actor.fatigue
+        name = trait.name
+        level = trait.level
+        fatigue = self._actor.fatigue
         if isinstance(level, Chance):
             return CheckTarget(name, level.addend, chance=level, default=trait.default)
         if name == "ST":

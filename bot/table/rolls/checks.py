@@ -49,7 +49,8 @@ def _check_against(
     table: Table, who: str, level: CheckTarget, modifier: int, label: str, condition: str
 ) -> Check | ChanceCheck:
     """Roll against a level, on 3d6 or its old-school die, and return the record."""
-    target, modifier = level.target(modifier), modifier + level.modifier
+    target = level.target(modifier)
+    modifier += level.modifier
     if level.chance:
         die = replace(level.chance, addend=target).roll(table.dice)
         return ChanceCheck(who, label, level.name, modifier, die, condition, level.default)
@@ -70,14 +71,17 @@ def _check_against(
 
 def party_check(table: Table, actors: list[Actor], against: Against, modifier: int) -> PartyCheck:
     """Roll for each actor who has the trait. If nobody has it, refuse or offer a likely meaning."""
-    checks, skipped, questions = [], [], []
+    checks = []
+    skipped = []
+    questions = []
     for number, actor in enumerate(actors):
         try:
             level = Lookup(table, actor, typos=number < _SHEETS_CHECKED_FOR_TYPOS).level(against)
             checks.append(_check_against(table, actor.name, level, modifier, "", actor.condition))
         except Refusal as lacking:
             skipped.append(actor.name)
-            questions += [lacking] if isinstance(lacking, Question) else []
+            if isinstance(lacking, Question):
+                questions.append(lacking)
         except RulesError:
             skipped.append(f"{actor.name} (target under 3)")
     if not checks:
@@ -85,16 +89,15 @@ def party_check(table: Table, actors: list[Actor], against: Against, modifier: i
         if not questions:
             raise Refusal(nobody)
         typed = questions[0].typed
-        meant = [
-            *dict.fromkeys(m for each in questions if each.typed == typed for m in each.meanings)
-        ]
+        alike = (question for question in questions if question.typed == typed)
+        meant = list(dict.fromkeys(meaning for question in alike for meaning in question.meanings))
         choices = either(meant[: limits.MEANINGS])
         raise Question(f"{nobody} Did you mean {choices}?", typed, meant)
-    names = {each.trait for each in checks}
+    names = {rolled.trait for rolled in checks}
     trait = names.pop() if len(names) == 1 else against.name
     if not trait and isinstance(against, AgainstChance):
         trait = chance_text(against.chance)
-        checks = [structs.replace(each, trait=trait) for each in checks]
+        checks = [structs.replace(rolled, trait=trait) for rolled in checks]
     return PartyCheck(trait, tuple(checks), tuple(skipped))
 
 
@@ -172,5 +175,6 @@ def _side(level: CheckTarget, words: str, actor: Actor | None, both_own: bool) -
         actor.condition if actor else "",
     ]
     if actor and not both_own:
-        name, notes = actor.name, [name, *notes]
+        notes.insert(0, name)
+        name = actor.name
     return name, ", ".join(filter(None, notes))

@@ -50,7 +50,8 @@ def _least(results: tuple[dice.Result, ...], label: str) -> int | None:
 
     Six-sided dice are taken as damage if their label starts with a damage type.
     """
-    if label and all(each.pool.sides == 6 and not each.pool.compare for each in results[0].throws):
+    pools = (throw.pool for throw in results[0].throws)
+    if label and all(pool.sides == 6 and not pool.compare for pool in pools):
         with suppress(RulesError):
             if (found := Damage.leading(f"1d {label}")) and found[0].type:
                 return found[0].at_least(0)
