@@ -120,6 +120,9 @@ class LiveCards:
         Return whether that card has it, or is about to.
         """
         subject = self._subject(drawn.table_id, drawn.subject)
+        shown = subject.truest
+        if shown and shown.turn == subject.turn and shown.card == drawn.card:
+            return True  # Even an edit that changes nothing is marked, and would tell of the GM.
         subject.offer(drawn)
         await self.catch_up(drawn.table_id, drawn.subject)
         return subject.turn >= drawn.turn or subject.editing.locked()

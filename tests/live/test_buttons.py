@@ -211,6 +211,13 @@ async def test_a_reset_redraws_the_card(game):
     assert game.now(door).text == door.text
 
 
+async def test_a_reset_of_what_the_table_never_saw_leaves_the_card_unmarked(game):
+    door = await door_in_the_hall(game, "lock:heavy")
+    await game.type(game.gm, "/force character:Vryce hidden:yes")
+    await game.type(game.gm, "/door reset Oak")
+    assert not game.now(door).edited
+
+
 async def test_a_gms_view_follows_its_own_buttons(game):
     door = await door_in_the_hall(game, "lock:heavy trap:Needle")
     behind = await game.press(game.gm, door, "GM view")

@@ -86,7 +86,7 @@ async def test_a_roll_that_the_gm_undid_passes_no_note(tmp_path):
         await game.type(game.gm, "/door show Gate")
         card = await game.type(game.alice, "/listen skill:99")
         await game.type(game.gm, "/undo who:Mara")
-        return [await game.press(game.alice, card, "My result")]
+        return [game.now(card), await game.press_stale(game.alice, card, "My result")]
 
     silent, snoring = await told_in_each_world(tmp_path, script, "none", "Snoring")
     assert silent == snoring
@@ -126,10 +126,10 @@ async def test_only_its_finder_may_disarm_from_a_note_until_the_table_sees_them_
     await game.type(game.gm, "/gm party roll:traps who:Mara", dice=[1, 1, 2])
     (waits,) = (await game.press(game.gm, panel, "Pass a note")).public
     note = await game.press(game.alice, waits, "My result")
-    await game.refused(game.forge(game.bob, note.buttons["Disarm"]), "GM")
+    await game.refused(game.forge(game.bob, note.buttons["Disarm"]), "out of date")
 
     (card,) = (await game.press(game.alice, note, "Disarm")).public
     assert "still set" in card.title
     assert "needle" not in card.text
-    await game.press(game.bob, card, "Check for traps")
+    await game.press(game.bob, card, "Listen")
     assert "is disarmed" in (await game.press(game.bob, card, "Disarm", dice=[2, 2, 2])).title
