@@ -36,7 +36,7 @@ def at_door(ref: int, offers: Offers, last: Sequence[Button] = ()) -> list[list[
     quiet, loud = _quiet_and_loud(ref, offers.ways)
     if offers.go_through:
         return [[_go_through(ref), *quiet, *last]]
-    return _likeliest_marked([quiet, [*loud, *_leave_it(ref, offers), *last]])
+    return _likeliest_marked([quiet + _leave_it(ref, offers), [*loud, *last]])
 
 
 def first_of(laid_out: list[list[Button]], most: int) -> list[list[Button]]:
@@ -71,7 +71,7 @@ def _after_an_attempt(
         return [last]
     leave = _leave_it(ref, offers)
     if not verdict.way.gets_past:
-        return _likeliest_marked([own + quiet, loud + leave + last])
+        return _likeliest_marked([own + quiet + leave, loud + last])
     if offers.prepared:
         quiet = [button for button in quiet if button.action is not Action.TRY]
         return _likeliest_marked([own + loud, quiet + last], besides=on_top.action)

@@ -40,7 +40,8 @@ class Buttons:
             return
         way = entry.record.verdict.way
         nothing_held_it = entry.result == OpenTried(instead=True)
-        assert nothing_held_it or way in _NAMED[step.label.partition(" (")[0]], f"{step.label} made a try by {way}"
+        named = _NAMED[step.label.partition(" (")[0]]
+        assert nothing_held_it or way in named, f"{step.label} made a try by {way}"
         if step.who is not self.walk.gm:
             assert actor.user_id == step.who.id, f"{step.who.name} rolled for {actor.name}"
         self.checked += 1
