@@ -90,7 +90,8 @@ def choices(status: FindStatus, ref: int, which: int, number: int | None) -> lis
     mark = f" ({number})" if number else ""
     buttons = []
     for action, label in offered.items():
-        style = ButtonStyle.primary if action is Action.TELL else ButtonStyle.secondary
+        is_likeliest = action is Action.TELL and status.state is FindState.WAITING
+        style = ButtonStyle.primary if is_likeliest else ButtonStyle.secondary
         buttons.append(Button(label + mark, action, ref, style, which))
     return buttons
 

@@ -38,7 +38,7 @@ _WITH_TEXT = (
 
 @dataclass(slots=True)
 class RawEntry:
-    """A ledger entry as it is stored, in whichever format wrote it."""
+    """A ledger entry with its JSON still as text."""
 
     id: int
     user_id: int

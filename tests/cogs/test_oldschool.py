@@ -159,7 +159,7 @@ async def test_telling_the_table_keeps_how_it_works(find):
 
 async def test_a_note_is_read_by_the_finder_alone(find):
     game, card, behind = find
-    assert "nothing so far" in (await game.press(game.alice, card, "My result")).text
+    assert "Nothing has been passed on" in (await game.press(game.alice, card, "My result")).text
     noted = await game.press(game.gm, behind, "Pass a note")
     await game.restart()
     note = await game.press(game.alice, card, "My result")
@@ -173,7 +173,7 @@ async def test_a_note_is_read_by_the_finder_alone(find):
 async def test_not_here_tells_nothing_and_keeps_the_feature(find):
     game, card, behind = find
     assert not (await game.press(game.gm, behind, "Not here")).public
-    assert "nothing so far" in (await game.press(game.alice, card, "My result")).text
+    assert "Nothing has been passed on" in (await game.press(game.alice, card, "My result")).text
     assert "A chute" in (await game.type(game.gm, "/gm secret")).text
 
 
@@ -212,7 +212,7 @@ async def test_party_searches_and_the_wisdom_test(seated):
     assert len([card for card in game.seen_by(game.alice) if not card.private]) == 1
     (waiting,) = (await game.press(game.gm, search, "Pass a note")).public
     assert "Orm" not in waiting.text
-    assert "nothing so far" in (await game.press(game.alice, waiting, "My result")).text
+    assert "Nothing has been passed on" in (await game.press(game.alice, waiting, "My result")).text
     assert (await game.press(game.bob, waiting, "My result")).description == "A chute"
 
 

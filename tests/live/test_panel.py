@@ -36,7 +36,7 @@ async def test_it_has_the_rooms_note_doors_and_secrets_and_who_knows_of_each(gam
         "The sound at Oak: the table",
         "The rest: nobody",
     ]
-    assert rows(panel(game)) == [["Oak", "Refresh"]]
+    assert rows(panel(game)) == [["Tell the table (2)"], ["Oak", "Refresh"]]
     assert panels(game, game.bob) == []
 
 
@@ -62,15 +62,15 @@ async def test_a_find_waits_once_however_many_made_it_and_one_tap_settles_it(gam
     door = await door_in_the_hall(game, "stuck:yes sound:Snoring")
     for who in game.alice, game.bob:
         await game.press(who, door, "Listen", dice=HIT)
-    assert rows(panel(game))[:-1] == [["Tell the table", "Pass a note", "Not here"]]
+    assert rows(panel(game))[:-1] == [["Tell the table (1)", "Pass a note (1)", "Not here (1)"]]
     assert "By Vryce and Wren" in panel(game).text
     count = len(game.seen_by(game.gm))
     await game.press(game.gm, panel(game), choice)
-    assert (rows(panel(game)), len(game.seen_by(game.gm))) == ([["Oak", "Refresh"]], count)
+    still_to_tell = [["Tell the table (1)"]] if choice == "Pass a note" else []
+    assert (rows(panel(game))[:-1], len(game.seen_by(game.gm))) == (still_to_tell, count)
     assert ("Snoring" in game.now(door).text) == (choice == "Tell the table")
     notes = [(await game.press(who, door, "My result")).text for who in (game.alice, game.bob)]
-    if choice != "Tell the table":
-        assert ["Snoring" in note for note in notes] == [choice == "Pass a note"] * 2
+    assert ["Snoring" in note for note in notes] == [choice != "Not here"] * 2
 
 
 async def test_a_way_out_leads_up_to_a_shut_door_and_through_an_open_one(game):
@@ -127,7 +127,7 @@ async def test_nothing_is_lost_when_it_cannot_be_edited_and_a_press_revives_it(g
     assert "against 12, succeeds" in (await game.type(game.gm, "/log")).text
     await game.press(game.gm, panel(game), "Refresh")
     await game.type(game.bob, "/roll hidden:yes")
-    assert (len(hidden_rolls(panel(game))), "Tell the table" in panel(game).buttons) == (2, True)
+    assert (len(hidden_rolls(panel(game))), "Tell the table" in panel(game).text) == (2, True)
 
 
 async def test_two_gms_each_have_one_and_a_find_is_told_once(game):
@@ -139,7 +139,7 @@ async def test_two_gms_each_have_one_and_a_find_is_told_once(game):
     hers = panel(game, carol)
     assert hers.buttons == panel(game).buttons
     await game.press(game.gm, panel(game), "Tell the table")
-    assert "Tell the table" not in panel(game, carol).buttons
+    assert "Tell the table" not in panel(game, carol).text
     late = await game.press_stale(carol, hers, "Tell the table")
     assert ("already been told" in repr(late), late.public) == (True, [])
     await game.press(game.gm, await game.press(game.bob, door, "Open it"), "Go through")

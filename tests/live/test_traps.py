@@ -41,9 +41,13 @@ async def test_a_finder_is_told_the_trap_but_not_the_note_and_may_disarm_it(game
 
 
 async def test_only_those_who_were_told_may_disarm_and_a_refusal_tells_nothing(game):
-    _, note = await found(game, "Pass a note")
+    door, note = await found(game, "Pass a note")
     safe = await door_in_the_hall(game, "kind:plain", "Elm")
-    ids = note.buttons["Disarm"], safe.buttons["Open it"].replace("try", "disarm-roll")
+    await game.refused(game.forge(game.alice, note.buttons["Disarm"]), "out of date")
+    ids = (
+        door.buttons["Listen"].replace("listen", "disarm-roll"),
+        safe.buttons["Open it"].replace("try", "disarm-roll"),
+    )
     texts = [(await game.refused(game.forge(game.alice, each), "no trap")).text for each in ids]
     assert texts[0].replace("Oak", "Elm") == texts[1]
 
@@ -81,7 +85,7 @@ async def test_old_school_remove_traps_is_asked_once_and_gives_one_try(game, tol
     )
     await door_in_the_hall(game, f"kind:plain {TRAPPED}", "Elm")
     elm = await game.press(game.bob, posted(game)[-1], "Check for traps", dice=[20])
-    await game.press(game.gm, panel(game), "Tell the table")
+    await game.press(game.gm, panel(game), "Tell the table (2)")
     assert (await game.press(game.bob, elm, "Disarm", dice=[20])).title.endswith("is disarmed")
 
 
@@ -112,7 +116,7 @@ async def test_a_trap_stays_sprung_until_the_door_is_reset(game, reset):
         await game.type(game.gm, "/door shut Oak")
     assert (len(alerts(game)), "trap sprung" in panel(game).description) == (1, True)
     await game.press(game.bob, posted(game)[-1], "Check for traps", dice=HIT)
-    assert "Tell the table" not in panel(game).buttons
+    assert "Tell the table" not in panel(game).text
     answer = await game.type(game.gm, reset)
     if reset == "/gm reset":
         await game.press(game.gm, answer, "Yes")
@@ -144,7 +148,8 @@ async def test_a_trap_in_an_opening_is_found_by_a_search_and_goes_off_once(game)
     await game.type(game.gm, f"/door add name:Arch kind:opening room:Hall, Crypt {TRAPPED}")
     (hall,) = (await game.type(game.gm, "/gm room Hall")).public
     await game.press(game.bob, hall, "Search", dice=HIT)
-    assert "Needle" in panel(game).fields["Found a trap, not told yet"]
+    assert "Needle" in panel(game).fields["1. Found a trap, not told yet"]
+    await game.press(game.gm, panel(game), "Not here")
     for beyond in "Crypt", "Hall":
         await game.press(game.gm, panel(game), f"Arch → {beyond}")
     assert len(alerts(game)) == 1
@@ -193,7 +198,7 @@ async def test_a_note_from_an_earlier_game_disarms_nothing(game, kind):
     note = await note_of_a_trap(game, kind)
     await game.press(game.gm, await game.type(game.gm, "/gm reset"), "Yes")
     await game.type(game.gm, "/gm room Hall")
-    await game.refused(game.press(game.bob, note, "Disarm"), "no trap")
+    await game.refused(game.press(game.bob, note, "Disarm"), "out of date")
 
 
 @pytest.mark.parametrize(("tell", "is_told"), [("auto", True), ("gm", False)])
@@ -245,7 +250,7 @@ async def test_under_tell_auto_a_result_comes_privately_with_no_press(game, act,
     await game.type(game.gm, "/gm settings tell:auto")
     await game.type(game.gm, "/gm secret feature:Rubies room:Hall")
     await door_in_the_hall(game, f"stuck:yes sound:Snoring {TRAPPED}")
-    for who, dice, words in (game.alice, MISS, "nothing"), (game.bob, HIT, what):
+    for who, dice, words in (game.alice, MISS, "Nothing has been passed on"), (game.bob, HIT, what):
         if act.startswith("/"):
             answer = await game.type(who, act, dice=dice)
         else:

@@ -98,5 +98,7 @@ async def _is_secret(world, card, button):
             return False
         case Action.NOTE | Action.WORKS:
             carols = entry.visibility is not Visibility.UNSEEN and entry.user_id == world.carol.id
-            return carols and not entry.search.finds[read_which(button)].status.told
+            found = entry.search.finds[read_which(button)].discovery_id or 0
+            discovery = await world.read(lambda store: store.discoveries.get(found))
+            return carols and not (discovery and discovery.told)
     return action not in PUBLISHING

@@ -115,3 +115,36 @@ async def test_a_hit_looks_like_a_miss(tmp_path, seed):
                 await look_about(worlds[-1], prepared, hits)
     for other in worlds[1:]:
         assert_alike(worlds[0], other)
+
+
+async def walk_into_a_trap(world, *, hit, decision):
+    """Alice checks the gate and Bob opens it. Return what players had seen before he did."""
+    alice, bob = world.players
+    _, door = await come_to_the_gate(world, "kind:plain trap:A needle")
+    (door,) = (await world.press(alice, door, Action.TRAPS, luck(world.secret, hit))).public
+    if hit and decision:
+        await world.press_behind(await world.panel(), decision)
+    for line in ("/odds", "/status", "/log", "/undo"):
+        await world.act(alice, line)
+    await world.press(bob, door, Action.MY_RESULT)
+    if decision is not Action.NOTE:
+        await world.press(alice, door, Action.MY_RESULT)
+    (door,) = (await world.press(bob, door, Action.LISTEN, luck(world.secret, None))).public
+    before = copy_of(world)
+    await world.press(bob, door, Action.TRY)
+    await world.look_back()
+    return before
+
+
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("decision", [None, Action.NOT_HERE, Action.NOTE])
+async def test_a_found_trap_looks_like_a_miss_until_it_stops_someone(tmp_path, seed, decision):
+    """Only its finder could tell that a note was passed, and here she does not look."""
+    worlds, before = [], []
+    for hit in False, True:
+        async with new_game(tmp_path / str(hit)) as game:
+            worlds.append(World(game, seed, str(hit)))
+            before.append(await walk_into_a_trap(worlds[-1], hit=hit, decision=decision))
+    assert_alike(*before)
+    difference = first_difference(*worlds)
+    assert "finds a trap" in difference if decision is None else difference is None

@@ -96,8 +96,7 @@ def _dice(roll: Roll) -> Field:
 
 def _working(own: OwnPick, lock: int = 0) -> str:
     """The sum that gave the picker's target."""
-    name = own.skill or ("DX-based Lockpicking" if isinstance(own.level, int) else "Open Locks")
-    skill = f"{name} {level_text(own.level)}"
+    skill = f"{own.skill} {level_text(own.level)}"
     return words.working(skill, {"lock": lock, "retry": own.retry, "modifier": own.modifier})
 
 
