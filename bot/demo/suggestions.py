@@ -27,10 +27,10 @@ FOR_PLAYERS = (
     Suggestion("Help", "/help"),
 )
 FOR_THE_GM = (
+    Suggestion("Show a door", "/door show heavy lock"),
+    Suggestion("One with a trap", "/door show average lock trap:Gas"),
     Suggestion("Load the example dungeon", EXAMPLE),
     Suggestion("Enter its first room", "/gm room Porch"),
-    Suggestion("Prepare a door", "/door add Oak Door lock:average note:Ghouls wait inside"),
-    Suggestion("Show it", "/door show Oak Door"),
     Suggestion("Your panel", "/gm panel"),
     Suggestion("Help", "/help"),
 )

@@ -17,11 +17,9 @@ SEED = 2
 SCENE = [
     "Alice> /character set name:Wren st:10 dx:14 iq:12 per:14 skills:Lockpicking 13, Traps 14",
     "Bob> /character set name:Brock st:18 dx:12 iq:10 fp:12 skill:+1 crowbar",
-    "GM> /door add name:Crypt door room:Stair, Crypt lock:average trap:A poisoned needle",
-    "GM> /gm room name:Stair",
-    "Alice> [Crypt door]",
+    "GM> /door show heavy lock sound:Dice and low voices",
+    "GM> /gm panel",
     "Bob> [Listen]",
-    "Alice> [Check for traps]",
     "Bob> [Open it]",
     "Bob> [Force it]",
     "Bob> [Try again]",

@@ -25,7 +25,7 @@ export function intro(who, name, place, firstLine) {
   if (who === "gm") {
     return said(
       "Behind the screen",
-      p("Load a small dungeon, and enter its first room."),
+      p("Put a door before the party. Only you will know how strong it is."),
       p("Your private panel then shows each hidden roll as the players make it."),
       line(firstLine),
     );
