@@ -133,8 +133,8 @@ class OwnPick(Struct, frozen=True):
     retry: int
     modifier: int
     roll: Roll | None
-    skill: str = ""
-    """The name of the level, which says whether it is a default. Format 2 did not store it."""
+    skill: str
+    """The name of the level, which says whether it is a default."""
 
 
 class Picked(Struct, frozen=True, tag="pick"):
