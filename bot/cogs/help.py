@@ -1,6 +1,7 @@
 """`/help`, which describes commands from the tree that Discord is given."""
 
 from functools import cache
+from typing import Any
 
 from bot.cards.buttons import Action
 from bot.cards.help import pages
@@ -8,8 +9,9 @@ from bot.cards.help.commands import Commands, Usage
 from bot.cards.help.topics import Audience
 from bot.dispatch.cog import Cog, button, slash, slash_commands
 from bot.dispatch.request import Request
-from bot.parsing.reader import Options
+from bot.parsing.reader import Option, Options
 from bot.parsing.text import Prose
+from bot.parsing.values import NOTHING
 from bot.table.table import Table
 
 
@@ -19,10 +21,18 @@ def _usages() -> dict[str, Usage]:
     return {
         name: Usage(
             command.description,
-            {key: option.description for key, option in command.extras["options"].declared.items()},
+            {key: _explained(option) for key, option in command.extras["options"].declared.items()},
         )
         for name, command in slash_commands().items()
     }
+
+
+def _explained(option: Option[Any]) -> str:
+    """Return an option's description, with the words that it takes if that does not name them."""
+    words = [word for word in option.choices if word not in NOTHING]
+    if all(word in option.description.lower() for word in words):
+        return option.description
+    return f"{option.description} ({', '.join(words)})"
 
 
 def _audience(table: Table) -> Audience:

@@ -66,7 +66,7 @@ class Questions:
     def answer(self, caller: Caller, ref: int, which: int) -> Iterator[Run]:
         """Close the question `ref` and yield what its button `which` does.
 
-        If that is then refused, nothing has changed, so the question opens again.
+        If that is refused, or only opens a form that may be cancelled, the question opens again.
         """
         asked = self._open.get(ref)
         if (
@@ -75,9 +75,15 @@ class Questions:
             or which >= len(asked.runs)
         ):
             raise Refusal(_GONE)
+
+        async def run(request: Request) -> None:
+            await asked.runs[which](request)
+            if request.reply.asked:
+                self._open[ref] = asked
+
         self._open.pop(ref, None)
         try:
-            yield asked.runs[which]
+            yield run
         except Refusal:
             self._open[ref] = asked
             raise

@@ -219,12 +219,11 @@ class SecretOptions(Options):
     """The options of `/gm secret`."""
 
     example = "A loose brick room:Crypt"
-    feature = Prose("What there is to find; none clears it", ["none"])
+    feature = Prose("What there is to find; none clears it")
     target = TARGET
     bonus = Option(
         "Secretly added to an old-school search for it",
         or_none(values.percentage),
-        shared.CHANCE_MODIFIER.suggestions,
     )
     works = Prose("How it works, which a find does not tell")
     room = Named("Its room, which may hold many", room_names)
@@ -277,6 +276,11 @@ class _NewDoorName(Named):
         ends_in_a_bar = bool(name) and key(last_word) in ("barred", "wedged")
         if is_all_name and ends_in_a_bar and self.name not in line.named:
             return joined(self.whole(name.rstrip(",;"), line), _as_a_description(last_word, line))
+        # These are what the door is called, as in `Iron bars`, unless a comma sets them apart.
+        ends_in_a_noun = key(last_word) in ("bars", "opening") and not name.endswith((",", ";"))
+        is_cut_there = readings[0].values.get(self.name) == Name(name)
+        if ends_in_a_noun and is_cut_there and not self.is_stored(name, line):
+            return self.whole(text, line)
         return readings
 
 
@@ -331,7 +335,7 @@ class AddOptions(DoorOptions):
 
     example = "Crypt heavy lock trap:Gas"
     name = _NewDoorName(
-        "What players will call it. With no options at all, a form opens",
+        "What players will call it. With nothing typed, a form opens",
         needed=True,
         may_describe=HOLDERS,
     )

@@ -123,6 +123,11 @@ async def test_every_command_is_listed_by_its_id_and_explained(game):
         assert all(f"`{option}`" in card.text for option in options), name
 
 
+async def test_a_key_is_listed_with_the_words_that_it_takes(game):
+    page = await game.type(game.alice, "/help force")
+    assert f"({', '.join(Grade)})" in page.text
+
+
 async def test_commands_can_be_tapped_after_a_restart_and_read_without_their_ids(game):
     before = await game.type(game.alice, "/help")
     await game.restart()

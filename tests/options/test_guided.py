@@ -35,6 +35,7 @@ async def test_a_line_that_lacks_a_stat_is_finished_by_a_form(game):
 async def test_a_bare_force_is_a_menu_and_a_form_and_then_only_a_menu(game):
     doors = await game.refused(game.type(game.alice, "/force"), "Which door?")
     assert len(doors.menu) == 16
+    await game.choose(game.alice, doors, "Vault lock")  # And cancels the form.
     asked = await game.choose(game.alice, doors, "Average lock")
     card = await game.submit(game.alice, asked, st="20")
     assert (card.private, card.numbers("Target")) == (False, (10,))

@@ -68,6 +68,17 @@ async def test_a_name_after_its_key_is_not_cut_unasked(seated):
     assert card.title == "Prepared: Iron bars"
 
 
+@pytest.mark.parametrize("key", ["name:", ""])
+async def test_a_door_that_is_named_for_what_it_is_keeps_its_whole_name(seated, key):
+    game = seated
+    asked = await game.refused(game.type(game.gm, f"/door add {key}Iron bars"), "What holds")
+    card = await game.choose(game.gm, asked, "Heavy metalwork")
+    assert (card.title, "Heavy metalwork" in card.text) == ("Prepared: Iron bars", True)
+    asked = await game.refused(game.type(game.gm, f"/door add {key}Cave opening room:7"))
+    assert (await game.press(game.gm, asked, "No door")).title == "Prepared: Cave opening"
+    assert (await game.type(game.gm, "/door add Cell, bars")).title == "Prepared: Cell"
+
+
 @pytest.mark.parametrize("entered", [Entered.TYPED, Entered.PASTED])
 async def test_what_is_stored_tells_a_name_from_a_name_and_an_option(seated, entered):
     game = seated
