@@ -16,7 +16,7 @@ from bot.dispatch.drafts import Drafts
 from bot.dispatch.live_cards import LiveCards
 from bot.dispatch.missed import Outbox
 from bot.dispatch.panels import BETWEEN_EDITS, Panels
-from bot.dispatch.posting import send_missed, send_pending_alerts
+from bot.dispatch.posting import giving_up_if_refused, send_missed, send_pending_alerts
 from bot.dispatch.questions import Questions, Run
 from bot.dispatch.request import AlreadyApplied, Request, Services
 from bot.dispatch.throttling import RESTARTING, Queue, Queues, RateLimit
@@ -96,10 +96,11 @@ class Dispatcher:
             task.add_done_callback(self._serving.discard)
         request = self.request(interaction)
         try:
-            if refusal := await self._run_handler(request, what, handler):
-                await request.reply.private(self.drafts.refusal(request, refusal))
-            else:
-                self.drafts.answered(request)
+            async with giving_up_if_refused(request):
+                if refusal := await self._run_handler(request, what, handler):
+                    await request.reply.private(self.drafts.refusal(request, refusal))
+                else:
+                    self.drafts.answered(request)
             for step in (send_missed, send_pending_alerts, self._renew_panel):
                 try:
                     await step(request)

@@ -106,7 +106,7 @@ class LiveCards:
             if may_edit and message and self._channel(drawn.table_id).in_view(message):
                 # A later press may have got here first, and its card has this one's line too.
                 overtaken = subject.turn > drawn.turn
-                if not overtaken and await _edit(reply, message, drawn.card):
+                if not overtaken and await _edit(reply, subject, message, drawn.card):
                     subject.shown(drawn, message)
                 if subject.turn >= drawn.turn:
                     await _acknowledge(reply)
@@ -182,7 +182,9 @@ async def _unless_stuck(lock: asyncio.Lock) -> AsyncIterator[bool]:
         lock.release()
 
 
-async def _edit(reply: Replies, message: Sent[PublicCard], card: PublicCard) -> bool:
+async def _edit(
+    reply: Replies, subject: _Subject, message: Sent[PublicCard], card: PublicCard
+) -> bool:
     """Edit a card by the press itself if it can be, or else by the token that posted it."""
     try:
         if reply.pressed and reply.pressed.id == message.id and await reply.update(card):
@@ -191,7 +193,8 @@ async def _edit(reply: Replies, message: Sent[PublicCard], card: PublicCard) -> 
     except Undelivered as failure:
         if failure.timed_out and reply.answered:
             return False  # That edit may yet land on top of a later one, so the message is left.
-    return await message.edit(card)
+    # While those calls were stuck, another press may have given up waiting and posted afresh.
+    return subject.message is message and await message.edit(card)
 
 
 async def _acknowledge(reply: Replies) -> None:

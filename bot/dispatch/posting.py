@@ -1,8 +1,8 @@
 """Getting a roll's cards to the table and to the GMs."""
 
 import logging
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import TypeAlias, TypeVar
 
@@ -97,6 +97,19 @@ async def send_pending_alerts(request: Request) -> None:
         await sender.send_pending(request.caller, request.waiting, request.reply.private)
 
 
+@asynccontextmanager
+async def giving_up_if_refused(request: Request) -> AsyncIterator[None]:
+    """Wrap the sending of a card. If Discord would refuse it every time, say so and go on."""
+    try:
+        yield
+    except replies.Undelivered as failure:
+        if not failure.card_refused:
+            raise
+        log.warning("Discord refused a card, which has been given up: %s.", failure)
+        with suppress(replies.Undelivered):
+            await request.reply.private(missed_cards.REFUSED)
+
+
 async def _send_or_say_why_not(
     request: Request, table_id: int, cards: Mapping[Owed, _Send]
 ) -> None:
@@ -113,22 +126,12 @@ async def _send_or_say_why_not(
 
 
 async def _send_in_turn(request: Request, cards: Mapping[Owed, _Send]) -> None:
-    """Send cards until one fails, which stays owed with those after it.
-
-    One that Discord would refuse every time is given up instead, and the user is told.
-    """
-    outbox = request.services.outbox
+    """Send cards until one fails, which stays owed with those after it."""
     try:
         for card, send in cards.items():
-            try:
+            async with giving_up_if_refused(request):
                 await send()
-            except replies.Undelivered as failure:
-                if not failure.card_refused:
-                    raise
-                log.warning("Discord refused a card, which has been given up: %s.", failure)
-                with suppress(replies.Undelivered):
-                    await request.reply.private(missed_cards.REFUSED)
-            outbox.settle([card])
+            request.services.outbox.settle([card])
     finally:
         request.release(cards)
 
@@ -176,7 +179,7 @@ async def _send_late(request: Request, redrawn: Redrawn) -> None:
         case Outgoing(private=Panel() as view):
             return await request.services.panels.open(reply, request.caller, view)
         case Outgoing(public=PublicEntry() as entry):
-            card = missed_cards.late(entries.public(entry), asked)
+            card = missed_cards.late(missed_cards.for_the_table(entry), asked)
             return await post_live(request, request.caller.table_id, card, entry.live)
         case Outgoing(private=GmEntry() as secret):
             card = entries.private(secret)

@@ -94,3 +94,31 @@ async def test_the_gm_is_asked_whether_a_door_with_no_hp_breaks(seated, show):
         seen.add((await game.type(game.alice, "/bash damage:40d cr")).text.replace(name, ""))
         assert ("195 injury" in await alerts(game, game.gm)) == (hp == "none")
     assert len(seen) == 1
+
+
+async def test_the_panel_and_status_list_alerts_that_a_reload_may_have_cleared(seated, show):
+    game = seated
+    await show("stuck:yes trap:A needle")
+    await game.type(game.gm, "/gm panel")
+    await game.type(game.alice, "/force st:20")
+    for line in ("/status", "/gm panel"):
+        (card,) = (await game.type(game.gm, line)).cards
+        assert "**A trap goes off** · A needle" in card.fields["Alerts"]
+    assert "needle" not in (await game.type(game.alice, "/status")).raw
+    await game.env.advance_time(3601)
+    assert "Alerts" not in (await game.type(game.gm, "/status")).fields
+
+
+async def test_an_alert_waits_for_one_gm_of_a_role_and_an_hour_for_the_others(game):
+    referees = game.guild.create_role("Referees")
+    carol, dave, erin = (game.table.join(name, referees) for name in ("Carol", "Dave", "Erin"))
+    await game.type(game.admin(), "/gm add @Referees")
+    await game.type(carol, "/gm settings noise:yes monsters:17")
+    await game.type(game.alice, HEAVY)
+    for gm in (carol, dave):
+        assert "monsters come" in await alerts(game, gm)
+        assert not await alerts(game, gm)
+    await game.type(game.alice, HEAVY)
+    await game.env.advance_time(3601)
+    assert (await alerts(game, erin)).count("monsters come") == 1
+    assert not await alerts(game, dave)

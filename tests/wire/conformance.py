@@ -46,6 +46,10 @@ def check_message(message):
         each["custom_id"] for row in message.get("components") or () for each in row["components"]
     ]
     assert len(ids) == len(set(ids)) <= 25
+    for row in message.get("components") or ():
+        for menu in row["components"]:
+            values = [option["value"] for option in menu.get("options", ())]
+            assert len(values) == len(set(values))
 
 
 def command_size(command):

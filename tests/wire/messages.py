@@ -6,6 +6,7 @@ from tests.wire import payloads
 
 PRIVATE = 64
 _LOADING = 128
+_FOLLOW_UPS_OF_A_USER_INSTALL = 5
 _EDITABLE = ("content", "embeds", "components", "attachments")
 
 
@@ -47,6 +48,7 @@ class Webhook:
     user_id: int
     channel_id: int
     pressed: Message | None
+    user_install: bool = False
     original: Message | None = None
     follow_ups: list[Message] = field(default_factory=list)
     lapsed: bool = False
@@ -68,7 +70,8 @@ class Messages:
         pressed = None
         if source := interaction.get("message"):
             pressed = self.by_id.setdefault(source["id"], Message(at, user_id, [source]))
-        self.webhooks.setdefault(interaction["token"], Webhook(user_id, at, pressed))
+        user_install = set(interaction.get("authorizing_integration_owners", ())) == {"1"}
+        self.webhooks.setdefault(interaction["token"], Webhook(user_id, at, pressed, user_install))
 
     def respond(self, token, kind, data):
         """Apply an interaction's first reply, and return the message's body if it has one."""
@@ -87,6 +90,8 @@ class Messages:
         hook = self._webhook(token)
         if hook.original and (hook.original.body.get("flags") or 0) & _LOADING:
             return hook.original.edit(body)
+        if hook.user_install and len(hook.follow_ups) == _FOLLOW_UPS_OF_A_USER_INSTALL:
+            raise Rejected(400, 40094, "Maximum number of follow up messages reached")
         hook.follow_ups.append(self.post(hook.channel_id, body, hook.user_id))
         return hook.follow_ups[-1].body
 
@@ -113,7 +118,7 @@ class Messages:
     def _webhook(self, token):
         if not self._keep:
             anything = Message(payloads.CHANNEL, None, [{"id": str(payloads.snowflake())}])
-            return Webhook(0, payloads.CHANNEL, anything, anything)
+            return Webhook(0, payloads.CHANNEL, anything, original=anything)
         if self.webhooks[token].lapsed:
             raise Rejected(401, 50027, "Invalid Webhook Token")
         return self.webhooks[token]

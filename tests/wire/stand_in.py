@@ -9,6 +9,7 @@ from collections import Counter, defaultdict, deque
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from aiohttp import WSMsgType, web
 
@@ -42,17 +43,30 @@ class Session:
             await self.socket.send_str(frame)
 
 
-@dataclass
-class Fault:
-    """A failure that `StandIn.fail` has arranged."""
+class Call(NamedTuple):
+    """A call from the bot, as it arrives."""
 
     method: str
     route: str
-    status: int | None
-    body: dict
-    times: float
-    taken: bool
     token: str | None
+    channel_id: int | None
+    body: dict | None
+
+
+@dataclass
+class Fault:
+    """A call's failure, with `status` and a JSON `body`. No status drops the connection."""
+
+    status: int | None = None
+    body: dict = field(default_factory=lambda: {"message": "Injected", "code": 0})
+    taken: bool = False
+    """Whether the call has its effect all the same."""
+    hangs: bool = False
+    """Whether it is never answered at all."""
+    method: str = ""
+    route: str = ""
+    token: str | None = None
+    times: float = 1
 
 
 class StandIn:
@@ -65,6 +79,12 @@ class StandIn:
         """Each message as it was accepted or edited, by the token of its interaction."""
         self.messages = Messages(keep=record)
         self._faults = []
+        self.meddle = None
+        """An async function that is given each `Call`, and may delay it or return a `Fault`."""
+        self.roles = {}
+        """The roles of each member who can be looked up, by user id."""
+        self.bot = None
+        """The process that was started last."""
         self.expired = set()
         self.deadline = None
         """Seconds allowed for a first reply. With none, a slow machine fails no test."""
@@ -95,6 +115,7 @@ class StandIn:
             ("*", "/webhooks/{webhook_id}/{webhook_token}/messages/@original", self._by_token),
             ("*", "/webhooks/{webhook_id}/{webhook_token}/messages/{message_id}", self._by_token),
             ("*", "/channels/{channel_id}/messages/{message_id}", self._in_channel),
+            ("GET", "/guilds/{guild_id}/members/{user_id}", self._member),
             (
                 "POST",
                 "/users/@me/channels",
@@ -148,7 +169,9 @@ class StandIn:
         With `token`, only that interaction's calls fail. It returns the fault, to count down.
         """
         body = {"message": "Injected", "code": 0} | body
-        self._faults.append(Fault(method, route, status, body, times, taken, token))
+        self._faults.append(
+            Fault(status, body, taken, method=method, route=route, token=token, times=times)
+        )
         return self._faults[-1]
 
     @contextmanager
@@ -175,7 +198,8 @@ class StandIn:
 
     def _recording(self, route, handler):
         async def handle(request):
-            body, names = None, request.match_info
+            body = None
+            names = request.match_info
             token = names.get("interaction_token") or names.get("webhook_token")
             if request.content_type == "multipart/form-data":
                 body = json.loads((await request.post())["payload_json"])
@@ -187,11 +211,17 @@ class StandIn:
             if self.record and token:
                 self.calls[token] += 1
             fault = self._take_fault(request.method, route, token)
+            if self.meddle and not fault:
+                hook = self.messages.webhooks.get(token)
+                channel_id = hook.channel_id if hook else int(names.get("channel_id", 0))
+                fault = await self.meddle(Call(request.method, route, token, channel_id, body))
             try:
                 answer = handler(request, body) if not fault or fault.taken else None
             except Rejected as rejection:
                 answer = reply(rejection.body, rejection.status)
-            if fault and fault.status is None:
+            if fault and fault.hangs:
+                await asyncio.Event().wait()
+            if fault and fault.status is None and request.transport:
                 request.transport.abort()
             return reply(fault.body, fault.status or 500) if fault else answer
 
@@ -201,6 +231,13 @@ class StandIn:
         if request.headers["Authorization"] != f"Bot {TOKEN}":
             return reply({"message": "401: Unauthorized", "code": 0}, 401)
         return reply(payloads.user(payloads.APPLICATION))
+
+    def _member(self, request, _):
+        user_id = int(request.match_info["user_id"])
+        if user_id not in self.roles:
+            raise Rejected(404, 10007, "Unknown Member")
+        roles = [str(role) for role in self.roles[user_id]]
+        return reply({"user": payloads.user(user_id), "roles": roles, "flags": 0})
 
     def _gateway_bot(self, *_):
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
@@ -357,10 +394,10 @@ async def stand_in(tls=None, **options):
         await runner.cleanup()
 
 
-async def until(condition):
+async def until(condition, pause=0.01):
     async with asyncio.timeout(PATIENCE):
         while not condition():
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(pause)
 
 
 def launcher(port, module="bot.cli"):
@@ -408,7 +445,7 @@ async def running(discord, folder, module="bot.cli", **settings):
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,
     )
-    process = Process(child)
+    process = discord.bot = Process(child)
     try:
         await until(lambda: discord.logins >= logins or child.returncode is not None)
         yield process

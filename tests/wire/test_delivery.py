@@ -11,7 +11,7 @@ from bot.client import PERMISSIONS
 from bot.store.schema import connect
 from tests.wire.payloads import CHANNEL, GUILD, command, press
 from tests.wire.rolls import field, roll, rolls
-from tests.wire.stand_in import PRIVATE, complaint, run, running, until
+from tests.wire.stand_in import PRIVATE, Fault, complaint, run, running, until
 
 pytestmark = pytest.mark.sampled(every=30)
 
@@ -72,7 +72,7 @@ async def test_a_dropped_edit_is_made_again(discord, crowbar, taken):
     card = await discord.ask(command("force", DOOR))
     discord.fail("POST", "/interactions", None, taken=taken)
     await discord.ask(pressed := press(card, "Try again"))
-    await until(lambda: discord.calls[pressed["token"]] == 2)
+    await until(lambda: discord.calls[pressed["token"]] == 2 + taken)
     await settle(discord)
     await settle(discord)
     assert [field(each, "Attempt")[0] for each in discord.versions(card)] == ["1", "2"]
@@ -187,3 +187,19 @@ async def test_a_backup_onto_a_full_disk_is_worth_trying_again(discord, tmp_path
     done = await run(discord.port, tmp_path, "backup", "copy", module="tests.wire.full_disk")
     assert (done.returncode, "not backed up" in complaint(done)) == (1, True)
     assert ("full" in complaint(done), list(tmp_path.glob("copy*"))) == (True, [])
+
+
+@pytest.mark.parametrize("drops", [3, 6])
+async def test_a_roll_follows_a_placeholder_whose_answer_was_lost(discord, tmp_path, drops):
+    async with running(discord, tmp_path, "tests.wire.sluggish"):
+        slow = roll()
+        faults = [Fault(taken=True)] * drops
+
+        async def meddle(_):
+            return faults.pop() if faults else None
+
+        discord.meddle = meddle
+        (tmp_path / "slow").touch()
+        await discord.send(slow)
+        await until(lambda: public(discord) and discord.seen_by(ALICE) == public(discord))
+        assert (totals(discord), faults) == ([*rolls(tmp_path).values()], [])

@@ -6,7 +6,7 @@ import pytest
 
 from tests.wire.payloads import command, press
 from tests.wire.rolls import field, roll
-from tests.wire.stand_in import running, until
+from tests.wire.stand_in import Fault, running, until
 from tests.wire.table import ALICE, BOB, GM, add_door, labels, private, public, sit_down, tap, text
 
 pytestmark = pytest.mark.sampled(every=20)
@@ -46,7 +46,7 @@ async def test_two_press_at_once_and_a_double_press_counts_once(discord, crowbar
     await until(lambda: refusals(ALICE) == 2 and discord.now(card) != retry)
     (shown,) = cards_of_the_door(discord)
     assert shown["id"] == card["id"]
-    assert (field(shown, "Attempt"), field(shown, "FP spent")[0]) == ("2", "1")
+    assert (field(shown, "Attempt")[0], field(shown, "FP spent")[0]) == ("2", "1")
     assert shows_both(shown)
     assert "2 attempts, 1 FP" in text(await discord.ask(command("status", who=ALICE)))
 
@@ -123,4 +123,41 @@ async def test_a_card_from_before_a_restart_is_carried_on(discord, tmp_path):
         await until(lambda: shows_both(public(discord)[-1]))
         await until(lambda: "overtaken" in text(private(discord, BOB)[-1]))
     old, new = cards_of_the_door(discord)
-    assert (labels(old), field(new, "Attempt")) == ([], "1")
+    assert (labels(old), field(new, "Attempt")[0]) == ([], "1")
+
+
+async def test_a_press_does_not_wait_for_another_that_hangs(discord, crowbar):
+    card = await at_a_vault(discord)
+    hanging = press(card, "Force it", who=ALICE)
+
+    async def meddle(call):
+        return Fault(hangs=True) if call.token == hanging["token"] else None
+
+    discord.meddle = meddle
+    await discord.send(hanging)
+    await until(lambda: discord.calls[hanging["token"]])
+    await tap(discord, card, "Force it", BOB)
+    await until(lambda: shows_both(public(discord)[-1]))
+
+
+@pytest.mark.parametrize("by", ["pressed", "typed"])
+async def test_a_slow_commands_card_that_lands_last_is_the_truest(discord, crowbar, by):
+    await sit_down(discord)
+    await add_door(discord, "Flap", kind="plain")
+    await discord.ask(command("door show", {"name": "Flap"}, who=GM))
+    await until(lambda: "Open it" in labels(public(discord)[-1]))
+    card = public(discord)[-1]
+    slow = command("listen", {"skill": "12"}, who=ALICE)
+    since = len(discord.requests)
+    with discord.stalling("/interactions", slow["token"]):
+        await discord.send(slow)
+        await has_sent(discord, 4, since)
+        await discord.send(
+            press(card, "Open it", who=BOB) if by == "pressed" else command("open", who=BOB)
+        )
+        await until(lambda: "Orm" in text(public(discord)[-1]))
+    await until(lambda: discord.answers[slow["token"]])
+    newest = discord.answers[slow["token"]][0]
+    assert (public(discord)[-1]["id"], "Open it" in labels(newest)) == (newest["id"], True)
+    await until(lambda: "Open it" not in labels(discord.now(newest)))
+    assert shows_both(discord.now(newest))

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import signal
 import sqlite3
 from contextlib import closing
@@ -12,7 +13,8 @@ from bot.dispatch.deadline import ALLOWED
 from bot.store.inbox import MOST_MISSED
 from tests.wire.payloads import CHANNEL, command, press, user
 from tests.wire.rolls import field, roll, rolls
-from tests.wire.stand_in import PRIVATE, running, until
+from tests.wire.stand_in import PRIVATE, Fault, running, until
+from tests.wire.table import labels
 
 pytestmark = pytest.mark.sampled(every=30)
 
@@ -37,11 +39,16 @@ class Table:
         return await self.discord.ask(command(name, options, who=who, **where))
 
     async def lose(self, interaction, route="/interactions"):
-        """Send an interaction whose calls on `route` all fail, and wait until that is stored."""
+        """Send an interaction whose calls on `route` all fail, and wait until it is given up."""
         for method in ("POST", "PATCH"):
             self.discord.fail(method, route, 404, times=9, token=interaction["token"])
+        earlier = self.given_up()
         await self.discord.send(interaction)
-        await until(lambda: self.count(f"missed WHERE asked = {interaction['id']}"))
+        await until(lambda: self.given_up() > earlier)
+        assert self.count(f"missed WHERE asked = {interaction['id']}")
+
+    def given_up(self):
+        return len(re.findall("The reply to .* was not delivered", self.discord.bot.log))
 
     def late(self, who=None, at=CHANNEL):
         """Return the delayed cards that a user sees, or by default those that everyone does."""
@@ -99,7 +106,7 @@ async def test_a_429_past_the_deadline_brings_the_card_with_the_next_command(
     discord.deadline = ALLOWED
     discord.fail("POST", "/interactions", 429, retry_after=3.2)
     await discord.send(roll())
-    await until(lambda: table.count("missed"))
+    await until(table.given_up)
     discord.deadline = None
     await table.type(BOB, "status")
     await table.type(ALICE, "status", at=CHANNEL + 1)
@@ -238,20 +245,160 @@ async def test_a_lost_undo_takes_back_one_roll(table, crowbar):
     assert ("went through" in card["content"], table.count("ledger WHERE void")) == (True, 1)
 
 
-async def test_a_card_that_fails_again_waits_on_and_only_the_newest_are_kept(
-    table, discord, crowbar
-):
-    for sides in range(100, 102 + MOST_MISSED):
-        await table.lose(command("roll", {"dice": f"d{sides}"}))
-    discord.fail("POST", "/webhooks", 404)
-    await table.type(ALICE, "status")
-    await until(lambda: "/status was not delivered" in crowbar.log)
-    assert table.count("missed") == MOST_MISSED
-    for shown in range(3, MOST_MISSED + 1, 3):
+async def test_a_card_that_fails_again_waits_on_and_only_the_newest_are_kept(table, discord):
+    async with running(discord, table.folder, "tests.bench.unhurried") as crowbar:
+        for sides in range(100, 102 + MOST_MISSED):
+            await table.lose(command("roll", {"dice": f"d{sides}"}))
+        discord.fail("POST", "/webhooks", 404)
         await table.type(ALICE, "status")
-        await until(lambda: len(table.late()) == shown)  # noqa: B023
-    cards = await table.brings(ALICE, MOST_MISSED)
+        await until(lambda: "/status was not delivered" in crowbar.log)
+        assert table.count("missed") == MOST_MISSED
+        await table.type(ALICE, "status")
+        cards = await table.brings(ALICE, MOST_MISSED)
     assert all(f"d{sides}" in text(card) for sides, card in enumerate(cards, 102))
+
+
+async def test_under_a_user_install_they_come_a_few_at_a_time(table, crowbar):
+    for sides in range(100, 107):
+        await table.lose(command("roll", {"dice": f"d{sides}"}))
+    for shown in (3, 6, 7):
+        await table.type(ALICE, "status", authorizing_integration_owners={"1": str(ALICE)})
+        await until(lambda: len(table.late()) == shown)  # noqa: B023
+    await table.brings(ALICE, 7)
+    assert "40094" not in crowbar.log
+
+
+async def kill_before_the_card(table, interaction, *, taken=False):
+    """Kill the bot when it has made its first call for an interaction, and heard nothing."""
+    discord = table.discord
+
+    async def meddle(call):
+        if call.token == interaction["token"]:
+            discord.bot.child.kill()
+            return Fault(taken=taken)
+        return None
+
+    discord.meddle = meddle
+    await discord.send(interaction)
+    await discord.bot.ended()
+    discord.meddle = None
+
+
+async def test_a_roll_that_a_kill_cuts_off_is_shown_and_not_charged_again(table, discord):
+    async with running(discord, table.folder, UNLUCKY):
+        await kill_before_the_card(table, command("force", DOOR))
+    async with running(discord, table.folder, UNLUCKY):
+        assert REPEATED in (await table.type(ALICE, "force", DOOR))["content"]
+        (card,) = await table.brings(ALICE)
+        assert (field(card, "Attempt")[0], table.count("ledger")) == ("1", 1)
+
+
+@pytest.mark.parametrize("presser", [ALICE, BOB])
+async def test_a_press_proves_that_a_card_was_shown_before_a_kill(table, discord, presser):
+    async with running(discord, table.folder, UNLUCKY):
+        await table.type(BOB, "character set", {"name": "Orm", "st": "20"})
+        await kill_before_the_card(table, command("force", DOOR), taken=True)
+    async with running(discord, table.folder, UNLUCKY):
+        (card,) = discord.seen_by(BOB)[1:]
+        assert table.count("missed") == 1
+        await discord.send(press(card, "Try again", who=presser))
+        await until(lambda: table.count("ledger") == 2)
+        await table.brings(ALICE, 0)
+
+
+async def test_a_card_that_is_on_its_way_or_just_shown_stops_no_repeat(table, discord, crowbar):
+    with discord.stalling("/interactions", (first := command("force", DOOR))["token"]):
+        await discord.send(first)
+        await until(lambda: table.count("ledger"))
+        assert field(await table.type(ALICE, "force", DOOR), "Attempt")[0] == "2"
+        assert field(await table.type(ALICE, "force", DOOR), "Attempt")[0] == "3"
+    await table.brings(ALICE, 0)
+
+
+async def test_a_stop_leaves_no_shown_card_owed(table, discord):
+    async with running(discord, table.folder) as process:
+        await discord.ask(roll())
+        process.child.send_signal(signal.SIGTERM)
+        assert await process.ended() == 0
+    assert (table.count("ledger"), table.count("missed")) == (1, 0)
+
+
+async def test_a_card_that_is_refused_while_the_database_is_locked(table, discord, crowbar):
+    first = command("force", DOOR)
+    with closing(sqlite3.connect(table.folder / "crowbar.sqlite3")) as other:
+        with discord.stalling("/interactions", first["token"]):
+            await discord.send(first)
+            await until(lambda: table.count("ledger"))
+            other.execute("BEGIN IMMEDIATE")
+            discord.expired.add(first["token"])
+        await until(table.given_up)
+    assert REPEATED in (await table.type(ALICE, "force", DOOR))["content"]
+    (card,) = await table.brings(ALICE)
+    assert (field(card, "Attempt")[0], table.count("ledger")) == ("1", 1)
+
+
+async def test_a_gm_is_told_of_a_dm_that_a_kill_cut_off(table, discord):
+    async with running(discord, table.folder):
+        await table.type(GM, "gm claim")
+        await table.type(GM, "gm settings", {"delivery": "dm"})
+        await kill_before_the_card(table, command("roll", {"hidden": "yes"}), taken=True)
+    async with running(discord, table.folder):
+        await table.type(GM, "status")
+        await until(lambda: "could not be delivered" in text(discord.seen_by(GM)[-1]))
+
+
+async def test_a_late_card_that_play_has_passed_offers_nothing(seated, discord):
+    await seated.type(GM, "door show", {"name": "Oak"})
+    await seated.lose(command("force", {"st": "20"}))
+    await seated.type(GM, "door open", {"name": "Oak"})
+    await seated.type(ALICE, "status")
+    (card,) = await seated.brings(ALICE)
+    assert (field(card, "Attempt")[0], labels(card)) == ("1", ["GM view"])
+
+
+def refuse(discord, words):
+    """Have Discord refuse every card that has these words, as a server's filter would."""
+
+    async def meddle(call):
+        if words in text(call.body):
+            return Fault(400, {"message": "Blocked", "code": 200000})
+        return None
+
+    discord.meddle = meddle
+
+
+@pytest.mark.parametrize("at_first", ["refused", "lost"])
+async def test_a_card_that_is_refused_for_good_is_given_up_and_alerts_go_on(
+    seated, discord, crowbar, at_first
+):
+    await seated.type(GM, "door add", {"name": "Flap", "kind": "plain", "trap": "A dart"})
+    await seated.type(GM, "door show", {"name": "Flap"})
+    discord.lapse()  # So that the alert waits for the GM's next command.
+    await seated.type(ALICE, "open")
+    rude = command("roll", {"dice": "d6 # rudeness"}, who=GM)
+    if at_first == "lost":
+        await seated.lose(rude)
+    refuse(discord, "udeness")
+    await discord.send(rude if at_first == "refused" else command("help", who=GM))
+    await until(lambda: "A trap goes off" in text(discord.seen_by(GM)[-1]))
+    assert "Discord refused that card" in text(discord.seen_by(GM)[-2])
+    await until(lambda: not seated.count("missed"))
+    assert crowbar.log.count("has been given up") == 1
+    assert "Discord refused that card" in text(await seated.type(GM, "log"))
+
+
+async def test_an_alert_that_is_refused_for_good_holds_up_no_other(seated, discord):
+    refuse(discord, "rudeness")
+    for name, trap in (("Flap", "rudeness"), ("Hatch", "A dart")):
+        discord.meddle, meddle = None, discord.meddle
+        await seated.type(GM, "door add", {"name": name, "kind": "plain", "trap": trap})
+        await seated.type(GM, "door show", {"name": name})
+        discord.lapse()
+        discord.meddle = meddle
+        await seated.type(ALICE, "open")
+        await seated.type(GM, "help")
+        said = "A dart" if name == "Hatch" else "refused an alert"
+        await until(lambda: said in text(discord.seen_by(GM)[-1]))  # noqa: B023
 
 
 async def test_a_card_that_a_stop_cuts_off_comes_after_the_restart(table, discord):

@@ -10,7 +10,7 @@ import pytest
 from tests.wire import payloads
 from tests.wire.payloads import command, upload
 from tests.wire.rolls import roll, rolls, seen
-from tests.wire.stand_in import PRIVATE, running, until
+from tests.wire.stand_in import PATIENCE, PRIVATE, running, until
 
 pytestmark = pytest.mark.sampled(every=11)
 
@@ -103,19 +103,15 @@ async def test_requests_past_the_limit_are_refused_as_busy(discord, tmp_path):
 
 
 async def test_a_delivery_that_finds_its_queue_full_is_owned_up_to(discord, tmp_path):
-    def undelivered():
-        with closing(sqlite3.connect(tmp_path / "crowbar.sqlite3")) as connection:
-            return connection.execute("SELECT 1 FROM missed WHERE part = 9").fetchone()
-
-    async with running(discord, tmp_path, "tests.wire.cramped"):
+    async with running(discord, tmp_path, "tests.wire.cramped"), asyncio.timeout(PATIENCE):
         await discord.ask(command("gm claim", who=GM))
         await discord.ask(command("gm settings", {"delivery": "dm"}, who=GM))
         with discord.stalling("/channels"):
             for _ in range(2):
                 await discord.ask(command("roll", {"hidden": "yes"}))
-            await until(undelivered)
-        await discord.ask(command("status", who=GM))
-        await until(lambda: said(discord, "could not be delivered"))
+            while not said(discord, "could not be delivered"):
+                await discord.ask(command("status", who=GM))
+                await asyncio.sleep(0.4)
     assert sum(route.startswith("/channels") for _, route, _ in discord.requests) == 1
 
 

@@ -1,5 +1,6 @@
 """The GM's panel against the real process: whatever becomes of it, nothing is lost or leaked."""
 
+import asyncio
 import re
 import time
 from math import inf
@@ -8,12 +9,15 @@ import pytest
 
 from bot.dispatch.panels import BETWEEN_EDITS
 from tests.wire.payloads import command, press, user
-from tests.wire.stand_in import running, until
+from tests.wire.rolls import field
+from tests.wire.stand_in import Fault, running, until
 from tests.wire.table import ALICE, BOB, GM, add_door, labels, private, public, sit_down, tap, text
 
 pytestmark = pytest.mark.sampled(every=20)
 
 OTHER_GM = 2
+ROLE = 42
+USER_INSTALL = {"guild_id": 5 << 22, "authorizing_integration_owners": {"1": str(GM)}}
 SECRETS = re.compile(r"\b655\b|Snoring|A dart")
 """A hidden roll's total, a find and an alert, as `play` makes them."""
 
@@ -149,7 +153,7 @@ async def test_players_do_not_wait_for_a_stalled_edit_and_their_rolls_share_the_
     entering = await in_the_hall(discord)
     with discord.stalling("/webhooks", entering["token"]):
         await roll_hidden(discord, 100)
-        await until(lambda: any(method == "PATCH" for method, *_ in discord.requests))
+        await until(lambda: any(has_total(body, 101) for *_, body in discord.requests[1:]))
         for number in range(771, 777):
             await roll_hidden(discord, number, who=number)
         assert len(discord.versions(panel(discord))) == 1
@@ -198,7 +202,7 @@ async def test_a_double_tap_on_a_way_out_leaves_one_live_panel(discord, crowbar)
     assert sum("Search" in labels(each) for each in public(discord)) == 2
 
 
-@pytest.mark.parametrize("seat", ["user", "role"])
+@pytest.mark.parametrize("seat", ["user", "role", "role, and left the server"])
 async def test_an_unseated_gm_gets_nothing_more(discord, crowbar, tmp_path, seat):
     await in_the_hall(discord)
     if seat == "user":
@@ -208,13 +212,16 @@ async def test_an_unseated_gm_gets_nothing_more(discord, crowbar, tmp_path, seat
         resolved, roles = {"roles": {str(OTHER_GM): role}}, [OTHER_GM]
     whom = {"who": str(OTHER_GM)}
     await discord.ask(command("gm add", whom, resolved=resolved, who=GM))
+    discord.roles[OTHER_GM] = roles
     await discord.ask(command("gm panel", who=OTHER_GM, roles=roles))
     await roll_hidden(discord, 776)
     await until(lambda: has_total(panel(discord, OTHER_GM), 777))
     if seat == "user":
         await discord.ask(command("gm remove", whom, resolved=resolved, who=GM))
-    else:  # Discord tells the bot of a lost role only with that member's next interaction.
-        await discord.ask(command("status", who=OTHER_GM))
+    elif seat == "role":  # Discord tells the bot nothing of either.
+        discord.roles[OTHER_GM] = []
+    else:
+        del discord.roles[OTHER_GM]
     theirs = private(discord, OTHER_GM)
 
     await play(discord)
@@ -234,3 +241,107 @@ async def test_a_panel_does_not_wait_for_discord_to_take_the_tables_card(discord
     with discord.stalling("/interactions", rolling["token"]):
         await discord.send(rolling)
         await until(lambda: has_total(panel(discord), 655))
+
+
+async def seat_a_role(discord, **where):
+    role = {"id": str(ROLE), "name": "GMs", "permissions": "0"}
+    resolved = {"roles": {str(ROLE): role}}
+    await discord.ask(command("gm add", {"who": str(ROLE)}, resolved=resolved, who=GM, **where))
+
+
+async def test_a_gm_who_has_lost_their_role_does_not_use_up_an_alert(discord, crowbar):
+    await in_the_hall(discord)
+    await seat_a_role(discord)
+    await discord.ask(command("gm panel", who=OTHER_GM, roles=[ROLE]))
+    discord.roles[OTHER_GM] = []
+    await play(discord)
+    await until(lambda: is_up_to_date(discord))
+    await discord.ask(command("help", who=3, roles=[ROLE]))
+    await until(lambda: alerts(discord, 3))
+    assert alerts(discord, OTHER_GM) == []
+
+
+async def test_each_gm_of_a_role_is_alerted_once(discord, crowbar):
+    await in_the_hall(discord)
+    await seat_a_role(discord)
+    for who in (2, 3):
+        discord.roles[who] = [ROLE]
+        await discord.ask(command("gm panel", who=who, roles=[ROLE]))
+    await play(discord)
+    await until(lambda: all(is_up_to_date(discord, who) for who in (GM, 2, 3)))
+    for who in (2, 3, 4) * 2:  # The last has no panel.
+        await discord.ask(command("help", who=who, roles=[ROLE]))
+        await until(lambda: alerts(discord, who))  # noqa: B023
+    assert [len(alerts(discord, who)) for who in (GM, 2, 3, 4)] == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("where", [USER_INSTALL, {}], ids=["user install", "Discord fails"])
+async def test_a_panel_whose_gms_roles_cannot_be_checked_waits_for_a_press(discord, crowbar, where):
+    await in_the_hall(discord)
+    await seat_a_role(discord)
+    discord.roles[OTHER_GM] = [ROLE]
+    discord.fail("GET", "/guilds", 403, times=inf)
+    theirs = {"who": OTHER_GM, "roles": [ROLE]} | where
+    await discord.ask(command("gm panel", **theirs))
+    if where:
+        await until(lambda: "Live until" not in text(panel(discord, OTHER_GM)))
+        await asyncio.sleep(BETWEEN_EDITS)
+    await discord.ask(command("status"))  # The update that their own command set off is over.
+    await play(discord)
+    await until(lambda: is_up_to_date(discord))
+    assert not has_total(panel(discord, OTHER_GM), 655)
+    assert alerts(discord, OTHER_GM) == []
+    await discord.send(press(panel(discord, OTHER_GM), "Refresh", **theirs))
+    await until(lambda: is_up_to_date(discord, OTHER_GM))
+
+
+async def test_under_a_user_install_a_sixth_alert_is_on_the_panel_and_is_tried_once(
+    discord, tmp_path
+):
+    async with running(discord, tmp_path, "tests.wire.unlucky") as crowbar:
+        await discord.ask(command("gm claim", who=GM, **USER_INSTALL))
+        await discord.ask(command("gm settings", {"noise": "yes", "monsters": "17"}, who=GM))
+        await discord.ask(command("gm panel", who=GM, **USER_INSTALL))
+        for player in range(100, 108):
+            await discord.ask(command("force", {"st": "20 lock:heavy new"}, who=player))
+            await until(lambda: f"user{player}" in text(panel(discord)))  # noqa: B023
+    sent = [card for card in private(discord, GM) if "⚠️ Monsters come" in text(card)]
+    assert (len(sent), field(panel(discord), "Alerts").count("Monsters come")) == (5, 8)
+    assert crowbar.log.count("40094") == 1
+
+
+@pytest.mark.parametrize("first", ["the panel", "One moment"])
+async def test_a_panel_that_discord_takes_with_a_5xx_is_live(discord, crowbar, first):
+    await in_the_hall(discord)
+    asking = command("gm panel", who=GM, age=0 if first == "the panel" else 2)
+    discord.fail("POST", "/interactions", 502, taken=True, token=asking["token"])
+    old = panel(discord)
+    await discord.send(asking)
+    await until(lambda: discord.now(old) is None)
+    await roll_hidden(discord, 776)
+    await until(lambda: has_total(panel(discord), 777))
+    assert len(panels(discord)) == 1
+
+
+@pytest.mark.parametrize("drops", [3, 4, 6, 9])
+async def test_the_panel_is_never_written_onto_a_public_card(discord, tmp_path, drops):
+    """The acknowledgement of a slow press is taken, and its answer and those after it are lost."""
+    async with running(discord, tmp_path, "tests.wire.sluggish"):
+        await sit_down(discord)
+        await add_door(discord, "Arch", room="Hall, Nave", kind="plain")
+        await discord.ask(command("gm room", {"name": "Hall"}, who=GM))
+        await discord.ask(command("door show", {"name": "Arch"}, who=GM))
+        card = await discord.ask(command("open"))
+        going = press(card, "Go through", who=GM)
+        faults = [Fault(taken=True)] * drops
+
+        async def meddle(call):
+            return faults.pop() if call.token == going["token"] and faults else None
+
+        discord.meddle = meddle
+        (tmp_path / "slow").touch()
+        await discord.send(going)
+        await until(lambda: not faults)
+        await discord.ask(command("status", who=GM))
+        await until(lambda: "Nave" in text(panel(discord)))
+    assert not any("Refresh" in labels(version) for version in discord.versions(card))
