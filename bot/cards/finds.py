@@ -158,12 +158,11 @@ def _whereabouts(note: Note) -> str:
 
 
 def _notes_title(notes: tuple[Note, ...]) -> str:
-    if not all(note.ref for note in notes):
+    note = notes[0]
+    if len(notes) > 1 or not note.ref:
         return "What you know here"
-    verb = "hear" if all(note.source is Source.SOUND for note in notes) else "find"
-    if len(notes) > 1:
-        return f"You {verb} something"
-    return f"You {verb} {_THINGS.get(notes[0].source, 'something')}"
+    verb = "hear" if note.source is Source.SOUND else "find"
+    return f"You {verb} {_THINGS.get(note.source, 'something')}"
 
 
 def _note_buttons(note: Note, mark: str) -> Iterator[Button]:

@@ -101,12 +101,13 @@ def _leave_it(ref: int, offers: Offers) -> list[Button]:
 def _likeliest_marked(
     laid_out: list[list[Button]], besides: Action | None = None
 ) -> list[list[Button]]:
-    """Make **Open it** stand out, or else **Force it**, unless a retry does already."""
+    """Make **Disarm** stand out, or else **Open it** or **Force it**, unless a retry does."""
     buttons = [button for row in laid_out for button in row]
     if any(button.style is ButtonStyle.primary for button in buttons):
         return laid_out
     offered = {button.action for button in buttons} - {besides}
-    likeliest = next((action for action in (Action.TRY, Action.FORCE) if action in offered), None)
+    by_likelihood = Action.DISARM_ROLL, Action.TRY, Action.FORCE
+    likeliest = next((action for action in by_likelihood if action in offered), None)
     return [
         [
             button._replace(style=ButtonStyle.primary) if button.action is likeliest else button

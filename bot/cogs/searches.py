@@ -77,7 +77,8 @@ class Searches(Cog):
     @button(Action.WORKS)
     async def tell_how_it_works(self, request: Request, ref: int) -> None:
         """Tell how a find works to whoever knows of it."""
-        await _decide_find(request, finds.tell_how_it_works, ref)
+        explain = partial(finds.tell_how_it_works, all_finders=request.on_panel)
+        await _decide_find(request, explain, ref)
 
 
 async def _decide_find(

@@ -230,6 +230,16 @@ async def test_a_note_from_one_searchs_card_leaves_the_other_finder_waiting(game
     assert list(finds_on(game)) == ["1. Passed as a note"]
 
 
+async def test_how_it_works_from_one_searchs_card_reaches_only_its_finder(game):
+    wrens, vryces = await both_search(game)
+    await game.press(game.gm, panel(game), "Pass a note")
+    await game.press(game.gm, await game.press(game.gm, vryces, "GM view"), "Tell how it works")
+    assert "Prise" in await result(game, game.alice, vryces)
+    assert "Prise" not in await result(game, game.bob, wrens)
+    await game.press(game.gm, panel(game), "Tell how it works")
+    assert "Prise" in await result(game, game.bob, wrens)
+
+
 @pytest.mark.parametrize("told_from", ["the panel", "one search's card"])
 async def test_all_who_found_a_thing_are_credited(game, told_from):
     _, vryces = await both_search(game)

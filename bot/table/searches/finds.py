@@ -41,7 +41,7 @@ class _PressedFind:
     def undecided(self, *, all_finders: bool) -> list[Finder]:
         """Return this search's finders who do not know yet, or else everyone whose find waits."""
         if all_finders:
-            return _in_state(self.discovery, FindState.WAITING)
+            return _waiting(self.discovery)
         return [finder for finder in self.finders if not finder.state.known]
 
     def with_gm_card(self, outgoing: Outgoing | None = None) -> Outgoing:
@@ -134,12 +134,13 @@ def _is_known(pressed: _PressedFind) -> bool:
     return pressed.discovery.told or any(finder.state.known for finder in pressed.finders)
 
 
-def tell_how_it_works(table: Table, ref: int, which: int) -> Outgoing:
-    """Tell how a find works to whoever knows of it: the table, or those who have a note."""
+def tell_how_it_works(table: Table, ref: int, which: int, *, all_finders: bool = False) -> Outgoing:
+    """Tell how a find works to the table if it knows of it, or else to those who have a note."""
     pressed = _load(*table.entry_for_gm(ref), which)
     table = pressed.table
     discovery = pressed.discovery
-    noted = _in_state(discovery, FindState.NOTED)
+    finders = discovery.finders if all_finders else pressed.finders
+    noted = [finder for finder in finders if finder.state is FindState.NOTED]
     status = knowledge.status_of(table, discovery, noted)
     if status.explained:
         raise Refusal("How it works has already been told.")
@@ -226,8 +227,8 @@ def _load(table: Table, entry: Entry, which: int) -> _PressedFind:
     return _PressedFind(table, entry, discovery, finders)
 
 
-def _in_state(discovery: Discovery, state: FindState) -> list[Finder]:
-    return [finder for finder in discovery.finders if finder.state is state]
+def _waiting(discovery: Discovery) -> list[Finder]:
+    return [finder for finder in discovery.finders if finder.state is FindState.WAITING]
 
 
 def _names(finders: list[Finder]) -> tuple[str, ...]:
@@ -252,7 +253,7 @@ def _tell(pressed: _PressedFind, credited: list[Finder], *, stopped: bool = Fals
     if discovery.told or knowledge.table_knows(table, discovery):
         raise Refusal("The table has already been told.")
     discovery.told = True
-    for finder in _in_state(discovery, FindState.WAITING):
+    for finder in _waiting(discovery):
         finder.state = FindState.TOLD
     _mark_secret_found(table, discovery)
     table.store.discoveries.save(discovery)
