@@ -12,7 +12,7 @@ from bot.parsing import values
 from bot.parsing.option import Flag
 from bot.parsing.passage import SIGNED
 from bot.parsing.reader import Option, Options
-from bot.parsing.text import Label, Named
+from bot.parsing.text import Label, Named, StoredName
 from bot.table.doors import naming
 from bot.table.people import actors, who
 from bot.text import MENTION
@@ -152,7 +152,7 @@ BAR = Option(
     says="{} bar",
 )
 STUCK = Flag("Merely stuck: no penalty", bare=["jammed"])
-DOOR = Named("A door the GM has prepared", naming.door_names, most=limits.NAME_AND_ROOM)
+DOOR = StoredName("A door the GM has prepared", naming.door_names, most=limits.NAME_AND_ROOM)
 NEW = Flag("A different door from the last one like it", bare=["another", "different"])
 METHOD = Option("Percentile, die size or a Test", values.method, [each.value for each in Method])
 TARGET = Option(

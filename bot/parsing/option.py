@@ -124,6 +124,10 @@ class Option(Generic[T]):
         name = self.name.upper() if len(self.name) == 2 else self.name
         return self._says.format(typed) if self._says else f"{name} {typed}".removesuffix(" yes")
 
+    def objection_to(self, value: T, names: Sequence[str]) -> str:  # noqa: ARG002
+        """Why `value` is sure to be refused, given the stored `names`. No button offers it."""
+        return ""
+
     def misfit(self, text: str, takes: Unreadable) -> Refusal:
         """The refusal of `text` as this option's value, which says what the option takes."""
         return Refusal(f"`{self.name}` takes {takes}, not {quote(text)}.")

@@ -266,13 +266,23 @@ class Options:
         likely = [each for each in readings if each.cost <= best.cost + margin and not each.fault]
         if best.plain and len(likely) == 1:
             return best
-        likely = likely[: limits.MEANINGS]
+        workable = [reading for reading in likely if not self._objection_to(reading)]
+        if not workable:
+            raise Refusal(self._objection_to(best))
+        likely = workable[: limits.MEANINGS]
         meanings = {
             label: self._copy()._take(each)
             for label, each in zip(wording.button_labels(likely), likely, strict=True)
         }
         why = best.doubt or "That can be read in more than one way."
         raise Unsure(wording.question(why, likely), meanings)
+
+    def _objection_to(self, reading: Reading) -> str:
+        """Why a button for `reading` would be refused, or "" if it may be offered."""
+        for option, _, value, _ in reading.assignments:
+            if objection := option.objection_to(value, self.names.get(option.name, ())):
+                return objection
+        return ""
 
 
 def _read_with_blind_mark(option: Option[Any], text: str, line: LineContext) -> list[Reading]:

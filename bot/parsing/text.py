@@ -5,7 +5,7 @@ and where that is in doubt it is asked, because a lost `hidden` makes a secret p
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 from bot.errors import Refusal
@@ -186,6 +186,16 @@ class Named(FreeText[Name]):
         if tail.only_flags and tail.typed.islower() and self.is_stored(tail.head, line):
             return True
         return bool(tail.head) and (tail.has_a_number or not any(map(str.isalpha, tail.head)))
+
+
+class StoredName(Named):
+    """An option for a name that must exist already."""
+
+    def objection_to(self, value: Name, names: Sequence[str]) -> str:
+        """Object to a bare number that is in no name, such as the 12 of `/listen 12`."""
+        if value.key.isdecimal() and not any(value.key in key(name) for name in names):
+            return f"There is no {self.name} called {quote(value.text)} here."
+        return ""
 
 
 class Label(FreeText[str]):

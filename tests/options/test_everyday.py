@@ -160,6 +160,7 @@ async def test_only_meanings_that_account_for_the_whole_line_are_offered(game, d
         ("/check Stealth .5", ".5"),
         ("/roll Per-5, at -5 for the dark", "-5"),
         ("/check will *2 secret", "*2"),
+        ("/check !will *2", "*2"),
     ],
 )
 async def test_words_that_could_change_a_roll_are_quoted_and_never_guessed_at(game, line, quoted):
@@ -174,6 +175,13 @@ async def test_words_that_could_change_a_roll_are_quoted_and_never_guessed_at(ga
 async def test_another_bots_notation_is_refused_unless_it_is_in_quotes(game, dice, reading):
     assert not meanings(await game.refused(game.type(game.alice, f"/roll {dice}"), "in quotes"))
     assert f"`{reading}`" in (await game.type(game.alice, f'/roll "{dice}"')).description
+
+
+async def test_a_number_is_offered_as_a_doors_name_only_if_there_is_such_a_door(game):
+    gm = await typist(game, "keeper")
+    assert len(meanings(await gm.type("/listen 12"))) == 1
+    await gm.type('/door add name:"12" stuck:yes')
+    assert "Door “12”" in meanings(await gm.type("/listen 12"))
 
 
 async def test_dice_in_quotes_keep_their_label(game):

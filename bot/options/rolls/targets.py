@@ -1,6 +1,7 @@
 """The option for what a check is made against."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -47,9 +48,15 @@ class RollText(FreeText[T]):
     quotable = False
 
     def readings(self, text: str, line: LineContext) -> list[Reading]:
-        """The readings of `text`. No guess is offered that would be refused when it is tapped."""
-        readings = super().readings(game_aid.in_plain_words(text) or text, line)
-        return [_unless_refused(reading) if reading.doubt else reading for reading in readings]
+        return super().readings(game_aid.in_plain_words(text) or text, line)
+
+    def objection_to(self, value: T, names: Sequence[str]) -> str:  # noqa: ARG002
+        if not isinstance(value, Against):
+            return ""
+        is_too_low = value.level is not None and value.level + value.modifier < LOWEST_TARGET
+        if is_too_low and not is_defence(value.name):
+            return f"{quote(value.typed)} would be a target under 3. Put `#` before a label."
+        return value.objection
 
     def tail_is_options(self, tail: Tail, line: LineContext) -> bool:
         """Whether `tail` is plainly options. It is, unless it ends a saved trait's name."""
@@ -150,20 +157,6 @@ def _with_comment(text: str, comment: str) -> str:
     if not comment:
         return text
     return f"{text} {comment}" if "#" in text else f"{text} # {comment}"
-
-
-def _unless_refused(guess: Reading) -> Reading:
-    """Return `guess`, or a failed reading if it has a target that could not be rolled against."""
-    for target in guess.values.values():
-        if not isinstance(target, Against):
-            continue
-        if target.objection:
-            return failed(Refusal(target.objection))
-        is_too_low = target.level is not None and target.level + target.modifier < LOWEST_TARGET
-        if is_too_low and not is_defence(target.name):
-            why = f"{quote(target.typed)} would be a target under 3. Put `#` before a label."
-            return failed(Refusal(why))
-    return guess
 
 
 def _why_no_target(words: Words) -> str | None:
