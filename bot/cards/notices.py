@@ -77,9 +77,10 @@ def summary(view: views.Notice | views.RoomShown) -> Summary:
             return Summary("The GM", f"marks the trap on {view.door} as disarmed")
         case views.RoomShown():
             if view.outside:
-                return Summary("The party", "leaves a room")
+                return Summary("The party", f"leaves a {view.kind}")
             seen = f"sees {', '.join(view.doors)}" if view.doors else ""
-            return Summary("The party", f"enters {view.room or 'a room'}", seen)
+            place = view.room or f"a {view.kind}"
+            return Summary("The party", f"enters {place}", seen)
     assert_never(view)
 
 
@@ -122,12 +123,15 @@ def _room(view: views.RoomShown) -> Drawing:
     """The table's embed for entering a room."""
     count = len(view.doors) + view.more
     if view.outside:
-        return Drawing("The party leaves the room", ["The GM says where it goes next."])
+        return Drawing(f"The party leaves the {view.kind}", ["The GM says where it goes next."])
+    history = "has been here before" if view.again else "has not been here before"
+    way_in = f"came in by **{escape(view.came_by)}**, and " if view.came_by else ""
     lines = [
-        f"{escape(view.text)}\n" if view.text else "",
+        f"It {way_in}{history}.",
+        f"\n{escape(view.text)}\n" if view.text else "",
         f"**{plural(count, 'door')} in sight.** Tap to go to {'one' if count > 1 else 'it'}."
         if count
         else "No door is in sight.",
     ]
     footer = "For a door with no button, add door to your command." if view.more else ""
-    return Drawing("The party enters a room", lines, footer=footer)
+    return Drawing(f"The party enters a {view.kind}", lines, footer=footer)

@@ -11,7 +11,7 @@ from bot.cards.dungeon import listing, prepared
 from bot.cards.history import log
 from bot.model.results import Exit, Knowledge, Panel, WaitingFind
 from bot.model.searches import FindState, Source
-from bot.text import escape, length, listed, name_hash, plural
+from bot.text import escape, length, listed, plural
 
 _FINDS = 3
 _MENUS_OF_A_KIND = 2
@@ -28,7 +28,7 @@ _NOWHERE = (
 def panel(view: Panel, until: int | None) -> PrivateCard:
     """Return a GM's panel, which says that it is live `until` that Unix time, if it is live."""
     exits = [_exit(way_out, view.moves) for way_out in view.exits]
-    rooms = _room_buttons(view.rooms)
+    rooms = [Button(name, Action.ENTER, handle) for name, handle in view.rooms.items()]
     few = len(exits) < ACROSS and not rooms
     # The finds have first call on the rows, and leave one for a menu.
     shown = sorted(view.finds[:_FINDS], key=lambda find: find.number)
@@ -122,7 +122,3 @@ def _places(exits: list[Button], rooms: list[Button], *, most: int) -> list[Butt
     space_for_doors = max(most - len(room_menus), 1)
     door_menus = in_menus("Doors", exits, min(space_for_doors, _MENUS_OF_A_KIND))
     return [*door_menus, *room_menus][:most]
-
-
-def _room_buttons(names: Sequence[str]) -> list[Button]:
-    return [Button(name, Action.ENTER, name_hash(name)) for name in names]

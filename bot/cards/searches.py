@@ -27,7 +27,7 @@ AT_A_DOOR = {Source.SOUND: "listens at {}", Source.TRAP: "checks {} for traps"}
 _SEARCHES = "searches"
 _TRAP = re.compile(r"\btrap(?:s|ped)?\b(?! ?door)", re.IGNORECASE)
 _NOT_THE_DOORS = (
-    "-# This searched the room. For a door's own trap, press **Check for traps** on it."
+    "-# This searched all around. For a door's own trap, press **Check for traps** on it."
 )
 _UNJUDGED = "Hidden modifiers may apply, so the GM says if anything turns up."
 

@@ -8,6 +8,7 @@ from bot.model.params import Against, SheetDamage
 from bot.options import shared
 from bot.options.rolls.commands import CheckOptions, ContestOptions, RollOptions
 from bot.table.rolls import checks, dice
+from bot.table.table import Table
 from rules.dice import parse
 
 
@@ -55,5 +56,6 @@ class Rolls(Cog):
     @button(Action.MEANT)
     async def meant(self, request: Request, ref: int) -> None:
         """Run the meaning that was tapped in answer to any command's question."""
+        await request.read(Table.require_no_import_since, ref)
         with self.dispatcher.questions.answer(request.caller, ref, request.which) as run:
             await run(request)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bot.model.doors import Condition, DoorSpec, DoorState, Room, door_label
+from bot.model.doors import Condition, DoorSpec, DoorState, Room
 from bot.model.searches import FindStatus, Note, Source
 from bot.model.settings import Feature, Seat, System, TableSettings
 from bot.model.sheet import Sheet
@@ -26,16 +26,13 @@ class PreparedDoor:
     warnings: tuple[str, ...] = ()
     front: str = ""
     """Its name from the first of its rooms, whereas `name` is from the party's side."""
+    handle: int = 0
+    """The number by which a GM's button or menu names it, until the next import."""
 
     def name_in(self, room: str | None) -> str:
         """Return the door's name as it is seen from one of its rooms."""
         behind = room is not None and key(room) in map(key, self.spec.room[1:])
         return self.spec.back if behind and self.spec.back else self.front
-
-    @property
-    def handle(self) -> int:
-        """The number by which a GM's button or menu names this door."""
-        return name_hash(door_label(self.front, self.spec))
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,8 +203,8 @@ class Panel:
     rolls: "tuple[LoggedEntry, ...]"
     finds: tuple[WaitingFind, ...]
     exits: tuple[Exit, ...]
-    rooms: tuple[str, ...]
-    """Those that a party in no room may be put in."""
+    rooms: Mapping[str, int]
+    """Those that a party in no room may be put in, each with its button's number."""
     moves: int
     """Changes whenever the party moves, so that a way out is not taken twice."""
     system: System

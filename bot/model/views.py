@@ -92,6 +92,15 @@ class RoomShown(Struct, frozen=True):
     """Its name, in a GM's view only."""
     open: tuple[int, ...] = ()
     """The places in `doors` of those that stood open."""
+    came_by: str | None = None
+    again: bool = False
+    """Whether the party had been there before."""
+    passage: bool = False
+
+    @property
+    def kind(self) -> str:
+        """What the table calls the place that was entered, or with `outside` left."""
+        return "passage" if self.passage else "room"
 
 
 class Told(Struct, frozen=True, tag="told"):

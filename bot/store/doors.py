@@ -120,11 +120,6 @@ class Doors(Repository):
         source = "doors WHERE table_id = ? AND name = ? AND key IS NULL"
         return next(iter(self._from(source, table_id, name)), None)
 
-    def improvised_ids(self, table_id: int) -> dict[str, int]:
-        """Return the id of each of the table's improvised doors, by its name."""
-        query = "SELECT name, id FROM doors WHERE table_id = ? AND name NOT NULL AND key IS NULL"
-        return dict(self._sql(query, (table_id,)).fetchall())
-
     def sides(self, table_id: int, *, unmet: bool) -> list[DoorSide]:
         """Return each side of the prepared doors that players have met, or with `unmet` of all."""
         query = f"""SELECT id, side, name, key, json_extract(spec, '$.room[0]'), room,

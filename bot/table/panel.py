@@ -20,7 +20,7 @@ from bot.table.history import log
 from bot.table.searches import knowledge
 from bot.table.table import Table
 from bot.table.visibility import door_for_gms, still_has_secret
-from bot.text import name_hash, natural_sort_key, with_room
+from bot.text import name_hash, natural_sort_key, stamped, with_room
 
 _ENTRIES = 60
 _ROLLS = 6
@@ -45,7 +45,7 @@ def panel(table: Table) -> Panel:
         rolls=log.lines(table, list(islice(filter(_is_a_hidden_roll, entries), _ROLLS))),
         finds=_to_decide(table, finds),
         exits=exits,
-        rooms=() if state.room else _rooms(table),
+        rooms={} if state.room else _rooms(table),
         moves=state.arrived % limits.LIKE_BUTTONS,
         system=table.settings.system,
         alerts=alerts.latest(table),
@@ -174,10 +174,13 @@ def _outer_doors(table: Table) -> tuple[Exit, ...]:
     sides = [side for side in sides if rooms[side.door_id] == 1]
     # A GM finds the door on the map by its room.
     sides.sort(key=lambda side: (natural_sort_key(side.room or ""), natural_sort_key(side.name)))
-    labels = [with_room(side.name, side.room) for side in sides]
-    return tuple(Exit(label, name_hash(label)) for label in labels[: _PLACES + 1])
+    return tuple(
+        Exit(with_room(side.name, side.room), stamped(side.door_id, table.state.imported))
+        for side in sides[: _PLACES + 1]
+    )
 
 
-def _rooms(table: Table) -> tuple[str, ...]:
-    """Return the first of the prepared rooms' names, with one past the limit if there are more."""
-    return tuple(sorted(table.store.outline.rooms(table.id), key=natural_sort_key)[: _PLACES + 1])
+def _rooms(table: Table) -> dict[str, int]:
+    """Return the first of the rooms' handles by name, with one past the limit if there are more."""
+    names = sorted(table.store.outline.rooms(table.id), key=natural_sort_key)
+    return {name: stamped(name_hash(name), table.state.imported) for name in names[: _PLACES + 1]}

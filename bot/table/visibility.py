@@ -45,6 +45,7 @@ from bot.store.doors import Door
 from bot.table.doors.access import party_knows
 from bot.table.searches import judging
 from bot.table.table import Table
+from bot.text import stamped
 from rules.gurps import Fatigue
 
 
@@ -83,16 +84,7 @@ def for_gms(record: Record) -> GmView:
     if isinstance(record, AttemptRecord):
         return GmView(AttemptView(record.verdict, record.result))
     if isinstance(record, RoomRecord):
-        return GmView(
-            RoomShown(
-                record.names,
-                record.more,
-                record.text,
-                record.outside,
-                record.room,
-                open=record.open,
-            )
-        )
+        return GmView(structs.replace(_room_shown(record), room=record.room))
     return GmView(record)
 
 
@@ -113,12 +105,26 @@ def _rolled_openly(record: Record, *, strength_known: bool = False) -> View:
     if isinstance(record, Search):
         return judging.rolled_openly(record)
     if isinstance(record, RoomRecord):
-        return RoomShown(record.names, record.more, record.text, record.outside, open=record.open)
+        return _room_shown(record)
     if isinstance(record, Everyday):
         return _everyday_openly(record)
     if isinstance(record, Notice):
         return record
     assert_never(record)
+
+
+def _room_shown(record: RoomRecord) -> RoomShown:
+    """The players' view of their arrival in a room, which lacks its name."""
+    return RoomShown(
+        doors=record.names,
+        more=record.more,
+        text=record.text,
+        outside=record.outside,
+        open=record.open,
+        came_by=record.came_by,
+        again=record.again,
+        passage=record.passage,
+    )
 
 
 def _rolled_hidden(record: Record) -> View | None:
@@ -239,6 +245,7 @@ def door_for_gms(table: Table, door: Door) -> PreparedDoor:
         door.condition,
         party_knows(table, door),
         front=door.name or door.title,
+        handle=stamped(door.id, table.state.imported),
     )
 
 

@@ -87,6 +87,44 @@ async def test_remove_is_out_of_date_once_the_whole_key_has_been_imported(seated
     await seated.refused(seated.press(seated.gm, part, "Remove the 3"), "out of date")
 
 
+async def test_a_gms_questions_from_before_an_import_are_out_of_date(seated):
+    game = seated
+    await upload(game, KEEP)
+    questions = {
+        "Replace": await offer(game, MINE),
+        "Oak door": await game.type(game.gm, "/door remove name:Oak"),
+        "Yes": await game.type(game.gm, "/gm reset what:dungeon"),
+    }
+    await upload(game, "name,hp\nOak door,9")
+    for label, asked in questions.items():
+        await game.refused(game.press(game.gm, asked, label), "out of date")
+
+
+@pytest.mark.parametrize("choice", ["Update", "Replace"])
+@pytest.mark.parametrize("in_a_room", [False, True])
+async def test_a_gms_buttons_from_before_an_import_are_out_of_date_after_a_restart(
+    seated, choice, in_a_room
+):
+    game = seated
+    imported = await upload(game, KEEP)
+    if in_a_room:
+        await game.type(game.gm, "/gm room name:1")
+    panel = (await game.type(game.gm, "/gm panel")).cards[-1]
+    door = await game.type(game.gm, "/door edit name:Hatch hp:9")
+    form = await game.press(game.gm, door, "Numbers")
+    ids = [*imported.buttons.values(), *panel.buttons.values(), *door.buttons.values()]
+    ids += [value for _, value in panel.menu.values()]
+    of_the_key = [it for it in ids if it.split(":")[1] in ("enter", "exit", "details")]
+    assert len(of_the_key) >= 7
+
+    await game.press(game.gm, await offer(game, MINE), choice)
+    await game.restart()
+    for custom_id in of_the_key:
+        await game.refused(game.forge(game.gm, custom_id), "out of date")
+    submitted = game.forge(game.gm, form.result.modal["custom_id"], {"hp": "1"})
+    await game.refused(submitted, "out of date")
+
+
 async def test_the_tables_cards_are_out_of_date_once_their_dungeon_is_replaced(seated):
     game = seated
     (room,) = (await game.press(game.gm, await upload(game, KEEP), "Start")).public
@@ -103,3 +141,15 @@ async def test_an_update_does_not_stop_play_at_the_doors_that_stay(seated):
     await upload(game, "name,note\nHatch,Rats")
     door = await game.press(game.alice, room, "Hatch")
     assert "opens" in (await game.press(game.alice, door.public[-1], "Open it")).title
+
+
+async def test_doors_whose_labels_are_alike_are_different_choices_on_the_panel(seated):
+    game = seated
+    await upload(game, "name,room\nIron door (Crypt),\nIron door,Crypt")
+    panel = (await game.type(game.gm, "/gm panel")).cards[-1]
+    menus = [row.children[0] for row in panel.message.components]
+    (doors,) = (menu for menu in menus if getattr(menu, "placeholder", None) == "Doors")
+    titles = set()
+    for option in doors.options:
+        titles.add((await game.forge(game.gm, option.value)).public[0].title)
+    assert titles == {"In the way: Iron door", "In the way: Iron door (Crypt)"}

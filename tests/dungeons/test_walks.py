@@ -69,6 +69,8 @@ class Party:
     async def explore(self):
         """Search this room, open its doors, and do the same in each new room beyond them."""
         here = self.panel.title
+        assert "has not been here before" in self.card.text
+        assert self.card.title.endswith("passage" if "Passage" in here else "room")
         self.visited.append(here)
         await self.press(self.game.alice, self.card, "Search")
         await self.tell_all()
@@ -81,6 +83,7 @@ class Party:
                 assert self.panel.title == room
                 await self.explore()
                 self.arrive(await self.pick(self.ways_to()[here]))
+                assert "has been here before" in self.card.text
 
 
 def real(kind):
@@ -135,8 +138,9 @@ async def test_donjons_passages_lead_to_every_room_and_the_table_gets_only_names
 
     history = [card.text for card in seated.seen_by(seated.alice) if not card.private]
     public = "\n".join(party.public + history).replace("\\", "")
-    assert all(row["trap"] in public for row in key if "trap" in row)
+    traps = {row["trap"] for row in key if "trap" in row}
+    assert all(trap in public for trap in traps)
     assert "A hidden" in public
     assert not re.findall(r"\bDC\b|\d+d\d+|\d+ [csgp]p\b|\d+ hp\b|[Dd]amage", public)
     sentences = {" ".join(text.split())[:40] for text in texts_for_the_gm(data)}
-    assert not [text for text in sentences if len(text) > 12 and text in public]
+    assert not [text for text in sentences - traps if len(text) > 12 and text in public]

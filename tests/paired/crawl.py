@@ -3,7 +3,7 @@
 from bot.cards.buttons import Action, custom_id
 from bot.dispatch.live_cards import IN_VIEW_SECONDS
 from bot.dispatch.panels import LIVE_SECONDS
-from bot.text import name_hash
+from bot.text import name_hash, stamped
 from tests.paired import dungeon
 from tests.paired.dungeon import DOORS, KNOWN_DOORS, SECRET_DOORS, UNSHOWN
 from tests.paired.moves import afresh, press, sensing_luck
@@ -119,9 +119,9 @@ async def walk_the_halls(world, _):
         await rummage(world, [await world.panel()])
     await world.press(gm, room, Action.SEARCH, _any(world))
     await world.press(first, world.cards[-1], Action.MY_RESULT)
-    for name in (arch, *UNSHOWN, "Attic"):
-        for action in (Action.EXIT, Action.ENTER):
-            await world.forge(second, action, name_hash(name))
+    for door_id, name in enumerate((arch, *UNSHOWN, "Attic"), 1):
+        await world.forge(second, Action.EXIT, stamped(door_id, imported=0))
+        await world.forge(second, Action.ENTER, stamped(name_hash(name), imported=0))
 
     card = await _drawn(world.press(second, room, button_for(room, Action.DOOR, 1)))
     way = world.table.choice([Action.TRY, Action.FORCE, Action.PICK])

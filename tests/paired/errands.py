@@ -1,7 +1,7 @@
 """The commands and buttons that no door or search leads to."""
 
 from bot.cards.buttons import Action, custom_id
-from bot.text import name_hash
+from bot.text import name_hash, stamped
 from tests.paired import dungeon
 from tests.paired.moves import afresh
 from tests.paired.ways import luck
@@ -25,7 +25,8 @@ async def paperwork(world, _):
     unseen = await world.behind(f"/listen skill:2 in 6 door:{name}", luck(secret, None))
     for action in (Action.DISARM, Action.OPEN, Action.SHUT):
         unseen = await world.press_behind(unseen, action)
-    for pressed in (custom_id(Action.DOOR_PAGE, 0), custom_id(Action.ROOM_PAGE, name_hash("Hall"))):
+    hall = stamped(name_hash("Hall"), imported=0)
+    for pressed in (custom_id(Action.DOOR_PAGE, 0), custom_id(Action.ROOM_PAGE, hall)):
         world.keep(await game.forge(world.gm, pressed, at=world.at))
 
 

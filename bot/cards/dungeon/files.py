@@ -19,7 +19,7 @@ from bot.preparation.imports import (
     some_of,
 )
 from bot.preparation.plans import door_warnings, feature_warnings
-from bot.text import clip, length, listed, name_hash, plural, quote, with_room
+from bot.text import clip, length, listed, name_hash, plural, quote, stamped, with_room
 
 _WARNINGS_SHOWN = 5
 _MESSAGE_LENGTH = 2000
@@ -69,7 +69,8 @@ def imported(done: DungeonImported, ref: int) -> PrivateCard:
     buttons = []
     if room := done.first_room:
         label = f"Start in room {room}" if room[0].isdigit() else f"Start in {room}"
-        buttons.append(Button(label, Action.ENTER, name_hash(room), ButtonStyle.primary))
+        handle = stamped(name_hash(room), imported=ref)
+        buttons.append(Button(label, Action.ENTER, handle, ButtonStyle.primary))
     if done.leftovers:
         label = f"Remove the {len(done.leftovers):,} not in the file"
         buttons.append(Button(label, Action.MEANT, ref, ButtonStyle.danger))

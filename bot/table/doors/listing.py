@@ -7,7 +7,7 @@ from bot.table.doors.rooms import room_by_hash
 from bot.table.names import one_named, unknown
 from bot.table.table import Table
 from bot.table.visibility import door_for_gms
-from bot.text import KeyedName, key, name_hash, quote, zero_pad_numbers
+from bot.text import KeyedName, key, name_hash, quote, stamped, zero_pad_numbers
 
 _PAGE = 15
 
@@ -38,7 +38,8 @@ def _page(table: Table, number: int, room: str | None) -> DoorList:
     headings.sort(key=_sort_key)
     lines = tuple(_listed(table, each) for each in headings[number * _PAGE :][:_PAGE])
     more = len(headings) > (number + 1) * _PAGE
-    return DoorList(lines, number, more, name_hash(room) if room else None)
+    handle = stamped(name_hash(room), table.state.imported) if room else None
+    return DoorList(lines, number, more, handle)
 
 
 def _sort_key(heading: Heading) -> tuple[str, bool, str, int]:

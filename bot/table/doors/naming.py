@@ -9,13 +9,13 @@ from collections import defaultdict
 
 from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.model.doors import DoorSpec, door_label
+from bot.model.doors import door_label
 from bot.model.params import Name
 from bot.store.doors import Door, DoorSide
 from bot.table.doors.access import in_partys_room, party_knows
 from bot.table.names import one_named, unknown
 from bot.table.table import Table
-from bot.text import KeyedName, either, key, matching, name_hash, quote, with_room
+from bot.text import KeyedName, either, key, matching, quote, stamped, with_room
 
 _NUMBERED = re.compile(r"door ?(\d+)(?: \((?:improvised|prepared)\))?")
 
@@ -104,22 +104,12 @@ def labels_of(door: Door) -> list[str]:
 
 
 def door_by_hash(table: Table, number: int) -> Door:
-    """Return the door on a GM's button, which holds the hash of its label or of a unique name."""
+    """Return the door whose `handle` is on a GM's button, and refuse anyone but a GM."""
     table.require_gm()
-    sides = table.store.doors.sides(table.id, unmet=True)
-    ids = {side.door_id for side in sides if name_hash(with_room(side.name, side.room)) == number}
-    ids = ids or _improvised_by_hash(table, number)
-    ids = ids or {side.door_id for side in sides if name_hash(side.name) == number}
-    if len(ids) == 1 and (door := table.store.doors.get(ids.pop())):
-        return door
-    raise Refusal("That door has been renamed or removed. `/door list` shows those that there are.")
-
-
-def _improvised_by_hash(table: Table, number: int) -> set[int]:
-    """Return the ids of the improvised doors whose label has this hash."""
-    spec = DoorSpec(improvised=True)
-    ids = table.store.doors.improvised_ids(table.id)
-    return {ids[name] for name in ids if name_hash(door_label(name, spec)) == number}
+    door = table.store.doors.get(stamped(number, table.state.imported))
+    if door is None or door.table_id != table.id or not door.name:
+        raise Refusal("That button is out of date: its door is gone, or a file has been imported.")
+    return door
 
 
 def refuse_if_taken(table: Table, door: Door) -> None:

@@ -26,10 +26,11 @@ from bot.table.people.actors import public_name
 from bot.table.screen import publish
 from bot.table.searches.finds import WARNED, stop_at_found_trap, stopped_since
 from bot.table.table import STALE, Table
-from bot.text import either, key, matching, name_hash, natural_sort_key, nearest, quote
+from bot.text import either, key, matching, name_hash, natural_sort_key, nearest, quote, stamped
 
 _MOVED = "The party has moved since that card was drawn. Use the latest one."
 _NO_WAY_THROUGH = "That card is out of date: the door is shut, or leads elsewhere now."
+_PASSAGE = re.compile(r"\b(?:passage|passageway|corridor)\b")
 _NUMBER = re.compile(r"\d+[a-z]?\b")
 
 
@@ -81,17 +82,17 @@ def _meant(table: Table, name: Name) -> str:
 
 
 def enter_by_hash(table: Table, number: int) -> Outgoing:
-    """Move the party to the prepared room on a GM's button, which holds its name's hash."""
+    """Move the party to the prepared room on a GM's button."""
     return _enter(table, room_by_hash(table, number))
 
 
 def room_by_hash(table: Table, number: int) -> str:
-    """Return the prepared room whose name hashes to `number`, and refuse anyone but a GM."""
+    """Return the prepared room on a GM's button, and refuse anyone but a GM."""
     table.require_gm()
     for room in table.store.outline.rooms(table.id):
-        if name_hash(room) == number:
+        if stamped(name_hash(room), table.state.imported) == number:
             return str(room)
-    raise Refusal("Nothing is prepared in that room any more.")
+    raise Refusal("That button is out of date: its room is gone, or a file has been imported.")
 
 
 def describe(
@@ -180,10 +181,12 @@ def _enter(table: Table, room: str, through: Door | None = None) -> Outgoing:
     """Put the party in a room, and show it the doors in sight."""
     table.store.doors.face(table.id, room)
     doors = table.store.doors.in_room(table.id, room)
-    in_sight = [
-        each for each in doors if not each.unfound or key(each.spec.inside or "") == key(room)
-    ]
+    in_sight = [door for door in doors if not door.unfound or _is_plain_from(door, room)]
     return _arrive(table, room, in_sight, through)
+
+
+def _is_plain_from(door: Door, room: str) -> bool:
+    return key(door.spec.inside or "") == key(room)
 
 
 def _arrive(table: Table, room: str | None, in_sight: list[Door], through: Door | None) -> Outgoing:
@@ -192,23 +195,41 @@ def _arrive(table: Table, room: str | None, in_sight: list[Door], through: Door 
     A GM gets a new panel. An opening's trap goes off as the party passes `through` it.
     """
     state = table.state
-    in_sight = sorted(in_sight, key=lambda each: natural_sort_key(each.title))
-    shown = in_sight[: limits.DOORS_WITH_BUTTONS]
-    names, ids = tuple(each.title for each in shown), tuple(each.id for each in shown)
-    text = room and table.store.rooms.get(table.id, room).text
-    more = len(in_sight) - len(shown)
-    open_ones = tuple(at for at, door in enumerate(shown) if door.state is DoorState.OPEN)
-    record = RoomRecord(names, ids, more, text, outside=room is None, room=room, open=open_ones)
+    # As it is loaded for this room, the door has its name on this side.
+    came_by = next((door for door in in_sight if through and door.id == through.id), None)
     trap = through.trap if through and through.spec.opening else None
-    entry = table.add_entry(record, door=through, trap=trap)
+    entry = table.add_entry(_arrival(table, room, in_sight, came_by), door=through, trap=trap)
+    if came_by and trap:
+        came_by.condition = structs.replace(came_by.condition, sprung=True, trap_told=None)
     for door in in_sight:
         door.met = entry.id
-        if trap and through and door.id == through.id:
-            door.condition = structs.replace(door.condition, sprung=True, trap_told=None)
         table.store.doors.save_condition(door)
-    shut = [door.id for door in in_sight if door.state is DoorState.SHUT]
     if key(room or "") != key(state.room or ""):
         state.arrived = entry.id
-    state.room, state.hidden_door, state.has_secrets = room, None, True
+    state.room = room
+    state.has_secrets = True
+    state.hidden_door = None
+    shut = [door.id for door in in_sight if door.state is DoorState.SHUT]
     state.current_door = shut[0] if len(shut) == 1 else None
     return replace(publish(table, entry), private=panel(table) if table.is_gm else None)
+
+
+def _arrival(
+    table: Table, room: str | None, in_sight: list[Door], came_by: Door | None
+) -> RoomRecord:
+    """Return the record of the party's coming into a room, or out of its own into none."""
+    in_sight = sorted(in_sight, key=lambda door: natural_sort_key(door.title))
+    shown = in_sight[: limits.DOORS_WITH_BUTTONS]
+    rooms = table.store.rooms
+    return RoomRecord(
+        names=tuple(door.title for door in shown),
+        ids=tuple(door.id for door in shown),
+        more=len(in_sight) - len(shown),
+        text=rooms.get(table.id, room).text if room else None,
+        outside=room is None,
+        room=room,
+        open=tuple(at for at, door in enumerate(shown) if door.state is DoorState.OPEN),
+        came_by=came_by.title if came_by else None,
+        again=room is not None and rooms.entered_since(table.id, room, table.state.began),
+        passage=bool(_PASSAGE.search(key(room or table.state.room or ""))),
+    )

@@ -62,7 +62,7 @@ def search_from_card(table: Table, ref: int, shown: int) -> Outgoing:
     if not isinstance(room.record, RoomRecord) or not table.in_this_game(room):
         raise Refusal(STALE)
     if room.id < table.state.arrived:
-        raise Refusal("The party has moved on from that room. `/search` searches where it is now.")
+        raise Refusal("The party has moved on from there. `/search` searches where it is now.")
     caller = table.caller
     cards = table.store.cards
     not_shown = cards.count_searches_since(room) - shown
