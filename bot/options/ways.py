@@ -16,7 +16,7 @@ from bot.parsing import values
 from bot.parsing.passage import SIGNED, LineContext
 from bot.parsing.reader import Option, Options, Unreadable
 from bot.parsing.readings import Reading, reading_of
-from bot.parsing.text import Named
+from bot.parsing.text import StoredName
 from bot.table.people.characters import own_attacks
 from rules.dice.keyboard import plain
 from rules.gurps import MOST_BLOWS
@@ -104,7 +104,7 @@ class BashOptions(Options):
         )
 
 
-class _DoorListenedAt(Named):
+class _DoorListenedAt(StoredName):
     """The door in `/listen`, which may follow `at`. A bare number may be Hearing instead."""
 
     def whole(self, text: str, line: LineContext) -> list[Reading]:
@@ -113,7 +113,7 @@ class _DoorListenedAt(Named):
         readings = [Reading()] if is_current else super().whole(name, line)
         if text.isdecimal() and "skill" not in line.keyed and not self.is_stored(text, line):
             readings = reading_of(ListenOptions.skill, text) + readings
-            return [each.doubted("Is that your Hearing, or a door?") for each in readings]
+            return [reading.doubted("Is that your Hearing?") for reading in readings]
         return readings
 
 

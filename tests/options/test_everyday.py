@@ -180,7 +180,7 @@ async def test_another_bots_notation_is_refused_unless_it_is_in_quotes(game, dic
 async def test_a_number_is_offered_as_a_doors_name_only_if_there_is_such_a_door(game):
     gm = await typist(game, "keeper")
     assert len(meanings(await gm.type("/listen 12"))) == 1
-    await gm.type('/door add name:"12" stuck:yes')
+    await gm.type('/door add name:"12 Steps" stuck:yes')
     assert "Door “12”" in meanings(await gm.type("/listen 12"))
 
 

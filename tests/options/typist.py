@@ -70,6 +70,8 @@ async def effect(game, action, shown=None):
     game.dice.randint = lambda low, high: sizes.append(high) or randint(low, high)
     answer = await action
     game.dice.randint = randint
+    if answer.result.modal:
+        return answer, [answer.form.title]
     confirms = "Cancel" in answer.buttons
     only_words = answer.private and not (answer.title or answer.message.attachments or confirms)
     if only_words and (game.dump(), sizes) == (before, []):
