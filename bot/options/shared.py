@@ -20,8 +20,6 @@ from rules.gurps import Grade
 from rules.oldschool import Method
 
 GRADES = [each.value for each in Grade]
-_SCORES = [str(score) for score in range(10, 21)]
-_BONUSES = ["0", "+1", "+2", "+3", "-1", "-2", "-3"]
 _MODIFIERS = ["+1", "+2", "+3", "-1", "-2", "-3", "-4", "-5"]
 PERCENTAGES = ["5", "10", "15", "20", "25", "50"]
 
@@ -39,7 +37,6 @@ def attribute(description: str, *aliases: str) -> Option[int]:
     return Option(
         description,
         values.stat,
-        _SCORES,
         aliases=aliases or _SPELLED_OUT.get(description, ()),
         signed=False,
         system=System.GURPS,
@@ -51,7 +48,6 @@ def ability(name: str, *aliases: str, **words: Any) -> Option[int]:
     return Option(
         f"{name}: a bonus such as +2, or a score such as 16",
         values.bonus,
-        _BONUSES,
         aliases=aliases,
         system=System.PERCENTILE,
         **words,
@@ -63,7 +59,6 @@ def forced_entry(read: Callable[[str], int], **words: Any) -> Option[int]:
     return Option(
         "Forced Entry relative to DX, such as +1",
         read,
-        ["+0", "+1", "+2", "+3"],
         aliases=["forced entry", "fe"],
         says="Forced Entry {}",
         system=System.GURPS,
@@ -74,7 +69,6 @@ def forced_entry(read: Callable[[str], int], **words: Any) -> Option[int]:
 ST = Option(
     "Strength, such as 14",
     values.number(0, limits.ST),
-    _SCORES,
     aliases=["str", "strength"],
     signed=False,
     system=System.GURPS,
@@ -83,7 +77,6 @@ SKILL = forced_entry(values.relative_skill)
 LIFTING = Option(
     "Lifting ST",
     values.stat,
-    ["1", "2", "3", "4"],
     aliases=["lifting st", "lifting strength", "lift"],
     system=System.GURPS,
 )
@@ -97,7 +90,6 @@ WILL = attribute("Will, for Extra Effort and exhaustion", "willpower")
 FP = Option(
     "Maximum FP; 0 for a creature that never tires",
     values.max_fp,
-    [*_SCORES[:6], "0"],
     aliases=["fatigue", "max fp"],
     signed=False,
     system=System.GURPS,
@@ -116,7 +108,6 @@ HERITAGE = Flag(
 TECHNICAL = Option(
     "A relevant Technical Skill's percentage",
     values.percentage,
-    PERCENTAGES,
     aliases=["technical skill", "tech"],
     system=System.PERCENTILE,
 )
@@ -171,7 +162,6 @@ MODIFIER = Option(
 CHANCE_MODIFIER = Option(
     "Added to the chance, such as +10 or -2",
     values.percentage,
-    ["+5", "+10", "-5", "-10"],
     aliases=["mod"],
     alone=SIGNED,
 )

@@ -16,7 +16,10 @@ from rules.dice.keyboard import plain
 
 T = TypeVar("T")
 Suggestions: TypeAlias = Sequence[str] | Callable[[Any], list[str]]
-"""What autocomplete offers: a fixed list, or a function that is given the caller's table."""
+"""An option's likely values: a fixed list, or a function that is given the caller's table.
+
+The grammar knows their words, and autocomplete offers them where the option is one of Discord's.
+"""
 
 SEPARATOR = re.compile(r"[\s;\"]|(?<!\d),|,(?!\d{3}\b)|\.(?!\S)")
 
@@ -122,7 +125,9 @@ class Option(Generic[T]):
     def in_words(self, value: T, typed: str) -> str:  # noqa: ARG002
         """How a question's button says that this option has `value`, read from `typed`."""
         name = self.name.upper() if len(self.name) == 2 else self.name
-        return self._says.format(typed) if self._says else f"{name} {typed}".removesuffix(" yes")
+        if self._says:
+            return self._says.format(typed)
+        return name if typed in ("yes", self.name) else f"{name} {typed}"
 
     def objection_to(self, value: T, names: Sequence[str]) -> str:  # noqa: ARG002
         """Why `value` is sure to be refused, given the stored `names`. No button offers it."""

@@ -66,10 +66,10 @@ async def test_delivery_of_alerts_sends_nothing_else(seated):
 @pytest.mark.parametrize(
     ("rule", "line", "dice", "opens", "checked"),
     [
-        ("noise", "/feat kind:locked", [5], False, True),
-        ("noise", "/feat kind:locked", [99], True, False),
-        ("stuck", "/feat kind:stuck", [5], True, True),
-        ("stuck", "/feat kind:locked", [5], False, False),
+        ("noise", "/feat locked strength:0", [5], False, True),
+        ("noise", "/feat locked strength:0", [99], True, False),
+        ("stuck", "/feat stuck strength:0", [5], True, True),
+        ("stuck", "/feat locked strength:0", [5], False, False),
         ("noise", "/bash damage:1d cr hp:30 blows:3", [5, 5, 5], False, True),
         ("noise", "/bash damage:1d cr hp:1", [5], True, True),
         ("stuck", "/bash damage:1d cr hp:30", [5], False, False),

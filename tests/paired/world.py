@@ -35,11 +35,16 @@ BLANKS = {
     Action.TELL_FORM: {"feature": "Gold", "works": "Dig"},
     Action.NOTE_FORM: {"feature": "Gold", "works": "Dig"},
 }
+_STATS = {"st": "12", "strength": "+2", "skill": "12", "damage": "1d cr"}
 # A seal and a draft's number are hashes of ids that the presser already has.
 _MADE_OF_AN_ID = re.compile(rf"(?<=:{Action.FORGET}:)\d+:\d+|(?<=:{Action.REOPEN}:)\d+")
 # simcord's clock ticks with each message, the GM's too.
 _TIME = re.compile(r"<t:\d+|\d{4}-\d\d-\d\dT[\d:]+")
 METHODS = ["percentile", "test", "die"]
+
+
+def _is_required(form, name):
+    return name in form.inputs and form.inputs[name].required
 
 
 def action_of(button):
@@ -148,7 +153,10 @@ class World:
         answer = Answer(await _component_interaction(who, message, data))
         yield answer
         if modal := answer.result.modal:
-            yield await self.game.submit(who, answer, **BLANKS[action_of(modal["custom_id"])])
+            # Which stats a form asks for depends on the character, and on any line that it ends.
+            stats = {name: _STATS[name] for name in _STATS if _is_required(answer.form, name)}
+            blanks = stats | BLANKS.get(action_of(modal["custom_id"]), {})
+            yield await self.game.submit(who, answer, **blanks)
 
     async def forge(self, who, action, ref, which=0, luck=None):
         self._load(luck)
