@@ -15,9 +15,9 @@ class Question(Refusal):
     """A refusal that offers the likely `meanings` of the words `typed`, each as a button.
 
     A tap runs the line again with that meaning in their place. With `lacking`, the meanings are
-    values for an option of that name, which the line left out. With neither, each is a `key:value`
-    to add to the line. Where there is no line to run, as after a form, only the message is shown,
-    so it should name the meanings.
+    values for an option of that name, which the line left out. With neither, each is one or more
+    `key:value` to add to the line. Where there is no line to run, as after a form, only the message
+    is shown, so it should name the meanings.
     """
 
     def __init__(

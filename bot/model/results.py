@@ -260,12 +260,11 @@ class LogPage:
 
 @dataclass(frozen=True, slots=True)
 class UndoneEntry:
-    """An entry that was taken back, with its character's fatigue and its door's offers now."""
+    """An entry that was taken back, with its character's fatigue now."""
 
     ref: int
     view: PlayerView | GmView
     fatigue: Fatigue | None
-    offers: Offers
 
 
 @dataclass(frozen=True, slots=True)

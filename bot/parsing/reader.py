@@ -153,12 +153,7 @@ class Options:
                 for each in question.meanings[: limits.MEANINGS]
             }
         if not question.typed:
-            additions = (meaning.split(":") for meaning in question.meanings)
-            return {
-                wording.in_words(self.declared[name], text): self._with(self.declared[name], text)
-                for name, text in additions
-                if name in self.declared
-            }
+            return dict(filter(None, map(self._with_added, question.meanings)))
         words = re.compile(rf"(?<!\w){re.escape(plain(question.typed))}(?!\w)")
         found = [
             (name, at) for name, text in self.typed.items() if (at := words.search(plain(text)))
@@ -184,6 +179,18 @@ class Options:
         other = self._copy()
         other.given |= self.from_form(blanks).given
         return other
+
+    def _with_added(self, meaning: str) -> tuple[str, Self] | None:
+        """A label for some `key:value` words, and a copy that has them, if it takes those keys."""
+        answer = self
+        said = []
+        for addition in meaning.split():
+            name, _, text = addition.partition(":")
+            if name not in self.declared:
+                return None
+            answer = answer._with(self.declared[name], text)
+            said.append(wording.in_words(self.declared[name], text))
+        return ", ".join(said), answer
 
     def _with(self, option: Option[Any], text: str) -> Self:
         """A copy in which `option` has the value read from `text`."""

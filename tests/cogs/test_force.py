@@ -81,11 +81,27 @@ async def test_players_doors_and_channels_keep_separate_counts(game):
     assert (await game.type(game.alice, "/force")).numbers(*BOOKS) == (7, 2, 1)
 
 
+@pytest.mark.parametrize(
+    ("line", "answer", "working"),
+    [
+        ("st:22", "Yes", "ST 22 · Lifting ST +2 · Forced Entry +1 · crowbar +2 · heavy"),
+        ("st:22", "No", "ST 22 · heavy"),
+        ("st:22 crowbar:no", "Yes", "ST 22 · Lifting ST +2 · Forced Entry +1 · heavy"),
+    ],
+)
+async def test_a_new_st_alone_asks_before_dropping_the_rest(game, line, answer, working):
+    await game.type(game.alice, f"{HEAVY} lifting:2")
+    asked = await game.refused(game.type(game.alice, f"/force {line}"), "skill:+1", "lifting:2")
+    (card,) = (await game.press(game.alice, asked, answer)).public
+    assert working in card.description
+    assert working in (await game.type(game.alice, "/force")).description
+
+
 async def test_a_line_with_st_stands_alone_and_a_new_name_inherits_nothing(game):
     assert "st" in (await game.type(game.alice, "/force stuck:yes")).form.inputs
     await game.refused(game.type(game.alice, "/force st:12"), "Which door")
     await game.type(game.alice, HEAVY)
-    assert (await game.type(game.alice, "/force st:20")).numbers("Target") == (4,)
+    assert (await game.type(game.alice, "/force st:20 lock:heavy")).numbers("Target") == (4,)
     await game.refused(game.type(game.alice, "/force character:Ogre"), "needs `st`")
     ogre = await game.type(game.alice, "/force st:25 character:Ogre")
     assert (ogre.title, ogre.numbers(*BOOKS)) == ("Ogre: the heavy lock holds", (10, 1, 0))
@@ -225,7 +241,7 @@ async def test_odds_are_private_exact_and_change_nothing(game):
     assert (game.dump(), game.dice.thrown) == (before, 0)
     await game.type(game.alice, HEAVY)
     assert "5 possible tries" in (await game.type(game.alice, "/odds")).text
-    assert "over 99.99%" in (await game.type(game.alice, "/odds st:10000")).text
+    assert "over 99.99%" in (await game.type(game.alice, "/odds st:10000 lock:heavy")).text
     assert "cannot be tried" in (await game.type(game.alice, "/odds lock:vault")).text
 
 

@@ -142,7 +142,7 @@ async def test_a_line_changes_only_what_it_gives_unless_it_gives_the_main_stat(s
     for line, working in {
         "crowbar hidden:no": "helpers +3 · crowbar +2 · heavy lock −15 · retry −1 · modifier −2",
         "modifier:0": "ST 22 · helpers +3 · crowbar +2 · heavy lock −15 · retry −2",
-        "st:22": "ST 22 · heavy lock −15 · retry −3",
+        "st:22 lock:heavy": "ST 22 · heavy lock −15 · retry −3",
     }.items():
         assert (await game.type(game.alice, f"/force {line}")).description.endswith(working)
 

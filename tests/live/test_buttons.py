@@ -125,6 +125,8 @@ async def test_no_doors_card_has_more_than_eight_buttons(game, system, secret, p
     """The card is made as full as it gets: with notes to read, and a trap to disarm."""
     await game.type(game.gm, f"/gm settings system:{system} noise:yes")
     await game.type(game.bob, "/character set skills:Remove Traps 5%, Open Locks 5%")
+    for player in game.alice, game.bob:
+        await game.type(player, "/character set strength:0")
     held = "lock:heavy" if system == "gurps" else "kind:locked"
     if prepared:
         door = await door_in_the_hall(game, f"{held} hp:999 trap:Needle sound:Hum secret:{secret}")
@@ -268,7 +270,7 @@ async def test_the_extra_effort_form_has_the_latest_will(game, stats, typed, sav
     ("opens", "dice", "bare", "advised"),
     [
         ("/force lock:light", HIT, "/force st:18", "lock:average"),
-        ("/feat kind:stuck", [99], "/feat strength:+1", "kind:locked"),
+        ("/feat kind:stuck strength:0", [99], "/feat strength:+1", "kind:locked"),
     ],
 )
 async def test_the_advice_at_an_open_door_can_be_followed(game, opens, dice, bare, advised):

@@ -53,6 +53,7 @@ class NewestCard:
     def __init__(self, walk):
         self.walk = walk
         self.checked = 0
+        self._latest = None
         self._card = None
         self._door_id = None
         self._secrets = None
@@ -60,8 +61,11 @@ class NewestCard:
 
     async def __call__(self, step):
         walk = self.walk
+        latest, _ = await walk.read(_latest_entry)
+        made = latest if latest and latest.id != self._latest else None
+        self._latest = latest and latest.id
         for card in walk.cards(walk.players[0]):
-            if not card.private and (door_id := await self._door_on(card)):
+            if not card.private and (door_id := await self._door_on(card, made)):
                 assert len(card.buttons) <= 8, f"too many buttons on {card}"
                 if self._card is None or card.id >= self._card.id:
                     self._card = card
@@ -83,10 +87,12 @@ class NewestCard:
                 assert _says(card, door) == said, f"the card disagrees with /status: {card} {said}"
                 self.checked += 1
 
-    async def _door_on(self, card):
-        """The id of the door that a public card is about, or None."""
+    async def _door_on(self, card, made):
+        """The id of the door on a public card. With no buttons, it shows what was just `made`."""
         refs = [read_id(custom_id)[1] for custom_id in card.buttons.values()]
-        entry = refs and await self.walk.read(lambda store, _: store.ledger.by_ref(refs[0]))
+        entry = made
+        if refs:
+            entry = await self.walk.read(lambda store, _: store.ledger.by_ref(refs[0]))
         if entry and entry.visibility is not Visibility.UNSEEN:
             return None if isinstance(entry.record, RoomRecord) else entry.door_id
         return None

@@ -5,7 +5,7 @@ from msgspec import structs
 from bot.errors import Refusal
 from bot.model.doors import Condition, DoorState
 from bot.model.records import DoorSnapshot, Entry, UndoSnapshot, Visibility
-from bot.model.results import Offers, UndoneEntry
+from bot.model.results import UndoneEntry
 from bot.model.views import DoorMoved
 from bot.model.ways import WayKey
 from bot.store.actors import Actor
@@ -52,7 +52,7 @@ def take_back(table: Table, entry: Entry) -> UndoneEntry:
     fatigue = actor.fatigue if actor and tires else None
     if actor and is_npc(table, actor) and not _is_hidden(entry):
         fatigue = None
-    return UndoneEntry(entry.ref, view, fatigue, Offers())
+    return UndoneEntry(entry.ref, view, fatigue)
 
 
 def _is_hidden(entry: Entry) -> bool:

@@ -42,13 +42,25 @@ def remember(table: Table, actor: Actor, typed: Sheet, restating: tuple[str, ...
     if actor.user_id != table.caller.user_id or typed == Sheet():
         return
     saved = _saved(actor, lists=bool(typed.skills or typed.chances or typed.damage))
-    leads = _LEADS.get(restating, ())
-    main_stat_typed = typed.only(leads) != Sheet()
-    main_stat_saved = saved.only(leads) != Sheet()
-    if main_stat_typed and not main_stat_saved:
+    if _describes_anew(typed, saved, restating):
         actor.typed = actor.typed.without(restating)
     unsaved = not_given_by(_usable(typed, saved), saved)
     actor.typed = layered(actor.typed, unsaved.without(_FOR_ONE_ROLL))
+
+
+def forgotten_by(table: Table, actor: Actor, typed: Sheet, restating: tuple[str, ...]) -> Sheet:
+    """Return the remembered stats that `remember` would forget, and `typed` does not replace."""
+    is_own = actor.user_id == table.caller.user_id
+    if is_own and _describes_anew(typed, _saved(actor, lists=False), restating):
+        return not_given_by(actor.typed.only(restating), typed)
+    return Sheet()
+
+
+def _describes_anew(typed: Sheet, saved: Sheet, group: tuple[str, ...]) -> bool:
+    leads = _LEADS.get(group, ())
+    main_stat_typed = typed.only(leads) != Sheet()
+    main_stat_saved = saved.only(leads) != Sheet()
+    return main_stat_typed and not main_stat_saved
 
 
 def overrides(actor: Actor, typed: Sheet) -> Sheet:

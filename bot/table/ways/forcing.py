@@ -2,23 +2,23 @@
 
 from msgspec import structs
 
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
 from bot.model.doors import DoorSpec
 from bot.model.params import AttemptParams, Name
 from bot.model.records import AttemptTerms, Helpers, Visibility
 from bot.model.settings import System
-from bot.model.sheet import FORCING
+from bot.model.sheet import FORCING, Sheet
 from bot.model.ways import Forced, WayKey
 from bot.store.actors import Actor
 from bot.store.doors import Door
 from bot.table.names import one_named, unknown
 from bot.table.people.actors import unknown_actor_message, with_character
 from bot.table.people.party import is_member, party
-from bot.table.people.stats import remember, sheet_of
+from bot.table.people.stats import forgotten_by, remember, sheet_of
 from bot.table.people.who import mentioned
 from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way, stuck_gives_way
-from bot.text import escape, quote
+from bot.text import escape, listed, quote
 from rules import gurps
 from rules.gurps import Approach, Construction, Forcer, Outcome
 from rules.gurps.forcing import refuse_if_down
@@ -53,6 +53,9 @@ class Forcing(Way):
         # The Extra Effort form offers IQ as Will. Kept as Will, it would not follow a new IQ.
         if own.will is None and stats.will == own.iq:
             stats = stats.without(("will",))
+        whole_new_line = params.description.described or params.door or params.new is not None
+        if not whole_new_line:
+            _ask_before_dropping(forgotten_by(table, actor, stats, FORCING))
         remember(table, actor, stats, FORCING)
         helpers = _helpers(table, params.helpers) if params.helpers else None
         return structs.replace(params.terms, stats=stats, helpers=helpers)
@@ -88,6 +91,28 @@ class Forcing(Way):
             counted=made.outcome.counted,
             tried=made.outcome is not Outcome.CANNOT,
         )
+
+
+def _ask_before_dropping(dropped: Sheet) -> None:
+    """Ask whether a line that gives a new ST means to do without the bonuses that it leaves out."""
+    keeping = []
+    dropping = []
+    if dropped.skill:
+        keeping.append(f"skill:{dropped.skill:+}")
+        dropping.append("skill:+0")
+    if dropped.lifting:
+        keeping.append(f"lifting:{dropped.lifting}")
+        dropping.append("lifting:0")
+    if dropped.crowbar:
+        keeping.append("crowbar:yes")
+        dropping.append("crowbar:no")
+    if not keeping:
+        return
+    message = f"Last time you also gave {listed(map(quote, keeping))}. Does that still count?"
+    if dropped.will is not None:
+        keeping.append(f"will:{dropped.will}")
+    meanings = [" ".join(keeping), " ".join(dropping)]
+    raise Question(message, "", meanings, labels=["Yes, as before", "No, only this line"])
 
 
 def approach_of(table: Table, context: AttemptContext) -> Approach:
