@@ -19,7 +19,8 @@ async def all_that_is_shown(game, who):
 async def test_revealing_a_search_keeps_the_feature_the_target_and_the_verdict(seated, line):
     game = seated
     await game.type(game.alice, "/character set name:Mara wisdom:+1")
-    await game.type(game.bob, "/character set name:Orm st:12")
+    await game.type(game.bob, "/character set name:Orm st:12 fp:1")
+    await game.type(game.bob, "/fp change:-2")  # Unconscious, and so skipped.
     await game.type(game.gm, "/gm secret feature:A chute works:Pull the cord target:117 bonus:23")
     behind = await game.type(game.gm, line, dice=[90])
     secrets = "chute", "cord", "117", "secret bonus", "succeeds"
@@ -28,6 +29,7 @@ async def test_revealing_a_search_keeps_the_feature_the_target_and_the_verdict(s
     assert "90" in revealed.text
     assert not [secret for secret in (*secrets, "23", "Orm") if secret in revealed.text]
     shown = await all_that_is_shown(game, game.alice)
+    shown = shown.replace("52–100 succeeds", "")  # Her own chance, on her character's card.
     assert not [word for word in ("chute", "cord", "against 117", "succeeds") if word in shown]
 
 

@@ -82,7 +82,7 @@ async def test_a_disarmed_trap_is_not_found_and_does_not_go_off(seated, show):
     game, shown = seated, await show("stuck:yes trap:A needle")
     behind = await game.press(game.gm, shown, "GM view")
     assert not (await game.press(game.gm, behind, "Disarmed")).public
-    await game.refused(game.press(game.gm, behind, "Disarmed"), "no trap")
+    await game.refused(game.press_stale(game.gm, behind, "Disarmed"), "no trap")
     await game.type(game.alice, "/character set st:20 per:20")
     card = await game.press(game.alice, shown, "Check for traps")
     assert "needle" not in (await game.press(game.gm, card, "GM view")).text

@@ -61,7 +61,7 @@ def has_total(card, total):
 def is_up_to_date(discord, who=GM):
     """Whether a GM has the roll and the find on their panel, and has been sent the alert."""
     shown = panel(discord, who)
-    has_both = has_total(shown, 655) and "Tell the table" in labels(shown)
+    has_both = has_total(shown, 655) and "Tell the table (1)" in labels(shown)
     return has_both and alerts(discord, who)
 
 
@@ -141,9 +141,9 @@ async def test_nothing_is_lost_by_a_restart(discord, tmp_path, by):
             await discord.ask(command("gm panel", who=GM))
         await until(lambda: is_up_to_date(discord))
         assert_nothing_leaked(discord, tmp_path, before.log, after.log)
-        await tap(discord, panel(discord), "Tell the table", GM)
+        await tap(discord, panel(discord), "Tell the table (1)", GM)
         await until(lambda: "Snoring" in text(public(discord)[-1]))
-        await until(lambda: "Tell the table" not in labels(panel(discord)))
+        await until(lambda: "Tell the table (1)" not in labels(panel(discord)))
     assert len(alerts(discord)) == 1
 
 
