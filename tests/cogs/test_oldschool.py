@@ -9,7 +9,7 @@ FIELDS = "Chance", "Roll", "Target", "Attempt"
     ("options", "face", "chance", "target", "verdict"),
     [
         ("kind:stuck strength:0", 85, "15 (a roll of 85–100 succeeds: 16%)", "100", "opens"),
-        ("kind:stuck", 84, "15 (a roll of 85–100 succeeds: 16%)", "100", "holds"),
+        ("kind:stuck strength:10", 84, "15 (a roll of 85–100 succeeds: 16%)", "100", "holds"),
         ("strength:17 locked", 70, "30 (a roll of 70–100 succeeds: 31%)", "100", "opens"),
         (
             "kind:bend bars strength:2 modifier:+10% target:90",
@@ -93,7 +93,10 @@ async def test_a_prepared_door_keeps_its_kind_and_target_secret(seated, door, ba
     await game.type(game.gm, "/door show Cell")
     await game.type(game.alice, "/force st:3")
     card = await game.type(game.alice, "/feat strength:+1")
-    assert (list(card.fields), "Strength +1" in card.text) == (["Attempt", "So far"], True)
+    assert (list(card.fields), "Strength +1" in card.text) == (
+        ["Attempt", "Forcing", "So far"],
+        True,
+    )
     assert card.numbers("Attempt") == (1,)
     assert (await game.press(game.gm, card, "GM view")).numbers("Chance", "Target") == (
         2 * base,

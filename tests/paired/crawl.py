@@ -38,8 +38,9 @@ async def crowd_a_door(world, _):
         card = await _drawn(world.press(who, card, action, sensing_luck(world, who, hidden=True)))
         await world.behind(f"/gm party {world.secret.choice(['listen', 'traps'])}", _any(world))
     await rummage(world, [await world.panel()])
-    for _ in range(2):  # The second is a double press.
-        await world.press(first, card, Action.TRY)
+    if button_for(card, Action.TRY):  # A door that is known to hold has none.
+        for _ in range(2):  # The second is a double press.
+            await world.press(first, card, Action.TRY)
     await world.game.env.advance_time(world.table.choice([IN_VIEW_SECONDS, LIVE_SECONDS]) + 20)
     if world.secret.random() < 0.5:  # Or else the panel may have lapsed.
         await world.press_behind(await world.panel(), Action.PANEL)

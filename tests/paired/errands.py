@@ -40,7 +40,7 @@ async def housekeeping(world, player):
     asked = await world.act(player, "/character set")
     saved = await world.game.submit(player, asked, **BLANKS[Action.CHARACTER_FORM])
     await world.record(saved, player, "a character's form")
-    for line in ("list", "show", "use Spare"):
+    for line in ("set st:15", "list", "show", "use Spare"):
         await world.act(player, f"/character {line}")
     await afresh(world, "Gate")
     asked = await world.act(player, "/feat", luck(world.table, False))

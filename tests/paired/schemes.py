@@ -53,7 +53,8 @@ async def scheme(world):
             ]
         )
     answer = await world.behind(line, luck(secret, succeeds, low=play.rolls_low))
-    entry = await world.entry(answer.cards[0])
+    # A line that lacks a stat opens a form, and brings no card.
+    entry = await world.entry(answer.cards[0]) if answer.cards else None
     if entry and entry.before and secret.random() < 0.2:
         await world.behind("/undo")
     else:

@@ -31,7 +31,7 @@ BLANKS = {
     Action.WEAPON_FORM: {"damage": "1d cr"},
     Action.DOOR_FORM: {"name": "Gateway"},
     Action.DETAILS_FORM: {},
-    Action.CHARACTER_FORM: {"name": "Spare", "st": "15"},
+    Action.CHARACTER_FORM: {"name": "Spare"},
     Action.TELL_FORM: {"feature": "Gold", "works": "Dig"},
     Action.NOTE_FORM: {"feature": "Gold", "works": "Dig"},
 }
