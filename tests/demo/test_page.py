@@ -153,7 +153,9 @@ async def test_importing_the_example_dungeon(game, address):
         assert (await game.type(game.gm, "/door list")).text != before
 
         await you.page.set_viewport_size({"width": WIDE, "height": 720})
-        await you.press(you.page.locator("#gm"), "Load the example dungeon", "Shift+Tab")
+        gms_pane = you.page.locator("#gm")
+        await you.reach(gms_pane.get_by_role("button", name="Show a door"), "Shift+Tab")
+        await you.press(gms_pane, "Load the example dungeon", "ArrowRight")
         await expect(you.page.locator("#gm").get_by_text("file:example.csv")).to_have_count(2)
         await expect(you.page.locator("#alice").get_by_text("example.csv")).to_have_count(0)
 

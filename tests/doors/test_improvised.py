@@ -213,6 +213,10 @@ async def test_it_is_on_the_panel_in_a_room_but_is_no_way_out(game):
     assert [*panel(game).buttons] == ["Oak", "Refresh"]
 
 
+async def test_a_new_doors_name_has_the_usual_limit(game):
+    await game.refused(game.type(game.gm, f"/door show name:{'x' * 81} lock:heavy"), "too long")
+
+
 async def test_a_name_alone_never_makes_a_door(game):
     for name in ("Crypt", "secret door", "the door"):
         await game.refused(game.type(game.gm, f"/door show {name}"), "no door called")

@@ -122,5 +122,21 @@ async def confirm(world, line, action):
     await world.press(world.gm, await world.behind(line), action)
 
 
+async def pick_a_new_door(world, player):
+    """The GM picks a different new door in each world, and then goes back to a prepared one."""
+    panel = await world.behind("/gm panel")
+    _, *shut_fast = panel.new_doors
+    (card,) = (await world.choose(world.gm, panel, world.secret.choice(shut_fast))).public
+    await world.press(player, card, Action.TRY)
+    await world.press(world.gm, await world.behind("/door reset Gate"), Action.SHOW)
+
+
 FINDS = [tell_a_find, pass_a_note]
-SCENES = [reveal_attempts, reveal_strength, reveal_unseen_rolls, improvise, go_through]
+SCENES = [
+    pick_a_new_door,
+    reveal_attempts,
+    reveal_strength,
+    reveal_unseen_rolls,
+    improvise,
+    go_through,
+]

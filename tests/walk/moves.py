@@ -127,6 +127,11 @@ async def handle_a_door(walk):
     await walk.type(walk.gm, walk.random.choice(lines))
 
 
+async def improvise(walk):
+    line = f"/door show {walk.random.choice(_HOLDS)} note:{walk.word('note')}"
+    await walk.type(walk.gm, walk.random.choice([line, line, "/door show", "/door show Door 1"]))
+
+
 async def try_a_door(walk):
     """A player may guess at the name of any door, one letter short."""
     door = walk.random.choice(["", "", f"door:{(await _door(walk))[:-1]}"])
@@ -176,6 +181,7 @@ MOVES = {
     import_a_key: 0.5,
     move_the_party: 2,
     handle_a_door: 5,
+    improvise: 1.5,
     try_a_door: 5,
     search: 3,
     look_around: 3,

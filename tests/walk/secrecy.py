@@ -82,6 +82,8 @@ class Secrecy:
             return self._words(step.line, {"door"})
         if step.action is Action.EXIT and self._room is None:  # The panel offers any outer door.
             return self._words(step.label, {"door"})
+        if step.action is Action.SHOW and step.answer.public:  # Its own card names it for the GM.
+            return self._words(step.answer.cards[0].title, {"door"})
         asked = step.action is Action.MEANT and "has not been shown" in step.card.text
         if (asked or step.action in _REVEALS) and step.answer.public:
             return self._words(step.card.raw, {"door"})

@@ -178,7 +178,9 @@ def working(approach: Approach, door: tuple[Construction, int] | None = None, ga
     text = words.working(text, terms)
     if door:
         construction, penalty = door
-        text += f" · {describe(construction)} {signed(penalty) if penalty else '(no penalty)'}"
+        # The record does not say whether a door that has only a number was called stuck.
+        kind = "door" if construction.stuck and construction.modifier else describe(construction)
+        text += f" · {kind} {signed(penalty) if penalty else '(no penalty)'}"
     return words.working(text, {"retry": -approach.earlier, "modifier": approach.modifier})
 
 

@@ -42,6 +42,8 @@ def add(table: Table, name: Name, plan: DoorPlan) -> PreparedDoor:
 def new_in_the_key(table: Table, name: Name) -> Door:
     """Return a new prepared door, not yet saved, or refuse if the key is full."""
     _refuse_if_full(table)
+    if len(name.text) > limits.NAME:  # `/door show` also reads labels, which may be longer.
+        raise Refusal(f"`name` is too long: the limit is {limits.NAME} characters.")
     return Door(table.id, NEW, name.text)
 
 

@@ -83,8 +83,6 @@ def show_changed(table: Table, name: Name, plan: DoorPlan) -> Outgoing:
 def show_new(table: Table, name: Name | None, plan: DoorPlan, *, surely_new: bool) -> Outgoing:
     """Make the door that a plan describes, and show it. With a name, it is saved in the key."""
     table.require_gm()
-    if name and len(name.text) > limits.NAME and not could_mean_a_door(table, name):
-        raise Refusal(f"`name` is too long: the limit is {limits.NAME} characters.")
     if name is None:
         door = _improvise(table, IMPROVISED)
     elif surely_new or not could_mean_a_door(table, name):
