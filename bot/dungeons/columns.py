@@ -16,8 +16,7 @@ OF_A_ROOM: dict[str, Option[Any]] = {
 }
 COLUMNS = OF_A_ROOM | OF_A_SECRET | OF_A_DOOR
 WRITTEN = list(dict.fromkeys(["name", "room", "kind", *OF_A_DOOR, *COLUMNS]))
-HIDE_STRENGTH = "hide strength"
-"""The heading of the option `secret`, whose own name GMs take to mean a secret door."""
+WRITTEN.remove("secret")  # It is known as a heading only so that it can be refused.
 HELP = "help"
 """The heading of the template's explanations, which are not read."""
 EXAMPLE = "e.g."
@@ -33,7 +32,6 @@ _HEADINGS = {
     letters(heading): name
     for name, headings in {
         "name": ("door", "door name"),
-        "secret": (HIDE_STRENGTH,),
         "concealed": ("secret door", "secret doors", "hidden door", "concealed door"),
     }.items()
     for heading in headings

@@ -12,18 +12,15 @@ from bot.dungeons.grids import TITLE_ROWS, Grid, Row
 from bot.dungeons.rows import read_row
 from bot.errors import Refusal
 from bot.model import limits
+from bot.options.doors import SECRET_HAS_TWO_MEANINGS
 from bot.preparation.imports import DungeonFile, Place, Remark, some_of
 from bot.table.doors.bounds import TOO_WORDY
-from bot.text import key, listed, nearest, plural, quote, tidy, with_room
+from bot.text import listed, nearest, plural, quote, tidy, with_room
 
 _TEMPLATE = "`/door export` gives a file with every column."
 _NO_HEADER = f"That file has no header row with a `name`, `feature` or `text` column. {_TEMPLATE}"
 _TOO_LONG = (
     "It has more cells than the header. Put quotes around a cell that has a separator in it."
-)
-_TWO_MEANINGS = (
-    "That heading could mean two things. Head it `concealed` for doors that must be found, "
-    "or `hide strength` for those whose strength players may not know."
 )
 _NAMED = 10
 _MOST_FAULTS = 10_000
@@ -123,8 +120,8 @@ def _read_header(dungeon: DungeonFile, place: Place, header: list[str]) -> dict[
         name = column_called(heading)
         if name is None:
             continue
-        if name == "secret" and "strength" not in key(heading):
-            dungeon.faults.append(Remark(place, name, _TWO_MEANINGS))
+        if name == "secret":
+            dungeon.faults.append(Remark(place, name, SECRET_HAS_TWO_MEANINGS))
         elif name in columns:
             letters = listed([get_column_letter(columns[name] + 1), get_column_letter(at + 1)])
             text = f"Columns {letters} are both this. Keep one."

@@ -121,6 +121,7 @@ def _door(row: _Row) -> Iterator[DoorRow]:
     if options.name:
         blank = () if plan.whole else row.columns & PARTS
         fields = row.columns & DoorSpec.__struct_fields__
+        fields |= {"secret"} if "hide_strength" in row.columns else set()
         # A blank under `kind` or `stuck` takes that away, as any other blank does.
         fields |= {"plain"} if row.columns & {"kind", "stuck"} else set()
         fields |= {"opening"} if "kind" in row.columns or plan.whole else set()

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 
 from bot.dungeons.cells import as_cell
-from bot.dungeons.columns import COLUMNS, HIDE_STRENGTH, WRITTEN
+from bot.dungeons.columns import COLUMNS, WRITTEN
 from bot.dungeons.template import write_template
 from bot.preparation.cells import door_cells, feature_cells
 from bot.preparation.imports import Dungeon
@@ -29,7 +29,7 @@ def write_dungeon(dungeon: Dungeon) -> bytes:
         lines.append(((room, rank, natural_sort_key(name), line if rank < 2 else b""), line))
         time.sleep(0)  # Hand over the interpreter lock, or every step of a roll waits 5 ms for it.
     lines.sort(key=lambda each: each[0])
-    header = [HIDE_STRENGTH if name == "secret" else name for name in WRITTEN]
+    header = [name.replace("_", " ") for name in WRITTEN]
     # The BOM makes Excel read other scripts properly.
     return b"".join([codecs.BOM_UTF8, csv_bytes([header]), *(line for _, line in lines)])
 
@@ -37,7 +37,9 @@ def write_dungeon(dungeon: Dungeon) -> bytes:
 def _rows(dungeon: Dungeon) -> Iterator[dict[str, str]]:
     """Yield the cells of each door, secret and room, by column name."""
     for name, spec in dungeon.doors:
-        yield {"name": name} | door_cells(spec)
+        cells = door_cells(spec)
+        cells["hide_strength"] = cells.pop("secret")
+        yield {"name": name} | cells
     for room, feature in dungeon.secrets:
         yield {"room": room, "feature": ""} | feature_cells(feature)
     for each in dungeon.rooms:

@@ -30,6 +30,10 @@ from rules.oldschool import Task
 
 T = TypeVar("T")
 
+SECRET_HAS_TWO_MEANINGS = (
+    "`secret` could mean two things. Use `concealed` for a door that must be found, "
+    "or `hide strength` for one whose strength players may not know."
+)
 _PLAIN = ("plain", "plain door", "unlocked", "door")
 _OPENINGS = ("opening", "archway", "arch", "doorway", "gap", "hole", "stair", "stairs")
 HOLDERS = ("lock", "metal", "bar", "stuck", "kind")
@@ -125,7 +129,10 @@ class DoorOptions(Options):
         bare=["locked", "bars", "unlocked", "plain", "opening"],
     )
     target = Option("The d100 Target for a feat; 100 if not given", TARGET.read, TARGET.suggestions)
-    secret = Flag("Keep its strength from players; yes if not given")
+    hide_strength = Flag(
+        "Keep its strength from players; yes if not given", aliases=["hide strength"]
+    )
+    secret = Flag("Only no, which shows its strength. A secret door is concealed")
     note = Prose("For your eyes alone")
     modifier = Option(
         "Added to forcing it, such as -4",
@@ -174,12 +181,17 @@ class DoorOptions(Options):
         has_parts = any(parts.values()) and not barred_as_well
         if self.kind and (has_parts or (self.stuck and self.kind is not Task.STUCK)):
             raise Refusal("Give `kind` or what the door is made of, not both.")
+        # A form's checkbox is not typed, and its label says which is meant.
+        if self.secret and "secret" in self.typed and not self.concealed:
+            raise Refusal(SECRET_HAS_TWO_MEANINGS)
         fields = {
             name: prose(value) if isinstance(self.declared[name], Prose) else value
             for name, value in self.given.items()
             if name in DoorSpec.__struct_fields__
         }
         fields |= {name: prose(it.text) for name, it in fields.items() if isinstance(it, Name)}
+        if self.hide_strength is not None:
+            fields["secret"] = self.hide_strength
         if self.room:
             fields["room"] = rooms_in(self.room)
         if kind is None:

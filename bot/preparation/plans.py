@@ -18,10 +18,6 @@ _BLANK = DoorSpec()
 PARTS = ("lock", "metal", "bar")
 _HOLD_IT_SHUT = ("modifier", "target", "base")
 _PENALTY = "For a GURPS penalty, use `modifier`."
-IN_PLAIN_SIGHT = (
-    "`secret` hides only a door's strength, and players will see this one. "
-    "A door that must be found is `concealed`."
-)
 SEEN_ALREADY = "The party has seen it already. `/door reset` conceals it again."
 UNGRADED = "With no grade, a lock, bar or portcullis is an average one in GURPS."
 _GRADE_A_FEAT = "Here every grade is alike: use `base` or `target`."

@@ -202,7 +202,7 @@ async def test_the_door_forms_refusals(seated):
     number = int(card.buttons["Numbers…"].split(":")[2])
     await game.refused(game.forge(game.gm, custom_id(Action.DETAILS, number, 9)))
     await game.type(game.gm, "/door remove Crypt")
-    await game.refused(game.press(game.gm, card, "Numbers"), "removed")
+    await game.refused(game.press(game.gm, card, "Numbers"), "its door is gone")
 
 
 async def test_each_opening_of_a_form_has_its_own_id_and_an_old_id_still_works(seated):

@@ -273,7 +273,6 @@ async def test_a_slip_in_a_rooms_name_is_asked_about_before_the_party_moves(seat
         ("room:3 and 7", "read as one room"),
         ("room:3-7", "read as one room"),
         ("room:Hall/Study", "read as one room"),
-        ("secret:yes", "players will see this one"),
         ("room:Bed and Board", None),
         ("room:3, 7 secret:yes concealed:yes", None),
     ],

@@ -199,7 +199,7 @@ async def test_an_export_and_the_guide_have_every_option(seated):
     await upload(seated, "name,stuck\nOak door,yes")
     header, _ = rows_of(await exported(seated))
     columns = {*DoorOptions.declared, *SecretOptions.declared, "text", "hide strength"}
-    columns -= {"remove", "secret"}
+    columns -= {"remove", "secret", "hide_strength"}
     assert set(header) == columns
     guide = (ROOT / "docs" / "dungeons.md").read_text("utf-8")
     listed = re.findall(r"^\| `(?:name|feature|room)`.*", guide, re.MULTILINE)

@@ -44,11 +44,32 @@ async def test_what_holds_a_door_as_keys_say_it(seated, cells, meant):
     assert ("an average one in GURPS" in answer.text) == ("average" in meant.values())
 
 
-@pytest.mark.parametrize("line", ["name:Oak locked", "name:Oak kind:locked", "name:Oak lock:yes"])
+@pytest.mark.parametrize("line", ["name:Oak kind:locked", "name:Oak lock:yes"])
 async def test_a_typed_lock_with_no_grade_is_average_and_the_reply_says_so(seated, line):
     answer = await seated.type(seated.gm, f"/door add {line}")
     assert "Average lock" in answer.text
     assert "With no grade" in answer.text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/door add name:Panel stuck:yes secret:yes",
+        "/door show heavy lock, secret",
+        "/door edit name:Oak secret:yes",
+    ],
+)
+async def test_a_door_that_is_called_secret_is_refused_with_both_meanings(seated, line):
+    await upload(seated, "name,lock,hide strength\nOak,heavy,no")
+    await seated.refused(seated.type(seated.gm, line), "`concealed`", "`hide strength`")
+
+
+@pytest.mark.parametrize("words", ["hide strength:no", "hide_strength:no", "secret:no"])
+async def test_a_doors_strength_is_shown_and_hidden_again_by_name(seated, words):
+    await seated.type(seated.gm, f"/door add name:Oak lock:heavy {words}")
+    assert (await prepared(seated))["Oak"]["hide strength"] == "no"
+    await seated.type(seated.gm, "/door edit name:Oak hide strength:yes")
+    assert (await prepared(seated))["Oak"]["hide strength"] == "yes"
 
 
 async def test_a_blank_takes_stuck_or_opening_away_and_a_missing_column_does_not(seated):

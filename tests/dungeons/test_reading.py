@@ -153,7 +153,7 @@ def test_a_workbooks_dates_and_formulas_with_no_result_are_bad_cells():
         ("name,lock\nA,heavy\n\na,light", (4, "name"), "Row 2 has the same"),
         ("feature,room\nGold,1\nGold,2\ngold,1", (4, "feature"), "Row 2 has the same"),
         ("name,lock,Locks\nA,heavy,light", (1, "lock"), "B and C"),
-        ("name,secret\nA,yes", (1, "secret"), "`concealed` for doors"),
+        ("name,secret\nA,yes", (1, "secret"), "`concealed` for a door"),
         ("name,Secret?,concealed\nA,no,yes", (1, "secret"), "or `hide strength`"),
         ("name,note,trap\nA,,Pit\nfeature,room,works", (3, ""), "second header"),
         (f"name,lock\n{'A' * 81},heavy", (2, "name"), "80"),

@@ -32,7 +32,8 @@ def trimmings(secret):
 
 
 def door(secret, name):
-    made_of = f"{KNOWN} secret:no" if name in KNOWN_DOORS else f"{strength(secret)} secret:yes"
+    known = name in KNOWN_DOORS
+    made_of = f"{KNOWN} secret:no" if known else f"{strength(secret)} hide_strength:yes"
     return f"name:{name} {made_of} {trimmings(secret)}"
 
 

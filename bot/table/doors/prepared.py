@@ -13,7 +13,6 @@ from bot.model.params import Name
 from bot.model.results import PreparedDoor
 from bot.model.settings import System
 from bot.preparation.plans import (
-    IN_PLAIN_SIGHT,
     SEEN_ALREADY,
     UNGRADED,
     DoorPlan,
@@ -138,7 +137,6 @@ def trap_stays(door: Door) -> str:
 
 def save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
     """Apply a plan to a door, save it, and return it with any warnings for the GM."""
-    is_new = not door.id
     set_spec(door, plan.applied_to(door.spec, table.settings.units), plan.named_parts)
     if not door.spec.improvised:
         refuse_if_taken(table, door)
@@ -156,8 +154,6 @@ def save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
         warnings += (trap_stays(door),)
     if plan.ungraded and table.settings.system is System.GURPS:
         warnings += (f"{UNGRADED} `lock` gives it another.",)
-    if is_new and plan.fields.get("secret") and not door.spec.concealed:
-        warnings += (IN_PLAIN_SIGHT,)
     if plan.fields.get("room"):
         warnings += (*room_warnings(door.spec.room, partial(table.store.outline.room, table.id)),)
     return replace(door_for_gms(table, door), warnings=warnings)
