@@ -24,10 +24,10 @@ COSTLY = [
 ]
 
 
-def in_turns(works, number):
+def in_turns(works, number, rounds):
     """Each one's median seconds. They take turns, so that drift affects them alike."""
-    rounds = [[timeit(work, number=number) / number for work in works] for _ in range(41)]
-    return [median(times) for times in zip(*rounds, strict=True)]
+    times = [[timeit(work, number=number) / number for work in works] for _ in range(rounds)]
+    return [median(own) for own in zip(*times, strict=True)]
 
 
 def ours(text, dice=SystemRandom()):  # noqa: B008
@@ -39,10 +39,10 @@ def theirs(text, roller=d20.Roller()):  # noqa: B008
     return roller.roll(parser.parse(text, start="expr")).total
 
 
-def run():
+def run(rounds=41):
     for text in ("3d6", "4d6kh3+2"):
-        crowbar, other = in_turns([partial(ours, text), partial(theirs, text)], 500)
+        crowbar, other = in_turns([partial(ours, text), partial(theirs, text)], 500, rounds)
         print(f"{text}: {crowbar * 1e6:.1f} µs, d20 {other * 1e6:.1f} µs: {other / crowbar:.1f}×")
-    times = in_turns([partial(ours, text) for text in COSTLY], 3)
+    times = in_turns([partial(ours, text) for text in COSTLY], 3, rounds)
     worst, text = max(zip(times, COSTLY, strict=True))
     print(f"costliest of {len(COSTLY)} at the limits: {worst * 1e3:.1f} ms ({text[:24]}…)")

@@ -27,14 +27,15 @@ async def while_others_roll(discord, what, interaction):
     print(f"  {what}: {perf_counter() - start:.2f} s; another table waited {max(waits):.0f} ms")
 
 
-async def run():
-    rows, wordy = large(1000, 1000), large(1000, 1000, note="Три гоблина. " * 75)
+async def run(size=1000, rounds=10):
+    rows = large(size, size)
+    wordy = large(size, size, note="Три гоблина. " * 75)
     other = text_of(rows).replace("Door ", "Gate ").encode()
     for kind, first, second in (
         ("CSV", text_of(rows).encode(), text_of(wordy).encode()),
         ("XLSX", saved(workbook(Key=rows)), saved(workbook(Key=wordy))),
     ):
-        print(f"1,000 doors and 1,000 secrets, as {kind}:")
+        print(f"{size:,} doors and {size:,} secrets, as {kind}:")
         async with bot(UNHURRIED) as discord:
             await discord.ask(command("gm claim", who=GM))
             await discord.ask(command("roll", at=500))
@@ -46,10 +47,10 @@ async def run():
             asked = await discord.ask(importing(discord, other))
             await while_others_roll(discord, "replace it", press(asked, "Replace", who=GM))
     async with bot(UNHURRIED) as few, bot(UNHURRIED) as many:
-        for discord, size in ((few, 10), (many, 1000)):
+        for discord, doors in ((few, 10), (many, size)):
             await discord.ask(command("gm claim", who=GM))
-            await timed(discord, importing(discord, text_of(large(size, size)).encode()))
+            await timed(discord, importing(discord, text_of(large(doors, doors)).encode()))
             await discord.ask(command("gm room", {"name": "5"}, who=GM))
             await discord.ask(command("character set", {"name": "Wren", "per": "12"}))
-        before, after = await in_turns([few, many], lambda _: command("search"), rounds=10)
+        before, after = await in_turns([few, many], lambda _: command("search"), rounds)
         print(f"/search: {after:.2f} ms against {before:.2f} ms with 10: {after / before:.2f}×")

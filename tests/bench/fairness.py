@@ -125,8 +125,11 @@ class Meter:
 class Tour:
     """Tries everything at one table, as its GM and as a player."""
 
-    def __init__(self, game, meter):
-        self.game, self.meter = game, meter
+    def __init__(self, game, meter, values=None):
+        """With `values`, each option is given only that many of its trying values."""
+        self.game = game
+        self.meter = meter
+        self.values = values
         self.users = {"GM": game.gm, "player": game.alice}
         self.buttons = defaultdict(dict)
         """The ids seen on cards, by action and then by what brought the card."""
@@ -163,7 +166,7 @@ class Tour:
                 await self.ask(f"/{name} by a {role}", game.send(user, name, usual))
                 for key in typed:
                     doing = f"/{name} by a {role} with {key}"
-                    for value in values_for(key):
+                    for value in values_for(key)[: self.values]:
                         await self.ask(doing, game.send(user, name, usual | {key: value}))
                     registered = game.table.commands[name].get(key)
                     completes = registered and registered.autocomplete
@@ -305,11 +308,11 @@ async def table_that_is(build):
             yield game
 
 
-async def run(tables=(deep, full, wide), most=5):
+async def run(tables=(deep, full, wide), most=5, values=None):
     logging.basicConfig(level=logging.WARNING)
     for build in tables:
         print(f"{build.__doc__}:")
         async with table_that_is(build) as game:
             with Meter().attached() as meter:
-                await Tour(game, meter).everything()
+                await Tour(game, meter, values).everything()
         meter.report(most)

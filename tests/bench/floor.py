@@ -17,7 +17,7 @@ def main():
     )
     database.executescript(
         "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
-        "CREATE TABLE rolls (ref INTEGER, st TEXT)"
+        "CREATE TABLE rolls (ref INTEGER, line TEXT)"
     )
     thread = ThreadPoolExecutor(1)
     client = discord.Client(intents=discord.Intents(guilds=True), max_messages=None)
@@ -30,8 +30,8 @@ def main():
         await asyncio.get_running_loop().run_in_executor(thread, database.execute, *row)
 
     @tree.command()
-    async def force(interaction: discord.Interaction, st: str, skill: str, lock: str):
-        await commit(interaction, st)
+    async def force(interaction: discord.Interaction, line: str):
+        await commit(interaction, line)
         await interaction.response.send_message(**card(interaction))
 
     @tree.command()

@@ -5,27 +5,53 @@ from contextlib import closing
 
 from tests.wire.payloads import CHANNEL
 
-# Copy n takes ids below the originals', so that it is older. Copies 1 to 99 stay in the channel.
-GROW = f"""
-CREATE TEMP TABLE copies AS
-    WITH RECURSIVE each(n) AS (SELECT 999 UNION ALL SELECT n - 1 FROM each WHERE n > 1)
-    SELECT n * 10000 AS shift, iif(n < 100, {CHANNEL}, 1000 + n) AS channel FROM each;
-INSERT OR IGNORE INTO tables (id, has_secrets) SELECT channel, 1 FROM copies;
-INSERT OR IGNORE INTO actors (id, table_id, user_id, key, name, met, stats, fatigue)
-    SELECT id + shift, channel, user_id, key, name, met, stats, fatigue FROM copies, actors;
-INSERT INTO doors (id, table_id, spec, condition, met)
-    SELECT id - shift, channel, spec, condition, met - shift FROM copies, doors;
-INSERT INTO tries SELECT door_id - shift, actor_id, way, tries FROM copies, tries;
-INSERT INTO ledger
-    SELECT id - shift, channel, ref - (shift << 30), at, user_id, sight, record,
-        actor_id + iif(channel = {CHANNEL}, 0, shift), door_id - shift, before, revealed, void,
-        stand_in, trap
-    FROM copies, ledger;
-"""
+# What differs in a copy of each table's rows. It takes ids below the originals', so it is older.
+CHANGED = {
+    "actors": {"id": "id + shift", "table_id": "channel"},
+    "doors": {
+        "id": "id - shift",
+        "table_id": "channel",
+        "met": "met - shift",
+        "name": "NULL",
+        "key": "NULL",
+        "card": "'[]'",
+    },
+    "tries": {"door_id": "door_id - shift"},
+    "ledger": {
+        "id": "id - shift",
+        "table_id": "channel",
+        "ref": "ref - (shift << 30)",
+        "actor_id": f"actor_id + iif(channel = {CHANNEL}, 0, shift)",
+        "door_id": "door_id - shift",
+    },
+}
 
 
-def grow(small, large):
+def grow(small, large, copies):
+    """Copy a database with `copies` more of its one table, of which a tenth stay in the channel.
+
+    Return how many entries that makes in all, and in the channel.
+    """
     with closing(sqlite3.connect(small)) as source, closing(sqlite3.connect(large)) as target:
         source.backup(target)
-        target.executescript(f"PRAGMA journal_mode=OFF; BEGIN; {GROW} COMMIT")
+        target.execute("PRAGMA journal_mode=OFF")
+        target.execute("CREATE TEMP TABLE copies (shift, channel)")
+        target.executemany(
+            "INSERT INTO copies VALUES (?, ?)",
+            [
+                (n * 10_000, CHANNEL if n <= copies // 10 else 1000 + n)
+                for n in range(copies, 0, -1)
+            ],
+        )
+        target.execute(
+            "INSERT OR IGNORE INTO tables (id, has_secrets) SELECT channel, 1 FROM copies"
+        )
+        for table, changed in CHANGED.items():
+            query = "SELECT name FROM pragma_table_info(?)"
+            columns = [name for (name,) in target.execute(query, (table,))]
+            values = ", ".join(changed.get(column, column) for column in columns)
+            # The channel has its actors already.
+            verb = "INSERT OR IGNORE" if table == "actors" else "INSERT"
+            target.execute(f"{verb} INTO {table} SELECT {values} FROM copies, {table}")
+        target.commit()
         return target.execute(f"SELECT count(*), sum(table_id = {CHANNEL}) FROM ledger").fetchone()

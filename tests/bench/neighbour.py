@@ -35,8 +35,8 @@ async def waits_during(discord, interactions):
     return waits
 
 
-async def run():
-    print(f"another table's /roll, while one GM sends {AT_ONCE} at once of:")
+async def run(at_once=AT_ONCE):
+    print(f"another table's /roll, while one GM sends {at_once} at once of:")
     for build, requests in COSTLIEST.items():
         with TemporaryDirectory() as scratch:
             async with fairness.table_that_is(build) as game:
@@ -46,7 +46,7 @@ async def run():
             for name, options in requests:
                 async with bot(CROWBAR, Path(scratch)) as discord:
                     await discord.ask(command("roll"))
-                    flood = [command(name, options, **where) for _ in range(AT_ONCE)]
+                    flood = [command(name, options, **where) for _ in range(at_once)]
                     waits = await waits_during(discord, flood)
                 print(
                     f"  /{name} {' '.join(options)}: median {median(waits):.0f} ms, "

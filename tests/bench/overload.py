@@ -84,8 +84,8 @@ async def exports(doublings=17):
                 )
 
 
-async def imports():
-    for at_once in (1, 30):
+async def imports(floods=(1, 30)):
+    for at_once in floods:
         async with bot(CROWBAR) as discord:
             large, small = heaviest(), json.dumps(sheet()).encode()
             importing = partial(uploading, discord, "character import")

@@ -60,11 +60,11 @@ def main():
         Path(REPORT).write_text(json.dumps({s: median(spans[s]) for s in (*STEPS, COMMIT, BACK)}))
 
 
-async def run():
+async def run(rounds=60):
     with TemporaryDirectory() as scratch:
         report = Path(scratch, REPORT)
         async with bot(FLOOR) as floor, bot(__name__, Path(scratch)) as crowbar:
-            least, ours = await in_turns([floor, crowbar], force, rounds=60)
+            least, ours = await in_turns([floor, crowbar], force, rounds)
             os.kill(crowbar.pid, signal.SIGTERM)
             await until(lambda: report.exists() and report.read_text())
         steps = json.loads(report.read_text())

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import re
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -26,6 +26,10 @@ async def bot(module, folder=None, **settings):
         ):
             discord.pid = process.child.pid
             yield discord
+            with suppress(ProcessLookupError):
+                process.child.terminate()  # A kill would leave its last cards owed.
+            await process.ended()
+        assert "Traceback" not in process.log, process.log
 
 
 def megabytes(discord, kind="VmRSS"):
@@ -63,9 +67,9 @@ async def in_turns(bots, interaction, rounds, each=50):
     return [median(own[2 * each :]) for own in times]
 
 
-async def round_trip():
+async def round_trip(rounds=60):
     async with bot(FLOOR) as floor, bot(CROWBAR) as crowbar:
-        least, ours = await in_turns([floor, crowbar], force, rounds=60)
+        least, ours = await in_turns([floor, crowbar], force, rounds)
         print(f"/force median: {ours:.2f} ms, floor {least:.2f} ms: {ours / least:.2f}×")
         least, ours = megabytes(floor), megabytes(crowbar)
         print(f"resident memory: {ours:.1f} MiB, floor {least:.1f} MiB: {ours / least:.2f}×")
@@ -107,22 +111,24 @@ async def try_again(tables=200, rounds=40, each=50):
     print(f"Try again median: {ours:.2f} ms, floor {least:.2f} ms: {ours / least:.2f}×")
 
 
-async def burst(bursts=7):
+async def burst(bursts=7, size=500):
     async with bot(FLOOR) as floor, bot(CROWBAR) as crowbar:
         times = {floor: [], crowbar: []}
         for number in range(bursts):
             for discord, own in times.items():
                 start = perf_counter()
-                await asyncio.gather(*(timed(discord, force(500 * number + n)) for n in range(500)))
+                await asyncio.gather(
+                    *(timed(discord, force(size * number + n)) for n in range(size))
+                )
                 own.append(perf_counter() - start)
                 await asyncio.sleep(0.5)
         least, ours = (median(own) for own in times.values())
-        print(f"500 at once, median: {ours:.2f} s, floor {least:.2f} s: {ours / least:.2f}×")
+        print(f"{size} at once, median: {ours:.2f} s, floor {least:.2f} s: {ours / least:.2f}×")
         least, ours = megabytes(floor, "VmHWM"), megabytes(crowbar, "VmHWM")
         print(f"peak memory: {ours:.1f} MiB, floor {least:.1f} MiB: {ours / least:.2f}×")
 
 
-async def scale():
+async def scale(rolls=1000, copies=999, rounds=20):
     def at_the_table(number):
         return force(number, new=number % 12 == 0, tables=1)
 
@@ -131,14 +137,18 @@ async def scale():
         async with bot(UNHURRIED, small) as discord:
             await discord.ask(command("gm claim", who=1))
             for number in range(20):
-                await discord.ask(command("door add", {"name": f"Door {number} lock:heavy"}, who=1))
-                await discord.ask(command("door show", {"name": f"Door {number}"}, who=1))
-            for number in range(980):
+                await discord.ask(
+                    command("door add", {"name": f"Gate {number}", "lock": "heavy"}, who=1)
+                )
+                await discord.ask(command("door show", {"name": f"Gate {number}"}, who=1))
+            for number in range(rolls - 20):
                 await discord.ask(at_the_table(number))
-        stored, here = grow(small / "crowbar.sqlite3", large / "crowbar.sqlite3")
+        stored, here = grow(small / "crowbar.sqlite3", large / "crowbar.sqlite3", copies)
         os.sync()
         size = (large / "crowbar.sqlite3").stat().st_size / 2**20
-        print(f"with {stored:,} entries ({here:,} in the channel, {size:.0f} MiB) against 1,000:")
+        print(
+            f"with {stored:,} entries ({here:,} in the channel, {size:.0f} MiB) against {rolls:,}:"
+        )
         async with bot(UNHURRIED, small) as few, bot(UNHURRIED, large) as many:
             for name, interaction in (
                 ("/status", lambda _: command("status")),
@@ -146,11 +156,11 @@ async def scale():
                 ("autocomplete", lambda _: command("check", {"target": "d"}, focused="target")),
                 ("/force", at_the_table),
             ):
-                before, after = await in_turns([few, many], interaction, rounds=20)
+                before, after = await in_turns([few, many], interaction, rounds)
                 print(f"  {name}: {after:.2f} ms against {before:.2f} ms: {after / before:.2f}×")
 
 
-async def memory():
+async def memory(visits=20_000):
     async def visit(discord, number):
         """Five interactions: a public card, a form, a press, and two private cards."""
         roll = force(number, new=True, tables=400)
@@ -166,8 +176,10 @@ async def memory():
 
     async with bot(CROWBAR) as discord:
         readings = []
-        for start in range(0, 20_000, 20):
+        for start in range(0, visits, 20):
             await asyncio.gather(*(visit(discord, (start + n) * 7) for n in range(20)))
-            if (start + 20) % 4000 == 0:
+            if (start + 20) % (visits // 5) == 0:
                 readings.append(f"{megabytes(discord):.1f}")
-        print(f"resident MiB after each 20,000 of 100,000 interactions: {', '.join(readings)}")
+        print(
+            f"resident MiB after each fifth of {5 * visits:,} interactions: {', '.join(readings)}"
+        )

@@ -17,6 +17,7 @@ from bot.replies import HOLDING
 from tests.wire import payloads
 from tests.wire.messages import PRIVATE, Messages, Rejected
 
+ROOT = Path(__file__).parents[2]
 TOKEN = "the.right.token"
 PATIENCE = 60  # Only so that a broken test ends. No test measures time.
 
@@ -400,8 +401,9 @@ async def until(condition, pause=0.01):
             await asyncio.sleep(pause)
 
 
-def launcher(port, module="bot.cli"):
-    return [sys.executable, str(Path(__file__).with_name("launch.py")), str(port), module]
+def launcher(port, module="bot.cli", source=ROOT):
+    """Return the command that runs a module of the project whose files are in `source`."""
+    return [sys.executable, str(source / "tests" / "wire" / "launch.py"), str(port), module]
 
 
 def environment(folder, **settings):
@@ -434,11 +436,11 @@ class Process:
 
 
 @asynccontextmanager
-async def running(discord, folder, module="bot.cli", **settings):
+async def running(discord, folder, module="bot.cli", source=ROOT, **settings):
     """The program, once each of its shards has logged in or it has exited."""
     logins = discord.logins + discord.shards
     child = await asyncio.create_subprocess_exec(
-        *launcher(discord.port, module),
+        *launcher(discord.port, module, source),
         cwd=folder,
         env=environment(folder, **settings),
         stdin=asyncio.subprocess.DEVNULL,
