@@ -216,8 +216,8 @@ class DoorChoices:
     """What a bare `/door show` offers a GM: the prepared doors, and a new one in `system`."""
 
     system: System
-    handles: Mapping[str, int]
-    """Each prepared door's handle, by its label."""
+    labels: Mapping[int, str]
+    """Each prepared door's label, by its handle."""
 
 
 @dataclass(frozen=True, slots=True)

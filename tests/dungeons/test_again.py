@@ -125,6 +125,18 @@ async def test_a_door_that_leaves_a_room_starts_afresh(seated, rooms):
     assert "In the way" in (await game.type(game.gm, "/door show name:Panel")).public[0].title
 
 
+async def test_a_find_does_not_follow_its_door_to_other_rooms(seated):
+    game = seated
+    key = 'name,room,concealed\nPanel,"1, 2",yes'
+    await game.type(game.alice, "/character set name:Wren per:16")
+    panel = await game.press(game.gm, await upload(game, key), "Start")
+    await game.type(game.alice, "/search", dice=[1, 2, 3])
+    (tell,) = (it for label, it in game.now(panel).buttons.items() if label.startswith("Tell"))
+    await upload(game, key.replace("2", "3"))
+    assert not [label for label in game.now(panel).buttons if label.startswith("Tell")]
+    await game.refused(game.forge(game.gm, tell))
+
+
 @pytest.mark.parametrize(
     "text",
     [

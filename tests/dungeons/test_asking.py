@@ -143,12 +143,15 @@ async def test_an_update_does_not_stop_play_at_the_doors_that_stay(seated):
     assert "opens" in (await game.press(game.alice, door.public[-1], "Open it")).title
 
 
-async def test_doors_whose_labels_are_alike_are_different_choices_on_the_panel(seated):
+@pytest.mark.parametrize(
+    ("line", "title"), [("/gm panel", "Doors"), ("/door show", "Prepared doors")]
+)
+async def test_doors_whose_labels_are_alike_are_different_choices(seated, line, title):
     game = seated
     await upload(game, "name,room\nIron door (Crypt),\nIron door,Crypt")
-    panel = (await game.type(game.gm, "/gm panel")).cards[-1]
-    menus = [row.children[0] for row in panel.message.components]
-    (doors,) = (menu for menu in menus if getattr(menu, "placeholder", None) == "Doors")
+    card = (await game.type(game.gm, line)).cards[-1]
+    menus = [row.children[0] for row in card.message.components]
+    (doors,) = (menu for menu in menus if getattr(menu, "placeholder", None) == title)
     titles = set()
     for option in doors.options:
         titles.add((await game.forge(game.gm, option.value)).public[0].title)

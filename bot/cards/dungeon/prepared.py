@@ -57,7 +57,7 @@ def new_door_menu(system: System) -> ButtonMenu:
 
 def choices(offered: DoorChoices) -> PrivateCard:
     """Return the reply to a bare `/door show`: a menu of new doors, and the prepared ones."""
-    doors = [Button(label, Action.SHOW, handle) for label, handle in offered.handles.items()]
+    doors = [Button(label, Action.SHOW, handle) for handle, label in offered.labels.items()]
     menus = in_menus("Prepared doors", doors, DOWN - 1)
     example = "heavy lock" if offered.system is System.GURPS else "locked"
     lines = [

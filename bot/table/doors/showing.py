@@ -44,11 +44,11 @@ def choices(table: Table) -> DoorChoices:
     doors = [door for door in table.store.doors.prepared(table.id) if _can_be_shown(door)]
     doors.sort(key=lambda door: natural_sort_key(door.title))
     doors.sort(key=lambda door: not in_partys_room(table, door))
-    handles = {
-        labels_of(door)[door.side]: door_for_gms(table, door).handle
+    labels = {
+        door_for_gms(table, door).handle: labels_of(door)[door.side]
         for door in doors[: limits.DOORS_IN_MENUS + 1]
     }
-    return DoorChoices(table.settings.system, handles)
+    return DoorChoices(table.settings.system, labels)
 
 
 def show(table: Table, name: Name) -> Outgoing:
