@@ -1,7 +1,7 @@
 """Holds two things about a character's numbers, with the moves that put them to the test.
 
 The button and the bare command make the same retry. A roll uses the level that `/character show`
-gives, unless one was typed for it.
+gives, unless one was typed for it and has not been saved since.
 """
 
 import json
@@ -25,6 +25,14 @@ _LEVELS = {
     WayKey.PICK: ("skill", r"At doors: .*Lockpicking (?:\(default\) )?(\d+)"),
     WayKey.LISTEN: ("skill", r"At doors: Hearing (?:\(default\) )?(\d+)"),
     WayKey.TRAPS: ("skill", r"At doors: .*?Traps (?:\(default\) )?(\d+)"),
+}
+# What a `/character set` line, or an imported file, holds if it gives that level.
+_SAVES = {
+    WayKey.FORCE: r"set st:|import",
+    WayKey.FEAT: r"set strength:",
+    WayKey.PICK: r"Lockpicking",
+    WayKey.LISTEN: r"(?i)hearing",
+    WayKey.TRAPS: r"Traps",
 }
 
 
@@ -73,6 +81,8 @@ class Levels:
         line = self._lines.get(step.card.id, "") if step.action is Action.MEANT else step.line
         self._lines |= {card.id: line for card in (step.answer.cards if step.answer else ())}
         attempts = await _attempts(self.walk)
+        if line.startswith("/character"):
+            self._forget_what_is_saved(step.who, line, attempts)
         if not attempts or attempts[0][0].id in self._overrides:
             return
         (entry, actor, tries), *earlier = attempts
@@ -101,6 +111,12 @@ class Levels:
         assert used == expected, f"{actor.name} rolled {used}: shown {shown}, typed {typed}"
         self.checked += 1
 
+    def _forget_what_is_saved(self, who, line, attempts):
+        for entry, actor, _ in attempts:
+            saves = _SAVES.get(entry.record.verdict.way)
+            if actor.user_id == who.id and saves and re.search(saves, line):
+                self._overrides[entry.id] = None
+
 
 async def retry_both_ways(walk):
     """Press **Try again**, put the database back, and give the bare command with the same dice."""
@@ -109,6 +125,7 @@ async def retry_both_ways(walk):
         (entry, actor)
         for entry, actor, tries in await _attempts(walk)
         if entry.record.verdict.way in _COMMANDS and tries.last_entry == entry.id
+        if await _button_means(walk, entry)
     ]
     if not last:
         return
@@ -135,6 +152,14 @@ async def retry_both_ways(walk):
         assert typed[2] is entry.visibility, "the retry was not hidden as its attempt was"
         assert _modifier(typed[3].result) == _modifier(entry.record.result), "the modifier changed"
         walk.retries += 1
+
+
+async def _button_means(walk, entry):
+    """Whether an entry's button would roll for its character, if whoever made it pressed."""
+    last = await walk.read(
+        lambda store, _: store.ledger.last_played_at(entry.door_id, entry.user_id)
+    )
+    return entry.visibility is Visibility.UNSEEN or last == entry.actor_id
 
 
 async def _where(walk, entry, who):

@@ -58,7 +58,7 @@ class Secrecy:
         known = [door for door in doors if door.id in self._known_doors]
         self.public |= shown | told | {name for door in known for name in self._sides_seen(door)}
 
-        if self.walk.tell == "auto":
+        if state.settings and state.settings.tell == "auto":  # The settings card can change it.
             self.public |= {door.spec.trap for door in known if door.condition.sprung}
             self.noted |= {door.spec.sound for door in known} | {door.spec.trap for door in known}
             if "search" in (step.line or step.action):

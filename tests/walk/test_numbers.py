@@ -1,7 +1,5 @@
 """Random play with changing characters, and proof that its checks notice a wrong number."""
 
-from dataclasses import replace
-
 import pytest
 from msgspec import structs
 
@@ -46,13 +44,7 @@ def a_retry_is_never_hidden(patch):
 
 
 def a_retry_keeps_stats_since_corrected(patch):
-    context_at = attempts.context_at
-
-    def frozen(*args, **options):
-        context = context_at(*args, **options)
-        return replace(context, terms=structs.replace(context.terms, stats=context.stats))
-
-    patch.setattr(attempts, "context_at", frozen)
+    patch.setattr(attempts, "without_outdated", lambda _table, _actor, terms, _skill: terms)
 
 
 def show_leaves_out_what_is_remembered(patch):
