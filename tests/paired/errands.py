@@ -5,7 +5,7 @@ from bot.text import name_hash, stamped
 from tests.paired import dungeon
 from tests.paired.moves import afresh
 from tests.paired.ways import luck
-from tests.paired.world import BLANKS, buttons_on, ref_of
+from tests.paired.world import BLANKS, action_of, buttons_on, ref_of
 
 
 async def paperwork(world, _):
@@ -14,7 +14,8 @@ async def paperwork(world, _):
     asked = await world.behind("/door add")
     name = f"Hatch {secret.randint(1, 9999)}"
     added = world.keep(await game.submit(world.gm, asked, name=name))
-    await world.press_behind(added, secret.choice(buttons_on(added)))
+    private = [button for button in buttons_on(added) if action_of(button) is not Action.SHOW]
+    await world.press_behind(added, secret.choice(private))
     await world.behind(f"/door edit {dungeon.unshown_door(secret, name)}")
     await world.behind(f"/door edit name:{name} trap:A dart")
     await world.press_behind(await world.behind("/gm reset"), Action.CANCEL)
@@ -49,7 +50,7 @@ async def housekeeping(world, player):
     card = await world.act(player, "/force", luck(world.table, False))
     for action in (Action.EFFORT, Action.FORCE):
         (card,) = (await world.press(player, card, action, luck(world.table, False))).public
-    card = await world.act(player, "/force lock:light new", luck(world.table, False))
+    card = await world.act(player, "/force lock:average new", luck(world.table, False))
     await world.press(player, card, Action.LEAVE)
     for line in ("/fp -1", "/character set iq:11"):
         await world.act(player, line)

@@ -11,7 +11,7 @@ from tests.paired.world import action_of, button_for, buttons_on
 # Any other button on a GM's card is pressed secretly, and must publish nothing.
 PUBLISHING = {
     *(Action.REVEAL, Action.REVEAL_RESULT, Action.REVEAL_DOOR, Action.TELL, Action.GO_THROUGH),
-    *(Action.EXIT, Action.ENTER),
+    *(Action.EXIT, Action.ENTER, Action.SHOW, Action.NEW_DOOR),
     *(Action.RESET, Action.ERASE, Action.UNSEAT, Action.FORGET),
 }
 

@@ -179,6 +179,7 @@ class World:
         changes = self._take(answer)
         watched = [each for each in changes if self._is_watched(each)]
         if who in self.players and (modal := answer.result.modal):
+            self.excuse(answer.ref)  # A form may hold the id of the player's own command.
             self.seen.append((cause, self._masked(re.sub(r"~[0-9a-f]{8}\b", "", str(modal)))))
         for change in watched:
             card = change.card
