@@ -189,7 +189,7 @@ async def test_the_advice_in_a_refusal_works_when_it_is_followed(game, line):
     player = await typist(game, "weary")
     refusal = await game.refused(player.type(line))
     advice = re.split(
-        r"understood there\.|, not `|called `.*?`|its target\.|so not|` (?:may|usually|has|does) ",
+        r"understood there\.|, not `|called `.*?`|its target\.|so not|` (?:may|usually|has) ",
         refusal.text,
     )
     examples = re.findall(r"`([^`]+)`|write (\S+)\.", advice[0 if "/rest" in line else -1])

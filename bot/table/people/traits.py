@@ -216,11 +216,12 @@ class Lookup:
             raise which(typed, like, traits.based("{}", on))
         named = self._names.among(name) if self._typos else []
         if len(named) == 1:
-            raise which(typed, named, traits.based("{}", on))
+            meant = traits.based(named[0].name, on)
+            raise Question(f"Is that a roll against {quote(meant)}?", typed, [meant])
         if _A_SENTENCE.match(plain(name)):
             raise Refusal(
-                f"{quote(name)} does not name one of {escape(self._actor.name)}'s attributes or "
-                "skills. Give just its name, or its level too, as in `Stealth 12`."
+                f"That does not name one of {escape(self._actor.name)}'s attributes or skills. "
+                "Give just its name, or its level too, as in `Stealth 12`."
             )
         if letters(name) in ("wisdom", "wis"):
             save = "wisdom:12"
