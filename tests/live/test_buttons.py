@@ -129,7 +129,8 @@ async def test_no_doors_card_has_more_than_eight_buttons(game, system, secret, p
         await game.type(player, "/character set strength:0")
     held = "lock:heavy" if system == "gurps" else "kind:locked"
     if prepared:
-        door = await door_in_the_hall(game, f"{held} hp:999 trap:Needle sound:Hum secret:{secret}")
+        known = "secret:no" if secret == "no" else ""
+        door = await door_in_the_hall(game, f"{held} hp:999 {known} trap:Needle sound:Hum")
         game.dice.fallback = 2 if system == "gurps" else 100
         await game.press(game.alice, door, "Check for traps")
         await game.press(game.gm, await game.press(game.gm, door, "GM view"), "Tell the table")
