@@ -17,6 +17,7 @@ from typing import NamedTuple
 import pytest
 
 from bot.client import PERMISSIONS
+from bot.dispatch.deadline import ALLOWED
 from bot.replies.calls import CALL_SECONDS
 from tests.wire.payloads import GUILD, age, command, press
 from tests.wire.stand_in import PATIENCE, Fault, running, stand_in, until
@@ -97,7 +98,8 @@ class Network:
             self.slow_the_database()
         elif trouble is Trouble.LANDS_LATE:
             await asyncio.sleep(CALL_SECONDS + 0.5)
-        if table and call.token == table.token and age(call.token.removeprefix("token-")) > 3:
+        is_troubled = table and call.token and call.token == table.token
+        if is_troubled and age(call.token.removeprefix("token-")) > ALLOWED:
             self.discord.expired.add(call.token)
         return FAULTS.get(trouble)
 
@@ -138,6 +140,10 @@ class Table:
         await until(lambda: label in labels(self.public()[-1]))
         return self.public()[-1]
 
+    async def show_door(self, name, label):
+        await self.discord.send(self.command(self.gm, "door show", {"name": name}))
+        return await self.card_with(label)
+
     async def sit_down(self):
         await self.type(self.gm, "gm claim")
         await self.type(self.alice, "character set", {"name": "Mara", "st": "12"})
@@ -147,16 +153,14 @@ class Table:
 
     async def at_a_vault(self):
         await self.type(self.gm, "door add", {"name": "Vault", "lock": "vault", "trap": "A dart"})
-        await self.type(self.gm, "door show", {"name": "Vault"})
-        return await self.card_with("Force it")
+        return await self.show_door("Vault", "Force it")
 
     async def at_an_open_door(self):
         door = {"name": "Arch", "room": "Hall, Sanctum", "kind": "plain", "trap": "A dart"}
         await self.type(self.gm, "door add", door)
         await self.type(self.gm, "gm room", {"name": "Hall"})
         await self.card_with("Search")
-        await self.type(self.gm, "door show", {"name": "Arch"})
-        await self.card_with("Open it")
+        await self.show_door("Arch", "Open it")
         await self.type(self.alice, "open")
         return await self.card_with("Go through")
 
@@ -199,7 +203,7 @@ class Table:
         """Have Bob try the same door, and time his card."""
         pressed_at = time.monotonic()
         await self.discord.send(self.press(self.bob, door, "Force it"))
-        await until(lambda: "Orm" in text(self.public()[-1]), pause=0.2)
+        await until(lambda: self.has_seen(None, "Orm"), pause=0.2)
         self.waited = self.network.seconds_unlocked(pressed_at, time.monotonic())
 
     def leaks(self):
@@ -318,11 +322,12 @@ def at_every_call(calls, chance):
 
 
 @pytest.fixture
-async def network(tmp_path):
+async def network(tmp_path, caplog):
     async with stand_in() as discord, running(discord, tmp_path, "tests.wire.patient") as process:
         yield Network(discord, tmp_path)
     assert "Traceback" not in process.log
     assert " ERROR " not in process.log
+    assert not caplog.get_records("call"), "the stand-in itself failed"
 
 
 @pytest.mark.slow
