@@ -39,6 +39,7 @@ async def _sit_down(world):
 
 async def campaign(world):
     game, table = world.game, world.table
+    world.dismisses_traps = True
     thread, bobs_thread = await game.thread(), await game.thread()
     bobs_tables = game.guild.create_text_channel("elsewhere"), bobs_thread
     await world.act(game.gm, "/gm claim")

@@ -3,7 +3,7 @@
 from bot.cards.buttons import Action, custom_id
 from bot.text import name_hash, stamped
 from tests.paired import dungeon
-from tests.paired.moves import afresh
+from tests.paired.moves import afresh, sensing_luck
 from tests.paired.ways import luck
 from tests.paired.world import BLANKS, action_of, buttons_on, ref_of
 
@@ -43,7 +43,8 @@ async def housekeeping(world, player):
     await world.record(saved, player, "a character's form")
     for line in ("set st:15", "list", "show", "use Spare"):
         await world.act(player, f"/character {line}")
-    await afresh(world, "Gate")
+    gate = await afresh(world, "Gate")
+    await world.press(player, gate, Action.LISTEN, sensing_luck(world, player, hidden=True))
     asked = await world.act(player, "/feat", luck(world.table, False))
     tried = await world.game.submit(player, asked, **BLANKS[Action.STRENGTH_FORM])
     await world.record(tried, player, "the form for a feat")

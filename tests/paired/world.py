@@ -80,6 +80,8 @@ class World:
         self.seen, self.gm_saw, self.cards, self.reached = [], [], [], set()
         self.pressed, self._refs, self._numbers = set(), {}, {}
         self._transcript = Transcript(game.env, [self.gm, *self.players, self.carol])
+        self.dismisses_traps = False
+        """Whether the GM answers each found trap at once, before it can rightly stop a player."""
         self._watch_handlers()
 
     def _watch_handlers(self):
@@ -137,7 +139,9 @@ class World:
     async def behind(self, line, luck=None):
         """Something that the GM does in this world alone."""
         self._load(luck)
-        return self.keep(await self.game.type(self.gm, line, at=self.at))
+        answer = self.keep(await self.game.type(self.gm, line, at=self.at))
+        await self._dismiss_found_traps()
+        return answer
 
     async def press_behind(self, card, button, luck=None):
         answers = [self.keep(each) async for each in self._pressed(self.gm, card, button, luck)]
@@ -191,7 +195,18 @@ class World:
             self.cards = [each for each in self.cards if each.id != card.id]
             if card.buttons and not card.private:
                 self.cards.append(card)
+        await self._dismiss_found_traps()
         return _with_cards(answer, changes, who)
+
+    async def _dismiss_found_traps(self):
+        if not self.dismisses_traps:
+            return
+        waiting = """SELECT DISTINCT ref, which FROM finders
+            JOIN discoveries ON discoveries.id = discovery_id JOIN ledger ON ledger.id = entry_id
+            WHERE state = 'waiting' AND source = 'trap' AND NOT (withdrawn OR void)"""
+        for ref, which in await self.read(lambda store: store._sql(waiting).fetchall()):
+            pressed = custom_id(Action.NOT_HERE, ref, which)
+            self.keep(await self.game.forge(self.gm, pressed, at=self.at))
 
     def _take(self, answer):
         changes = self._transcript.take()
