@@ -179,6 +179,8 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     """
     searched: bool = False
     """Whether the table knows that someone has listened at it or looked for its trap."""
+    opened_unseen: bool = False
+    """Whether a GM's hidden roll opened it while the party was away, and they have yet to see."""
 
 
 def current_construction(spec: DoorSpec, condition: Condition) -> Construction | None:

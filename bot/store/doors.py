@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import structs
+
 from bot.model import limits
 from bot.model.doors import (
     Condition,
@@ -78,6 +80,16 @@ class Door:
     def unfound(self) -> bool:
         """Whether the door is concealed and the party has not found it."""
         return self.spec.concealed is not None and self.met is None
+
+    @property
+    def last_seen_state(self) -> DoorState:
+        """How the door stood when the party last saw it or heard of it."""
+        return DoorState.SHUT if self.condition.opened_unseen else self.state
+
+    def meet(self, entry_id: int) -> None:
+        """Note that the party sees the door as it stands, in this entry."""
+        self.met = entry_id
+        self.condition = structs.replace(self.condition, opened_unseen=False)
 
 
 class DoorSide(NamedTuple):

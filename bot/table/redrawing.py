@@ -67,7 +67,7 @@ def _card(table: Table, door: Door, fallback: Entry) -> PublicEntry:
     if (
         top
         and not (came_to_it and came_to_it.id > top.id)
-        and _state_after(top.record) is door.state
+        and _state_after(top.record) is door.last_seen_state
     ):
         earlier = [entry for entry in entries if entry.id < top.id]
     else:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from bot.errors import Refusal
 from bot.model.records import AttemptRecord, Entry, RoomRecord, Visibility
 from bot.model.results import Alert, GmDelivery, GmEntry, Outgoing, PublicEntry
@@ -158,6 +160,9 @@ def reveal(table: Table, ref: int, how_much: Revealed) -> Outgoing:
         named = door and isinstance(record, AttemptRecord) and record.verdict.door == door.title
         if door and (named or not door.name) and not party_knows(table, door):
             make_known(table, door, entry)
+        elif door and named and isinstance(record, AttemptRecord) and record.verdict.opened:
+            door.condition = structs.replace(door.condition, opened_unseen=False)
+            table.store.doors.save_condition(door)
     return revealed(table, entry)
 
 

@@ -227,7 +227,7 @@ def strength(table: Table, door: Door) -> str:
 def door_for_players(table: Table, door: Door, who: str | None = None) -> DoorShown:
     """A door as players may see it, with its strength only if that is no secret."""
     description = None if door.spec.secret else strength(table, door)
-    return DoorShown(door.title, description, door.state is DoorState.OPEN, who)
+    return DoorShown(door.title, description, door.last_seen_state is DoorState.OPEN, who)
 
 
 def view_of_door(table: Table, door: Door) -> PlayerView:

@@ -140,3 +140,46 @@ async def test_a_hireling_in_the_party_tires_in_public(game_with_secrets):
     await game.type(game.gm, "/gm roster add:Ogre Chief")
     assert (await game.type(game.gm, "/fp change:-8")).public
     assert "4/12" in (await game.type(game.bob, "/status")).text
+
+
+async def open_a_door_behind_the_party(game, roll):
+    """Wren fails at Gate and the party moves on. The ogre then tries it, hidden."""
+    await game.type(game.gm, "/door add name:Gate lock:light room:Hall")
+    await game.type(game.gm, "/gm room name:Hall")
+    await game.type(game.alice, "/force door:Gate", dice=faces(17))
+    await game.type(game.gm, "/gm room name:Crypt")
+    return await game.type(game.gm, "/force door:Gate hidden:yes", dice=faces(roll))
+
+
+async def gate_in_status(game, who):
+    lines = (await game.type(who, "/status")).description.splitlines()
+    return next(line for line in lines if "Gate" in line)
+
+
+@pytest.mark.parametrize(("roll", "really"), [(3, "open"), (17, "shut")])
+async def test_a_door_behind_the_party_stays_as_they_last_saw_it(game_with_secrets, roll, really):
+    game = game_with_secrets
+    await open_a_door_behind_the_party(game, roll)
+    assert "shut" in await gate_in_status(game, game.bob)
+    assert really in await gate_in_status(game, game.gm)
+    await game.refused(game.type(game.alice, "/force door:Gate"), "moved on")
+    assert (await game.type(game.alice, "/undo")).public
+    assert not any("is open" in card.text for card in game.seen_by(game.bob))
+
+
+@pytest.mark.parametrize("by", ["return", "reveal"])
+async def test_they_learn_that_it_is_open_by_going_back_or_being_told(game_with_secrets, by):
+    game = game_with_secrets
+    hidden = await open_a_door_behind_the_party(game, 3)
+    if by == "reveal":
+        await game.press(game.gm, hidden, "Reveal")
+    else:
+        await game.type(game.gm, "/gm room name:Hall")
+        await game.type(game.gm, "/gm room name:Crypt")
+    assert "open" in await gate_in_status(game, game.bob)
+
+
+async def test_an_npc_whom_the_table_has_not_met_cannot_be_named_as_a_helper(game_with_secrets):
+    game = game_with_secrets
+    line = "/force st:12 lock:heavy helpers:Ogre Chief"
+    await game.refused(game.type(game.alice, line), "Nobody in the party")

@@ -54,7 +54,9 @@ async def test_a_door_that_was_never_shown_is_barred_in_private(dungeon, name):
 @pytest.mark.parametrize("choice", [0, 1])
 async def test_a_gm_is_asked_before_naming_such_a_door_in_public(dungeon, line, in_public, choice):
     game = dungeon
-    asked = await game.refused(game.type(game.gm, line), "has not been shown")
+    before = game.dump()
+    asked = await game.type(game.gm, line)
+    assert ("has not been shown" in asked.text, asked.public, game.dump()) == (True, [], before)
     answer = await game.press(game.gm, asked, [*asked.buttons][choice])
     assert "Lair" in answer.title
     assert bool(answer.public) == await players_know_of(game, "Lair") == (choice == in_public)
@@ -105,7 +107,8 @@ async def test_no_button_or_command_reaches_a_door_of_the_last_room(dungeon):
         await game.refused(game.forge(game.alice, each), "moved on from Gate")
     for line in ("/force door:Gate", "/pick door:Gate", "/bash door:Gate", "/listen door:Gate"):
         await game.refused(game.type(game.alice, line), "moved on from Gate")
-    await game.refused(game.type(game.gm, "/force st:12 door:Gate"), "moved on from", "hidden")
+    asked = await game.type(game.gm, "/force st:12 door:Gate")
+    assert ([*asked.buttons], asked.public) == (["Keep it hidden", "Show the table"], [])
     assert "Oak" in (await game.press(game.alice, room, "Oak")).title  # It joins the two rooms.
 
 

@@ -58,6 +58,9 @@ def change(
         condition = structs.replace(condition, sprung=True)
     if opened and visibility is not Visibility.UNSEEN:
         condition = structs.replace(condition, trap_told=None)
+    if condition.state is not door.condition.state:
+        out_of_sight = visibility is Visibility.UNSEEN and not in_reach(table, door)
+        condition = structs.replace(condition, opened_unseen=opened and out_of_sight)
     if before and before.door and condition != door.condition:
         at_door = structs.replace(before.door, opened=opened, became=condition)
         before = structs.replace(before, door=at_door)
@@ -69,7 +72,7 @@ def make_known(table: Table, door: Door, entry: Entry) -> None:
     """Save a door as one that the party met in `entry`, without making it the current door."""
     if door.unfound:
         table.first_sights.add(door.title)
-    door.met = entry.id
+    door.meet(entry.id)
     table.store.doors.save_condition(door)
 
 
@@ -87,5 +90,5 @@ def make_current(table: Table, door: Door, entry: Entry) -> None:
             table.first_sights.add(door.title)
         table.state.current_door = door.id
         table.state.hidden_door = None
-        door.met = entry.id
+        door.meet(entry.id)
     table.store.doors.save_condition(door)

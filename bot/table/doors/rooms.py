@@ -202,7 +202,7 @@ def _arrive(table: Table, room: str | None, in_sight: list[Door], through: Door 
     if came_by and trap:
         came_by.condition = structs.replace(came_by.condition, sprung=True, trap_told=None)
     for door in in_sight:
-        door.met = entry.id
+        door.meet(entry.id)
         table.store.doors.save_condition(door)
     if key(room or "") != key(state.room or ""):
         state.arrived = entry.id

@@ -120,8 +120,9 @@ def _unchanged_door(table: Table, entry: Entry, before: DoorSnapshot) -> Door:
         since = doors.tries(door.id, entry.actor_id, before.way).first_entry
         if not 0 < since <= entry.id:
             raise _later_play_refusal("the door has been reset or removed")
-    if door.state is not before.after.state:
-        raise _later_play_refusal(_SINCE[door.state])
+    known_state = door.state if table.is_gm else door.last_seen_state
+    if known_state is not before.after.state:
+        raise _later_play_refusal(_SINCE[known_state])
     if isinstance(entry.record, DoorMoved) and _tried_since(table, entry, door):
         raise _later_play_refusal("the door has been tried")
     if before.opened and (door.met or 0) > entry.id:

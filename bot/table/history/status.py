@@ -64,7 +64,7 @@ def _door_status(table: Table, door: Door, names: dict[int, str]) -> DoorStatus:
     return DoorStatus(
         door=door.title,
         description=strength(table, door) if known_strength else None,
-        state=door.state,
+        state=door.state if table.is_gm else door.last_seen_state,
         current=door.id == table.state.current_door and in_reach(table, door),
         unseen=not party_knows(table, door),
         tallies=tuple(sorted(tallies, key=lambda tally: (tally.who, tally.way))),
