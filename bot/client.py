@@ -14,6 +14,7 @@ from bot.dispatch.dispatcher import Dispatcher
 from bot.dispatch.request import Request, pressed_id
 from bot.errors import Refusal, SetupError, log_fault
 from bot.registration import Registration
+from bot.replies import survive_timeouts
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +59,7 @@ class Crowbar(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         """Load the cogs and register their commands, before connecting to the gateway."""
+        survive_timeouts(self)
         for kind in COGS:
             cog = kind(self.dispatcher)
             await self.add_cog(cog)

@@ -4,7 +4,7 @@ A card's type says who may see it, so there is no flag to get wrong.
 """
 
 from bot.replies.answers import HOLDING, FollowUp, Replies
-from bot.replies.calls import FAILURES, Sent, Undelivered, make
+from bot.replies.calls import FAILURES, Sent, Undelivered, make, survive_timeouts
 from bot.replies.channels import (
     PostAllowance,
     deliver_by_dm,
@@ -26,4 +26,5 @@ __all__ = [
     "make",
     "post",
     "require_deliverable",
+    "survive_timeouts",
 ]

@@ -111,6 +111,25 @@ class Sent(Generic[CardT]):
         return True
 
 
+class _Gate(asyncio.Event):
+    """An event that is never left clear for longer than a call may take."""
+
+    def clear(self) -> None:
+        super().clear()
+        asyncio.get_running_loop().call_later(CALL_SECONDS, self.set)
+
+
+def survive_timeouts(client: discord.Client) -> None:
+    """Keep a call that times out from stopping all those after it. Call this after logging in.
+
+    At a global rate limit discord.py shuts a gate, which only the call that met the limit opens
+    again. If that call were cancelled first, the bot could never again post in its own name.
+    """
+    gate = _Gate()
+    gate.set()
+    client.http._global_over = gate
+
+
 async def make(call: Call[T], *, repeatable: bool = True, seconds: float | None = None) -> T:
     """Make a call within `seconds`, or by default `CALL_SECONDS`, or else raise `Undelivered`.
 

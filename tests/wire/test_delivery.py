@@ -156,6 +156,15 @@ async def test_a_reveal_is_no_reply_to_the_gms_private_card(discord, crowbar):
     assert pressed["token"] in discord.acknowledged
 
 
+async def test_posts_go_on_after_one_has_timed_out_in_a_global_rate_limit(discord, tmp_path):
+    async with running(discord, tmp_path, "tests.wire.impatient"):
+        discord.fail("POST", "/channels", 429, retry_after=3600, **{"global": True})
+        await discord.ask(roll(**INVITED))
+        await discord.send(roll(**INVITED))
+        await until(lambda: len(public(discord)) == 2)
+    assert [in_own_name(discord, card) for card in public(discord)] == [False, True]
+
+
 async def test_a_flood_posts_within_the_limit_and_loses_no_card_to_a_429(discord, tmp_path):
     async with running(discord, tmp_path, "tests.wire.impatient"):
         discord.fail("POST", "/channels", 429, times=3, retry_after=0.2)
