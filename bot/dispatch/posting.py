@@ -99,15 +99,18 @@ async def send_pending_alerts(request: Request) -> None:
 
 @asynccontextmanager
 async def giving_up_if_refused(request: Request) -> AsyncIterator[None]:
-    """Wrap the sending of a card. If Discord would refuse it every time, say so and go on."""
+    """Wrap the sending of a card. If Discord would refuse it every time, say so and go on.
+
+    If even that cannot be said, this raises. Going on could make a public card the first reply,
+    which would show everyone the command.
+    """
     try:
         yield
     except replies.Undelivered as failure:
         if not failure.card_refused:
             raise
+        await request.reply.private(missed_cards.REFUSED)
         log.warning("Discord refused a card, which has been given up: %s.", failure)
-        with suppress(replies.Undelivered):
-            await request.reply.private(missed_cards.REFUSED)
 
 
 async def _send_or_say_why_not(

@@ -387,6 +387,19 @@ async def test_a_card_that_is_refused_for_good_is_given_up_and_alerts_go_on(
     assert "Discord refused that card" in text(await seated.type(GM, "log"))
 
 
+async def test_a_public_card_never_takes_the_place_of_a_refused_private_one(seated, discord):
+    """As the first reply, it would show everyone the room's name in the command."""
+    move = command("gm room", {"name": "Hall"}, who=GM)
+    discord.fail("POST", "/interactions", 400, code=200000, token=move["token"])
+    discord.fail("POST", "/interactions", 403, token=move["token"])
+    await discord.send(move)
+    await until(lambda: seated.given_up() or move["token"] in discord.acknowledged)
+    assert move["token"] not in discord.acknowledged
+    await seated.type(GM, "status")
+    (card,) = await seated.brings(GM)
+    assert (seated.late(ALICE), "Oak" in text(card)) == ([card], True)
+
+
 async def test_an_alert_that_is_refused_for_good_holds_up_no_other(seated, discord):
     refuse(discord, "rudeness")
     for name, trap in (("Flap", "rudeness"), ("Hatch", "A dart")):
