@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 from collections import Counter, defaultdict, deque
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -41,7 +41,8 @@ class Session:
         frame = json.dumps({"op": 0, "t": name, "s": self.sequence, "d": data})
         self.events.append((self.sequence, frame))
         if self.socket is not None and not self.socket.closed:
-            await self.socket.send_str(frame)
+            with suppress(ConnectionResetError):  # The bot has just died.
+                await self.socket.send_str(frame)
 
 
 class Call(NamedTuple):

@@ -116,6 +116,7 @@ class Table:
         self.token = None
         self.troubles = []
         self.calls = 0
+        self.suffered = 0
         self.last_call = 0
         self.waited = 0
 
@@ -176,7 +177,9 @@ class Table:
             return None
         self.calls += 1
         self.last_call = time.monotonic()
-        return self.troubles.pop(0) if self.troubles else None
+        trouble = self.troubles.pop(0) if self.troubles else None
+        self.suffered += trouble is not None
+        return trouble
 
     def is_stored(self, interaction):
         with closing(sqlite3.connect(self.network.database)) as connection:
@@ -343,7 +346,8 @@ async def test_nothing_leaks_is_lost_or_holds_up_a_door(network, set_up, slow):
     tables = await play(network, set_up, others, chance, slow=slow)
     tables += await play(network, set_up, locking, chance, slow=slow)
     longest = max(table.waited for table in tables)
-    print(f"{len(runs)} runs; the longest wait for a door's card was {longest:.1f} s")
+    faults = sum(table.suffered for table in tables)
+    print(f"{len(runs)} runs met {faults} faults, and a door's card waited {longest:.1f} s at most")
     assert longest < LONGEST_WAIT
 
 

@@ -70,18 +70,25 @@ class Player:
         return len(unshown)
 
 
-async def play_until_killed(discord, players, chance):
-    """Kill the bot as one of its calls arrives. Of those under way, some have got through."""
-    process = discord.bot
-    calls_left = chance.randrange(1, PLAYERS * (TURNS - 1))
+def has_a_card(call):
+    body = call.body or {}
+    return bool(body.get("data", body).get("embeds"))
 
-    async def meddle(_):
-        nonlocal calls_left
-        calls_left -= 1
-        if calls_left == 0:
-            process.child.kill()
+
+async def play_until_killed(discord, players, chance):
+    """Kill the bot as a card arrives, which is lost. Of those under way, some have got through."""
+    process = discord.bot
+    cards_left = chance.randrange(1, PLAYERS * (TURNS - 1))
+
+    async def meddle(call):
+        nonlocal cards_left
+        if has_a_card(call):
+            cards_left -= 1
+            if cards_left == 0:
+                process.child.kill()
+                return Fault()
         await asyncio.sleep(chance.uniform(0, 0.02))
-        return Fault(taken=chance.random() < 0.3) if calls_left <= 0 else None
+        return Fault(taken=chance.random() < 0.3) if cards_left <= 0 else None
 
     discord.meddle = meddle
     playing = asyncio.gather(*(player.play() for player in players))
@@ -97,11 +104,12 @@ async def test_no_roll_is_left_unshown_or_charged_twice(tmp_path, kills):
     chance = Random(29)
     database = tmp_path / "crowbar.sqlite3"
     players = []
-    rescued = 0
+    stored = rescued = 0
     async with stand_in() as discord:
         for kill in range(kills + 1):
             async with running(discord, tmp_path, "tests.wire.unlucky") as process:
                 rescued += sum(await asyncio.gather(*(player.come_back() for player in players)))
+                stored += sum(len(player.stored()) for player in players)
                 if kill < kills:
                     first = 1000 + kill * PLAYERS
                     players = [
@@ -112,5 +120,5 @@ async def test_no_roll_is_left_unshown_or_charged_twice(tmp_path, kills):
                     ]
                     await play_until_killed(discord, players, chance)
             assert "Traceback" not in process.log
-    print(f"{kills} kills cut off {rescued} cards")
+    print(f"{kills} kills cut off the cards of {rescued} of the {stored} rolls that were stored")
     assert rescued >= kills, "the kills should have cut cards off"

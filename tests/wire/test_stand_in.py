@@ -12,6 +12,7 @@ from discord import (
     http,
     ui,
 )
+from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
 from tests.wire.payloads import CHANNEL, choose, command, press
 from tests.wire.stand_in import TOKEN
@@ -22,6 +23,7 @@ ALICE, BOB = 10, 11
 @pytest.fixture
 async def client(discord, monkeypatch):
     monkeypatch.setattr(http.Route, "BASE", f"http://127.0.0.1:{discord.port}/api/v10")
+    async_context.set(AsyncWebhookAdapter())  # A game whose teardown fails leaves simcord's here.
     async with Client(intents=Intents.none(), allowed_mentions=AllowedMentions.none()) as client:
         await client.login(TOKEN)
         yield client
