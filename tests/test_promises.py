@@ -224,7 +224,8 @@ async def test_the_full_games_entries_can_be_undone(full_game):
     assert rolled_so_far(again) == ["14"]
     assert "unconscious" in (await game.type(game.alice, "/undo who:Tam")).text
     await game.type(game.alice, "/undo who:Tam")
-    assert (await game.type(game.alice, "/force metal:light character:Tam", dice=faces(9))).public
+    asked = await game.type(game.alice, "/force metal:light character:Tam")
+    assert (await game.press(game.alice, asked, "Another door", dice=faces(9))).public
 
 
 @pytest.mark.parametrize("buttons", ["old", "redrawn", "of a new search"])

@@ -19,7 +19,7 @@ _SELECT = """SELECT id, table_id, ref, at, user_id, sight, record, actor_id, doo
 _FOR_GMS = "INDEXED BY ledger_for_gms WHERE"
 _FOR_PLAYERS = "INDEXED BY ledger_for_players WHERE (sight != 'unseen' OR revealed > 0) AND"
 _SEARCHES = """INDEXED BY ledger_searches WHERE table_id = ? AND id > ?
-    AND sight != 'unseen' AND json_extract(record, '$.type') = 'look'"""
+    AND sight != 'unseen' AND json_valid(record) AND json_extract(record, '$.type') = 'look'"""
 _UNDOABLE = "FROM ledger WHERE before IS NOT NULL"
 _RECENT_ENTRIES = 100
 _USERS_LATEST = """id = (SELECT max(id) FROM ledger INDEXED BY ledger_by_user

@@ -79,4 +79,4 @@ CREATE TABLE searched_rooms (
 
 -- A room's card lists its searches, however many other rolls have been made.
 CREATE INDEX ledger_searches ON ledger (table_id)
-    WHERE sight != 'unseen' AND json_extract(record, '$.type') = 'look';
+    WHERE sight != 'unseen' AND json_valid(record) AND json_extract(record, '$.type') = 'look';
