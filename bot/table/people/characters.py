@@ -83,15 +83,10 @@ def import_sheet(table: Table, imported: Imported) -> CharacterShown:
     return replace(shown, fatigue=tired)
 
 
-def take_up_crowbar(table: Table, number: int) -> CharacterShown:
-    """Give one of the caller's characters its crowbar's bonus.
-
-    `number` is its `handle` or, on a button that an earlier release posted, its row id.
-    """
-    name = next((name for name in saved_names(table) if name_hash(name) == number), None)
-    character = (
-        _named(table, name) if name else table.store.characters.get(number, table.caller.user_id)
-    )
+def take_up_crowbar(table: Table, handle: int) -> CharacterShown:
+    """Give the crowbar's bonus to the caller's character that has this `handle`."""
+    name = next((name for name in saved_names(table) if name_hash(name) == handle), None)
+    character = _named(table, name) if name else None
     if character is None:
         raise Refusal("That character is gone.")
     in_hand = Sheet(crowbar=True)
