@@ -66,3 +66,15 @@ def test_every_level_that_format_2_could_remember():
 def test_a_retry_of_format_2_has_the_damage_that_was_typed(typed):
     damage = Damage.parse(typed)
     assert Damage.parse(damage_text(msgspec.to_builtins(damage))) == damage
+
+
+@pytest.mark.parametrize("frozen", [*FULL, "format-3-full.db"])
+async def test_reveal_keeps_the_strength_of_a_door_typed_behind_the_screen(frozen, tmp_path):
+    async with thawed(frozen, tmp_path) as game:
+        (old,) = (await old_button(game, game.gm, "ogre", "Reveal")).public
+        retry = await old_button(game, game.gm, "ogre", "Try again")
+        (new,) = (await game.press(game.gm, retry, "Reveal")).public
+        for card in old, new:
+            assert ("Score" in card.fields, "Target" in card.fields) == (True, False)
+        (whole,) = (await game.press(game.gm, retry, "Reveal with")).public
+        assert "Target" in whole.fields

@@ -16,10 +16,29 @@ def _drop_unused_st(connection: Connection) -> None:
     rewrite(connection, "ledger", "record", drop, "json_extract(record, '$.deed.type') = 'feat'")
 
 
+def _keep_hidden_doors_secret(connection: Connection) -> None:
+    """Make secret the strength of each door that a GM typed only behind the screen."""
+    connection.execute(
+        """UPDATE doors SET spec = json_set(spec, '$.secret', json('true'))
+        WHERE name IS NULL AND met IS NULL"""
+    )
+    # The log outlives its doors, and one that is gone may have been such a door.
+    connection.execute(
+        """UPDATE ledger SET
+            record = json_set(record, '$.secret', json('true')),
+            before = iif(json_extract(before, '$.door.spec') IS NULL, before,
+                json_set(before, '$.door.spec.secret', json('true')))
+        WHERE sight = 'unseen' AND revealed = 0 AND json_extract(record, '$.type') = 'attempt'
+            AND NOT EXISTS (SELECT 1 FROM doors
+                WHERE doors.id = door_id AND (name NOT NULL OR met NOT NULL))"""
+    )
+
+
 STEPS: list[Callable[[Connection], None]] = [
     early_formats.convert,
     logged_finds.convert,
     _drop_unused_st,
+    _keep_hidden_doors_secret,
 ]
 
 
