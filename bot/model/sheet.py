@@ -109,8 +109,11 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     @property
     def old_school(self) -> bool:
-        """Whether the sheet has any old-school ability or skill."""
-        abilities = self.strength, self.intelligence, self.wisdom
+        """Whether the sheet has any old-school ability or skill.
+
+        Strength beside GURPS attributes does not count, since any feat asks for it.
+        """
+        abilities = self.intelligence, self.wisdom, None if self.attributes else self.strength
         return bool(self.chances) or any(bonus is not None for bonus in abilities)
 
     @property

@@ -109,6 +109,7 @@ async def test_one_old_school_roll_does_not_make_a_gurps_character_old_school(ga
     await game.type(game.alice, "/character set name:Wren dx:12 iq:10")
     assert (await game.type(game.alice, "/pick skill:2%")).numbers("Target") == (2,)
     assert (await game.type(game.alice, "/pick new:yes")).numbers("Target") == (7,)
+    assert (await game.type(game.alice, "/feat strength:+1 stuck new")).public
     assert "Vision (default) 10" in (await game.type(game.alice, "/search hidden:no")).text
 
 
