@@ -15,6 +15,7 @@ from bot.cards.dungeon import prepared as door_cards
 from bot.dispatch import redrawing
 from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.posting import post
+from bot.dispatch.questions import CommandRunner
 from bot.dispatch.request import Request
 from bot.dungeons import DUNGEON
 from bot.dungeons.writing import write_dungeon
@@ -32,7 +33,6 @@ from bot.options.doors import (
 from bot.options.gm import DungeonFileOptions
 from bot.parsing.reader import Options
 from bot.preparation.imports import BadCells, ImportChoice, MustChoose
-from bot.preparation.plans import ask_what_holds_it
 from bot.store.outline import Things
 from bot.table.doors import dungeons, listing, opening, prepared, showing
 from bot.table.doors.import_plans import plan_import
@@ -48,20 +48,20 @@ class DoorsCog(Cog):
     @slash("add", AddOptions, group, gm_only=True)
     async def add(self, request: Request, options: AddOptions) -> None:
         """Prepare a door, privately."""
-        system = await request.read(prepared.system_to_prepare_in)
-        if not options.given:
+        if options.given:
+            await self._prepare(request, options)
+        else:
+            system = await request.read(prepared.system_to_prepare_in)
             await request.reply.ask(door_forms.new_door(system))
-            return
-        name = options.need(DoorOptions.name)
-        plan = options.plan()
-        ask_what_holds_it(name.text, plan, system)
-        door = await request.write(prepared.add, name, plan)
-        await request.reply.private(door_cards.saved(door, "Prepared"))
 
     @form(Action.DOOR_FORM, NewDoorForm)
     async def add_by_form(self, request: Request, _: int, inputs: NewDoorForm) -> None:
         """Prepare the door that a submitted form describes."""
-        door = await request.write(prepared.add, inputs.need(DoorOptions.name), inputs.plan())
+        runner = CommandRunner(self.dispatcher.questions, self._prepare)
+        await runner.read_and_run(request, NewDoorForm, inputs.given, gm_only=True)
+
+    async def _prepare(self, request: Request, options: DoorOptions) -> None:
+        door = await request.write(prepared.add, options.need(DoorOptions.name), options.plan())
         await request.reply.private(door_cards.saved(door, "Prepared"))
 
     @button(Action.DETAILS)

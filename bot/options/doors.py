@@ -41,8 +41,10 @@ HOLDERS = ("lock", "metal", "bar", "stuck", "kind")
 _NAMES = ("name", "room", "back", "inside")
 _STRENGTH = (*HOLDERS, "modifier", "target", "base", "dr", "hp")
 _A_GRADE = "|".join(Grade)
-_TELLS_A_SECRET = re.compile(
-    rf"\b(?:(?:{_A_GRADE}) (?:lock|bar|portcullis)|trapped|trap(?! door))\b"
+_TELLS_A_GRADE = re.compile(rf"\b(?:{_A_GRADE}) (?:lock|bar|portcullis)\b")
+_TELLS_A_TRAP = re.compile(r"\b(?:trapped|trap(?! door))\b")
+_GRADE_IN_A_NAME = re.compile(
+    rf"\b(?:(?:extra|very)[ -])?(?:{_A_GRADE})(?: lock| bar)?\b", re.IGNORECASE
 )
 _PENALTIES = ["-1", "-2", "-3", "-4", "-5", "none"]
 
@@ -207,6 +209,24 @@ class DoorOptions(Options):
             )
         return DoorPlan(Construction(), {}, fields)
 
+    def answers(self, question: Question) -> dict[str, Self]:
+        """The options that each answer gives. A grade that is chosen leaves the door's name."""
+        answers = super().answers(question)
+        if isinstance(question, WhatHoldsIt) and self.name and not self.in_quotes(DoorOptions.name):
+            for answer in answers.values():
+                if answer.lock or answer.metal or answer.bar:
+                    answer.given["name"] = _without_a_grade(self.name)
+        return answers
+
+
+def _without_a_grade(name: Name) -> Name:
+    """A door's name as players may read it: `Portcullis` for `heavy portcullis`."""
+    rest, grades = _GRADE_IN_A_NAME.subn("", name.text)
+    if not grades:
+        return name
+    text = " ".join(rest.split()).strip(" ,;") or "door"
+    return Name(text[0].upper() + text[1:])
+
 
 def _lock_or_kind(text: str) -> object:
     """Read a lock's grade, or else `opening` or `stuck` as a kind of door."""
@@ -217,6 +237,11 @@ class NewDoorForm(DoorOptions):
     """The inputs of the form for a new door. It has room for no more, so `lock` takes kinds too."""
 
     lock: Option[Any] = Option("What holds it shut", _lock_or_kind)
+
+    def reconcile(self) -> None:
+        """Forget a `kind` of plain, which the form starts with, so the GM may not have meant it."""
+        if self.kind == "plain":
+            del self.given["kind"]
 
     def plan(self) -> DoorPlan:
         """The door that the form describes. A bar or metalwork makes `stuck` needless."""
@@ -282,6 +307,23 @@ class _NewDoorName(Named):
     """The name that begins a line about a new door, which may run on into what holds it."""
 
     def readings(self, text: str, line: LineContext) -> list[Reading]:
+        if self._is_set_apart(text, line):
+            return self._name_and_options(text, line)
+        # No name is cut from a description, as `extra` could be from `extra heavy grate`.
+        described = _as_a_description(text, line)
+        if not (described and described[0].plain):
+            readings = self._name_and_options(text, line)
+        elif len(described[0].values) == 1:
+            readings = self.whole(text, line)
+        else:
+            return described
+        return cheapest([self._unless_it_tells(each, line) for each in readings])
+
+    def _is_set_apart(self, text: str, line: LineContext) -> bool:
+        """Whether the GM has said that this is a name, by its key or by quotes."""
+        return self.name in line.named or plain(text).startswith('"')
+
+    def _name_and_options(self, text: str, line: LineContext) -> list[Reading]:
         readings = super().readings(text, line)
         is_all_name = readings[0].values == {self.name: Name(text)}
         name, _, last_word = text.rpartition(" ")
@@ -295,39 +337,41 @@ class _NewDoorName(Named):
             return self.whole(text, line)
         return readings
 
+    def _unless_it_tells(self, reading: Reading, line: LineContext) -> Reading:
+        """The reading, or a fault if a grade or a trap would be left in a new door's name."""
+        name = reading.values.get(self.name)
+        if not isinstance(name, Name) or self.is_stored(name.text, line):
+            return reading
+        # Otherwise the GM is asked what holds it, and the answer takes the grade out.
+        says_what_holds_it = any(each in reading.values or each in line.keyed for each in _STRENGTH)
+        keeps_a_grade = says_what_holds_it and _TELLS_A_GRADE.search(name.key)
+        if not (keeps_a_grade or _TELLS_A_TRAP.search(name.key)):
+            return reading
+        return failed(
+            Refusal(
+                f"Players would read {quote(name.text)} as its name. Write it as in "
+                "`Crypt heavy lock trap:Gas`, or put the name in quotes."
+            )
+        )
+
 
 class _ShownName(_NewDoorName):
     """The start of a `/door show` line, which need not be a name at all. A name is made public."""
 
     def readings(self, text: str, line: LineContext) -> list[Reading]:
-        if self.name in line.named or plain(text).startswith('"'):
+        if self._is_set_apart(text, line):
             return super().readings(text, line)
         line.wants_names = True
         described = _as_a_description(text, line)
         prepared = matching(text, line.names.get(self.name, ()))
         if not prepared:
-            named = [self._unless_it_tells(each, line) for each in super().readings(text, line)]
-            return described or cheapest(named)
+            return described or super().readings(text, line)
         likeliest = [reading for reading in described if reading.cost == described[0].cost]
         if len(likeliest) != 1 or not likeliest[0].plain:
             return self.whole(text, line)
         why = f"{quote(text)} could be a door that you prepared, or describe a new one."
         both = self.whole(text if prepared[1:] else prepared[0], line) + likeliest
         return [reading.doubted(why)._replace(cost=GUESS) for reading in both]
-
-    def _unless_it_tells(self, reading: Reading, line: LineContext) -> Reading:
-        """The reading, or a fault if a grade or a trap has been left in a new door's name."""
-        name = reading.values.get(self.name)
-        if not isinstance(name, Name) or self.is_stored(name.text, line):
-            return reading
-        if not _TELLS_A_SECRET.search(name.key):
-            return reading
-        return failed(
-            Refusal(
-                f"Players would read {quote(name.text)} as its name. Write it as in "
-                "`/door show Crypt heavy lock trap:Gas`, or put the name in quotes."
-            )
-        )
 
 
 def _as_a_description(text: str, line: LineContext) -> list[Reading]:

@@ -28,7 +28,7 @@ _HOLDING_WORDS = [
         "metal": "portcullis|grate|grating|grille|bars|metalwork|(?:iron|steel|metal) gate",
         "bar": "bar|barred|barricaded|wedge|wedged|spiked|boarded|nailed",
         "stuck": "stuck|jammed|swollen",
-        "lock": "(?:pad)?lock(?:ed)?|bolt(?:ed)?|latch(?:ed)?|chained|sealed|heavy",
+        "lock": "(?:pad)?lock(?:ed)?|bolt(?:ed)?|latch(?:ed)?|chained|sealed|heavy|vault door",
         "opening": "opening|archway",
     }.items()
 ]
@@ -116,7 +116,7 @@ def ask_what_holds_it(name: str, plan: DoorPlan, system: System) -> None:
     if holder is None:
         return
     if holder in PARTS and system is System.GURPS:
-        typed_words = re.split(r"[ ,;]+", words.replace("extra heavy", "x-heavy"))
+        typed_words = re.split(r"[ ,;]+", re.sub("(?:extra|very)[ -]heavy", "x-heavy", words))
         grades = [grade for grade in Grade if grade in typed_words] or list(Grade)
         meanings = [f"{holder}:{grade}" for grade in grades]
         noun = "metalwork" if holder == "metal" else holder

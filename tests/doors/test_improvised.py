@@ -259,7 +259,15 @@ async def test_a_description_that_is_also_a_prepared_doors_name_is_asked_about(g
 @pytest.mark.parametrize(
     ("line", "answer", "strength", "name"),
     [
-        ("add heavy portcullis", "Heavy metalwork", "Heavy metalwork", "heavy portcullis"),
+        ("add heavy portcullis", "Heavy metalwork", "Heavy metalwork", "Portcullis"),
+        ("add extra heavy grate", "X-heavy metalwork", "X-heavy metalwork", "Grate"),
+        ("add very heavy grate", "X-heavy metalwork", "X-heavy metalwork", "Grate"),
+        ("add heavy lock", "Heavy lock", "Heavy lock", "Door"),
+        ("add vault door", "Vault lock", "Vault lock", "Door"),
+        ("add Heavy oak door", "Heavy lock", "Heavy lock", "Oak door"),
+        ("add Heavy oak door", "Nothing", "Plain door", "Heavy oak door"),
+        ('add "Heavy oak door"', "Heavy lock", "Heavy lock", "Heavy oak door"),
+        ("show heavy iron grate trap:Gas", "Heavy metalwork", "Heavy metalwork", "Iron grate"),
         ("add back door barred", "Light bar", "Light bar", "back door"),
         ("add name:Iron bars", "Average metalwork", "Average metalwork", "Iron bars"),
         ("add name:Cave opening room:7", "No door", "Opening", "Cave opening"),
@@ -278,8 +286,13 @@ async def test_words_that_could_say_what_holds_it_are_asked_about(
     asked = await game.refused(game.type(game.gm, f"/door {line}"))
     answer_with = game.choose if asked.menu else game.press
     behind = await answer_with(game.gm, asked, answer)
-    assert behind.title.endswith(name)
+    assert behind.title.removeprefix("Prepared: ") == name
     assert behind.description.startswith(f"**{strength}")
+
+
+@pytest.mark.parametrize("line", ["heavy lock light bar", "extra heavy lock -4"])
+async def test_no_name_is_cut_from_a_description(game, line):
+    await game.refused(game.type(game.gm, f"/door add {line}"), "`name`")
 
 
 async def test_an_old_school_gm_is_not_asked_for_a_grade(game):
@@ -288,9 +301,27 @@ async def test_an_old_school_gm_is_not_asked_for_a_grade(game):
     assert [*asked.buttons] == ["Bars to bend", "Nothing: it simply opens"]
 
 
-@pytest.mark.parametrize("line", ["Crypt heavy lock trapped", "trapped door, stuck"])
-async def test_a_grade_or_a_trap_does_not_slip_into_a_public_name(game, line):
-    await game.refused(game.type(game.gm, f"/door show {line}"), "Players would read")
+@pytest.mark.parametrize(
+    ("system", "answer", "strength"),
+    [("gurps", "Light metalwork", "Light metalwork"), ("percentile", "Bars", "Set of bars")],
+)
+async def test_the_form_asks_about_such_words_too(game, system, answer, strength):
+    await game.type(game.gm, f"/gm settings system:{system}")
+    for room, pressed, is_a in ("1", answer, strength), ("2", "Nothing", "Plain door"):
+        form = await game.type(game.gm, "/door add")
+        asked = await game.refused(
+            game.submit(game.gm, form, name="Grate", room=room), "What holds"
+        )
+        answer_with = game.choose if asked.menu else game.press
+        assert (await answer_with(game.gm, asked, pressed)).description.startswith(f"**{is_a}")
+
+
+@pytest.mark.parametrize("command", ["show", "add"])
+@pytest.mark.parametrize(
+    "line", ["Crypt heavy lock trapped", "trapped door, stuck", "Crypt heavy lock inset bar:light"]
+)
+async def test_a_grade_or_a_trap_does_not_slip_into_a_public_name(game, command, line):
+    await game.refused(game.type(game.gm, f"/door {command} {line}"), "Players would read")
 
 
 @pytest.mark.parametrize(

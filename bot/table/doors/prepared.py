@@ -16,6 +16,7 @@ from bot.preparation.plans import (
     SEEN_ALREADY,
     UNGRADED,
     DoorPlan,
+    ask_what_holds_it,
     door_warnings,
     room_warnings,
 )
@@ -33,8 +34,9 @@ NEW = DoorSpec(secret=True)
 
 
 def add(table: Table, name: Name, plan: DoorPlan) -> PreparedDoor:
-    """Prepare a new door called `name`."""
+    """Prepare a new door called `name`, unless the GM must first say what holds it."""
     table.require_gm()
+    ask_what_holds_it(name.text, plan, table.settings.system)
     return save(table, new_in_the_key(table, name), plan)
 
 
