@@ -100,7 +100,8 @@ async def test_long_output_is_shortened_with_totals_intact(game, dice, total):
 
 
 async def test_each_die_is_shown_and_anyone_may_roll_again(game):
-    card = await game.type(game.alice, "/roll 4d6kh3+2d10>=8 axe", dice=[1, 6, 3, 4, 9, 2])
+    asked = await game.type(game.alice, "/roll 4d6kh3+2d10>=8 axe")
+    (card,) = (await game.press(game.alice, asked, "Count", dice=[1, 6, 3, 4, 9, 2])).public
     assert (
         card.description
         == "axe\n`4d6kh3+2d10>=8`\n`4d6kh3` (~~1~~, 6, 3, 4) · `2d10>=8` (**9**, 2)"
@@ -132,7 +133,7 @@ async def test_the_longest_texts_fit_every_card(seated, mark):
         "/log",
         "/door list",
         "/gm party st",
-        f"/contest first:{name} 9 second:{name} 9 label:{mark * 200}",
+        f"/contest first:{name[1:]}a 9 second:{name[1:]}b 9 label:{mark * 200}",
     ):
         assert (await game.type(game.gm, line)).title
     for card in game.seen_by(game.gm):

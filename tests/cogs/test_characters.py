@@ -164,9 +164,9 @@ async def test_checks(game):
         "2": "`defence`",
         "Stealth-10": "ambiguous",
         "Stelth": "`Stealth`",
-        "12 14": "`14` would change the roll",
-        "12 climb +2": "`+2` may change the roll",
-        "s": "could be",
+        "12 14": "`14` could change the roll",
+        "12 climb +2": "`+2` could change the roll",
+        "s": "no attribute or skill called",
         "+2": "no target",
     }.items():
         await game.refused(game.send(game.alice, "check", {"target": typed}), cause)

@@ -243,7 +243,7 @@ async def test_the_advice_at_an_abandoned_table_works(seated):
 @pytest.mark.parametrize(
     ("first", "slip", "field", "value"),
     [
-        ("/force st:14 crowbar lock:average", "/force st:140", "Target", 5),
+        ("/force st:14 crowbar lock:average", "/force st:140 crowbar", "Target", 5),
         ("/force st:14 crowbar lock:average", "/force skill:+10", "Target", 5),
         ("/force st:14 crowbar lock:average", "/force st:140 lock:vault", "Target", 5),
         ("/feat kind:bars strength:+1", "/feat strength:+3", "Chance", 10),

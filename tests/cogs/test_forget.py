@@ -82,7 +82,7 @@ async def rich_game(game):
     )
     room = await play(game, gm, "/gm room Hall")
     await game.press(zed, room.public[0], "Gate")
-    await play(game, zed, "/listen", "/pick", "/bash damage:1d-5 cr", "/force", "/feat")
+    await play(game, zed, "/listen", "/pick", "/bash damage:1d-5 cr", "/force", "/feat strength:0")
     await play(game, gm, "/force character:Quillon", "/rest minutes:10 who:party")
     await game.press(zed, await play(game, zed, "/force lock:vault new"), "Leave it")
     game.dice.fallback = 2

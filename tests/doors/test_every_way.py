@@ -57,7 +57,7 @@ async def at_a_door(seated, show, way):
     await seated.type(seated.alice, HERO)
 
     async def at_a_door(secret, name="Crypt"):
-        card = await show(f"{DOOR} secret:{secret}", name)
+        card = await show(f"{DOOR} hide_strength:{secret}", name)
         if way is WayKey.DISARM:  # It is offered once the table knows of the trap.
             await seated.press(seated.alice, card, "Check for traps", dice=faces(3))
             await seated.press(seated.gm, await seated.press(seated.gm, card, "GM view"), "Tell")

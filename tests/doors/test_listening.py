@@ -46,7 +46,7 @@ async def test_old_school_listening(seated, show, skills, best):
 
 @pytest.mark.parametrize("secret", ["yes", "no"])
 async def test_an_open_listen_shows_the_dice_and_never_the_sound(seated, show, secret):
-    await show(f"stuck:yes sound:Snoring secret:{secret}")
+    await show(f"stuck:yes sound:Snoring hide_strength:{secret}")
     card = await seated.type(seated.alice, "/listen skill:12 hidden:no", dice=faces(5))
     assert (card.numbers("Score", "Roll"), "Snoring" in card.raw) == ((12, 5), False)
 

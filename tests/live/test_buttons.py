@@ -97,6 +97,22 @@ async def test_a_retry_that_would_be_under_3_does_not_stand_out(game, line, labe
     assert label in card.buttons
 
 
+@pytest.mark.parametrize("known", ["", "secret:no"])
+async def test_a_card_never_says_how_many_fp_a_gms_character_has(game, known):
+    await game.type(game.gm, "/character set name:Ogre st:20 fp:13")
+    await game.type(game.gm, f"/door show heavy lock {known}")
+    (card,) = (await game.type(game.gm, "/force hidden:no")).public
+    await game.press(game.gm, card, "Try again")
+    assert game.now(card).fields["FP spent"] == "1"
+    behind = await game.type(game.gm, "/force hidden:yes")
+    assert behind.fields["FP spent"] == "2 (11/13 left)"
+    (revealed,) = (await game.press(game.gm, behind, "Reveal")).public
+    assert revealed.fields["FP spent"] == "2"
+    for line in ("/status", "/log"):
+        await game.type(game.alice, line)
+    assert [each.text for each in game.seen_by(game.alice) if "/13" in each.text] == []
+
+
 async def test_open_it_goes_while_the_door_is_known_to_hold(game):
     door = await door_in_the_hall(game, "lock:heavy")
     assert standing_out(door) == ["Open it"]

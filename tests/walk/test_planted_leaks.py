@@ -8,7 +8,7 @@ import pytest
 from bot.cards.buttons import Action
 from bot.store.doors import Door
 from bot.table.doors import finding, opening
-from bot.table.searches import finds
+from bot.table.searches import knowledge
 from tests.walk import moves
 from tests.walk.secrecy import Secrecy
 from tests.walk.walk import Walk
@@ -26,7 +26,11 @@ def on_a_rooms_card(patch):
 
 
 def in_shutting_a_door(patch):
-    patch.setattr(opening, "party_knows", lambda *_: True)
+    def passes_for_known(table, door):
+        table.first_sights.allow(door.title)
+        return True
+
+    patch.setattr(opening, "party_knows", passes_for_known)
     return [moves.handle_a_door]
 
 
@@ -37,12 +41,21 @@ def behind_an_old_button(patch):
 
 
 def in_a_renamed_find(patch):
-    patch.setattr(finds, "latest", lambda _, find: find)
-    return [moves.search, moves.conceal_again, press(Action.TELL_OTHERS)]
+    patch.setattr(knowledge, "latest_words", lambda _, found: (found.what, found.works))
+
+    async def find_and_rename(walk):
+        await moves.move_the_party(walk)
+        await moves.search(walk)
+        for door in await walk.read(lambda store, table: store.doors.prepared(table)):
+            await walk.type(walk.gm, f"/door edit name:{door.name} rename:{walk.word('door')}")
+        for player in walk.players:
+            await walk.press_anything(player, [Action.TELL_OTHERS])
+
+    return [find_and_rename]
 
 
 def in_a_removed_find(patch):
-    patch.setattr(finds, "is_gone", lambda *_: False)
+    patch.setattr(knowledge, "is_gone", lambda *_: False)
 
     async def find_and_remove(walk):
         for move in (moves.prepare, moves.search, moves.remove_something, press(Action.TELL)):
