@@ -131,8 +131,7 @@ def my_result(notes: tuple[Note, ...]) -> PrivateCard:
     buttons: dict[str, Button] = {}  # By id, since Discord refuses two that are the same.
     for number, (note, text) in enumerate(zip(notes, _texts(notes), strict=True), 1):
         lines.append(f"**{number}.** {text}" if several else text)
-        if several:
-            lines.append(_whereabouts(note))
+        lines.append(_whereabouts(note))
         mark = f" ({number})" if several else ""
         if note.works:
             passages.append(words.passage(f"How it works{mark}", note.works))
@@ -151,7 +150,7 @@ def _texts(notes: tuple[Note, ...]) -> list[str]:
 
 
 def _whereabouts(note: Note) -> str:
-    """Return the small print under one of several notes: its door, and whether it is a secret."""
+    """Return the small print under a note: its door, and whether the table knows of it."""
     where = f"{_AT_A_DOOR[note.source]} {escape(note.door, 40)}" if note.door else ""
     facts = [fact for fact in (where, "Told to the table" if note.told else "") if fact]
     return f"-# {' · '.join(facts)}" if facts else ""

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.model import limits
+from tests.dungeons.files import upload
 from tests.live.watching import HIT, MISS, door_in_the_hall, panel, posted
 
 NOTHING = "Nothing has been passed on"
@@ -200,6 +201,14 @@ async def test_what_the_table_was_told_can_be_read_whole_by_anyone(game):
         assert LONG in await result(game, who, door)
 
 
+async def test_a_lone_note_says_what_it_is_and_at_which_door(game):
+    door = await trap_found_by_wren(game)
+    await game.press(game.gm, panel(game), "Pass a note")
+    assert "Needle\n-# The trap on Oak" in await result(game, game.bob, door)
+    await game.press(game.gm, panel(game), "Tell the table")
+    assert "The trap on Oak · Told to the table" in await result(game, game.alice, door)
+
+
 async def both_search(game, between=None):
     """Have Wren and then Vryce find the secret, and return their cards."""
     await game.type(game.gm, "/gm panel")
@@ -389,3 +398,11 @@ async def test_finds_outlast_other_rolls_a_walk_and_a_restart_and_cost_no_more(g
         costs,
     )
     assert (await game.type(game.alice, "/open")).title == "Wren finds a trap"
+
+
+async def test_a_gm_is_told_of_finds_past_the_most_that_one_search_keeps(game):
+    await upload(game, "room,feature\n" + "".join(f"Hall,Coin {n}\n" for n in range(22)))
+    await game.type(game.gm, "/gm room Hall")
+    search = await game.type(game.bob, "/search", dice=HIT)
+    assert "2 more things turned up" in (await game.press(game.gm, search, "GM view")).footer
+    assert "17 more finds will follow" in panel(game).text
