@@ -14,7 +14,8 @@ async def test_a_sound_is_told_as_a_find_is(seated, show):
     await game.type(game.gm, "/door edit name:Crypt sound:Loud snoring")
     await game.press(game.gm, behind, "Pass a note")
     await game.type(game.gm, "/door edit name:Crypt sound:Swords drawn")
-    assert (await game.press(game.alice, card, "My result")).description == "Loud snoring"
+    note = await game.press(game.alice, card, "My result")
+    assert note.description == "Loud snoring\n-# Heard at Crypt"
     (told,) = (
         await game.press(game.gm, await game.press(game.gm, card, "GM view"), "Tell the table")
     ).public

@@ -65,7 +65,9 @@ async def test_the_panel_still_tells_refreshes_and_leads_on(game):
     assert gallery.edited
     for words in ("Pit props creak", "The roof is sound", "base 20%", "trap sprung"):
         assert words in gallery.text
-    await game.forge(game.gm, game.shown["panel's menu"]["Arch → Stope"][1])
+    old_choice = game.shown["panel's menu"]["Arch → Stope"][1]
+    await game.refused(game.forge(game.gm, old_choice), "out of date")
+    await game.choose(game.gm, old, "Arch → Stope")
     assert panel(game, at=game.mine).title == "Stope"
 
 
