@@ -5,7 +5,7 @@ They are kept in memory, because asking must change nothing. A restart costs onl
 
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
@@ -19,6 +19,7 @@ from bot.errors import Question, Refusal
 from bot.parsing.passage import TooLong
 from bot.parsing.reader import Options, Unsure
 from bot.table.table import Caller, Table
+from rules import RulesError
 
 Run: TypeAlias = Callable[[Request], Awaitable[None]]
 
@@ -106,11 +107,12 @@ class CommandRunner(Generic[OptionsT]):
         try:
             options = await _read_options(request, kind, values, gm_only=gm_only)
         except Unsure as unsure:
-            await self._ask(request, str(unsure), cast("Mapping[str, OptionsT]", unsure.meanings))
+            meanings = await request.read(_workable, unsure.meanings)
+            await self._ask(request, str(unsure), cast("Mapping[str, OptionsT]", meanings))
         else:
-            await self._run(options, request)
+            await self.run(options, request)
 
-    async def _run(self, options: OptionsT, request: Request) -> None:
+    async def run(self, options: OptionsT, request: Request) -> None:
         """Run the handler. If it raises a question that other options would settle, offer those."""
         try:
             await self.handler(request, options)
@@ -127,14 +129,31 @@ class CommandRunner(Generic[OptionsT]):
             await request.reply.ask(replace(form, inputs=inputs))
 
     async def _run_with_form(self, options: OptionsT, request: Request) -> None:
-        await self._run(options.with_form(request.answers), request)
+        await self.run(options.with_form(request.answers), request)
 
     async def _ask(self, request: Request, message: str, meanings: Mapping[str, OptionsT]) -> None:
         """Reply with a button for each meaning, which runs the handler with those options."""
         self.questions.keep(
-            request.caller, [partial(self._run, each) for each in meanings.values()]
+            request.caller, [partial(self.run, each) for each in meanings.values()]
         )
         await request.reply.private(question(message, meanings, request.caller.ref))
+
+
+def _workable(table: Table, meanings: Mapping[str, Options]) -> dict[str, Options]:
+    """Return the meanings that deserve a button. If none does, refuse as the last would be."""
+    workable = {}
+    refusals = []
+    for label, options in meanings.items():
+        try:
+            with suppress(Question):  # That button leads to others.
+                options.look_up(table)
+        except (Refusal, RulesError) as refusal:
+            refusals.append(refusal)
+        else:
+            workable[label] = options
+    if not workable:
+        raise refusals[-1]  # Guesses come first, and the line as it was typed comes last.
+    return workable
 
 
 async def _read_options(

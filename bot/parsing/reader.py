@@ -139,6 +139,9 @@ class Options:
     def reconcile(self) -> None:
         """Settle any value that depends on another's, once a reading has been taken."""
 
+    def look_up(self, table: Any) -> None:
+        """Look up what these options name at the caller's table, and refuse if it is not there."""
+
     def answers(self, question: Question) -> dict[str, Self]:
         """The options that each answer to a use case's question gives, by its button's label."""
         answers = self._answers(question)

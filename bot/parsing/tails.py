@@ -157,11 +157,11 @@ def _tail(option: Verbatim[Any], text: Passage, at: int, readings: list[Reading]
 
 
 class HidingWord(NamedTuple):
-    """Where some text has a word that may stand for `hidden`, the flag that hides a roll."""
+    """A `word` that may stand for `hidden`, the flag that hides a roll, and the text without it."""
 
     hidden: Option[Any]
-    start: int
-    end: int
+    word: str
+    rest: str
 
 
 def find_hiding_word(
@@ -185,8 +185,15 @@ def find_hiding_word(
         for end, meant in reversed(found):
             is_an_adjective = meant in adjectives and _describes(passage, at, end, runs_on=runs_on)
             if adjectives_too or not is_an_adjective:
-                return HidingWord(hidden, word.start, passage.words[end - 1].end)
+                start, stop = word.start, passage.words[end - 1].end
+                return HidingWord(hidden, text[start:stop], _without(text, start, stop))
     return None
+
+
+def _without(text: str, start: int, stop: int) -> str:
+    """`text` less the part from `start` to `stop`, and the marks that set that part off."""
+    rest = f"{text[:start].rstrip(' ,;([')} {text[stop:].lstrip(' )].')}"
+    return re.sub(" (?=[,;])", "", rest).strip(" ,;")
 
 
 def _is_a_misspelling(word: str, words: set[str]) -> bool:

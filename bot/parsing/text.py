@@ -81,21 +81,28 @@ class FreeText(Verbatim[T]):
         """The first word in `text` that may be meant to hide the roll, if there is one."""
         return find_hiding_word(text, line, runs_on=self.runs_on)
 
+    def in_the_open(
+        self,
+        whole: list[Reading],
+        suspect: HidingWord,  # noqa: ARG002
+        line: LineContext,  # noqa: ARG002
+    ) -> list[Reading]:
+        """The readings in which `suspect` hides nothing, given those of the `whole` text."""
+        return whole
+
     def _unless_hidden(self, text: str, line: LineContext) -> list[Reading]:
         """The readings of `text`, with a hidden roll too if a word in it may ask for one."""
         whole = self.whole(text, line)
         suspect = self.hiding_word(text, line)
         if suspect is None or self.is_stored(text, line):
             return whole
-        hidden, start, end = suspect
-        rest = f"{text[:start].rstrip(' ,;([')} {text[end:].lstrip(' )].')}"
-        rest = re.sub(" (?=[,;])", "", rest).strip(" ,;")
+        hidden, word, rest = suspect
         without = self.whole(rest, line) if rest else [Reading()]
-        why = f"{quote(text[start:end])} may be meant to make the roll `hidden`. {_IN_QUOTES}"
+        why = f"{quote(word)} may be meant to make the roll `hidden`. {_IN_QUOTES}"
         secret = joined(reading_of(hidden, "yes"), without)
         if all(each.fault for each in secret):
             secret = joined(reading_of(hidden, "yes"), whole)
-        return [each.doubted(why) for each in secret + whole]
+        return [each.doubted(why) for each in secret + self.in_the_open(whole, suspect, line)]
 
 
 class Prose(FreeText[str]):

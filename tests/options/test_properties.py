@@ -125,7 +125,7 @@ def test_a_line_that_may_mean_hidden_is_never_read_as_public(kind):
 
 async def test_a_line_that_may_mean_hidden_never_rolls_in_public(seated):
     game, rng, hidden_rolls = seated, Random(1), 0
-    await game.type(game.gm, "/character set name:Mara st:14 skills:Stealth 12")
+    await game.type(game.gm, "/character set name:Mara st:14 strength:14 skills:Stealth 12")
     await game.type(game.gm, "/door add name:Crypt lock:heavy")
     with_hidden = {name for name, options in KEYS.items() if "hidden" in options}
     assert with_hidden - ROLLS.keys() == {"odds", "search", "listen", "open"}

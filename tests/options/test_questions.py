@@ -65,8 +65,47 @@ async def test_a_use_cases_question_keeps_the_rest_of_the_line(game):
 async def test_one_question_may_lead_to_another(game):
     player = await typist(game, "armed")
     first = await player.type("/check fast draw, secret")
-    second = await game.press(player.user, first, "1. Check fast draw, hidden")
+    second = await game.press(player.user, first, "Check fast draw, hidden")
     assert "hidden roll" in (await game.press(player.user, second, "Fast-Draw (Arrow)")).title
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("/roll !Per", "called `Per`"),
+        ("/check stealth secret", "called `stealth`"),
+        ("/check secret doors", "called `secret doors`"),
+        ("/check secret", "called `secret`"),
+        ("/contest 12 vs per secret", "called `per`"),
+        ("/roll !sw+2 cut", "ST"),
+        ("/roll axe damage secret", "no attack called `axe`"),
+    ],
+)
+async def test_what_the_sheet_lacks_is_refused_before_any_question(seated, line, cause):
+    assert not (await seated.refused(seated.type(seated.alice, line), cause)).buttons
+
+
+async def test_a_named_characters_sheet_decides_which_buttons_are_offered(seated):
+    game = seated
+    await game.type(game.alice, "/character set Mara skills:Stealth 12")
+    await game.type(game.alice, "/character set Orm st:14")
+    assert not meanings(await game.type(game.alice, "/check !stealth"))
+    asked = await game.type(game.alice, "/check !stealth character:Mara")
+    assert (await game.press(game.alice, asked, meanings(asked)[1])).numbers("Target") == (12,)
+
+
+@pytest.mark.parametrize(
+    ("line", "target"),
+    [("/check stealth secret", 12), ("/roll secret stealth -2", 10), ("/check per quietly", 13)],
+)
+async def test_a_word_that_may_hide_a_check_takes_one_tap_either_way(seated, line, target):
+    game = seated
+    await game.type(game.alice, "/character set Mara per:13 skills:Stealth 12")
+    asked = await game.type(game.alice, line)
+    hidden, in_the_open = meanings(asked)
+    assert "hidden roll" in (await game.press(game.alice, asked, hidden)).title
+    card = await game.press(game.alice, await game.type(game.alice, line), in_the_open)
+    assert (card.private, card.numbers("Target")) == (False, (target,))
 
 
 async def test_a_stray_name_is_offered_only_to_those_who_know_of_it(seated):

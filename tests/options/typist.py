@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import count
 from typing import NamedTuple
 
 import pytest
@@ -92,19 +91,22 @@ def without_labels(card):
 
 
 async def outcome(game, who, line, means, send=Typist.type, *, shown=None):
-    """`ran`, `asked` if one tap then does it, `refused`, or `misread`."""
+    """`ran`, `asked` if one tap then does it, `refused`, or `misread`. Every button must work."""
     wanted = None
     if means != "asks":
         answer, wanted = await effect(game, (await typist(game, who)).type(means), shown)
         assert wanted, answer
-    for tap in count():
-        person = await typist(game, who)
-        answer, got = await effect(game, send(person, line), shown)
-        if got:
-            return "ran" if got == wanted else "misread", answer
-        offered = meanings(answer)
-        if wanted is None or tap == len(offered):
-            return "asked" if wanted is None and offered else "refused", answer
-        if (await effect(game, game.press(person.user, answer, offered[tap]), shown))[1] == wanted:
-            return "asked", answer
-    raise AssertionError
+    person = await typist(game, who)
+    answer, got = await effect(game, send(person, line), shown)
+    if got:
+        return "ran" if got == wanted else "misread", answer
+    effects = []
+    for tap, label in enumerate(meanings(answer)):
+        if tap:
+            person = await typist(game, who)
+            answer = await send(person, line)
+        pressed, got = await effect(game, game.press(person.user, answer, label), shown)
+        assert got or meanings(pressed) or pressed.menu, f"{label} does nothing: {pressed}"
+        effects.append(got)
+    is_a_tap_away = wanted in effects if wanted else bool(effects)
+    return "asked" if is_a_tap_away else "refused", answer

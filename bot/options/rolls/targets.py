@@ -70,12 +70,33 @@ class RollText(FreeText[T]):
         adjective = find_hiding_word(text, line, runs_on=True, adjectives_too=True)
         if found or not adjective:
             return found
-        target = self.whole(text, line)[0].values.get(self.name)
+        trait = self._trait_in(self.whole(text, line))
+        return adjective if trait and not self._is_known(trait, line) else None
+
+    def in_the_open(
+        self, whole: list[Reading], suspect: HidingWord, line: LineContext
+    ) -> list[Reading]:
+        """The word is a label, if it would spoil the name of a trait: `stealth secret`."""
+        if not suspect.rest:
+            return whole
+        as_a_label = self.whole(_with_comment(suspect.rest, suspect.word), line)
+        typed, left = self._trait_in(whole), self._trait_in(as_a_label)
+        ends_the_name = letters(typed).endswith(letters(suspect.word))
+        hides_a_trait = bool(left) and left != typed and self._is_known(left, line)
+        if ends_the_name or hides_a_trait:
+            return as_a_label
+        return whole
+
+    def _trait_in(self, readings: list[Reading]) -> str:
+        """The trait that the likeliest of `readings` would look up on a sheet, or "" if none."""
+        target = readings[0].values.get(self.name) if readings else None
         if not isinstance(target, Against) or isinstance(target, AgainstChance) or target.level:
-            return None
-        trait = PURPOSE.split(target.name)[0]
-        is_known = self.is_own_trait(attribute_called(trait) or proper_name(trait), line)
-        return None if is_known else adjective
+            return ""
+        return PURPOSE.split(target.name)[0]
+
+    def _is_known(self, trait: str, line: LineContext) -> bool:
+        """Whether `trait` may be on the sheet, by this name or its proper one."""
+        return self.is_own_trait(attribute_called(trait) or proper_name(trait), line)
 
     def is_own_trait(self, name: str, line: LineContext) -> bool:
         """Whether `name` may be on the sheet, which the line must then be read with."""

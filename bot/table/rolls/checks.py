@@ -7,7 +7,7 @@ from msgspec import structs
 from bot.characters.traits import chance_text
 from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.model.params import PURPOSE, Against, AgainstBest, AgainstChance, RollParams
+from bot.model.params import PURPOSE, Against, AgainstBest, AgainstChance, Name, RollParams
 from bot.model.records import Visibility
 from bot.model.results import Outgoing
 from bot.model.rolls import ChanceCheck, Check, PartyCheck, QuickContest
@@ -43,6 +43,13 @@ def check(
     return publish(
         table, table.add_entry(record, visibility, actor=actor if in_character else None)
     )
+
+
+def require_traits(table: Table, character: Name | None, *targets: Against) -> None:
+    """Refuse as a roll would, if any of `targets` is a trait that the character cannot roll."""
+    lookup = Lookup(table, actor_for(table, character))
+    for target in targets:
+        _target_and_purpose(lookup, target)
 
 
 def _check_against(

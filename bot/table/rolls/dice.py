@@ -11,6 +11,7 @@ from bot.model.params import SheetDamage
 from bot.model.records import Visibility
 from bot.model.results import Outgoing
 from bot.model.rolls import AskedDamage, DiceRoll, RollPart
+from bot.store.actors import Actor
 from bot.table.people.actors import actor_for, public_name, save_player
 from bot.table.people.stats import sheet_of
 from bot.table.screen import publish
@@ -60,7 +61,13 @@ def _least(results: tuple[dice.Result, ...], label: str) -> int | None:
 
 def sheet_damage(table: Table, what: SheetDamage, label: str, hidden: bool | None) -> Outgoing:
     """Roll damage that depends on the active character, such as `sw+2 cut` or an attack by name."""
-    actor = actor_for(table, None, table.visibility(hidden))
+    expression, notes = damage_of(actor_for(table, None, table.visibility(hidden)), what)
+    full_label = " ".join(f"{notes} {label}".split())
+    return roll(table, [expression], full_label, hidden, AskedDamage(what.typed, label))
+
+
+def damage_of(actor: Actor, what: SheetDamage) -> tuple[dice.Expression, str]:
+    """Return the dice of an actor's damage, and the words for its type and its weapon."""
     sheet = sheet_of(actor)
     name = ""
     if found := Damage.leading(what.typed, *basic_damage(sheet)):
@@ -76,8 +83,7 @@ def sheet_damage(table: Table, what: SheetDamage, label: str, hidden: bool | Non
     if damage.expression is None:
         raise Refusal(f"That does {quote(str(damage))}, so there is nothing to roll.")
     type_and_notes = re.sub(r"^[^ (]+", "", str(damage))
-    full_label = " ".join(f"{type_and_notes} {name} {label}".split())
-    return roll(table, [damage.expression], full_label, hidden, AskedDamage(what.typed, label))
+    return damage.expression, f"{type_and_notes} {name}"
 
 
 def roll_again(table: Table, ref: int) -> Outgoing:
