@@ -133,9 +133,7 @@ class CommandRunner(Generic[OptionsT]):
 
     async def _ask(self, request: Request, message: str, meanings: Mapping[str, OptionsT]) -> None:
         """Reply with a button for each meaning, which runs the handler with those options."""
-        self.questions.keep(
-            request.caller, [partial(self.run, each) for each in meanings.values()]
-        )
+        self.questions.keep(request.caller, [partial(self.run, each) for each in meanings.values()])
         await request.reply.private(question(message, meanings, request.caller.ref))
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.wire.payloads import GUILD, OTHER_GUILD, command
+from tests.wire.payloads import GUILD, OTHER_GUILD, line
 from tests.wire.stand_in import complaint, run, running, until
 
 pytestmark = pytest.mark.slow
@@ -15,7 +15,8 @@ def registered(discord):
 async def syncs(discord, folder, **settings):
     start = len(discord.requests)
     async with running(discord, folder, **settings):
-        assert (await discord.ask(command("roll")))["embeds"]
+        # The last process was killed, so the same roll would be taken for a repeat of a lost one.
+        assert (await discord.ask(line(f"/roll d20+{start}")))["embeds"]
         return sum(method == "PUT" for method, _, _ in discord.requests[start:])
 
 
