@@ -43,6 +43,13 @@ class _Subject:
     turn: int = 0
     """That of the drawing on `message`."""
     truest: Drawn | None = None
+    last_pressed: int | None = None
+    """The id of the message on which the latest turn was taken."""
+
+    def has_retired(self, message_id: int) -> bool:
+        """Whether the latest turn was taken on this message and shown on another."""
+        shown_on_another = self.message is not None and self.message.id != message_id
+        return shown_on_another and self.last_pressed == message_id
 
     def offer(self, drawn: Drawn) -> None:
         """Keep a drawing, if there is none truer."""
@@ -99,6 +106,7 @@ class LiveCards:
         Return whether it went in place on another message than the one that was pressed.
         """
         subject = self._subject(drawn.table_id, drawn.subject)
+        subject.last_pressed = reply.pressed.id if reply.pressed else None
         if subject.editing.locked():  # Another's press may take over three seconds to show.
             await _acknowledge(reply)
         async with _unless_stuck(subject.editing) as may_edit:
@@ -132,6 +140,8 @@ class LiveCards:
         subject = self._subject(drawn.table_id, drawn.subject)
         if subject.editing.locked() or subject.turn > drawn.turn:
             return
+        if reply.pressed and subject.has_retired(reply.pressed.id):
+            return  # The second press of a double tap would give it back its buttons.
         try:
             async with subject.editing:
                 await reply.update(drawn.card)

@@ -114,16 +114,21 @@ async def test_a_press_that_is_answered_too_late_still_shows(discord, crowbar, l
     assert len(cards_of_the_door(discord)) == 1
 
 
-async def test_a_card_from_before_a_restart_is_carried_on(discord, tmp_path):
+@pytest.mark.parametrize("second_tap", ["at once", "after the new card"])
+async def test_a_card_from_before_a_restart_is_carried_on(discord, tmp_path, second_tap):
     async with running(discord, tmp_path):
         card = await at_a_vault(discord)
         card = await discord.ask(press(card, "Force it", who=ALICE))
     async with running(discord, tmp_path):
-        await asyncio.gather(*(tap(discord, card, "Try again", BOB) for _ in range(2)))
-        await until(lambda: shows_both(public(discord)[-1]))
+        await discord.send(press(card, "Try again", who=BOB))
+        if second_tap == "after the new card":
+            await until(lambda: shows_both(public(discord)[-1]))
+            await discord.ask(command("status", who=BOB))
+        await discord.send(press(card, "Try again", who=BOB))
+        await until(lambda: len(cards_of_the_door(discord)) == 2)
         await until(lambda: "overtaken" in text(private(discord, BOB)[-1]))
     old, new = cards_of_the_door(discord)
-    assert (labels(old), field(new, "Attempt")[0]) == ([], "1")
+    assert (labels(old), field(new, "Attempt")[0], shows_both(new)) == ([], "1", True)
 
 
 async def test_a_press_does_not_wait_for_another_that_hangs(discord, crowbar):

@@ -133,10 +133,10 @@ async def test_a_lost_retry_is_not_charged_again_by_either_way(table, discord, c
     card = await discord.ask(first := command("force", DOOR))
     discord.lapse(first)
     await table.lose(press(card, "Try again"))
-    answer = await discord.ask(press(card, "Try again") if again == "pressed" else command("force"))
+    await discord.ask(press(card, "Try again") if again == "pressed" else command("force"))
     (late,) = await table.brings(ALICE)
-    assert (REPEATED in answer["content"], field(late, "Attempt")[0]) == (True, "2")
-    assert table.count("ledger") == 2
+    assert sum(REPEATED in text(each) for each in discord.seen_by(ALICE)) == 1
+    assert (field(late, "Attempt")[0], table.count("ledger")) == ("2", 2)
 
 
 async def test_a_press_that_cannot_be_answered_edits_its_card_another_way(table, discord, crowbar):
