@@ -46,7 +46,7 @@ PLAYERS_ACTIONS = {
 # These act on the table where they are pressed, whatever their number.
 LOCAL_ACTIONS = {
     *(Action.RESET, Action.ERASE, Action.UNSEAT, Action.DOOR_PAGE, Action.ROOM_PAGE),
-    *(Action.DOOR_FORM, Action.DETAILS, Action.DETAILS_FORM),
+    *(Action.DOOR_FORM, Action.DETAILS, Action.DETAILS_FORM, Action.NEW_DOOR, Action.SHOW),
     *(Action.PANEL, Action.EXIT, Action.ENTER, Action.SETTING),
 }
 

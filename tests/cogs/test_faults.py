@@ -168,10 +168,9 @@ async def test_the_crowbar_button_is_for_the_character_whose_card_it_is_on(game)
         assert ("crowbar" in card.text) == has_it
 
 
-async def test_a_crowbar_button_posted_with_a_row_id_still_works(game):
+async def test_a_crowbar_button_posted_with_a_row_id_changes_nothing(game):
     await upload(game, game.alice, STOWED)
-    await game.forge(game.alice, "1:crowbar:1")
-    assert "crowbar +2" in (await game.type(game.alice, "/force lock:average")).text
+    await game.refused(game.forge(game.alice, "1:crowbar:1"))
 
 
 @pytest.mark.parametrize("line", ["/force st:22", "/feat strength:+1"])

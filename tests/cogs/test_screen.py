@@ -92,9 +92,11 @@ async def test_every_roll_can_be_hidden_then_viewed_and_revealed_after_a_restart
     thrown = game.dice.thrown
     behind = await game.press(game.gm, await game.type(game.gm, "/log"), "View 1")
     assert (behind.private, behind.numbers(field)) == (True, (value,))
-    (revealed,) = (await game.press(game.gm, behind, "Reveal")).public
+    # A feat's die would tell of the strength of a door that the GM typed.
+    reveal = "Reveal with" if roller == "gm" and line.startswith("/feat") else "Reveal"
+    (revealed,) = (await game.press(game.gm, behind, reveal)).public
     assert (revealed.numbers(field), game.dice.thrown) == ((value,), thrown)
-    await game.refused(game.press(game.gm, behind, "Reveal"), "already revealed")
+    await game.refused(game.press(game.gm, behind, reveal), "already revealed")
     assert str(value) in (await game.type(game.bob, "/log")).description.partition("<t:")[0]
 
 

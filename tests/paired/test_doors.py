@@ -64,7 +64,7 @@ async def try_everything(world, change=None):
 async def decide(world, result):
     """One good try, at the door as it was prepared."""
     alice = world.game.alice
-    await world.behind("/door reset Gate")
+    await world.act(world.gm, "/door reset Gate")
     await world.act(alice, "/fp full")
     shown = await world.act(world.gm, "/door show Gate")
     if not isinstance(result, Action):
