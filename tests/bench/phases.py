@@ -1,8 +1,6 @@
 """Where a `/force` spends its time. `main` is the program, with a stopwatch at each step."""
 
 import json
-import os
-import signal
 import sqlite3
 from collections import defaultdict
 from functools import partial
@@ -20,7 +18,6 @@ from bot.dispatch.dispatcher import Dispatcher
 from bot.dispatch.request import Request
 from bot.store import Database
 from tests.bench.wire import FLOOR, bot, force, in_turns
-from tests.wire.stand_in import until
 
 REPORT = "phases.json"
 # Each begins when its function is called, and ends when the next begins.
@@ -65,8 +62,6 @@ async def run(rounds=60):
         report = Path(scratch, REPORT)
         async with bot(FLOOR) as floor, bot(__name__, Path(scratch)) as crowbar:
             least, ours = await in_turns([floor, crowbar], force, rounds)
-            os.kill(crowbar.pid, signal.SIGTERM)
-            await until(lambda: report.exists() and report.read_text())
         steps = json.loads(report.read_text())
     print(f"a /force of {ours:.2f} ms, against the floor's {least:.2f} ms:")
     for step, spent in (steps | {"sending, and the stand-in": ours - sum(steps.values())}).items():
