@@ -206,7 +206,7 @@ async def test_every_kind_of_body(discord, crowbar):
         await discord.ask(command(name))
     assert (await discord.ask(command("log", {"export": "yes"})))["attachments"]
     await discord.ask(press(await discord.ask(command("gm reset", who=GM)), "Yes", who=GM))
-    await until(lambda: len({route for _, route, _ in discord.requests}) == 6)
+    await until(lambda: len({route for _, route, _ in discord.requests}) == 7)
     assert {body["type"] for _, route, body in discord.requests if "callback" in route} == {
         4,
         5,
