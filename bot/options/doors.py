@@ -311,7 +311,8 @@ class _NewDoorName(Named):
             return self._name_and_options(text, line)
         # No name is cut from a description, as `extra` could be from `extra heavy grate`.
         described = _as_a_description(text, line)
-        if not (described and described[0].plain):
+        may_be_a_name = key(text).startswith(("door ", "vault "))
+        if may_be_a_name or not (described and described[0].plain):
             readings = self._name_and_options(text, line)
         elif len(described[0].values) == 1:
             readings = self.whole(text, line)
