@@ -96,6 +96,11 @@ class Actors(Repository):
         """Return the actor with this id, or None."""
         return next(iter(self._where("id = ?", actor_id)), None)
 
+    def by_id(self, actor_ids: list[int]) -> dict[int, Actor]:
+        """Return those of these actors that exist."""
+        found = self._where("id IN (SELECT value FROM json_each(?))", dump(actor_ids))
+        return {actor.id: actor for actor in found}
+
     def find(self, table_id: int, user_id: int, key: str) -> Actor | None:
         """Return a user's actor at a table by the key of its name, or None."""
         found = self._where("table_id = ? AND user_id = ? AND key = ?", table_id, user_id, key)

@@ -41,9 +41,10 @@ def _forcers(table: Table, door: Door, top: Entry) -> tuple[ForcingTally, ...]:
     tried = table.store.tallies.by_strength(door.id, _MOST_FORCERS)
     if len(tried) == 1 and _gives_the_count(top, tried[0].actor_id, tried[0].way):
         return ()
+    actors = table.store.actors.by_id([tally.actor_id for tally in tried])
     forcers = []
     for actor_id, way, tries in tried:
-        actor = table.store.actors.get(actor_id)
+        actor = actors.get(actor_id)
         if actor and not is_npc(table, actor):
             forcers.append(forcer_for_players(table, door, actor, way, tries))
     return tuple(forcer for forcer in forcers if forcer.attempts)

@@ -251,7 +251,14 @@ def door_for_gms(table: Table, door: Door) -> PreparedDoor:
 
 def known_fatigue(table: Table, actor: Actor) -> Fatigue:
     """An actor's fatigue, without the cost of the GM's hidden rolls unless the caller is a GM."""
-    before = None if table.is_gm else table.store.ledger.snapshot_before_unseen(actor.id)
+    return actor.fatigue if table.is_gm else _fatigue_in_sight(table, actor)
+
+
+def _fatigue_in_sight(table: Table, actor: Actor) -> Fatigue:
+    """An actor's fatigue, as it stood before the GM's latest run of hidden rolls."""
+    if not table.state.has_secrets:
+        return actor.fatigue
+    before = table.store.ledger.snapshot_before_unseen(actor.id)
     return before.fatigue if before else actor.fatigue
 
 
@@ -262,6 +269,8 @@ def known_tries(table: Table, door: Door, actor_id: int, way: WayKey, tries: Tri
 
 def _tries_in_sight(table: Table, door: Door, actor_id: int, way: WayKey, tries: Tries) -> Tries:
     """An actor's tries at a door, as they stood before the GM's latest run of hidden rolls."""
+    if not table.state.has_secrets:
+        return tries
     at = door.id, way, tries.first_entry
     before = table.store.ledger.snapshot_before_unseen(actor_id, at)
     return before.door.tries if before and before.door else tries
@@ -272,8 +281,7 @@ def forcer_for_players(
 ) -> ForcingTally:
     """One line of a door's tally, in which no hidden roll of a GM's counts, whoever is calling."""
     seen = _tries_in_sight(table, door, actor.id, way, tries)
-    before = table.store.ledger.snapshot_before_unseen(actor.id)
-    fatigue = before.fatigue if before else actor.fatigue
+    fatigue = _fatigue_in_sight(table, actor)
     return ForcingTally(actor.name, way, seen.attempts, seen.fp_spent, tires=not fatigue.tireless)
 
 

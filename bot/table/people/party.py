@@ -14,6 +14,8 @@ def is_a_gm(table: Table, user_id: int) -> bool:
     """Return whether a user holds a GM's seat here, in person or by the role they last had."""
     if user_id == table.caller.user_id:
         return table.is_gm
+    if not any(seat.is_role for seat in table.seats):
+        return any(seat.id == user_id for seat in table.seats)
     player = table.store.players.get(table.id, user_id)
     return any(seat.id in (user_id, player and player.gm_role) for seat in table.seats)
 
