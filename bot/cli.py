@@ -21,11 +21,11 @@ from bot.client import Crowbar
 from bot.dispatch.dispatcher import Dispatcher
 from bot.dispatch.throttling import RateLimit
 from bot.errors import SetupError
-from bot.host import env_file, network
-from bot.host.config import Config
+from bot.host import config as env_file
+from bot.host import network
+from bot.host.config import Config, ask_for_token
 from bot.host.erasing import erase_channel, erase_user
-from bot.host.first_run import ask_for_token
-from bot.store import Database, StorageError, backup
+from bot.store import Database, StorageError, schema
 from bot.store.erasing import erase_remnants
 
 log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             case "demo":
                 _demo(arguments)
             case "backup":
-                backup.backup(Config.load().database, arguments.file)
+                schema.backup(Config.load().database, arguments.file)
                 print(f"Backed up to {arguments.file}.")
             case "check":
                 _print_check(Config.load())
@@ -147,7 +147,7 @@ def _demo(arguments: argparse.Namespace) -> None:
 
 def _print_check(config: Config) -> None:
     """Run `crowbar check`: print the state of the database and the settings."""
-    print(f"Database: {config.database} ({backup.check(config.database)})")
+    print(f"Database: {config.database} ({schema.check(config.database)})")
     servers = f"server {config.guild_id}" if config.guild_id else "every server"
     print(f"Commands: for {servers}")
     if not config.token:

@@ -7,14 +7,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cards.buttons import read_id
+from bot.cards.card import read_id
 from bot.cogs import COGS
+from bot.dispatch.calls import survive_timeouts
 from bot.dispatch.cog import Press
 from bot.dispatch.dispatcher import Dispatcher
+from bot.dispatch.registration import Registration
 from bot.dispatch.request import Request, pressed_id
 from bot.errors import Refusal, SetupError, log_fault
-from bot.registration import Registration
-from bot.replies import survive_timeouts
 
 log = logging.getLogger(__name__)
 

@@ -4,6 +4,6 @@
 Nothing here does I/O or keeps state: whatever rolls takes its dice as an argument.
 """
 
-from rules.errors import RulesError
 
-__all__ = ["RulesError"]
+class RulesError(ValueError):
+    """The rules do not allow this. The message is plain text, fit to show a player."""

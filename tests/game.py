@@ -12,8 +12,7 @@ import discord
 from simcord.actors import _component_interaction
 from simcord.results import to_discord_message
 
-from bot.demo.lines import Entered
-from bot.demo.modals import Modal
+from bot.demo.client import Entered, Modal
 from bot.demo.table import new_bot, simulated_table
 from bot.dispatch.cog import slash_commands
 from bot.dispatch.questions import stored_names

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from bot.demo.lines import Entered, command_and_text, split
+from bot.demo.client import Entered, command_and_text, split
 from bot.dispatch.cog import LINE, slash_commands
 from bot.errors import Refusal
 from bot.model import limits
-from bot.parsing.reader import Unsure
+from bot.options.parsing.reader import Unsure
 from tests.reference import ROOT
 from tests.shapes import KEYS, REGISTERED, is_for_pasting
 

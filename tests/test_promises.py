@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from bot.store.schema import migrations
-from rules.gurps import Grade, construction
+from rules.gurps import Grade, forcing
 from tests.fixtures import released
 from tests.fixtures.frozen import FIXTURES, as_frozen, gm_views, old_button, row_counts, thawed
 from tests.fixtures.stage import logged_numbers
@@ -257,7 +257,7 @@ async def test_a_frozen_find_is_passed_as_a_note(full_game):
 
 
 def correct_the_heavy_lock(monkeypatch):
-    monkeypatch.setitem(construction.LOCKS, Grade.HEAVY, -18)
+    monkeypatch.setitem(forcing.LOCKS, Grade.HEAVY, -18)
 
 
 async def test_correcting_a_rule_leaves_a_frozen_entrys_target(full_game, monkeypatch):

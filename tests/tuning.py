@@ -8,7 +8,7 @@ import simcord
 from simcord import components, gateway, results
 from simcord.http import router
 
-from bot.uploads.__main__ import answer
+from bot.files.__main__ import answer
 
 _SMALL = 20_000  # Bytes.
 
@@ -33,7 +33,7 @@ def read_small_uploads_in_process():
 
     def run_here_if_small(command, **options):
         request = options.get("input")
-        if "bot.uploads" not in command or len(request) > _SMALL or b"\nPK" in request:
+        if "bot.files" not in command or len(request) > _SMALL or b"\nPK" in request:
             return run(command, **options)
         return subprocess.CompletedProcess(command, *answer(command[-1], request))
 

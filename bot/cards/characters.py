@@ -6,19 +6,25 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from bot.cards import words
-from bot.cards.buttons import Action, Button
-from bot.cards.card import Drawing, Field, PrivateCard
+from bot.cards.card import Action, Button, Drawing, Field, PrivateCard
 from bot.cards.chances import with_odds
 from bot.cards.forms import Checkbox, Form, FormInput, TextBox
-from bot.characters import levels, traits
-from bot.characters.attacks import door_damage, st_has_changed
-from bot.characters.changes import level_names
-from bot.characters.levels import GurpsLevels
-from bot.characters.spelling import letters_of_each
 from bot.errors import Refusal
+from bot.model import traits
+from bot.model.matching import door_damage, st_has_changed
 from bot.model.results import CharacterShown
 from bot.model.settings import System
 from bot.model.sheet import Sheet
+from bot.model.sheet_changes import level_names
+from bot.model.traits import (
+    FIND_TRAPS,
+    HEARING,
+    LOCKPICKING,
+    REMOVE_TRAPS,
+    GurpsLevels,
+    letters_of_each,
+    skill_level,
+)
 from bot.text import escape, listed, quote, signed
 
 _MOST_ATTACKS = 6
@@ -122,11 +128,9 @@ def _drawing(shown: CharacterShown, done: str, typed: str = "") -> Drawing:
 
 def _at_doors(sheet: Sheet) -> list[str]:
     """Return the GURPS levels that a door's buttons roll against, with any default named as one."""
-    skills = levels.HEARING, levels.FIND_TRAPS, levels.REMOVE_TRAPS, levels.LOCKPICKING
+    skills = HEARING, FIND_TRAPS, REMOVE_TRAPS, LOCKPICKING
     index = GurpsLevels(sheet)
-    found = filter(
-        None, (levels.skill_level(sheet, skill, System.GURPS, index) for skill in skills)
-    )
+    found = filter(None, (skill_level(sheet, skill, System.GURPS, index) for skill in skills))
     return [
         *dict.fromkeys(
             f"{each.label} {each.level}" for each in found if isinstance(each.level, int)

@@ -1,20 +1,36 @@
-"""Any entry's card: the table's, and the GM's."""
+"""Any entry's card with its buttons, for the table and for the GM, and its line in a log."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from discord import ButtonStyle
+from msgspec import structs
 
-from bot.cards import finds, offers, words
-from bot.cards.buttons import Action, Button, in_rows
-from bot.cards.card import Drawing, Field, PrivateCard, PublicCard, public_drawing
-from bot.cards.drawing import draw, is_quiet, so_far, tally
-from bot.cards.dungeon import prepared
-from bot.model.results import GmEntry, PublicEntry
-from bot.model.searches import Search
+from bot.cards import notices, prepared, rolls, searches, words
+from bot.cards import searches as searches_cards
+from bot.cards.card import (
+    Action,
+    Button,
+    Drawing,
+    Field,
+    PrivateCard,
+    PublicCard,
+    fit,
+    in_rows,
+    public_drawing,
+)
+from bot.cards.searches import button_rows, has_a_trap, result_button
+from bot.cards.ways import CARDS
+from bot.cards.ways.way import cost_of_a_retry
+from bot.cards.words import Summary
+from bot.model.results import ForcingTally, GmEntry, Offers, PublicEntry
+from bot.model.rolls import EverydayView
+from bot.model.searches import HiddenSearch, OpenSearch, Search, SearchView
 from bot.model.views import (
     Disarmed,
+    DoorLeft,
     DoorMoved,
     DoorShown,
     Revealed,
@@ -23,7 +39,171 @@ from bot.model.views import (
     TrapSprung,
     View,
 )
-from bot.model.ways import AttemptView
+from bot.model.ways import AttemptView, WayKey
+from bot.text import escape, plural
+
+
+def draw(view: View) -> Drawing:
+    """Draw the embed of any kind of entry."""
+    if isinstance(view, AttemptView):
+        return CARDS[view.verdict.way].draw(view.verdict, view.detail)
+    if isinstance(view, EverydayView):
+        return rolls.draw(view)
+    return searches_cards.draw(view) if isinstance(view, SearchView) else notices.draw(view)
+
+
+def summary(view: View) -> Summary:
+    """Any kind of entry in a few words, for a line of the log."""
+    if isinstance(view, AttemptView):
+        return CARDS[view.verdict.way].summary(view.verdict, view.detail)
+    if isinstance(view, EverydayView):
+        return rolls.summary(view)
+    return searches_cards.summary(view) if isinstance(view, SearchView) else notices.summary(view)
+
+
+def so_far(views: Sequence[View]) -> list[Field]:
+    """Return the field with a line for each entry, or nothing if there are none."""
+    return [Field("So far", fit(map(_line, views)), inline=False)] if views else []
+
+
+def tally(forcers: Sequence[ForcingTally], *, shut: bool) -> list[Field]:
+    """Return the field with each character's attempts to force a door, or nothing if none has."""
+    lines = []
+    for forcer in forcers:
+        line = f"**{escape(forcer.who, 60)}**: {plural(forcer.attempts, 'attempt')}"
+        if forcer.way is WayKey.FORCE:  # An old-school retry is free.
+            line += f", {forcer.fp_spent} FP"
+            if shut:
+                line += f" (next: {cost_of_a_retry(forcer.attempts, tires=forcer.tires)})"
+        lines.append(line)
+    return [Field("Forcing", fit(lines), inline=False)] if lines else []
+
+
+def is_quiet(view: View) -> bool:
+    """Return whether an entry has no result to show, so that a line says all there is."""
+    detail = view.detail if isinstance(view, AttemptView) else view
+    return isinstance(detail, HiddenSearch) or (
+        isinstance(detail, OpenSearch) and not detail.judged
+    )
+
+
+def _line(view: View) -> str:
+    """Return an entry in fewer words than the log's, and without the name of the card's door."""
+    if isinstance(view, AttemptView):
+        verdict = view.verdict
+        said = summary(structs.replace(view, verdict=structs.replace(verdict, door="it")))
+        action = f"{said.action} #{said.attempt}" if (said.attempt or 0) > 1 else said.action
+        line = said._replace(action=action, attempt=None).markdown(brief=True)
+        return f"{line} · {said.fp_cost} FP" if said.fp_cost else line
+    if isinstance(view, DoorLeft | DoorMoved | TrapSprung):
+        view = structs.replace(view, door="it")
+    return summary(view).markdown(brief=True)
+
+
+MOST_AT_A_DOOR = 8
+
+
+def offered_rows(
+    view: View, ref: int, offers: Offers, *, gm_view: bool = False
+) -> list[list[Button]]:
+    """Return the buttons that follow from the entry on top of a card, and from its door now."""
+    last = [result_button(ref)] if offers.my_result else []
+    if gm_view:
+        last.append(Button("GM view", Action.GM_VIEW, ref))
+    if isinstance(view, EverydayView):
+        return [rolls.buttons(view, ref) + last]
+    if isinstance(view, HiddenSearch | OpenSearch):
+        return [searches.buttons(view, ref) + last]
+    if isinstance(view, AttemptView):
+        return _after_an_attempt(view, ref, offers, last)
+    return at_door(ref, offers, last)
+
+
+def at_door(ref: int, offers: Offers, last: Sequence[Button] = ()) -> list[list[Button]]:
+    """Return a door's buttons when no attempt is on top of its card, followed by `last`."""
+    quiet, loud = _quiet_and_loud(ref, offers.ways)
+    if offers.go_through:
+        return [[_go_through(ref), *quiet, *last]]
+    return _likeliest_marked([quiet + _leave_it(ref, offers), [*loud, *last]])
+
+
+def first_of(laid_out: list[list[Button]], most: int) -> list[list[Button]]:
+    """Return rows of buttons with only the first `most` of them."""
+    kept = [button for row in laid_out for button in row][: max(most, 0)]
+    return [[button for button in row if button in kept] for row in laid_out]
+
+
+def in_room(view: RoomShown, ref: int, searches: int, offers: Offers) -> list[list[Button]]:
+    """Return a room's buttons: one for each door in sight, green if it is open, and **Search**."""
+    styles = ButtonStyle.secondary, ButtonStyle.success
+    doors = [
+        Button(name, Action.DOOR, ref, styles[at in view.open], at)
+        for at, name in enumerate(view.doors)
+    ]
+    search = [] if view.outside else [Button("Search", Action.SEARCH, ref, which=searches)]
+    return [doors, search + ([result_button(ref)] if offers.my_result else [])]
+
+
+def _after_an_attempt(
+    view: AttemptView[Any], ref: int, offers: Offers, last: list[Button]
+) -> list[list[Button]]:
+    """Return a door's buttons, led by those of the way on top of its card."""
+    verdict = view.verdict
+    on_top = CARDS[verdict.way]
+    own = [] if verdict.opened else on_top.buttons(verdict, view.detail, ref)
+    others = [way for way in offers.ways if CARDS[way].action is not on_top.action]
+    quiet, loud = _quiet_and_loud(ref, others)
+    if offers.go_through:
+        return [[*own, _go_through(ref), *quiet, *last]]
+    if verdict.opened:
+        return [last]
+    leave = _leave_it(ref, offers)
+    if not verdict.way.gets_past:
+        return _likeliest_marked([own + quiet + leave, loud + last])
+    if offers.prepared:
+        quiet = [button for button in quiet if button.action is not Action.TRY]
+        return _likeliest_marked([own + loud, quiet + last], besides=on_top.action)
+    # A typed door's card stays about getting through it.
+    return _likeliest_marked([own, loud + leave + last], besides=on_top.action)
+
+
+def _quiet_and_loud(ref: int, ways: Sequence[WayKey]) -> tuple[list[Button], list[Button]]:
+    """Return the buttons of the ways that sound a door out, and of those that set about it."""
+    quiet: list[Button] = []
+    loud: list[Button] = []
+    for way in ways:
+        group = loud if way.gets_past and way is not WayKey.OPEN else quiet
+        group.append(CARDS[way].button(ref))
+    return quiet, loud
+
+
+def _go_through(ref: int) -> Button:
+    return Button("Go through", Action.GO, ref, ButtonStyle.success)
+
+
+def _leave_it(ref: int, offers: Offers) -> list[Button]:
+    """Return **Leave it** at a typed door that is still shut, and otherwise nothing."""
+    return [Button("Leave it", Action.LEAVE, ref)] if offers.ways and not offers.prepared else []
+
+
+def _likeliest_marked(
+    laid_out: list[list[Button]], besides: Action | None = None
+) -> list[list[Button]]:
+    """Make **Disarm** stand out, or else **Open it** or **Force it**, unless a retry does."""
+    buttons = [button for row in laid_out for button in row]
+    if any(button.style is ButtonStyle.primary for button in buttons):
+        return laid_out
+    offered = {button.action for button in buttons} - {besides}
+    by_likelihood = Action.DISARM_ROLL, Action.TRY, Action.FORCE
+    likeliest = next((action for action in by_likelihood if action in offered), None)
+    return [
+        [
+            button._replace(style=ButtonStyle.primary) if button.action is likeliest else button
+            for button in row
+        ]
+        for row in laid_out
+    ]
+
 
 DrawingT = TypeVar("DrawingT", bound=Drawing)
 
@@ -68,9 +248,9 @@ def public(entry: PublicEntry, hint: Hint | None = None, *, pressed: bool = Fals
     if isinstance(view, Told) and entry.door and isinstance(door := entry.door.content, DoorShown):
         drawing = replace(drawing, heading="" if view.door else door.door)
     if isinstance(view, RoomShown):
-        rows = offers.in_room(view, ref, entry.searches, entry.offers)
+        rows = in_room(view, ref, entry.searches, entry.offers)
     else:
-        rows = offers.rows(top.content, ref, entry.offers, gm_view=entry.gm_view)
+        rows = offered_rows(top.content, ref, entry.offers, gm_view=entry.gm_view)
     return PublicCard(drawing=drawing, buttons=in_rows(*rows))
 
 
@@ -92,14 +272,14 @@ def private(entry: GmEntry, hint: Hint | None = None, *, delivered: bool = False
         fields.append(Field("Monster check", mark + words.monsters(entry.monsters), inline=False))
     detail = view.detail if isinstance(view, AttemptView) else view
     if door and not isinstance(view, DoorShown | Told):
-        trap_shown = bool(entry.trap) or (isinstance(detail, Search) and finds.has_a_trap(detail))
+        trap_shown = bool(entry.trap) or (isinstance(detail, Search) and has_a_trap(detail))
         fields += prepared.reminders(door, entry.note, trap_shown=trap_shown)
     elif entry.note and not door:
         fields.append(words.passage("Your note", entry.note))
     by_the_party = isinstance(detail, Search) and detail.party
     played_here = entry.unseen and not (isinstance(view, Disarmed) or by_the_party)
     rows = [
-        *(finds.button_rows(detail, ref) if isinstance(detail, Search) else ()),
+        *(button_rows(detail, ref) if isinstance(detail, Search) else ()),
         [
             Button(label, action, ref, style)
             for label, action, style in map(_REVEALS.__getitem__, entry.hides)
@@ -107,9 +287,9 @@ def private(entry: GmEntry, hint: Hint | None = None, *, delivered: bool = False
         prepared.gm_buttons(door, ref, entry.exit) if door else [],
     ]
     if played_here:
-        players_rows = offers.rows(view, ref, replace(entry.offers, go_through=False))
-        room = offers.MOST_AT_A_DOOR - sum(map(len, rows))
-        rows = [*(offers.first_of(players_rows, room) if door else players_rows), *rows]
+        players_rows = offered_rows(view, ref, replace(entry.offers, go_through=False))
+        room = MOST_AT_A_DOOR - sum(map(len, rows))
+        rows = [*(first_of(players_rows, room) if door else players_rows), *rows]
     heading = words.BEHIND_THE_SCREEN + (" (undone)" if entry.void else "")
     return PrivateCard(
         content=f"From <#{entry.table_id}>:" if delivered else None,

@@ -10,8 +10,7 @@ from typing import Any, Self
 import discord
 from discord import ui
 
-from bot.cards.buttons import Action, Button, ButtonMenu, custom_id
-from bot.cards.card import Drawing, PrivateCard
+from bot.cards.card import Action, Button, ButtonMenu, Drawing, PrivateCard, custom_id
 from bot.cards.words import passage
 from bot.model import limits
 from bot.text import clip, escape

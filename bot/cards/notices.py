@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import assert_never
 
-from bot.cards import finds, words
+from bot.cards import searches, words
 from bot.cards.card import Colour, Drawing, PrivateCard, PublicCard, card_of, sentence
 from bot.cards.words import Summary
 from bot.model import views
@@ -15,9 +15,11 @@ def draw(view: views.Notice | views.RoomShown) -> Drawing:
     """Draw the embed of an entry that is not a roll."""
     match view:
         case views.Told(door=views.DoorShown() as door):
-            return replace(finds.told(view), lines=[f"**{escape(door.door)}**", _door_state(door)])
+            return replace(
+                searches.told(view), lines=[f"**{escape(door.door)}**", _door_state(door)]
+            )
         case views.Told():
-            return finds.told(view)
+            return searches.told(view)
         case views.Monsters(check=check):
             lines = [
                 "⚠️ **Monsters come.**" if check.monsters else "**All quiet.**",

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from bot.cards import chances, words
 from bot.cards.card import Drawing, Field, PrivateCard, percent
-from bot.cards.ways import feats, forcing, reach
+from bot.cards.ways import feats, forcing
 from bot.model.results import FeatOdds, ForceOdds, SecretDoorOdds
 from rules.gurps import Approach, EffortOdds, Odds
 
@@ -42,7 +42,7 @@ def _force(view: ForceOdds) -> tuple[list[str], list[Field]]:
         lines = [
             f"🚫 **It cannot be tried:** the target is {words.number(approach.target(door))}.",
             counted,
-            *reach.out_of_reach(approach, door, door.penalty),
+            *forcing.out_of_reach(approach, door, door.penalty),
         ]
     fields = (
         [Field("With that Extra Effort", _effort(view.asked), inline=False)] if view.asked else []

@@ -4,11 +4,21 @@ from collections.abc import Iterator, Sequence
 
 from discord import ButtonStyle
 
-from bot.cards import alerts, finds, words
-from bot.cards.buttons import ACROSS, DOWN, Action, Button, ButtonMenu, in_menus, in_rows
-from bot.cards.card import Colour, Drawing, Field, PrivateCard, fit
-from bot.cards.dungeon import listing, prepared
-from bot.cards.history import log
+from bot.cards import alerts, dungeon, history, prepared, searches, words
+from bot.cards.card import (
+    ACROSS,
+    DOWN,
+    Action,
+    Button,
+    ButtonMenu,
+    Colour,
+    Drawing,
+    Field,
+    PrivateCard,
+    fit,
+    in_menus,
+    in_rows,
+)
 from bot.model.results import Exit, Knowledge, Panel, WaitingFind
 from bot.model.searches import FindState, Source
 from bot.text import escape, length, listed, plural
@@ -32,7 +42,7 @@ def panel(view: Panel, until: int | None) -> PrivateCard:
     few = len(exits) < ACROSS and not rooms
     # The finds have first call on the rows, and leave one for a menu.
     shown = sorted(view.finds[:_FINDS], key=lambda find: find.number)
-    rows = [finds.choices(find.status, find.ref, find.which, find.number) for find in shown]
+    rows = [searches.choices(find.status, find.ref, find.which, find.number) for find in shown]
     rows.append([*(exits if few else ()), Button("Refresh", Action.PANEL, 0)])
     free_rows = DOWN - len(rows)
     menus = [] if few else _places(exits, rooms, most=max(free_rows - 1, 1))
@@ -60,7 +70,7 @@ def report(view: Panel) -> PrivateCard:
 def _drawing(view: Panel, fields: list[Field], most: int) -> Drawing:
     """Return the panel's embed, with the room described in about `most` characters at most."""
     room = view.room
-    lines = listing.room_lines(room, most) or [
+    lines = dungeon.room_lines(room, most) or [
         "Nothing is prepared here." if room.name else _BETWEEN if view.rooms else _NOWHERE
     ]
     title = words.name(room.name) if room.name else "Your panel"
@@ -72,7 +82,7 @@ def _fields(view: Panel, shown: Sequence[WaitingFind]) -> Iterator[Field]:
     if view.knowledge:
         yield Field("Who knows", fit(_who_knows(view.knowledge), 700), inline=False)
     if view.rolls:
-        rolls = (log.line(each, brief=True) for each in view.rolls)
+        rolls = (history.log_line(each, brief=True) for each in view.rolls)
         yield Field("Hidden rolls", fit(rolls), inline=False)
     if view.alerts:
         yield alerts.listed(view.alerts)
@@ -82,7 +92,7 @@ def _fields(view: Panel, shown: Sequence[WaitingFind]) -> Iterator[Field]:
         lines = list(_find_lines(find))
         if more and find is shown[-1]:
             lines.append(f"-# {plural(more, 'more find')} will follow.")
-        title = f"{find.number}. {finds.state(find.source, find.status)}"
+        title = f"{find.number}. {searches.find_state(find.source, find.status)}"
         yield Field(title, "\n".join(lines), inline=False)
 
 
@@ -95,7 +105,7 @@ def _find_lines(find: WaitingFind) -> Iterator[str]:
     if find.stops:
         yield "-# While this waits, it stops anyone who tries to get past, and the table is told."
     if status.works:
-        yield f"> {finds.works_state(status)}: {escape(status.works, 200)}"
+        yield f"> {searches.works_state(status)}: {escape(status.works, 200)}"
 
 
 def _who_knows(knowledge: Sequence[Knowledge]) -> Iterator[str]:

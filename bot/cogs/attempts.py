@@ -5,12 +5,12 @@ from functools import partial
 from typing import TypeAlias
 
 from bot.cards import odds as odds_cards
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from bot.cards.entries import Hint
 from bot.cards.forms import Form
 from bot.cards.ways import CARDS
 from bot.cards.ways.bashing import weapon_form
-from bot.cards.ways.reach import effort_form
+from bot.cards.ways.forcing import effort_form
 from bot.dispatch.cog import Cog, Press, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.questions import FormNeeded
@@ -20,7 +20,7 @@ from bot.model.settings import System
 from bot.model.ways import WayKey
 from bot.options.attempts import EffortForm, FeatOptions, ForceOptions, OddsOptions, StatsForm
 from bot.options.ways import BashOptions, ListenOptions, PickOptions, TryOptions
-from bot.table.doors import attempts, buttons, odds
+from bot.table.use_cases import attempts, buttons, odds
 from bot.table.ways.way import MissingStat
 
 _Inputs: TypeAlias = type[StatsForm | PickOptions | BashOptions | ListenOptions]

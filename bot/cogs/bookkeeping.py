@@ -1,23 +1,23 @@
-"""Reading and correcting a table's records: `/status`, `/rest`, `/fp`, `/undo`, `/log`."""
+"""Reading and correcting the records: `/status`, `/rest`, `/fp`, `/undo`, `/log` and `/forget`."""
 
 import asyncio
+import logging
 
+from bot.cards import history as log_cards
+from bot.cards import history as status_cards
 from bot.cards import notices
-from bot.cards.buttons import Action
-from bot.cards.card import PrivateCard
-from bot.cards.history import log as log_cards
-from bot.cards.history import status as status_cards
-from bot.cards.history.export import Export
-from bot.dispatch import redrawing
+from bot.cards import settings as cards
+from bot.cards.card import Action, PrivateCard
+from bot.cards.history import Export
+from bot.dispatch import posting
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.posting import post_change
 from bot.dispatch.request import Request
-from bot.model.missed import Part
-from bot.model.results import UndoneEntry
-from bot.options.bookkeeping import FpOptions, LogOptions, RestOptions, UndoOptions
-from bot.parsing.reader import Options
-from bot.table.history import log, status, undo
-from bot.table.people import fatigue
+from bot.model.results import Part, UndoneEntry
+from bot.options.commands import FpOptions, LogOptions, RestOptions, UndoOptions
+from bot.options.parsing.reader import Options
+from bot.store import StorageError
+from bot.table.use_cases import characters, history, privacy, undo
 from rules.gurps import MINUTES_PER_FP
 
 
@@ -27,14 +27,14 @@ class Bookkeeping(Cog):
     @slash("status", Options)
     async def status(self, request: Request, _: Options) -> None:
         """See this table's doors, attempts and latest rolls, privately."""
-        await request.reply.private(status_cards.status(await request.read(status.status)))
+        await request.reply.private(status_cards.status(await request.read(history.status)))
 
     @slash("rest", RestOptions)
     async def rest(self, request: Request, options: RestOptions) -> None:
         """Rest to recover FP."""
         minutes = MINUTES_PER_FP if options.minutes is None else options.minutes
         request.owes = Part.FATIGUE
-        changes = await request.write(fatigue.rest, minutes, options.who)
+        changes = await request.write(characters.rest, minutes, options.who)
         await post_change(request, notices.fatigue_changes(changes))
 
     @slash("fp", FpOptions)
@@ -42,7 +42,7 @@ class Bookkeeping(Cog):
         """Record FP spent or regained elsewhere."""
         change = options.need(FpOptions.change)
         request.owes = Part.FATIGUE
-        changes = await request.write(fatigue.change_fp, change, options.who)
+        changes = await request.write(characters.change_fp, change, options.who)
         await post_change(request, notices.fatigue_changes(changes))
 
     @slash("undo", UndoOptions)
@@ -71,25 +71,66 @@ class Bookkeeping(Cog):
             async with request.slow_work():
                 await request.reply.private(await _export(request))
         else:
-            await request.reply.private(log_cards.page(await request.read(log.page, 0)))
+            await request.reply.private(log_cards.page(await request.read(history.page, 0)))
 
     @button(Action.LOG_PAGE)
     async def turn_page(self, request: Request, number: int) -> None:
         """Show another page of the log in place of this one."""
-        await request.reply.replace(log_cards.page(await request.read(log.page, number)))
+        await request.reply.replace(log_cards.page(await request.read(history.page, number)))
 
 
 async def _show_undone(request: Request, undone: list[UndoneEntry]) -> None:
     """Say what was taken back, and redraw the card that showed it."""
     await post_change(request, status_cards.undone(undone))
-    await redrawing.after_an_undo(request, undone[0].ref)
+    await posting.after_an_undo(request, undone[0].ref)
 
 
 async def _export(request: Request) -> PrivateCard:
     """Read the whole log in batches, and return a card with it attached as a file."""
     export, below = Export(request.interaction.filesize_limit), None
     while True:
-        lines, below = await request.read(log.batch, below)
+        lines, below = await request.read(history.batch, below)
         export.add(lines)
         if below is None:
             return await asyncio.to_thread(export.card)
+
+
+log = logging.getLogger(__name__)
+
+
+class Privacy(Cog):
+    """The handlers that delete everything stored about a user."""
+
+    async def cog_load(self) -> None:
+        """Finish any `/forget` that a stop cut short, before anyone plays."""
+        for user_id in await self.dispatcher.database.read(lambda store: store.forgetting.users()):
+            log.info("Finishing the forgetting of a user, which was cut short.")
+            await self._forget(user_id)
+
+    @slash("forget", Options)
+    async def ask(self, request: Request, _: Options) -> None:
+        """Delete your characters, name and id from Crowbar, everywhere."""
+        caller = request.caller
+        await request.reply.private(cards.question(caller.ref, privacy.seal(caller, caller.ref)))
+
+    @button(Action.FORGET)
+    async def forget(self, request: Request, asked: int) -> None:
+        """Forget the user, now that they have confirmed it."""
+        async with request.slow_work():
+            await request.write(privacy.begin, asked, request.which)
+            self.dispatcher.drafts.forget(request.caller.user_id)
+            self.dispatcher.questions.forget(request.caller.user_id)
+            self.dispatcher.panels.forget(request.caller.user_id)
+            request.waiting = None  # They are about to be no GM.
+            await request.reply.private(await self._forget(request.caller.user_id))
+
+    async def _forget(self, user_id: int) -> PrivateCard:
+        """Erase a user from the database, and return the card that says how it went."""
+        try:
+            erased = await privacy.erase(self.dispatcher.database, privacy.forget, user_id)
+        except StorageError as failure:
+            log.error("The database is %s. %s", failure, failure.remedy)
+            return PrivateCard(cards.UNFINISHED.format(failure))
+        if erased.lingers:
+            log.warning("A forgotten user lingers in the -wal file until Crowbar next stops.")
+        return cards.forgotten(erased)

@@ -3,21 +3,19 @@
 from discord import app_commands
 
 from bot.cards import characters as cards
-from bot.cards.buttons import Action
-from bot.cards.card import PrivateCard
-from bot.characters.changes import Changes
-from bot.characters.files import CHARACTER
+from bot.cards.card import Action, PrivateCard
 from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.request import Request
+from bot.files import CHARACTER
 from bot.model.settings import System
 from bot.model.sheet import Sheet
+from bot.model.sheet_changes import Changes
 from bot.options import shared
-from bot.options.characters import CharacterNameOptions, SetOptions, SheetFileOptions, ShowOptions
-from bot.parsing.reader import Options
-from bot.table.people import characters
-from bot.table.people.actors import actor_for
-from bot.table.people.stats import sheet_of
+from bot.options.commands import CharacterNameOptions, SetOptions, SheetFileOptions, ShowOptions
+from bot.options.parsing.reader import Options
+from bot.table.actors import actor_for, sheet_of
 from bot.table.table import Table
+from bot.table.use_cases import characters
 from bot.text import escape
 
 

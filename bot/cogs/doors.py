@@ -1,4 +1,4 @@
-"""The `/door` commands, with which a GM prepares doors and opens or shuts any door."""
+"""The `/door` commands, and the buttons that show a door or move the party through one."""
 
 import asyncio
 from dataclasses import replace
@@ -6,19 +6,21 @@ from functools import partial
 
 from discord import Attachment, app_commands
 
-from bot.cards.buttons import Action
-from bot.cards.card import PrivateCard
-from bot.cards.dungeon import door_forms
-from bot.cards.dungeon import files as dungeon_cards
-from bot.cards.dungeon import listing as key_cards
-from bot.cards.dungeon import prepared as door_cards
-from bot.dispatch import redrawing
+from bot.cards import dungeon as dungeon_cards
+from bot.cards import dungeon as key_cards
+from bot.cards import prepared as door_cards
+from bot.cards.card import Action, PrivateCard
+from bot.cards.prepared import DETAILS, Details, details, new_door
+from bot.dispatch import posting
 from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.questions import CommandRunner
 from bot.dispatch.request import Request
-from bot.dungeons import DUNGEON
-from bot.dungeons.writing import write_dungeon
+from bot.errors import Refusal
+from bot.files import DUNGEON
+from bot.files.export import write_dungeon
+from bot.model.imports import BadCells, ImportChoice, MustChoose
+from bot.options.commands import DungeonFileOptions
 from bot.options.doors import (
     AddOptions,
     DoorNameOptions,
@@ -30,13 +32,13 @@ from bot.options.doors import (
     ShowOptions,
     ShutOptions,
 )
-from bot.options.gm import DungeonFileOptions
-from bot.parsing.reader import Options
-from bot.preparation.imports import BadCells, ImportChoice, MustChoose
-from bot.store.outline import Things
-from bot.table.doors import dungeons, listing, opening, prepared, showing
-from bot.table.doors.import_plans import plan_import
+from bot.options.parsing.reader import Options
+from bot.store.dungeon import Things
 from bot.table.table import Table
+from bot.table.use_cases import imports, prepared, rooms, showing
+from bot.table.use_cases.imports import plan_import
+from bot.table.use_cases.rooms import first_page, page
+from bot.table.use_cases.showing import disarm, open_or_shut, press
 from bot.text import escape
 
 
@@ -52,7 +54,7 @@ class DoorsCog(Cog):
             await self._prepare(request, options)
         else:
             system = await request.read(prepared.system_to_prepare_in)
-            await request.reply.ask(door_forms.new_door(system))
+            await request.reply.ask(new_door(system))
 
     @form(Action.DOOR_FORM, NewDoorForm)
     async def add_by_form(self, request: Request, _: int, inputs: NewDoorForm) -> None:
@@ -68,14 +70,14 @@ class DoorsCog(Cog):
     async def ask_details(self, request: Request, number: int) -> None:
         """Open one of the forms for a prepared door's details."""
         door, system = await request.read(prepared.by_hash, number)
-        which = request.chosen(door_forms.Details)
-        await request.reply.ask(door_forms.details(door, which, system))
+        which = request.chosen(Details)
+        await request.reply.ask(details(door, which, system))
 
     @form(Action.DETAILS_FORM, DoorOptions)
     async def save_details(self, request: Request, number: int, inputs: DoorOptions) -> None:
         """Save a door's details. The form came filled in, so an empty input clears its value."""
         plan = inputs.plan()
-        emptied = dict.fromkeys(request.answers.keys() & door_forms.DETAILS)
+        emptied = dict.fromkeys(request.answers.keys() & DETAILS)
         plan = replace(plan, fields={**emptied, **plan.fields})
         door = await request.write(prepared.edit_by_hash, number, plan)
         await request.reply.replace(door_cards.saved(door, "Saved"))
@@ -114,7 +116,7 @@ class DoorsCog(Cog):
     async def open(self, request: Request, options: OpenOptions) -> None:
         """Say that a door opens: a key, a spell, a lifted gate."""
         outgoing = await request.write(
-            opening.open_or_shut, options.name, opened=True, announce=options.announce
+            open_or_shut, options.name, opened=True, announce=options.announce
         )
         await post(request, outgoing)
 
@@ -123,47 +125,45 @@ class DoorsCog(Cog):
         """Say that a door is shut, and perhaps barred or spiked."""
         await post(
             request,
-            await request.write(opening.open_or_shut, options.name, opened=False, bar=options.bar),
+            await request.write(open_or_shut, options.name, opened=False, bar=options.bar),
         )
 
     @button(Action.OPEN)
     async def it_opens(self, request: Request, ref: int) -> None:
         """Declare the card's door open."""
-        await redrawing.post_and_redraw_pressed(
-            request, ref, await request.write(opening.press, ref, opened=True)
+        await posting.post_and_redraw_pressed(
+            request, ref, await request.write(press, ref, opened=True)
         )
 
     @button(Action.SHUT)
     async def shut_it(self, request: Request, ref: int) -> None:
         """Declare the card's door shut."""
-        await redrawing.post_and_redraw_pressed(
-            request, ref, await request.write(opening.press, ref, opened=False)
+        await posting.post_and_redraw_pressed(
+            request, ref, await request.write(press, ref, opened=False)
         )
 
     @button(Action.DISARM)
     async def disarmed(self, request: Request, ref: int) -> None:
         """Declare the trap on the card's door disarmed."""
-        await redrawing.post_and_redraw_pressed(
-            request, ref, await request.write(opening.disarm, ref)
-        )
+        await posting.post_and_redraw_pressed(request, ref, await request.write(disarm, ref))
 
     @slash("list", ListOptions, group, gm_only=True)
     async def first_page(self, request: Request, options: ListOptions) -> None:
         """List the prepared doors and secrets by room, privately."""
         await request.reply.private(
-            key_cards.key_page(await request.read(listing.first_page, options.room))
+            key_cards.key_page(await request.read(first_page, options.room))
         )
 
     @button(Action.DOOR_PAGE)
     async def turn_page(self, request: Request, number: int) -> None:
         """Show another page of the prepared doors in place of this one."""
-        await request.reply.replace(key_cards.key_page(await request.read(listing.page, number)))
+        await request.reply.replace(key_cards.key_page(await request.read(page, number)))
 
     @button(Action.ROOM_PAGE)
     async def turn_rooms_page(self, request: Request, room: int) -> None:
         """Show another page of a room's doors in place of this one. `room` is its name's hash."""
         await request.reply.replace(
-            key_cards.key_page(await request.read(listing.page, request.which, room))
+            key_cards.key_page(await request.read(page, request.which, room))
         )
 
     @slash("edit", EditOptions, group, gm_only=True)
@@ -179,7 +179,7 @@ class DoorsCog(Cog):
         name = options.need(DoorNameOptions.name)
         door = await request.write(prepared.reset, name)
         await request.reply.private(door_cards.saved(door, "Reset"))
-        await redrawing.after_a_reset(request, name)
+        await posting.after_a_reset(request, name)
 
     @slash("remove", DoorNameOptions, group, gm_only=True)
     async def remove(self, request: Request, options: DoorNameOptions) -> None:
@@ -202,7 +202,7 @@ class DoorsCog(Cog):
         caller = request.caller
         async with request.slow_work():
             read = await DUNGEON.read(await request.download(file), file.filename)
-            before = await request.read(dungeons.snapshot)
+            before = await request.read(imports.snapshot)
             try:
                 plan = await asyncio.to_thread(plan_import, before, read, choice)
             except BadCells as bad:
@@ -213,7 +213,7 @@ class DoorsCog(Cog):
                 )
                 questions.keep(caller, [partial(self._import, file, answer) for answer in offered])
             else:
-                done = await request.write(dungeons.apply_import, plan)
+                done = await request.write(imports.apply_import, plan)
                 card = await asyncio.to_thread(dungeon_cards.imported, done, caller.ref)
                 if done.leftovers:
                     remove = partial(self._remove_leftovers, caller.ref, plan.leftovers)
@@ -222,7 +222,7 @@ class DoorsCog(Cog):
 
     async def _remove_leftovers(self, imported: int, leftovers: Things, request: Request) -> None:
         """Delete what an import's card named as not in the file."""
-        count = await request.write(dungeons.remove_leftovers, imported, leftovers)
+        count = await request.write(imports.remove_leftovers, imported, leftovers)
         await request.reply.private(dungeon_cards.leftovers_removed(count))
 
     @slash("export", Options, group, gm_only=True)
@@ -230,7 +230,43 @@ class DoorsCog(Cog):
         """Get the prepared doors and secrets as a spreadsheet, privately."""
         await request.read(Table.require_gm)
         async with request.slow_work():
-            dungeon = await request.read(dungeons.export)
+            dungeon = await request.read(imports.export)
             data = await asyncio.to_thread(write_dungeon, dungeon)
         fits = len(data) <= DUNGEON.most_bytes
         await request.reply.private(dungeon_cards.exported(dungeon, data, imports_whole=fits))
+
+
+class Moves(Cog):
+    """The handlers for going from room to room."""
+
+    @button(Action.DOOR)
+    async def choose(self, request: Request, ref: int) -> None:
+        """Go to the door that was tapped on a room's card, or through it if it is open."""
+        await post(request, await request.write(rooms.choose_door, ref, request.which))
+
+    @button(Action.GO)
+    async def go(self, request: Request, ref: int) -> None:
+        """Move the party through the open door on a public card."""
+        await post(request, await request.write(rooms.go, ref))
+
+    @button(Action.GO_THROUGH)
+    async def go_through(self, request: Request, ref: int) -> None:
+        """Move the party through the open door on a GM's card."""
+        await post(request, await request.write(rooms.go_through, ref, request.which))
+
+    @button(Action.EXIT)
+    async def take_exit(self, request: Request, handle: int) -> None:
+        """Take the party to one of the panel's ways out, or through it if it is open."""
+        await post(request, await request.write(rooms.take_exit, handle, request.which))
+
+    @button(Action.ENTER)
+    async def enter(self, request: Request, room: int) -> None:
+        """Move the party to the room that a GM's card offered. `room` is its name's hash."""
+        await post(request, await request.write(rooms.enter_by_hash, room))
+
+    @button(Action.PANEL)
+    async def refresh(self, request: Request, _: int) -> None:
+        """Check the presser's seat. Any press on a panel then renews and redraws it."""
+        await request.read(Table.require_gm)
+        if not request.on_panel:
+            raise Refusal("That is not your panel. `/gm panel` gives you one.")

@@ -2,35 +2,32 @@
 
 from discord import app_commands
 
-from bot import replies
+from bot.cards import dungeon as key_cards
 from bot.cards import entries
-from bot.cards import screen as cards
-from bot.cards.buttons import Action
-from bot.cards.card import PrivateCard, PublicCard
-from bot.cards.dungeon import listing as key_cards
+from bot.cards import settings as cards
+from bot.cards.card import Action, PrivateCard, PublicCard
+from bot.dispatch import calls
 from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.errors import Refusal
 from bot.model.settings import Reset
 from bot.model.views import Revealed
-from bot.options.doors import RoomOptions, SecretOptions
-from bot.options.gm import (
+from bot.options.commands import (
     PartyOptions,
     ResetOptions,
     RosterOptions,
     SeatOptions,
     SettingsOptions,
 )
-from bot.parsing.reader import Options
+from bot.options.doors import RoomOptions, SecretOptions
+from bot.options.parsing.reader import Options
 from bot.store import StorageError
-from bot.table import resetting, screen, settings
-from bot.table.doors import rooms
-from bot.table.panel import panel
-from bot.table.people import seats, who
-from bot.table.privacy import erasing
-from bot.table.searches import features, party_rolls
+from bot.table import publishing, who
 from bot.table.table import Table
+from bot.table.use_cases import prepared, privacy, rooms, searching, settings
+from bot.table.use_cases.panel import panel
+from bot.table.use_cases.settings import erase, reset
 from bot.text import name_hash
 
 _UNFINISHED = "That stopped part way, because the database is {}. Give the command again later."
@@ -46,7 +43,7 @@ class Gm(Cog):
     @slash("claim", Options, group)
     async def claim(self, request: Request, _: Options) -> None:
         """Take the GM's seat at this table, and get your panel."""
-        seat = await request.write(seats.claim)
+        seat = await request.write(settings.claim)
         await request.reply.public(cards.seated(seat))
         await _open_panel(request)
 
@@ -54,7 +51,7 @@ class Gm(Cog):
     async def add(self, request: Request, options: SeatOptions) -> None:
         """Seat a user or role as a GM here."""
         seat = options.seat()
-        await request.write(seats.add, seat)
+        await request.write(settings.add, seat)
         await request.reply.public(cards.seated(seat))
 
     @slash("remove", SeatOptions, group)
@@ -62,8 +59,8 @@ class Gm(Cog):
         """Take away a GM's seat here."""
         seat = options.seat()
         try:
-            await request.write(seats.remove, seat)
-        except seats.LastSeat:
+            await request.write(settings.remove, seat)
+        except settings.LastSeat:
             await request.reply.private(cards.confirmation(Action.UNSEAT, request.caller.ref))
         else:
             await request.reply.public(cards.unseated(seat))
@@ -71,7 +68,7 @@ class Gm(Cog):
     @button(Action.UNSEAT)
     async def remove_last(self, request: Request, asked: int) -> None:
         """Remove the table's last GM, now that this has been confirmed."""
-        seat = await request.write(seats.remove_last, asked)
+        seat = await request.write(settings.remove_last, asked)
         await request.reply.replace(PrivateCard("The seat is empty."))
         await request.reply.public(cards.unseated(seat))
 
@@ -80,7 +77,7 @@ class Gm(Cog):
         """See or change this table's settings, privately."""
         if options.channel is not None:
             await request.read(Table.require_gm)
-            replies.require_deliverable(request.interaction, options.channel)
+            calls.require_deliverable(request.interaction, options.channel)
         await request.reply.private(
             cards.settings(await request.write(settings.configure, options.changes()))
         )
@@ -98,9 +95,7 @@ class Gm(Cog):
         against = options.need(PartyOptions.roll)
         await post(
             request,
-            await request.write(
-                party_rolls.party_roll, against, options.modifier or 0, options.who
-            ),
+            await request.write(searching.party_roll, against, options.modifier or 0, options.who),
         )
 
     @slash("secret", SecretOptions, group, gm_only=True)
@@ -109,10 +104,10 @@ class Gm(Cog):
         room, what, changes = options.one_room(), options.what, options.changes()
         if room:
             shown = await request.write(
-                features.set_in_room, room, what, changes, clear=options.clears
+                prepared.set_in_room, room, what, changes, clear=options.clears
             )
         else:
-            shown = await request.write(features.set_here, what, changes, clear=options.clears)
+            shown = await request.write(prepared.set_here, what, changes, clear=options.clears)
         await request.reply.private(key_cards.secrets(shown))
 
     @slash("room", RoomOptions, group, gm_only=True)
@@ -142,7 +137,7 @@ class Gm(Cog):
     @slash("monsters", Options, group, gm_only=True)
     async def monsters(self, request: Request, _: Options) -> None:
         """Make a secret check for wandering monsters."""
-        await post(request, await request.write(screen.roll_for_monsters))
+        await post(request, await request.write(publishing.roll_for_monsters))
 
     @slash("reset", ResetOptions, group, gm_only=True)
     async def ask_reset(self, request: Request, options: ResetOptions) -> None:
@@ -155,7 +150,7 @@ class Gm(Cog):
     async def reset(self, request: Request, asked: int) -> None:
         """Carry out a reset that has been confirmed."""
         what = request.chosen(Reset)
-        await self._finish_erasing(request, await request.write(resetting.reset, asked, what))
+        await self._finish_erasing(request, await request.write(reset, asked, what))
         await request.reply.replace(PrivateCard("Reset."))
         await request.reply.public(PublicCard(cards.RESET_DONE[what]))
 
@@ -168,13 +163,13 @@ class Gm(Cog):
     @button(Action.ERASE)
     async def erase(self, request: Request, asked: int) -> None:
         """Delete the table's data, now that this has been confirmed."""
-        await self._finish_erasing(request, await request.write(resetting.erase, asked))
+        await self._finish_erasing(request, await request.write(erase, asked))
         await request.reply.replace(PrivateCard("Erased."))
         await request.reply.public(
             PublicCard("The GM has erased this table's data, GM seats included.")
         )
 
-    async def _finish_erasing(self, request: Request, rest: erasing.Steps | None) -> None:
+    async def _finish_erasing(self, request: Request, rest: privacy.Steps | None) -> None:
         """Run the steps of a deletion that was too large for one transaction, if any remain."""
         if rest is None:
             return
@@ -182,7 +177,7 @@ class Gm(Cog):
             await request.reply.defer()
         finally:  # It has begun, so it is finished whether or not Discord answers.
             try:
-                await erasing.finish(self.dispatcher.database, rest)
+                await privacy.finish(self.dispatcher.database, rest)
             except StorageError as failure:
                 raise Refusal(_UNFINISHED.format(failure)) from None
 
@@ -194,22 +189,22 @@ class Gm(Cog):
     @button(Action.GM_VIEW)
     async def gm_view(self, request: Request, ref: int) -> None:
         """Show a GM everything about a roll, privately."""
-        await request.reply.private(entries.private(await request.read(screen.gm_view, ref)))
+        await request.reply.private(entries.private(await request.read(publishing.gm_view, ref)))
 
     @button(Action.REVEAL)
     async def reveal(self, request: Request, ref: int) -> None:
         """Show the table a hidden roll, dice and all."""
-        await post(request, await request.write(screen.reveal, ref, Revealed.ROLL))
+        await post(request, await request.write(publishing.reveal, ref, Revealed.ROLL))
 
     @button(Action.REVEAL_RESULT)
     async def reveal_result(self, request: Request, ref: int) -> None:
         """Show the table a hidden check's dice and verdict, without its level."""
-        await post(request, await request.write(screen.reveal, ref, Revealed.RESULT))
+        await post(request, await request.write(publishing.reveal, ref, Revealed.RESULT))
 
     @button(Action.REVEAL_DOOR)
     async def reveal_door(self, request: Request, ref: int) -> None:
         """Show the table an attempt at a door, with that door's strength."""
-        await post(request, await request.write(screen.reveal, ref, Revealed.DOOR))
+        await post(request, await request.write(publishing.reveal, ref, Revealed.DOOR))
 
 
 async def _open_panel(request: Request) -> None:

@@ -3,15 +3,15 @@
 from functools import cache
 from typing import Any
 
-from bot.cards.buttons import Action
-from bot.cards.help import pages
-from bot.cards.help.commands import Commands, Usage
-from bot.cards.help.topics import Audience
+from bot.cards import help as pages
+from bot.cards.card import Action
+from bot.cards.help import Audience, Commands, Usage
 from bot.dispatch.cog import Cog, button, slash, slash_commands
 from bot.dispatch.request import Request
-from bot.parsing.reader import Option, Options
-from bot.parsing.text import Prose
-from bot.parsing.values import NOTHING
+from bot.options.parsing.option import Option
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Prose
+from bot.options.parsing.values import NOTHING
 from bot.table.table import Table
 
 

@@ -1,14 +1,21 @@
-"""Everyday dice: `/roll`, `/check` and `/contest`."""
+"""Rolls away from doors: `/roll`, `/check`, `/contest`, `/search`, and the buttons of a find."""
 
-from bot.cards.buttons import Action
-from bot.dispatch.cog import Cog, button, slash
+from collections.abc import Callable
+from functools import partial
+
+from bot.cards import searches as cards
+from bot.cards.card import Action
+from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.model.params import Against, SheetDamage
+from bot.model.results import Outgoing
 from bot.options import shared
-from bot.options.rolls.commands import CheckOptions, ContestOptions, RollOptions
-from bot.table.rolls import checks, dice
+from bot.options.rolls.dice import CheckOptions, ContestOptions, RollOptions
+from bot.options.ways import FindForm, SearchOptions
+from bot.table import knowledge
 from bot.table.table import Table
+from bot.table.use_cases import finds, rolls, searching
 from rules.dice import parse
 
 
@@ -22,25 +29,25 @@ class Rolls(Cog):
         match what := options.dice or (parse(""),):
             case Against():
                 outgoing = await request.write(
-                    checks.check, shared.roll_params(options), what, label
+                    rolls.check, shared.roll_params(options), what, label
                 )
             case SheetDamage():
-                outgoing = await request.write(dice.sheet_damage, what, label, hidden)
+                outgoing = await request.write(rolls.sheet_damage, what, label, hidden)
             case _:
-                outgoing = await request.write(dice.roll, what, label, hidden)
+                outgoing = await request.write(rolls.roll, what, label, hidden)
         await post(request, outgoing)
 
     @button(Action.ROLL_AGAIN)
     async def roll_again(self, request: Request, ref: int) -> None:
         """Roll the card's dice again."""
-        await post(request, await request.write(dice.roll_again, ref))
+        await post(request, await request.write(rolls.roll_again, ref))
 
     @slash("check", CheckOptions)
     async def check(self, request: Request, options: CheckOptions) -> None:
         """Make a GURPS success roll, or an old-school check."""
         target, label = options.need(CheckOptions.target), options.label or ""
         outgoing = await request.write(
-            checks.check, shared.roll_params(options), target, label, defence=bool(options.defence)
+            rolls.check, shared.roll_params(options), target, label, defence=bool(options.defence)
         )
         await post(request, outgoing)
 
@@ -50,7 +57,7 @@ class Rolls(Cog):
         sides = options.need(ContestOptions.first), options.need(ContestOptions.second)
         await post(
             request,
-            await request.write(checks.contest, *sides, options.label or "", options.hidden),
+            await request.write(rolls.contest, *sides, options.label or "", options.hidden),
         )
 
     @button(Action.MEANT)
@@ -59,3 +66,76 @@ class Rolls(Cog):
         await request.read(Table.require_no_import_since, ref)
         with self.dispatcher.questions.answer(request.caller, ref, request.which) as run:
             await run(request)
+
+
+class Searches(Cog):
+    """The handlers for searching a room, and for passing on what was found."""
+
+    @slash("search", SearchOptions)
+    async def search(self, request: Request, options: SearchOptions) -> None:
+        """Search the room for concealed doors and whatever else is hidden."""
+        params, purpose = shared.roll_params(options), options.for_ or ""
+        await post(
+            request,
+            await request.write(searching.search, params, options.method, options.target, purpose),
+        )
+
+    @button(Action.SEARCH)
+    async def search_from_card(self, request: Request, ref: int) -> None:
+        """Search the room whose card was pressed."""
+        await post(request, await request.write(searching.search_from_card, ref, request.which))
+
+    @button(Action.MY_RESULT)
+    async def my_result(self, request: Request, ref: int) -> None:
+        """Show a player, privately, what they know of the card's door or room."""
+        await request.reply.private(cards.my_result(await request.read(knowledge.my_result, ref)))
+
+    @button(Action.TELL_OTHERS)
+    async def tell_the_others(self, request: Request, ref: int) -> None:
+        """Let a finder share their private note with the table."""
+        await post(request, await request.write(finds.tell_the_others, ref, request.which))
+
+    @button(Action.TELL)
+    async def tell(self, request: Request, ref: int) -> None:
+        """Tell the table of a find, first asking the GM for words if it has none."""
+        try:
+            await _decide_find(request, finds.tell, ref)
+        except finds.WordsNeeded:
+            await request.reply.ask(cards.form(Action.TELL_FORM, ref, request.which))
+
+    @form(Action.TELL_FORM, FindForm)
+    async def tell_in_words(self, request: Request, ref: int, inputs: FindForm) -> None:
+        """Tell the table of a find, in the words that the GM typed."""
+        await _decide_find(request, partial(finds.tell, words=inputs.words()), ref)
+
+    @button(Action.NOTE)
+    async def pass_note(self, request: Request, ref: int) -> None:
+        """Tell only the finder of a find, first asking the GM for words if it has none."""
+        pass_note = partial(finds.pass_note, all_finders=request.on_panel)
+        try:
+            await _decide_find(request, pass_note, ref)
+        except finds.WordsNeeded:
+            await request.reply.ask(cards.form(Action.NOTE_FORM, ref, request.which))
+
+    @form(Action.NOTE_FORM, FindForm)
+    async def pass_note_in_words(self, request: Request, ref: int, inputs: FindForm) -> None:
+        """Tell only the finder of a find, in the words that the GM typed."""
+        await _decide_find(request, partial(finds.pass_note, words=inputs.words()), ref)
+
+    @button(Action.NOT_HERE)
+    async def not_here(self, request: Request, ref: int) -> None:
+        """Dismiss a find without telling anyone."""
+        await _decide_find(request, partial(finds.dismiss, all_finders=request.on_panel), ref)
+
+    @button(Action.WORKS)
+    async def tell_how_it_works(self, request: Request, ref: int) -> None:
+        """Tell how a find works to whoever knows of it."""
+        explain = partial(finds.tell_how_it_works, all_finders=request.on_panel)
+        await _decide_find(request, explain, ref)
+
+
+async def _decide_find(
+    request: Request, choice: Callable[[Table, int, int], Outgoing], ref: int
+) -> None:
+    """Apply the GM's `choice` to the find whose button was pressed, and update the GM's card."""
+    await post(request, await request.write(choice, ref, request.which), in_place=True)

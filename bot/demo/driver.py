@@ -13,8 +13,7 @@ from tempfile import TemporaryDirectory
 import discord
 import simcord
 
-from bot.demo.lines import Entered, Mistyped
-from bot.demo.modals import Modal, Value
+from bot.demo.client import Entered, Mistyped, Modal, Value
 from bot.demo.table import EXAMPLE, File, SimulatedTable, from_disk, simulated_table
 from rules.dice import Dice
 

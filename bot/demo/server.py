@@ -3,23 +3,148 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import PurePath
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 from urllib.parse import quote
 
+import discord
 import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from discord import AppCommandOptionType, app_commands
 
-from bot.demo.driver import ActionResult, Control, Driver, Viewer
-from bot.demo.lines import Entered, Mistyped, finish_command
-from bot.demo.modals import Value
-from bot.demo.snapshot import snapshot
-from bot.demo.suggestions import suggest
-from bot.demo.table import File
+from bot.demo.client import (
+    Entered,
+    Mistyped,
+    Value,
+    command_and_text,
+    commands_like,
+    finish_command,
+)
+from bot.demo.driver import ActionResult, Control, Driver, Viewer, component_rows
+from bot.demo.table import EXAMPLE, File
 from bot.errors import SetupError
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """An entry in the list above the page's box, or a line to try."""
+
+    label: str
+    line: str
+    """The whole line, once this is taken."""
+    hint: str = ""
+
+
+FOR_PLAYERS = (
+    Suggestion("Force a door", "/force st:20 skill:+1 crowbar lock:heavy"),
+    Suggestion("See the odds", "/odds st:20 skill:+1 crowbar lock:heavy"),
+    Suggestion("Roll in secret", "/roll d20+2 hidden"),
+    Suggestion("Save a character", "/character set Vryce st:17 dx:12 iq:12 skill:+1 crowbar"),
+    Suggestion("Help", "/help"),
+)
+FOR_THE_GM = (
+    Suggestion("Show a door", "/door show heavy lock"),
+    Suggestion("One with a trap", "/door show average lock trap:Gas"),
+    Suggestion("Load the example dungeon", EXAMPLE),
+    Suggestion("Enter its first room", "/gm room Porch"),
+    Suggestion("Your panel", "/gm panel"),
+    Suggestion("Help", "/help"),
+)
+
+
+async def suggest(driver: Driver, viewer: Viewer, line: str) -> list[Suggestion]:
+    """Return what could come next in `line`: a command, or else what its first option offers."""
+    line = line.lstrip()
+    commands = driver.table.commands
+    try:
+        command, text = command_and_text(line, commands)
+    except Mistyped:
+        return _commands(driver, line)
+    if not text and not line.endswith(" "):
+        return _commands(driver, line)
+    option = next(iter(commands[command].values()), None)
+    if option is None:
+        return []
+    offers = await _values(driver, viewer, option, text)
+    if not (text or offers):
+        return [Suggestion(option.display_name, line, option.description)]
+    return [
+        Suggestion(offer, f"/{command} {offer}{'' if offer.endswith(':') else ' '}")
+        for offer in offers
+        if offer != text
+    ]
+
+
+def _commands(driver: Driver, line: str) -> list[Suggestion]:
+    """Suggest the commands that `line` could be the start of."""
+    described = {each.qualified_name: each.description for each in driver.table.listed}
+    return [
+        Suggestion(f"/{name}", f"/{name} ", described[name])
+        for name in commands_like(line, described)
+    ]
+
+
+async def _values(
+    driver: Driver, viewer: Viewer, option: app_commands.Parameter, typed: str
+) -> list[str]:
+    """Return an option's values that fit `typed`, from autocomplete or Discord's own pickers."""
+    command = option.command.qualified_name
+    if option.autocomplete:
+        return await driver.complete(viewer, command, option.display_name, typed)
+    match option.type:
+        case AppCommandOptionType.string:
+            known = []
+        case AppCommandOptionType.attachment:
+            known = [EXAMPLE] if command == "door import" else []
+        case _:
+            known = list(driver.table.pickable())
+    return [each for each in known if each.startswith(typed.lstrip("@").lower())]
+
+
+_NEWEST = 200
+
+
+def snapshot(driver: Driver) -> dict[str, Any]:
+    """Return every person's latest messages, and the lines that they are offered to try."""
+    table = driver.table
+    return {
+        "turns": driver.turns,
+        "lastActor": driver.last_actor,
+        "names": {str(key): name for key, name in driver.names().items()},
+        "people": {
+            key: {
+                "tries": FOR_THE_GM if person is table.gm else FOR_PLAYERS,
+                "places": {
+                    place: [_message(driver, viewer, each) for each in viewer.messages()[-_NEWEST:]]
+                    for place, viewer in driver.viewers(person).items()
+                },
+            }
+            for key, person in table.people.items()
+        },
+    }
+
+
+def _message(driver: Driver, viewer: Viewer, message: discord.Message) -> dict[str, Any]:
+    """Return a message as the JSON that the page draws, with links to its files."""
+    folder = f"/files/{viewer.person.name.lower()}/{viewer.place}"
+    return {
+        "id": str(message.id),
+        "at": message.created_at.timestamp(),
+        "edited": message.edited_at is not None,
+        "private": message.flags.ephemeral,
+        "attribution": driver.attributions.get(message.id),
+        "content": message.content,
+        "embeds": [embed.to_dict() for embed in message.embeds],
+        "files": [
+            {"name": each.filename, "size": each.size, "url": f"{folder}/{each.id}"}
+            for each in message.attachments
+        ],
+        "rows": [[each.to_dict() for each in row] for row in component_rows(message)],
+    }
+
 
 _LOOPBACK = "127.0.0.1"
 _LARGEST_REQUEST = 48 * 2**20  # The page's largest file, in base64, with room to spare.

@@ -13,7 +13,7 @@ import simcord
 from discord import AppCommandOptionType, app_commands
 
 from bot.client import Crowbar
-from bot.demo.lines import Entered, Mistyped, split
+from bot.demo.client import Entered, Mistyped, split
 from bot.dispatch.dispatcher import Dispatcher
 from bot.dispatch.throttling import RateLimit
 from bot.store import Database
@@ -39,7 +39,7 @@ def from_disk(typed: str) -> File:
 
 def _example() -> File:
     """Return the example dungeon's name and contents."""
-    dungeon = files("bot") / "dungeons" / "example.csv"
+    dungeon = files("bot") / "files" / "example.csv"
     return dungeon.name, dungeon.read_bytes()
 
 

@@ -2,18 +2,24 @@
 
 import asyncio
 import io
+import re
 import sys
 import threading
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
+from datetime import UTC, datetime
+from itertools import chain
 from random import Random, SystemRandom
 from typing import NamedTuple, Self
 
 import discord
-from rich.console import Console, RenderableType
+from rich.columns import Columns
+from rich.console import Console, Group, RenderableType
+from rich.panel import Panel
 from rich.text import Text
 
-from bot.demo import rendering
+from bot.demo.client import Mistyped, ModalInput, Value, finish_command
 from bot.demo.driver import (
     DM,
     GM_ONLY,
@@ -22,14 +28,112 @@ from bot.demo.driver import (
     Control,
     Driver,
     Viewer,
+    component_rows,
     controls,
     new_driver,
 )
-from bot.demo.lines import Mistyped, finish_command
-from bot.demo.modals import ModalInput, Value
 from bot.demo.server import serve
 from bot.demo.table import EXAMPLE
 from bot.text import clip
+
+_MARKUP = re.compile(
+    r"\\(?P<literal>\W|_)|```(?:\w*\n)?(?P<block>.*?)\n?```|`(?P<code>[^`]+)`"
+    r"|^(?P<lead>#{1,3}|-#) (?P<line>[^\n]+)|(?P<toggle>\*\*|~~|__|\*)"
+    r"|<(?:@&?|#)(?P<id>\d+)>|<(?P<command>/[\w -]+):\d+>|<t:(?P<time>\d+)(?::\w)?>",
+    re.DOTALL | re.MULTILINE,
+)
+_STYLES = {"**": "bold", "~~": "strike", "__": "underline", "*": "italic"}
+
+
+def markdown(source: str, driver: Driver) -> Text:
+    """Render the part of Discord's Markdown that cards use. It keeps line breaks."""
+    text, styles, start = Text(), set[str](), 0
+    for found in _MARKUP.finditer(source):
+        style = " ".join(styles)
+        text.append(source[start : found.start()], style)
+        start = found.end()
+        if found["toggle"]:
+            styles ^= {_STYLES[found["toggle"]]}
+        elif found["lead"]:
+            line = markdown(found["line"], driver)
+            line.stylize("dim" if found["lead"] == "-#" else "bold")
+            text.append(line)
+        elif found["id"] or found["command"]:
+            text.append(
+                found["command"] or driver.names().get(int(found["id"]), "@someone"), "blue"
+            )
+        elif found["time"]:
+            at = datetime.fromtimestamp(int(found["time"]), UTC)
+            text.append(f"{at.astimezone():%H:%M}", "dim")
+        else:
+            text.append(
+                found["literal"] or found["block"] or found["code"] or "",
+                "cyan" if found["code"] else style,
+            )
+    return text.append(source[start:])
+
+
+def render_message(
+    sent: discord.Message, numbers: Mapping[Control, int], note: str, driver: Driver
+) -> Panel:
+    """Render a message in a box, with its controls' `numbers`, and `note` at its foot."""
+    parts: list[RenderableType] = [markdown(sent.content, driver)] if sent.content else []
+    colour = "grey50"
+    for embed in sent.embeds:
+        colour = str(embed.colour or colour)
+        if embed.author.name:
+            parts.append(Text(embed.author.name, "dim"))
+        if embed.title:
+            parts.append(markdown(f"**{embed.title}**", driver))
+        if embed.description:
+            parts.append(markdown(embed.description, driver))
+        fields = [
+            (each.inline, markdown(f"**{each.name}**\n{each.value}", driver))
+            for each in embed.fields
+        ]
+        if across := [text for inline, text in fields if inline]:
+            parts.append(Columns(across, padding=(0, 4)))
+        parts += [text for inline, text in fields if not inline]
+        if embed.footer.text:
+            parts.append(Text(embed.footer.text, "dim"))
+    parts += [Text(f"Attached: {each.filename} ({each.size:,} bytes)") for each in sent.attachments]
+    if buttons := [
+        Text(f"[{n}] {each.label}", "reverse") for each, n in numbers.items() if each.value is None
+    ]:
+        parts.append(Columns(buttons, padding=(0, 2)))
+    for menu in chain.from_iterable(component_rows(sent)):
+        if isinstance(menu, discord.SelectMenu):
+            parts.append(Text(f"{menu.placeholder or 'Make a selection'} ▾", "bold"))
+            for choice in menu.options:
+                number = numbers[Control(sent.id, menu.custom_id, choice.value)]
+                parts.append(Text(f"[{number}] {choice.label}", "reverse"))
+    return Panel(
+        Group(*parts),
+        subtitle=note or None,
+        subtitle_align="left",
+        border_style=colour,
+        expand=False,
+    )
+
+
+def prompt(field: ModalInput) -> str:
+    """Return the terminal's prompt for one input of a form."""
+    labels = {choice.value: choice.label for choice in field.choices}
+    hints = [field.description.rstrip("."), " / ".join(labels.values()) or field.placeholder]
+    kept = field.default
+    if isinstance(kept, bool):
+        hints.append("yes / no")
+        kept = "yes" if kept else "no"
+    elif isinstance(kept, list):
+        kept = ", ".join(labels[value] for value in kept)
+    if kept:
+        clears = not field.required and field.kind != "checkbox"
+        hints.append(f"Enter keeps {kept}{', - clears it' if clears else ''}")
+    elif not field.required:
+        hints.append("optional")
+    hint = "; ".join(filter(None, hints))
+    return f"  {field.label} ({hint}): " if hint else f"  {field.label}: "
+
 
 _WELCOME = """\
 Crowbar on a simulated Discord. Nothing is sent anywhere, and nothing is kept.
@@ -131,7 +235,7 @@ class Terminal:
 
     async def _answer(self, field: ModalInput) -> Value:
         """Prompt until an input's answer will do. Leaving a required one empty cancels the form."""
-        while answer := await self._ask(rendering.prompt(field)):
+        while answer := await self._ask(prompt(field)):
             try:
                 return field.read("" if answer == "-" else answer)
             except Mistyped as mistake:
@@ -158,7 +262,7 @@ class Terminal:
                 where = f"Only {self._person.name} can see this" if private else _WHERE[place]
                 edited = "edited in place" if message.edited_at else ""
                 note = ", ".join(filter(None, (where, edited)))
-                changes.append(rendering.message(message, numbers, note, self._driver))
+                changes.append(render_message(message, numbers, note, self._driver))
         self._drawn[self._person.id] = now
         deleted = [Text(f"Crowbar deleted “{old.name}”.", "dim") for old in before.values()]
         for change in () if quietly else (*deleted, *changes):

@@ -1,1 +1,1 @@
-"""From an interaction to its handler: what every command, button and form has in common."""
+"""Everything that talks to Discord: from an interaction to its handler, and back to its cards."""

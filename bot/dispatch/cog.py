@@ -12,13 +12,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from bot.dispatch.dispatcher import Dispatcher
 from bot.dispatch.questions import CommandRunner
 from bot.dispatch.request import Request
 from bot.errors import Refusal, log_fault
-from bot.parsing.completion import being_typed, completions
-from bot.parsing.reader import Option, Options
+from bot.options.parsing.option import Option
+from bot.options.parsing.reader import Options, being_typed, completions
 from bot.table.table import Table
 
 C = TypeVar("C", bound="Cog")

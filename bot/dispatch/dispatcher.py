@@ -8,22 +8,18 @@ from functools import partial
 import discord
 
 from bot.cards.forms import question
-from bot.clock import DiscordClock
-from bot.dispatch import redrawing
-from bot.dispatch.alerts import Alerts
-from bot.dispatch.deadline import TooLate
-from bot.dispatch.drafts import Drafts
+from bot.dispatch import posting
+from bot.dispatch.calls import DiscordClock, PostAllowance, Undelivered
 from bot.dispatch.live_cards import LiveCards
-from bot.dispatch.missed import Outbox
-from bot.dispatch.panels import BETWEEN_EDITS, Panels
+from bot.dispatch.outbox import Outbox
+from bot.dispatch.panels import BETWEEN_EDITS, Alerts, Panels
 from bot.dispatch.posting import giving_up_if_refused, send_missed, send_pending_alerts
-from bot.dispatch.questions import Questions, Run
+from bot.dispatch.questions import Drafts, Questions, Run
 from bot.dispatch.request import AlreadyApplied, Request, Services
-from bot.dispatch.throttling import RESTARTING, Queue, Queues, RateLimit
+from bot.dispatch.throttling import RESTARTING, Queue, Queues, RateLimit, TooLate
 from bot.errors import Refusal, log_fault
-from bot.replies import PostAllowance, Undelivered
 from bot.store import Database, StorageError
-from bot.table.first_sight import FirstSight
+from bot.table.table import FirstSight
 from bot.text import escape
 from rules import RulesError
 from rules.dice import Dice
@@ -196,5 +192,5 @@ class Dispatcher:
             self.questions.keep(request.caller, [*runs.values()])
             await request.reply.private(question(str(sight), runs, request.caller.ref))
         except (Refusal, RulesError):
-            await redrawing.after_a_refusal(request)
+            await posting.after_a_refusal(request)
             raise

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from cachetools import LRUCache, TTLCache
 
 from bot.cards.card import PrivateCard, PublicCard
-from bot.replies import Replies, Sent, Undelivered
+from bot.dispatch.calls import Sent, Undelivered
+from bot.dispatch.replies import Replies
 
 IN_VIEW_SECONDS = 5 * 60
 LONGEST_WAIT = 4.0

@@ -1,4 +1,6 @@
-"""Keeping each GM's panel up to date, for as long as Discord lets it be edited.
+"""Keeping each GM's panel up to date, and getting each alert to each GM once.
+
+An alert waits in the database until a route has delivered it, so none is lost when one fails.
 
 The tokens that allow it are held in memory only. A press on a panel brings a new one, so a panel
 comes back to life after a lapse or a restart.
@@ -7,7 +9,7 @@ comes back to life after a lapse or a restart.
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Collection, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -15,18 +17,86 @@ from typing import NamedTuple
 import discord
 from cachetools import TTLCache
 
-from bot.cards import panel as cards
+from bot.cards import alerts as cards
+from bot.cards import panel as panel_cards
 from bot.cards.card import PrivateCard
-from bot.dispatch.alerts import Alerts
+from bot.dispatch.calls import Sent, Undelivered, make
+from bot.dispatch.replies import FollowUp, Replies
 from bot.errors import log_fault
 from bot.model.results import Panel, PendingAlerts
-from bot.replies import FollowUp, Replies, Sent, Undelivered, make
 from bot.store import Database, StorageError, Store
-from bot.table import alerts, panel
+from bot.store.tables import ANY_GM
+from bot.table import publishing
 from bot.table.table import Caller, Table
+from bot.table.use_cases import panel
 from rules.dice import Dice
 
 log = logging.getLogger(__name__)
+
+_MOST = 10_000
+_SECONDS = 15 * 60
+
+
+class Alerts:
+    """Sends alerts, and keeps two routes that run at once from sending the same one."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._taken: TTLCache[tuple[int, int], bool] = TTLCache(
+            _MOST, _SECONDS, timer=time.monotonic
+        )
+
+    def is_taken(self, user_id: int, ref: int) -> bool:
+        """Whether this alert has been sent to this GM by any means, or is being sent now."""
+        return (user_id, ref) in self._taken or (ANY_GM, ref) in self._taken
+
+    async def send(
+        self, table_id: int, user_id: int, refs: Collection[int], sending: Awaitable[bool]
+    ) -> bool:
+        """Await `sending`, which carries the alerts `refs`, and mark them as sent if it succeeds.
+
+        A `user_id` of `ANY_GM` means that it reaches all the GMs. Return whether it succeeded.
+        """
+        mine = [(user_id, ref) for ref in refs if (user_id, ref) not in self._taken]
+        self._taken.update(dict.fromkeys(mine, True))
+        sent = False
+        try:
+            sent = await sending
+        finally:
+            if not sent:
+                for key in mine:
+                    self._taken.pop(key, None)
+        if sent and refs:
+            await self._database.write_best_effort(
+                lambda store: store.inbox.mark_sent(table_id, user_id, refs)
+            )
+        return sent
+
+    async def send_pending(self, gm: Caller, pending: PendingAlerts, send: FollowUp) -> bool:
+        """Send a GM what waits for them, but for the alerts that another route has taken.
+
+        Return whether there were any. If that raises `Undelivered`, they wait on.
+        """
+        refs = [ref for ref in pending.refs if not self.is_taken(gm.user_id, ref)]
+        alerts = tuple(alert for alert in pending.alerts if alert.ref in refs)
+        card = cards.waiting(replace(pending, alerts=alerts))
+        await self.send(gm.table_id, gm.user_id, refs, _send_or_give_up(card, send))
+        return bool(refs)
+
+
+async def _send_or_give_up(card: PrivateCard | None, send: FollowUp) -> bool:
+    """Send a card of alerts, or say so if Discord refuses it, since later ones wait behind it."""
+    try:
+        if card:
+            await send(card)
+    except Undelivered as failure:
+        if not failure.card_refused:
+            raise
+        log.warning("Discord refused an alert, which has been given up: %s.", failure)
+        with suppress(Undelivered):
+            await send(cards.REFUSED)
+    return True
+
 
 LIVE_SECONDS = 15 * 60 - 10  # A token lasts 15 minutes, and an edit takes time to arrive.
 BETWEEN_EDITS = 0.75
@@ -85,7 +155,7 @@ class Panels:
         """Send a GM a new panel at the foot of the channel, and remove their old one."""
         pressed = await reply.private_pressed() if reply.keep_pressed else None
         reply.keep_pressed = False
-        card = cards.panel(view, gm.at + LIVE_SECONDS)
+        card = panel_cards.panel(view, gm.at + LIVE_SECONDS)
         if message := await reply.private(card):
             old = self._adopt(reply, gm, message, card)
             self._remove(pressed)
@@ -185,7 +255,7 @@ class Panels:
             self._tables.get(live.gm.table_id, {}).pop(live.gm.user_id, None)
             return
         updates_itself = update.seated_by_name or live.guild is not None
-        card = cards.panel(update.view, live.until if updates_itself else None)
+        card = panel_cards.panel(update.view, live.until if updates_itself else None)
         message = live.message
         needs_edit = card != live.shown and time.monotonic() < live.lapses
         if not (needs_edit or (update.pending and live.follow_up)):
@@ -206,7 +276,7 @@ class Panels:
         if not table.is_gm:
             return None
         seated_by_name = any(table.holds(seat) for seat in table.seats if not seat.is_role)
-        return _Update(panel.panel(table), alerts.pending(table), seated_by_name)
+        return _Update(panel.panel(table), publishing.pending(table), seated_by_name)
 
     async def _send_alerts(self, live: _Live, pending: PendingAlerts) -> None:
         """Send alerts after a panel. If that fails they wait on, and the panel lists them."""

@@ -1,4 +1,4 @@
-"""Getting a roll's cards to the table and to the GMs."""
+"""Getting a roll's cards to the table and the GMs, and redrawing those that stop being true."""
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
@@ -8,20 +8,33 @@ from typing import TypeAlias, TypeVar
 
 import discord
 
-from bot import replies
-from bot.cards import alerts, entries, finds, notices, panel
-from bot.cards import missed as missed_cards
-from bot.cards.buttons import Action
-from bot.cards.card import Card, PrivateCard, PublicCard
+from bot.cards import alerts, entries, notices, panel, searches
+from bot.cards import alerts as missed_cards
+from bot.cards.card import Action, Card, PrivateCard, PublicCard
+from bot.dispatch import calls
+from bot.dispatch.calls import Undelivered
 from bot.dispatch.live_cards import Drawn
 from bot.dispatch.request import Request
-from bot.errors import log_fault
-from bot.model.missed import Owed, Part, Redrawn
-from bot.model.results import Alert, GmDelivery, GmEntry, LiveCard, Outgoing, Panel, PublicEntry
+from bot.errors import Refusal, log_fault
+from bot.model.params import Name
+from bot.model.results import (
+    Alert,
+    GmDelivery,
+    GmEntry,
+    LiveCard,
+    Outgoing,
+    Owed,
+    Panel,
+    Part,
+    PublicEntry,
+    Redrawn,
+)
 from bot.store import StorageError, Store
-from bot.store.inbox import ANY_GM
-from bot.table import missed
+from bot.store.tables import ANY_GM
+from bot.table import publishing
 from bot.table.table import Table
+from bot.table.use_cases import redrawing
+from bot.table.use_cases.redrawing import CardNow, owed_to_caller, redraw
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +96,7 @@ async def send_missed(request: Request) -> None:
         await _send_in_turn(request, late)
     except StorageError:
         return  # They wait on.
-    except replies.Undelivered:
+    except calls.Undelivered:
         raise
     except Exception as fault:  # noqa: BLE001
         log_fault("a delayed card", fault)
@@ -106,10 +119,10 @@ async def giving_up_if_refused(request: Request) -> AsyncIterator[None]:
     """
     try:
         yield
-    except replies.Undelivered as failure:
+    except calls.Undelivered as failure:
         if not failure.card_refused:
             raise
-        await request.reply.private(missed_cards.REFUSED)
+        await request.reply.private(missed_cards.CARD_REFUSED)
         log.warning("Discord refused a card, which has been given up: %s.", failure)
 
 
@@ -121,9 +134,9 @@ async def _send_or_say_why_not(
         await _send_in_turn(request, cards)
     except _NotPosted:
         await request.reply.private(missed_cards.not_posted(table_id))
-    except replies.Undelivered:
+    except calls.Undelivered:
         if request.reply.answered:
-            with suppress(replies.Undelivered):
+            with suppress(calls.Undelivered):
                 await request.reply.private(missed_cards.WILL_FOLLOW)
         raise
 
@@ -145,13 +158,13 @@ async def _send_part(request: Request, outgoing: Outgoing, part: Part, *, in_pla
         case Part.PANEL | Part.GM, _:
             await _to_gm(request, outgoing, in_place=in_place)
         case Part.NOTE_WAITS, Outgoing(note_waits=int(ref)):
-            await _to_table(request, outgoing.table_id, finds.note_waits(ref))
+            await _to_table(request, outgoing.table_id, searches.note_waits(ref))
         case Part.TABLE | Part.REVEAL, Outgoing(public=PublicEntry() as entry):
             if outgoing.hides_command and any(request.interaction.namespace):
                 await request.reply.hold()
             await _show(request, outgoing.table_id, entry)
         case Part.NOTES, Outgoing(notes=tuple() as notes):
-            await request.reply.private(finds.my_result(notes))
+            await request.reply.private(searches.my_result(notes))
 
 
 def _take_missed(request: Request, store: Store) -> dict[Owed, Redrawn | None]:
@@ -161,12 +174,12 @@ def _take_missed(request: Request, store: Store) -> dict[Owed, Redrawn | None]:
     request.turn = next(services.turns)
     taken: dict[Owed, Redrawn | None] = {}
     to_send: list[Owed] = []
-    for card in filter(services.outbox.is_unclaimed, missed.owed_to_caller(table)):
+    for card in filter(services.outbox.is_unclaimed, owed_to_caller(table)):
         if request.reply.few_follow_ups and len(to_send) == _FEW_LATE_CARDS:
             break
         # One notice does for all the deliveries that failed.
         told = card.part is Part.DELIVERY and any(sent.part is card.part for sent in to_send)
-        taken[card] = None if told else missed.redraw(table, card)
+        taken[card] = None if told else redraw(table, card)
         if taken[card]:
             to_send.append(card)
     request.claim(list(taken), late=True)
@@ -187,9 +200,9 @@ async def _send_late(request: Request, redrawn: Redrawn) -> None:
         case Outgoing(private=GmEntry() as secret):
             card = entries.private(secret)
         case Outgoing(note_waits=int(ref)):
-            card = finds.note_waits(ref)
+            card = searches.note_waits(ref)
         case Outgoing(notes=tuple() as notes):
-            card = finds.my_result(notes)
+            card = searches.my_result(notes)
         case _ if redrawn.fatigue:
             card = notices.fatigue_changes([*redrawn.fatigue])
         case _ if redrawn.owed.part is Part.DELIVERY:
@@ -229,7 +242,7 @@ async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
     async def retire_pressed() -> None:
         leads_to_another_card = request.action in (Action.DOOR, Action.GO)
         if not leads_to_another_card:
-            with suppress(replies.Undelivered):  # The roll's own card matters more.
+            with suppress(calls.Undelivered):  # The roll's own card matters more.
                 await request.reply.remove_buttons()
 
     async def post_afresh() -> None:
@@ -263,10 +276,10 @@ async def _to_table(
         sent = await reply.public(card)
     else:
         await reply.defer()
-        sent = await _deliver(request, replies.post, table_id, card)
+        sent = await _deliver(request, calls.post, table_id, card)
         if sent is None:
             raise _NotPosted
-        with suppress(replies.Undelivered):
+        with suppress(calls.Undelivered):
             await reply.private(PrivateCard(f"Posted in <#{table_id}>."))
     if sent:
         request.services.live_cards.posted(table_id, sent, drawn)
@@ -282,10 +295,10 @@ async def _push(request: Request, push: GmDelivery, owed: list[Owed]) -> None:
 
     async def reaches(gm: int) -> bool:
         if gm != ANY_GM:
-            return bool(await _deliver(request, replies.deliver_by_dm, gm, card))
+            return bool(await _deliver(request, calls.deliver_by_dm, gm, card))
         if push.channel is None:
             return False
-        return bool(await _deliver(request, replies.deliver_to_channel, push.channel, card))
+        return bool(await _deliver(request, calls.deliver_to_channel, push.channel, card))
 
     refs = [push.card.ref] if push.alerts else []
     for copy in owed:
@@ -305,3 +318,65 @@ async def _deliver(
         return None
     with deliveries.place(to):
         return await send(request.interaction.client, to, card)
+
+
+_WITHDRAWN = PublicCard("That was undone.")
+_SETBACKS = Refusal, StorageError, Undelivered  # A read is refused while Crowbar is busy.
+
+
+async def after_an_undo(request: Request, ref: int) -> None:
+    """Redraw the card that showed entry `ref`. If a shut door's cannot be edited, post another."""
+    live_cards = request.services.live_cards
+    with suppress(*_SETBACKS):
+        if message := live_cards.behind_the_screen.get((request.caller.user_id, ref)):
+            await message.edit(entries.private(await request.read(publishing.gm_view, ref)))
+        now = await request.read(redrawing.card_now, ref)
+        if now is None:
+            return
+        drawn = _drawn(request, now)
+        if not await live_cards.redraw(drawn) and now.entry and now.entry.offers.ways:
+            await post_live(request, drawn.table_id, drawn.card, now.entry.live)
+
+
+async def after_a_reset(request: Request, name: Name) -> None:
+    """Redraw the newest card of a door that has been reset."""
+    with suppress(*_SETBACKS):
+        if now := await request.read(redrawing.card_after_a_reset, name):
+            await request.services.live_cards.redraw(_drawn(request, now))
+
+
+async def after_a_refusal(request: Request) -> None:
+    """Bring the door's card on which a refused press was made up to date, if it is not."""
+    pressed = request.reply.pressed
+    if pressed is None or pressed.flags.ephemeral:
+        return
+    with suppress(*_SETBACKS):
+        now = await request.read(redrawing.card_now, request.number)
+        if now is None:
+            return
+        drawn = _drawn(request, now)
+        # A button's id names the entry on top of its card.
+        if {button.id for button in drawn.card.buttons} != _button_ids(pressed):
+            await request.services.live_cards.redraw_pressed(request.reply, drawn)
+
+
+async def post_and_redraw_pressed(request: Request, ref: int, outgoing: Outgoing) -> None:
+    """Show what a button on the GM's card of entry `ref` did to its door, and redraw that card."""
+    message = None
+    if not request.on_panel:  # A panel redraws itself.
+        with suppress(Undelivered):
+            message = await request.reply.private_pressed()
+    await post(request, outgoing)
+    if message:
+        with suppress(*_SETBACKS):
+            await message.edit(entries.private(await request.read(publishing.gm_view, ref)))
+
+
+def _drawn(request: Request, now: CardNow) -> Drawn:
+    card = entries.public(now.entry, pressed=True) if now.entry else _WITHDRAWN
+    return Drawn(request.caller.table_id, now.door_id, request.turn, card)
+
+
+def _button_ids(message: discord.Message) -> set[str | None]:
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    return {control.custom_id for row in rows for control in row.children}

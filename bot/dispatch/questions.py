@@ -1,6 +1,8 @@
-"""The questions that Crowbar asks about a line with several meanings, until one is tapped.
+"""What waits for a user's answer: a question about a line, or a form that may be refused.
 
 They are kept in memory, because asking must change nothing. A restart costs only some retyping.
+
+They are kept in memory, because a refusal must change nothing.
 """
 
 import time
@@ -12,13 +14,15 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 from cachetools import TTLCache
 
-from bot.cards.buttons import Action
+from bot.cards import forms
+from bot.cards.card import Action, PrivateCard
 from bot.cards.forms import Form, question
 from bot.dispatch.request import Request
 from bot.errors import Question, Refusal
-from bot.parsing.passage import TooLong
-from bot.parsing.reader import Options, Unsure
+from bot.options.parsing.passage import TooLong
+from bot.options.parsing.reader import Options, Unsure
 from bot.table.table import Caller, Table
+from bot.text import name_hash
 from rules import RulesError
 
 Run: TypeAlias = Callable[[Request], Awaitable[None]]
@@ -183,3 +187,61 @@ def stored_names(table: Table, source: Callable[[Table], list[str]], *, gm_only:
     A question that is built from them tells the user nothing new.
     """
     return [] if gm_only and not table.is_gm else source(table)
+
+
+DRAFT_SECONDS = 30 * 60
+MOST_USERS = 200
+MOST_DRAFTS_FOR_ONE_USER = 3
+_DRAFT_GONE = "That form has been sent, or has lapsed. Open it again as you did at first."
+
+
+class Drafts:
+    """Each user's latest forms, with whatever was last typed in them."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._by_user = TTLCache[int, TTLCache[int, Form]](MOST_USERS, DRAFT_SECONDS, clock)
+
+    def answered(self, request: Request) -> None:
+        """Keep a form that this request opened, or drop one that it submitted successfully."""
+        if form := request.reply.asked:
+            self._keep(request, form)
+        elif request.answers:
+            self._drafts(request).pop(_draft_id(request, request.interaction.custom_id), None)
+
+    def refusal(self, request: Request, message: str) -> PrivateCard:
+        """Return the card that refuses a request. For a form, it offers the way back to it."""
+        if not (answers := request.answers):
+            return PrivateCard(message)
+        draft_id = _draft_id(request, request.interaction.custom_id)
+        if (form := self._drafts(request).get(draft_id)) is None:
+            return forms.refused_for_good(message, answers)
+        self._keep(request, form.filled(answers))
+        return forms.refused(message, form, draft_id)
+
+    async def reopen(self, request: Request, draft_id: int) -> None:
+        """Open a refused form again, with the user's answers in it."""
+        if (form := self._drafts(request).get(draft_id)) is None:
+            raise Refusal(_DRAFT_GONE)
+        await request.reply.ask(form)
+
+    def forget(self, user_id: int) -> None:
+        """Drop all of a user's drafts."""
+        self._by_user.pop(user_id, None)
+
+    def _keep(self, request: Request, form: Form) -> None:
+        """Store a form as the caller's draft, so that it can be reopened."""
+        drafts = self._drafts(request)
+        drafts[_draft_id(request, form.id)] = form
+        self._by_user[request.caller.user_id] = drafts
+
+    def _drafts(self, request: Request) -> TTLCache[int, Form]:
+        """Return the caller's forms by draft id, in a new cache if they have none."""
+        kept = self._by_user.get(request.caller.user_id)
+        return kept or TTLCache[int, Form](MOST_DRAFTS_FOR_ONE_USER, DRAFT_SECONDS, self._clock)
+
+
+def _draft_id(request: Request, form_id: str | None) -> int:
+    """Return the number that stands for a form at this table, which the form's id may not name."""
+    every_opening = (form_id or "").partition("~")[0]
+    return name_hash(f"{request.caller.table_id} {every_opening}")

@@ -12,23 +12,20 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
 
-from bot import replies
 from bot.cards import entries
-from bot.cards.buttons import Action, custom_id, read_id, read_which
-from bot.cards.card import PublicCard
-from bot.clock import DiscordClock
-from bot.dispatch.alerts import Alerts
-from bot.dispatch.deadline import Deadline
+from bot.cards.card import Action, PublicCard, custom_id, read_id, read_which
+from bot.dispatch import calls, replies
+from bot.dispatch.calls import DiscordClock
 from bot.dispatch.live_cards import LiveCards
-from bot.dispatch.missed import Outbox
-from bot.dispatch.panels import Panels
-from bot.dispatch.throttling import RESTARTING, Queues
+from bot.dispatch.outbox import Outbox
+from bot.dispatch.panels import Alerts, Panels
+from bot.dispatch.throttling import RESTARTING, Deadline, Queues
 from bot.errors import Refusal
-from bot.model.missed import Owed, Part
-from bot.model.results import Outgoing, PendingAlerts, PublicEntry
+from bot.model.results import Outgoing, Owed, Part, PendingAlerts, PublicEntry
 from bot.store import Database, Store
-from bot.table import alerts, missed
+from bot.table import publishing
 from bot.table.table import STALE, Caller, Table
+from bot.table.use_cases import redrawing
 from bot.text import tidy
 from rules.dice import Dice
 
@@ -53,7 +50,7 @@ class Services:
     dice: Dice
     queues: Queues
     clock: DiscordClock
-    allowance: replies.PostAllowance
+    allowance: calls.PostAllowance
     live_cards: LiveCards
     panels: Panels
     alerts: Alerts
@@ -141,9 +138,9 @@ class Request:
             if not store.mark_applied(self.caller.ref):
                 raise AlreadyApplied
             table = self._table(store)
-            with table.changing(), missed.refusing_repeats(table, self.missed, self.digest):
+            with table.changing(), redrawing.refusing_repeats(table, self.missed, self.digest):
                 result = use_case(table, *args, **kwargs)
-            self.waiting = alerts.pending(table)
+            self.waiting = publishing.pending(table)
             owed = self.owed_for(result)
             store.owed.add(owed)
             self.claim(owed)
@@ -176,7 +173,7 @@ class Request:
         try:
             async with asyncio.timeout(_DOWNLOAD_SECONDS):
                 return await attachment.read()
-        except replies.FAILURES:
+        except calls.FAILURES:
             raise Refusal("Discord would not hand that file over. Upload it again.") from None
 
     def refresh_panels(self) -> None:
@@ -189,7 +186,7 @@ class Request:
         """Return the cards that this request owes for a use case's result."""
         caller = self.caller
         if isinstance(result, Outgoing):
-            return missed.owed_for(caller, result, self.digest)
+            return redrawing.owed_for(caller, result, self.digest)
         if self.owes is None:
             return []
         return [
@@ -239,9 +236,9 @@ class Request:
     def _table(self, store: Store) -> Table:
         """Load the caller's table, and note the alerts and missed cards that wait for them."""
         table = Table(store, self.caller, self.services.dice)
-        self.waiting = alerts.pending(table)  # A refused command brings them too.
+        self.waiting = publishing.pending(table)  # A refused command brings them too.
         self.turn = next(self.services.turns)
-        owed = missed.owed_to_caller(table)
+        owed = redrawing.owed_to_caller(table)
         proven = self._shown_by_this_press(table, owed)
         outbox = self.services.outbox
         if proven:
@@ -256,7 +253,7 @@ class Request:
             return []
         if self.on_panel:
             return [card for card in owed_to_caller if card.part is Part.PANEL]
-        return missed.shown_by_a_press(table, self.number, private=pressed.flags.ephemeral)
+        return redrawing.shown_by_a_press(table, self.number, private=pressed.flags.ephemeral)
 
 
 def pressed_id(interaction: discord.Interaction) -> str:

@@ -5,34 +5,34 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
-from bot.cards.privacy import report
+from bot.cards.settings import report
 from bot.errors import SetupError
 from bot.store import Database, StorageError
 from bot.store.erasing import have_the_wal_emptied, require_current
-from bot.table.privacy import erasing, forgetting
+from bot.table.use_cases import privacy
 
 _TURN_FOR_THE_BOT = 0.02  # Seconds without the lock, after each slice.
 
 
 def erase_user(path: Path, user_id: int, *, confirmed: bool) -> None:
     """Erase a user from the database at `path`, asking first unless `confirmed`."""
-    _erase(path, forgetting.forget, user_id, f"user {user_id}", confirmed)
+    _erase(path, privacy.forget, user_id, f"user {user_id}", confirmed)
 
 
 def erase_channel(path: Path, channel_id: int, *, confirmed: bool) -> None:
     """Erase a channel and its threads from the database, asking first unless `confirmed`."""
     what = f"channel {channel_id} and its threads"
-    _erase(path, erasing.erase_channel, channel_id, what, confirmed)
+    _erase(path, privacy.erase_channel, channel_id, what, confirmed)
 
 
-def _erase(path: Path, job: erasing.Job, target: int, what: str, confirmed: bool) -> None:
+def _erase(path: Path, job: privacy.Job, target: int, what: str, confirmed: bool) -> None:
     """Run an erasing job on the id `target`, and print what it deleted."""
     require_current(path)
     if not confirmed:
         _confirm(f"This erases {what} from {path}, and cannot be undone.")
     with closing(Database(path, beside_the_bot=True)) as database:
         try:
-            erased = asyncio.run(erasing.erase(database, job, target, pause=_TURN_FOR_THE_BOT))
+            erased = asyncio.run(privacy.erase(database, job, target, pause=_TURN_FOR_THE_BOT))
         except (StorageError, KeyboardInterrupt):
             print("Stopped part way. Run the same command again to finish.", file=sys.stderr)
             raise

@@ -1,12 +1,15 @@
-"""What a user asked for, once their options are read."""
+"""What a user asked for, once their options are read, and matching a name that they typed."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from bot.errors import Question, Refusal
+from bot.model import limits
 from bot.model.doors import DoorSpec
 from bot.model.records import AttemptTerms
 from bot.model.sheet import Sheet
-from bot.text import key
+from bot.text import either, key, matching, nearest, quote
 from rules.gurps import Effort
 from rules.oldschool import Chance
 
@@ -99,3 +102,20 @@ class SheetDamage:
     """Damage that takes a character to work out: `sw+2 cut`, or an attack by name."""
 
     typed: str
+
+
+def one_named(name: Name, known: Iterable[str]) -> str | None:
+    """Return the known name that `name` is, begins or abbreviates, or None. Asks if several fit."""
+    fitting = matching(name.text, known)
+    if len(fitting) > 1:
+        offered = fitting[: limits.MEANINGS]
+        message = f"{quote(name.text)} could be {either(offered)}."
+        raise Question(message, name.text, offered)
+    return fitting[0] if fitting else None
+
+
+def unknown(name: Name, known: Iterable[str], message: str) -> Refusal:
+    """Build a refusal that says `message`, and offers the nearest known name if there is one."""
+    if near := nearest(name.text, known):
+        return Question(f"{message} Did you mean {quote(near)}?", name.text, [near])
+    return Refusal(message)

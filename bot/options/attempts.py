@@ -14,13 +14,12 @@ from bot.model.records import AttemptTerms
 from bot.model.settings import System
 from bot.model.ways import FeatTerms
 from bot.options import shared
-from bot.parsing import values
-from bot.parsing.option import Flag
-from bot.parsing.passage import LineContext
-from bot.parsing.reader import Option, Options
-from bot.parsing.readings import Reading
-from bot.parsing.text import Named
-from bot.table.people.who import member_names
+from bot.options.parsing import values
+from bot.options.parsing.option import Flag, Option
+from bot.options.parsing.passage import LineContext, Reading
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Named
+from bot.table.who import member_names
 from rules.dice.keyboard import plain
 from rules.gurps import Construction, Grade
 from rules.oldschool import Feat, Task

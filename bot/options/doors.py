@@ -11,18 +11,26 @@ from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.model.doors import CONSTRUCTIONS, DoorSpec, Modifier
 from bot.model.params import Name
+from bot.model.plans import DoorPlan, WhatHoldsIt
 from bot.options import attempts, shared
-from bot.parsing import grammar, values
-from bot.parsing.option import Flag
-from bot.parsing.passage import SIGNED, LineContext, Passage
-from bot.parsing.reader import Option, Options, Unreadable
-from bot.parsing.readings import GUESS, Reading, cheapest, failed, joined
-from bot.parsing.text import Named, Prose
-from bot.preparation.plans import DoorPlan, WhatHoldsIt
-from bot.table.doors.naming import door_names
-from bot.table.doors.opening import Bar
-from bot.table.doors.rooms import room_names
-from bot.table.doors.showing import NameTaken
+from bot.options.parsing import grammar, values
+from bot.options.parsing.option import Flag, Option
+from bot.options.parsing.passage import (
+    GUESS,
+    SIGNED,
+    LineContext,
+    Passage,
+    Reading,
+    cheapest,
+    failed,
+    joined,
+)
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Named, Prose
+from bot.options.parsing.values import Unreadable
+from bot.table.doors import door_names
+from bot.table.use_cases.rooms import room_names
+from bot.table.use_cases.showing import Bar, NameTaken
 from bot.text import key, matching, quote
 from rules.dice.keyboard import plain
 from rules.gurps import Construction, Grade

@@ -8,13 +8,12 @@ from bot.model import limits
 from bot.model.params import RollParams
 from bot.model.settings import System
 from bot.model.sheet import Sheet
-from bot.parsing import values
-from bot.parsing.option import Flag
-from bot.parsing.passage import SIGNED
-from bot.parsing.reader import Option, Options
-from bot.parsing.text import Label, Named, StoredName
-from bot.table.doors import naming
-from bot.table.people import actors, who
+from bot.options.parsing import values
+from bot.options.parsing.option import Flag, Option
+from bot.options.parsing.passage import SIGNED
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Label, Named, StoredName
+from bot.table import actors, doors, who
 from bot.text import MENTION
 from rules.gurps import Grade
 from rules.oldschool import Method
@@ -143,7 +142,7 @@ BAR = Option(
     says="{} bar",
 )
 STUCK = Flag("Merely stuck: no penalty", bare=["jammed"])
-DOOR = StoredName("A door the GM has prepared", naming.door_names, most=limits.NAME_AND_ROOM)
+DOOR = StoredName("A door the GM has prepared", doors.door_names, most=limits.NAME_AND_ROOM)
 NEW = Flag("A different door from the last one like it", bare=["another", "different"])
 METHOD = Option("Percentile, die size or a Test", values.method, [each.value for each in Method])
 TARGET = Option(

@@ -1,23 +1,25 @@
-"""The options of `/pick`, `/bash` and `/listen`, which their forms share."""
+"""The options of `/pick`, `/bash`, `/listen` and `/search`, which their forms share."""
 
 import re
 from dataclasses import replace
 
-from bot.characters.traits import CHANCE, read_chance
 from bot.model.doors import DoorSpec
 from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms
 from bot.model.rolls import Level
+from bot.model.searches import FindStatus
 from bot.model.sheet import Sheet
+from bot.model.traits import CHANCE, read_chance
 from bot.options import doors, shared
 from bot.options.attempts import attempt_params
-from bot.options.rolls.damage import DamageText
-from bot.parsing import values
-from bot.parsing.passage import SIGNED, LineContext
-from bot.parsing.reader import Option, Options, Unreadable
-from bot.parsing.readings import Reading, reading_of
-from bot.parsing.text import StoredName
-from bot.table.people.characters import own_attacks
+from bot.options.parsing import values
+from bot.options.parsing.option import Option
+from bot.options.parsing.passage import SIGNED, LineContext, Reading, reading_of
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Prose, StoredName
+from bot.options.parsing.values import Unreadable
+from bot.options.rolls.dice import DamageText
+from bot.table.use_cases.characters import own_attacks
 from rules.dice.keyboard import plain
 from rules.gurps import MOST_BLOWS
 
@@ -137,3 +139,30 @@ class ListenOptions(Options):
     def params(self) -> AttemptParams:
         """The attempt to listen at a door that these options describe."""
         return attempt_params(self, AttemptTerms(level=self.skill, modifier=self.modifier))
+
+
+class SearchOptions(Options):
+    """The options of `/search`."""
+
+    example = "the north wall"
+    intelligence = shared.INTELLIGENCE
+    wisdom = shared.WISDOM
+    heritage = shared.HERITAGE
+    technical = shared.TECHNICAL
+    target = shared.TARGET
+    modifier = shared.CHANCE_MODIFIER
+    method = shared.METHOD
+    character = shared.CHARACTER
+    hidden = shared.HIDDEN_BY_DEFAULT
+    for_ = Prose("What you look for, or where, for the GM", catches=True)
+
+
+class FindForm(Options):
+    """The inputs of the form in which a GM says what a search has found."""
+
+    feature = Prose("What is found")
+    works = Prose("How it works")
+
+    def words(self) -> FindStatus:
+        """What the GM wrote of the find: what it is, and how it works."""
+        return FindStatus(self.need(FindForm.feature), self.works)

@@ -12,12 +12,50 @@ from bot.errors import Refusal
 from bot.model.records import Entry, Record, UndoSnapshot, Visibility
 from bot.model.settings import Delivery, Seat, TableSettings, how_to_seat
 from bot.store import Store
-from bot.store.actors import Actor
-from bot.store.characters import Player
 from bot.store.doors import Door
+from bot.store.people import Actor, Player
 from bot.store.tables import TableState
-from bot.table.first_sight import FirstSights
+from bot.text import key, listed, quote
 from rules.dice import Dice
+
+
+class FirstSight(Refusal):
+    """A request would show the table something new. The GM is asked, and it is then run again."""
+
+
+class FirstSights:
+    """What one use case is about to show the table, of all that a GM has kept from it.
+
+    Whatever marks a door or a character as met adds it here, so no command can forget to ask.
+    """
+
+    def __init__(self, answer: bool | None) -> None:
+        self._answer = answer
+        self._names: list[str] = []
+        self._meant: set[str] = set()
+
+    def add(self, name: str) -> None:
+        """Note that the table is about to be shown a name."""
+        self._names.append(name)
+
+    def allow(self, name: str) -> None:
+        """Note that the GM plainly means to show this name, as by typing the whole of it."""
+        self._meant.add(key(name))
+
+    def allow_all(self) -> None:
+        """Note that the GM means to show whatever comes, as by typing `hidden:no`."""
+        self._answer = True
+
+    def require_consent(self) -> None:
+        """Ask the GM about any name that they may be showing by a slip."""
+        in_doubt = [quote(name) for name in self._names if key(name) not in self._meant]
+        if self._answer or not in_doubt:
+            return
+        if self._answer is False:
+            raise Refusal("Nothing was shown.")
+        names = listed(list(dict.fromkeys(in_doubt)))
+        raise FirstSight(f"The party has not been shown {names} here. Show the table?")
+
 
 STALE = "That card is out of date: what it refers to was reset, removed or erased."
 _CONFIRM_WITHIN = 15 * 60_000 << 22  # A Discord id starts with its time in milliseconds.

@@ -40,10 +40,10 @@ from bot.model.ways import (
     SecretDoorForce,
     WayKey,
 )
-from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.table.doors.access import party_knows
-from bot.table.searches import judging
+from bot.store.people import Actor
+from bot.table import judging
+from bot.table.doors import party_knows
 from bot.table.table import Table
 from bot.text import stamped
 from rules.gurps import Fatigue

@@ -1,10 +1,8 @@
 """Dice notation: `roll(parse("4d6kh3+2"), random.SystemRandom())`."""
 
-from rules.dice.errors import LimitError, NotationError
-from rules.dice.expression import Expression, Pool
+from rules.dice.expression import Expression, LimitError, NotationError, Pool
 from rules.dice.labels import parse
-from rules.dice.rolling import Result, Throw, roll
-from rules.dice.source import Dice, ScriptedDice
+from rules.dice.rolling import Dice, Result, ScriptedDice, Throw, roll
 
 __all__ = [
     "Dice",

@@ -7,7 +7,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from rules.dice.errors import LimitError, NotationError
+from rules import RulesError
+
+
+class NotationError(RulesError):
+    """The text is not dice notation, or asks for something dice cannot do."""
+
+
+class LimitError(NotationError):
+    """The expression is past one of the limits on work."""
+
 
 MAX_LENGTH = 500
 MAX_DICE = 1_000

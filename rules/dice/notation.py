@@ -4,15 +4,16 @@ import re
 from itertools import accumulate
 from typing import Literal
 
-from rules.dice.errors import LimitError, NotationError
 from rules.dice.expression import (
     MAX_DEPTH,
     MAX_DIGITS,
     MAX_LENGTH,
     Chain,
     Expression,
+    LimitError,
     Negative,
     Node,
+    NotationError,
     Pool,
 )
 from rules.dice.keyboard import plain, visible

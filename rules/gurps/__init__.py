@@ -1,28 +1,37 @@
 """GURPS: success rolls, damage, and forcing, picking and bashing a door."""
 
-from rules.gurps.abilities import (
-    RULE_OF_14,
-    TRAPS_FROM_LOCKPICKING,
-    dodge,
-    encumbrance,
-    skill_default,
-)
 from rules.gurps.bashing import MOST_BLOWS, Barrier, Battering, Blow, bash, forced_entry_bonus
-from rules.gurps.construction import Construction, Grade
-from rules.gurps.damage import Damage, DamageRoll, DamageType
-from rules.gurps.effort import Effort, EffortRoll
-from rules.gurps.fatigue import MINUTES_PER_FP, Fatigue
-from rules.gurps.forcing import CROWBAR, Approach, Attempt, Forcer, Outcome, force
-from rules.gurps.monsters import FAIRLY_SAFE, MonsterCheck, brings_monster_check, monster_check
+from rules.gurps.damage import Damage, DamageRoll, DamageType, swing, thrust
+from rules.gurps.fatigue import MINUTES_PER_FP, Effort, EffortRoll, Fatigue
+from rules.gurps.forcing import (
+    CROWBAR,
+    FAIRLY_SAFE,
+    Approach,
+    Attempt,
+    Construction,
+    Forcer,
+    Grade,
+    MonsterCheck,
+    Outcome,
+    brings_monster_check,
+    force,
+    monster_check,
+)
 from rules.gurps.odds import EffortOdds, Odds, Try, best_effort, effort_odds, effort_to_reach, odds
-from rules.gurps.picking import Picker, Picking, pick
-from rules.gurps.strength import swing, thrust
 from rules.gurps.success import (
     LOWEST_TARGET,
+    RULE_OF_14,
+    TRAPS_FROM_LOCKPICKING,
     Contest,
     Faces,
+    Picker,
+    Picking,
     SuccessRoll,
+    dodge,
+    encumbrance,
+    pick,
     quick_contest,
+    skill_default,
     success_chance,
     success_roll,
 )

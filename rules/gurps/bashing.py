@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from rules import RulesError
 from rules.dice import Dice
-from rules.errors import RulesError
 from rules.gurps.damage import Damage, DamageType
 
 MOST_BLOWS = 20

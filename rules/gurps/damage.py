@@ -1,4 +1,4 @@
-"""Damage as sheets print it: `3d-1(2) cr`, `2dx3 burn`, `3d cr ex [1d cut]`, `sw+2 cut`."""
+"""Damage as sheets print it, such as `3d-1(2) cr` or `sw+2 cut`, and the damage that ST does."""
 
 import re
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Self
 
+from rules import RulesError
 from rules.dice import Dice, Expression, Pool
 from rules.dice.expression import MAX_DICE, Chain, Node
 from rules.dice.keyboard import plain, visible
-from rules.errors import RulesError
 
 _LONGEST = 200
 _LARGEST = 1_000_000
@@ -198,3 +198,37 @@ def _divisor(bracketed: str) -> Decimal:
     if divisor > _LARGEST:
         raise RulesError(f"The limit for a number in damage is {_LARGEST:,}.")
     return Decimal(int(divisor * 10_000)) / 10_000
+
+
+# From ST 40 the book goes by fives, and from 70 by a rule.
+_BY_FIVES = {
+    45: (Damage(5), Damage(7, 1)),
+    50: (Damage(5, 2), Damage(8, -1)),
+    55: (Damage(6), Damage(8, 1)),
+    60: (Damage(7, -1), Damage(9)),
+    65: (Damage(7, 1), Damage(9, 2)),
+}
+
+
+def thrust(st: int) -> Damage:
+    if st < 45:
+        return _steps((min(max(st, 1), 40) - 11) // 2)
+    return _BY_FIVES[st - st % 5][0] if st < 70 else _great(st, 1)
+
+
+def swing(st: int) -> Damage:
+    if st < 9:
+        return _steps((max(st, 1) - 9) // 2)
+    if st < 45:
+        return _steps(st - 9 if st < 27 else 18 + (min(st, 40) - 27) // 2)
+    return _BY_FIVES[st - st % 5][1] if st < 70 else _great(st, 3)
+
+
+def _steps(steps: int) -> Damage:
+    """So many steps up or down from 1d−1, where 1d+2 is followed by 2d−1."""
+    dice = max(steps // 4, 0)
+    return Damage(1 + dice, steps - 4 * dice - 1)
+
+
+def _great(st: int, extra_dice: int) -> Damage:
+    return Damage(min(st // 10 + extra_dice, MAX_DICE), 2 if st < 100 and st % 10 >= 5 else 0)

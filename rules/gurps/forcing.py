@@ -1,14 +1,60 @@
-"""Simplified Forcing, by Peter V. Dell'Orto: one success roll opens the door."""
+"""Simplified Forcing, by Peter V. Dell'Orto: one roll opens the door, and may bring monsters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
+from rules import RulesError
 from rules.dice import Dice
-from rules.errors import RulesError
-from rules.gurps.construction import Construction
-from rules.gurps.effort import Effort, EffortRoll
-from rules.gurps.fatigue import Fatigue
+from rules.gurps.fatigue import Effort, EffortRoll, Fatigue
 from rules.gurps.success import LOWEST_TARGET, Faces, SuccessRoll, success_roll, throw_3d6
+
+
+class Grade(StrEnum):
+    LIGHT = "light"
+    AVERAGE = "average"
+    HEAVY = "heavy"
+    X_HEAVY = "x-heavy"
+    VAULT = "vault"
+
+
+LOCKS = dict(zip(Grade, (0, -10, -15, -25, -60), strict=True))
+METALWORK = dict(zip(Grade, (-10, -15, -25, -45, -60), strict=True))
+BARS = dict(zip(Grade, (-10, -15, -20, -30, -45), strict=True))
+BARS_ON_A_LIGHT_LOCK = BARS | {Grade.LIGHT: -5, Grade.AVERAGE: -10}
+
+
+@dataclass(frozen=True, slots=True)
+class Construction:
+    """A lock or hinge, metalwork, and a bar or wedge. With none of them the door is stuck."""
+
+    lock: Grade | None = None
+    metal: Grade | None = None
+    bar: Grade | None = None
+    modifier: int = 0
+    """This door's own, on top of its parts: "stuck, ST−4"."""
+
+    def __post_init__(self) -> None:
+        for grade in (self.lock, self.metal, self.bar):
+            if grade is not None and grade not in LOCKS:
+                raise RulesError(f"{grade!r} is not a grade: use {', '.join(Grade)}.")
+
+    @property
+    def stuck(self) -> bool:
+        return not (self.lock or self.metal or self.bar)
+
+    @property
+    def penalty(self) -> int:
+        """The worst of the parts, never their sum."""
+        # A bar alone sits on an average lock, which is never worse than the bar itself.
+        bars = BARS_ON_A_LIGHT_LOCK if self.lock == Grade.LIGHT and not self.metal else BARS
+        parts = (LOCKS, self.lock), (METALWORK, self.metal), (bars, self.bar)
+        return min((table[grade] for table, grade in parts if grade), default=0) + self.modifier
+
+    def unlocked(self) -> Self:
+        """With the lock picked: the bar alone, unless the door was easier as it stood."""
+        return max(self, replace(self, lock=None, metal=None), key=lambda door: door.penalty)
+
 
 CROWBAR = 2
 
@@ -165,3 +211,27 @@ def refuse_if_down(fatigue: Fatigue) -> None:
         raise RulesError(
             f"This character {state} at {fatigue.current} FP, and must rest until FP are positive."
         )
+
+
+FAIRLY_SAFE = 6
+
+
+@dataclass(frozen=True, slots=True)
+class MonsterCheck:
+    rating: int
+    faces: tuple[int, ...]
+    sides: int | None = None
+    """For an area rated "1 in 6", the one die that is thrown in place of 3d6."""
+
+    @property
+    def monsters(self) -> bool:
+        """At or under the area's rating. No roll is automatic."""
+        return sum(self.faces) <= self.rating
+
+
+def monster_check(dice: Dice, rating: int = FAIRLY_SAFE, sides: int | None = None) -> MonsterCheck:
+    return MonsterCheck(rating, (dice.randint(1, sides),) if sides else throw_3d6(dice), sides)
+
+
+def brings_monster_check(outcome: Outcome, *, noise_draws_monsters: bool) -> bool:
+    return outcome is Outcome.GIVES_WAY or (noise_draws_monsters and outcome is Outcome.HOLDS)

@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count
 
-from rules.errors import RulesError
-from rules.gurps.construction import Construction
-from rules.gurps.effort import STEPS, Effort
-from rules.gurps.forcing import Approach, refuse_if_down
+from rules import RulesError
+from rules.gurps.fatigue import STEPS, Effort
+from rules.gurps.forcing import Approach, Construction, refuse_if_down
 from rules.gurps.success import BEST_TARGET, LOWEST_TARGET, critical_failure_chance, success_chance
 
 _IRON_WILL = 20  # Stands in for an unknown Will when asking what is possible at all.

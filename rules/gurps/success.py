@@ -1,4 +1,4 @@
-"""Success rolls and Quick Contests."""
+"""Success rolls and Quick Contests, and the levels that they are made against."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import product
 from typing import TypeAlias
 
+from rules import RulesError
 from rules.dice import Dice
-from rules.errors import RulesError
 
 Faces: TypeAlias = tuple[int, int, int]
 
@@ -94,3 +94,59 @@ class Contest:
 
 def quick_contest(first: int, second: int, dice: Dice) -> Contest:
     return Contest(success_roll(first, dice), success_roll(second, dice))
+
+
+RULE_OF_14 = 13
+"""The highest target of a Fright Check, after modifiers."""
+
+TRAPS_FROM_LOCKPICKING = -3
+"""Traps defaults to Lockpicking at this penalty, as well as to IQ."""
+
+_LOADS = (1, 2, 3, 6)  # The most that each level of encumbrance carries, in Basic Lifts.
+
+
+def skill_default(attribute: int) -> int:
+    """The level of an Average skill that was never learned. An attribute counts as at most 20."""
+    return min(attribute, 20) - 5
+
+
+def dodge(dx: int, ht: int) -> int:
+    """Basic Speed, rounded down, plus 3: unencumbered, and with no bonus."""
+    return (dx + ht) // 4 + 3
+
+
+def encumbrance(carried: float, basic_lift: float) -> int:
+    """From 0, none, to 4, extra-heavy."""
+    return sum(round(carried, 4) > round(most * basic_lift, 4) for most in _LOADS)
+
+
+@dataclass(frozen=True, slots=True)
+class Picker:
+    """All that a character brings to one try. It knows nothing of the lock."""
+
+    level: int
+    earlier: int = 0
+    """This character's earlier tries at this lock. Each is a further −1."""
+    modifier: int = 0
+
+    @property
+    def score(self) -> int:
+        return self.level - self.earlier + self.modifier
+
+
+@dataclass(frozen=True, slots=True)
+class Picking:
+    faces: Faces | None
+    """None if the lock could not even be tried."""
+    turns: bool
+
+
+def pick(picker: Picker, lock: int | None, dice: Dice, *, secret: bool = False) -> Picking:
+    """`lock` is the lock's modifier, or None where there is nothing that can be picked.
+
+    At a `secret` door a hopeless try is rolled like any other.
+    """
+    if lock is None or picker.score + lock < LOWEST_TARGET:
+        return Picking(throw_3d6(dice) if secret else None, turns=False)
+    faces = throw_3d6(dice)
+    return Picking(faces, SuccessRoll(picker.score + lock, faces).success)

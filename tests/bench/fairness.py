@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from time import thread_time
 from unittest.mock import patch
 
-from bot.cards.buttons import Action, custom_id, read_id
+from bot.cards.card import Action, custom_id, read_id
 from bot.model import limits
 from bot.store import Database
 from tests.bench import worst

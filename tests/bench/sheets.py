@@ -5,7 +5,7 @@ import json
 import resource
 from time import perf_counter
 
-from bot.characters.files import CHARACTER
+from bot.files import CHARACTER
 from bot.model import limits
 from tests.sheets.samples import sheet
 

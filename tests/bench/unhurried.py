@@ -3,8 +3,9 @@
 from functools import partial
 
 from bot import cli
+from bot.dispatch import throttling
 
 
 def main():
-    cli.RateLimit = partial(cli.RateLimit, seconds=0)
+    throttling.RateLimit = partial(throttling.RateLimit, seconds=0)
     return cli.main()

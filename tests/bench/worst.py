@@ -9,10 +9,9 @@ from bot.model.settings import Feature
 from bot.model.sheet import Attack, Sheet
 from bot.model.ways import WayKey
 from bot.store import Store
-from bot.store.actors import THEMSELF, Actor
-from bot.store.characters import Player
 from bot.store.doors import Door
-from bot.store.features import RoomFeature
+from bot.store.dungeon import RoomFeature
+from bot.store.people import THEMSELF, Actor, Player
 from bot.store.tables import TableState
 from bot.text import key
 from rules.gurps import Construction, Fatigue, Grade

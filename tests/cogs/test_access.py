@@ -10,7 +10,7 @@ from itertools import product
 
 import pytest
 
-from bot.cards.buttons import Action, custom_id
+from bot.cards.card import Action, custom_id
 from bot.text import name_hash
 from tests.game import HEAVY, Game
 from tests.paired.world import BLANKS

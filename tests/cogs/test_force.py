@@ -1,6 +1,6 @@
 import pytest
 
-from bot.demo.lines import Entered
+from bot.demo.client import Entered
 from bot.dispatch.throttling import RateLimit
 from tests.game import HEAVY, faces
 from tests.reference import cases

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.cards.buttons import Action, custom_id
+from bot.cards.card import Action, custom_id
 from bot.model.results import Erased
-from bot.table.privacy import erasing, forgetting
+from bot.table.use_cases import privacy
 from tests.fixtures import full_game
 from tests.game import HEAVY, attached, faces
 from tests.test_promises import thawed
@@ -298,7 +298,7 @@ async def test_work_that_is_cut_short_anywhere_is_finished_at_the_next_start(sea
                 copy.backup(live)
 
             def some(store, steps=steps):
-                job = forgetting.forget(store, bob.id, Erased())
+                job = privacy.forget(store, bob.id, Erased())
                 return len(list(zip(range(steps), job, strict=False)))
 
             if await game.env.bot.dispatcher.database.write(some) < steps:
@@ -309,7 +309,7 @@ async def test_work_that_is_cut_short_anywhere_is_finished_at_the_next_start(sea
 
 
 async def test_it_may_take_any_number_of_transactions(game, monkeypatch):
-    monkeypatch.setattr(erasing, "SECONDS", 0)
+    monkeypatch.setattr(privacy, "SECONDS", 0)
     await game.type(game.alice, HEAVY, dice=faces(12))
     await play(game, game.bob, "/roll 3d")
     await forget(game, game.alice)

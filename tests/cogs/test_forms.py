@@ -2,12 +2,11 @@
 
 import pytest
 
-from bot.cards import finds
-from bot.cards.buttons import Action, custom_id
+from bot.cards import prepared, searches
+from bot.cards.card import Action, custom_id
 from bot.cards.characters import stats_form
-from bot.cards.dungeon import door_forms
-from bot.cards.ways import CARDS, bashing, reach
-from bot.dispatch import drafts
+from bot.cards.ways import CARDS, bashing, forcing
+from bot.dispatch import questions
 from bot.model.doors import Condition, DoorSpec
 from bot.model.results import PreparedDoor
 from bot.model.settings import System
@@ -34,11 +33,11 @@ async def test_every_form_is_one_that_discord_describes(system):
     door = PreparedDoor("😀" * 80, "", DoorSpec(note="😀" * 1000), Condition(), shown=False)
     forms = [
         *(cards.form(1, system) for way, cards in CARDS.items() if way is not WayKey.OPEN),
-        *(finds.form(action, 1, 0) for action in (Action.TELL_FORM, Action.NOTE_FORM)),
-        *(door_forms.details(door, which, system) for which in door_forms.Details),
-        door_forms.new_door(system),
+        *(searches.form(action, 1, 0) for action in (Action.TELL_FORM, Action.NOTE_FORM)),
+        *(prepared.details(door, which, system) for which in prepared.Details),
+        prepared.new_door(system),
         stats_form("😀" * 80, Sheet(st=12, skill=1, strength=-1), system),
-        reach.effort_form(1, Sheet(will=12), 2),
+        forcing.effort_form(1, Sheet(will=12), 2),
         bashing.weapon_form(1, ask_st=True),
     ]
     assert {form.action for form in forms} == {each for each in Action if each.endswith("-form")}
@@ -94,19 +93,19 @@ async def test_after_a_restart_the_answers_can_still_be_copied(game):
 
 async def test_drafts_lapse_and_only_so_many_are_kept(game, monkeypatch):
     now = 0
-    monkeypatch.setattr(drafts, "MOST_USERS", 1)
-    game.env.bot.dispatcher.drafts = drafts.Drafts(lambda: now)
+    monkeypatch.setattr(questions, "MOST_USERS", 1)
+    game.env.bot.dispatcher.drafts = questions.Drafts(lambda: now)
 
     async def refusal(who):
         card = await game.type(game.gm, f"{HEAVY} new")
         return await game.submit(who, await game.press(who, card, "Try again"), st="lots")
 
-    oldest, *kept = [await refusal(game.bob) for _ in range(drafts.MOST_FOR_ONE_USER + 1)]
+    oldest, *kept = [await refusal(game.bob) for _ in range(questions.MOST_DRAFTS_FOR_ONE_USER + 1)]
     await game.refused(game.press(game.bob, oldest, BACK), "lapsed")
     assert (await game.press(game.bob, kept[0], BACK)).form
     alices = await refusal(game.alice)
     await game.refused(game.press(game.bob, kept[0], BACK), "lapsed")
-    now += drafts.SECONDS
+    now += questions.DRAFT_SECONDS
     await game.refused(game.press(game.alice, alices, BACK), "lapsed")
 
 

@@ -4,14 +4,13 @@ import re
 
 import pytest
 
-from bot.cards.buttons import Action, custom_id
-from bot.cards.help import pages
-from bot.cards.help.commands import Commands
-from bot.cards.help.topics import Audience
-from bot.demo.lines import Entered
+from bot.cards import help as pages
+from bot.cards.card import Action, custom_id
+from bot.cards.help import Audience, Commands
+from bot.demo.client import Entered
 from bot.model.settings import System
 from rules.gurps import Grade
-from rules.gurps.construction import BARS, LOCKS, METALWORK
+from rules.gurps.forcing import BARS, LOCKS, METALWORK
 from tests.shapes import KEYS, is_for_pasting
 
 FIRST = "Playing with Crowbar"

@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from bot.cards.buttons import Action, custom_id
+from bot.cards.card import Action, custom_id
 from bot.model import limits
 from bot.model.doors import DoorSpec
 from bot.store.doors import Door
@@ -162,7 +162,7 @@ async def test_an_export_of_large_entries_is_whole(seated):
 )
 async def test_starting_over_lets_others_in_between_its_steps(seated, monkeypatch, line, left):
     game, statements = seated, []
-    monkeypatch.setattr("bot.table.privacy.erasing.SECONDS", 0)
+    monkeypatch.setattr("bot.table.use_cases.privacy.SECONDS", 0)
     worst.party(game, worst.largest_sheet(1, 1), size=3, spares=1)
     worst.threads(game, 2)
     for each in ("/door add Gate stuck:yes", "/door show Gate", "/gm secret feature:Coin room:1"):

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from bot.cards.history.export import Export
+from bot.cards.history import Export
 from bot.errors import Refusal
 from bot.model.results import LoggedEntry
 from bot.model.rolls import HiddenRoll

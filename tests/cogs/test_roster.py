@@ -1,6 +1,6 @@
 import re
 
-from bot.table.people.actors import MOST_NAMES
+from bot.table.actors import MOST_NAMES
 from tests.game import HEAVY, faces
 
 

@@ -2,12 +2,11 @@
 
 import pytest
 
-from bot.characters import traits
-from bot.characters.levels import GurpsLevels
-from bot.characters.skills import learn
 from bot.errors import Question, Refusal
-from bot.model import limits
+from bot.model import limits, traits
 from bot.model.sheet import Sheet
+from bot.model.sheet_changes import learn
+from bot.model.traits import GurpsLevels
 from rules.oldschool import Chance
 from tests.cogs.test_characters import upload
 from tests.cogs.test_traits import check

@@ -2,12 +2,11 @@
 
 import pytest
 
-from bot.characters import traits
-from bot.characters.attacks import attack_names, door_damage
-from bot.characters.levels import GurpsLevels
 from bot.errors import Question, Refusal
-from bot.model import limits
+from bot.model import limits, traits
+from bot.model.matching import attack_names, door_damage
 from bot.model.sheet import Sheet
+from bot.model.traits import GurpsLevels
 from rules.oldschool import Chance
 from tests.cogs.test_characters import upload
 from tests.sheets.samples import armed, sheet, skill

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from bot.cards.buttons import Action, Button, in_rows
-from bot.cards.card import PublicCard
+from bot.cards.card import Action, Button, PublicCard, in_rows
 from tests.game import HEAVY, faces
 
 EFFORT = "Extra Effort…"

@@ -8,8 +8,8 @@ import aiohttp
 import pytest
 from discord import AppCommandOptionType
 
+from bot.demo.client import Entered, Mistyped, finish_command, split
 from bot.demo.driver import Driver
-from bot.demo.lines import Entered, Mistyped, finish_command, split
 from bot.demo.terminal import Terminal
 from tests.demo.live_cards import add_live_cards
 from tests.demo.sample_forms import add_forms

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.demo.lines import Mistyped
+from bot.demo.client import Mistyped
 from tests.demo.sample_forms import add_forms
 
 UNTOUCHED = {"name": "Crypt", "note": "Ghouls", "lock": ["light"], "metal": False, "mood": None}

@@ -8,8 +8,7 @@ import pytest
 from yarl import URL
 
 from bot.demo.driver import TABLE
-from bot.demo.server import serve
-from bot.demo.suggestions import FOR_PLAYERS, FOR_THE_GM, suggest
+from bot.demo.server import FOR_PLAYERS, FOR_THE_GM, serve, suggest
 from bot.errors import SetupError
 from tests.demo.live_cards import add_live_cards
 from tests.game import HEAVY

@@ -5,7 +5,7 @@ from hypothesis import strategies as some
 
 from bot.model.rolls import DieRoll, GurpsRoll
 from bot.model.searches import SearchRoll
-from bot.table.searches.judging import _best_of_each_kind
+from bot.table.judging import _best_of_each_kind
 from rules.oldschool import Chance
 
 LEVELS, DIE = some.integers(-5, 25), some.integers(1, 6)

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from tests.game import attached
 from tests.reference import REFERENCE, ROOT
 
-EXAMPLE = (ROOT / "bot" / "dungeons" / "example.csv").read_text("utf-8")
+EXAMPLE = (ROOT / "bot" / "files" / "example.csv").read_text("utf-8")
 CASE = (ROOT / "tests" / "cases" / "dungeon.csv").read_text("utf-8")
 WATABOU = (ROOT / "tests" / "fixtures" / "watabou.json").read_text("utf-8")
 DONJON = (ROOT / "tests" / "fixtures" / "donjon.json").read_text("utf-8")

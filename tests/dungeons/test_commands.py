@@ -7,13 +7,13 @@ import sys
 import discord
 import pytest
 
-from bot.dungeons.reading import read_dungeon
 from bot.errors import Refusal
+from bot.files.dungeons import read_dungeon
+from bot.model.imports import ImportChoice
 from bot.options.doors import DoorOptions, SecretOptions
-from bot.preparation.imports import ImportChoice
-from bot.table.doors import dungeons
-from bot.table.doors.import_plans import plan_import
 from bot.table.table import Caller, Table
+from bot.table.use_cases import imports
+from bot.table.use_cases.imports import plan_import
 from tests.dungeons.files import (
     CASE,
     EXAMPLE,
@@ -244,8 +244,8 @@ async def test_an_import_does_not_write_over_play_that_came_while_it_was_planned
     def table(store):
         return Table(store, Caller(1, 0, game.channel.id, game.gm.id, "GM"), None)
 
-    snapshot = await database.read(lambda store: dungeons.snapshot(table(store)))
+    snapshot = await database.read(lambda store: imports.snapshot(table(store)))
     plan = plan_import(snapshot, file, ImportChoice.UPDATE)
     await game.type(game.gm, "/door open name:Oak announce:yes")
     with pytest.raises(Refusal, match="changed just then"):
-        await database.write(lambda store: dungeons.apply_import(table(store), plan))
+        await database.write(lambda store: imports.apply_import(table(store), plan))

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from bot.dungeons.reading import read_dungeon
 from bot.errors import Refusal
+from bot.files.dungeons import read_dungeon
 from tests.dungeons.files import DONJON, REAL, WATABOU, exported, key_of, offer, upload
 from tests.reference import needs_reference
 

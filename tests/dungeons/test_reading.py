@@ -6,9 +6,9 @@ from datetime import date
 
 import pytest
 
-from bot.dungeons.reading import read_dungeon
 from bot.errors import Refusal
-from bot.preparation.cells import door_cells
+from bot.files.dungeons import read_dungeon
+from bot.model.plans import door_cells
 from tests.dungeons.files import CASE, large, rows_of, saved, text_of, workbook, zipped
 from tests.reference import ROOT
 
@@ -213,5 +213,5 @@ def test_a_column_far_to_the_right_is_named_or_the_sheet_refused():
 
 
 def test_the_reader_starts_without_loading_discord():
-    code = "import sys, bot.dungeons.reading; sys.exit('discord' in sys.modules)"
+    code = "import sys, bot.files.dungeons; sys.exit('discord' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=False).returncode == 0

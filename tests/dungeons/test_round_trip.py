@@ -10,16 +10,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.dungeons.reading import read_dungeon
-from bot.dungeons.writing import write_dungeon
+from bot.files.dungeons import read_dungeon
+from bot.files.export import write_dungeon
 from bot.model.doors import DoorSpec, Modifier, Room, door_keys
+from bot.model.imports import Dungeon, DungeonFile, clashes
 from bot.model.settings import Feature, Seat
-from bot.preparation.imports import Dungeon, DungeonFile
-from bot.preparation.matching import clashes
 from bot.store import Database
-from bot.table.doors import dungeons
-from bot.table.doors.import_plans import plan_import
 from bot.table.table import Caller, Table
+from bot.table.use_cases import imports
+from bot.table.use_cases.imports import plan_import
 from bot.text import key, tidy
 from rules.gurps import Construction, Grade
 from tests.dungeons.files import rows_of
@@ -109,9 +108,9 @@ def imported_twice(store, data):
     table = Table(store, visit, None)
     file = msgspec.json.decode(msgspec.json.encode(read_dungeon(data, "")), type=DungeonFile)
     assert not file.faults
-    dungeons.apply_import(table, plan_import(dungeons.snapshot(table), file))
-    assert not plan_import(dungeons.snapshot(table), file).written.names()
-    return dungeons.export(table)
+    imports.apply_import(table, plan_import(imports.snapshot(table), file))
+    assert not plan_import(imports.snapshot(table), file).written.names()
+    return imports.export(table)
 
 
 @pytest.mark.slow

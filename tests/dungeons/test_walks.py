@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.cards.buttons import Action, read_id
+from bot.cards.card import Action, read_id
 from tests.dungeons.files import DONJON, EXAMPLE, REAL, WATABOU, key_of, upload
 
 OUTSIDE = "outside"

@@ -6,8 +6,8 @@ from bot.dispatch.cog import LINE
 from bot.dispatch.request import _answers
 from bot.errors import Refusal
 from bot.options import shared
-from bot.parsing.reader import Options
-from bot.parsing.text import Prose
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Prose
 from rules.gurps import Grade
 from tests.shapes import KEYS, REGISTERED
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.cards.screen import SETTING_CHANGES
+from bot.cards.settings import SETTING_CHANGES
 from bot.dispatch.cog import LINE, slash_commands
 from tests.options.typist import meanings
 from tests.shapes import REGISTERED

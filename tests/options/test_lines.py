@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.demo.lines import Entered
+from bot.demo.client import Entered
 from tests.options.typist import meanings
 from tests.shapes import REGISTERED
 

@@ -6,15 +6,13 @@ from random import Random
 
 import pytest
 
-from bot.cogs.characters import SetOptions
-from bot.cogs.rolls import CheckOptions, ContestOptions, RollOptions
-from bot.cogs.searches import SearchOptions
 from bot.errors import Refusal
 from bot.options.attempts import FeatOptions, ForceOptions, OddsOptions
+from bot.options.commands import SetOptions, SettingsOptions
 from bot.options.doors import DoorOptions
-from bot.options.gm import SettingsOptions
-from bot.options.ways import BashOptions, ListenOptions, PickOptions
-from bot.parsing.reader import Unsure
+from bot.options.parsing.reader import Unsure
+from bot.options.rolls.dice import CheckOptions, ContestOptions, RollOptions
+from bot.options.ways import BashOptions, ListenOptions, PickOptions, SearchOptions
 from rules import RulesError
 from tests.shapes import KEYS
 

@@ -3,8 +3,8 @@ import pytest
 from bot.errors import Refusal
 from bot.model.params import Name
 from bot.options.attempts import ForceOptions
-from bot.parsing.passage import TooLong
-from bot.parsing.reader import Unsure
+from bot.options.parsing.passage import TooLong
+from bot.options.parsing.reader import Unsure
 from rules.gurps import Effort, Grade
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.options.rolls.commands import CheckOptions, RollOptions
-from bot.parsing.reader import Unsure
+from bot.options.parsing.reader import Unsure
+from bot.options.rolls.dice import CheckOptions, RollOptions
 from rules import RulesError
 from rules.dice import parse
 from tests.game import faces

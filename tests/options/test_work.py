@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import pytest
 
-from bot.cogs.characters import SetOptions
-from bot.cogs.rolls import CheckOptions, RollOptions
-from bot.cogs.searches import SearchOptions
 from bot.errors import Refusal
 from bot.options.attempts import ForceOptions, OddsOptions
+from bot.options.commands import SetOptions
 from bot.options.doors import DoorOptions, SecretOptions
+from bot.options.rolls.dice import CheckOptions, RollOptions
+from bot.options.ways import SearchOptions
 from bot.text import KeyedName, key, nearest
 from rules import RulesError
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pytest
 
-from bot.cards.buttons import Action, read_id
-from bot.demo.lines import Entered
+from bot.cards.card import Action, read_id
+from bot.demo.client import Entered
 from tests.reference import REFERENCE
 from tests.sheets.samples import armed
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from tests.game import new_game
 from tests.paired import crawl, dungeon, errands, moves, prying, scenes
 from tests.paired.dungeon import MONSTERS

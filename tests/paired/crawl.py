@@ -1,6 +1,6 @@
 """A dungeon crawled by buttons alone: live cards, plain doors, traps and the GM's panel."""
 
-from bot.cards.buttons import Action, custom_id
+from bot.cards.card import Action, custom_id
 from bot.dispatch.live_cards import IN_VIEW_SECONDS
 from bot.dispatch.panels import LIVE_SECONDS
 from bot.text import name_hash, stamped

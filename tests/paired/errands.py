@@ -1,6 +1,6 @@
 """The commands and buttons that no door or search leads to."""
 
-from bot.cards.buttons import Action, custom_id
+from bot.cards.card import Action, custom_id
 from bot.text import name_hash, stamped
 from tests.paired import dungeon
 from tests.paired.moves import afresh, sensing_luck

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from bot.model.ways import WayKey
 from tests.paired import dungeon
 from tests.paired.dungeon import DOORS, KNOWN_DOORS, MONSTERS, ROOMS, SECRET_DOORS

@@ -1,6 +1,6 @@
 """A player pries, with every command, option and action that there is."""
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from tests.paired.dungeon import DOORS, FEATURES, MONSTERS, ROOMS, UNSHOWN
 from tests.paired.ways import luck, rolls_low
 from tests.paired.world import button_for, ref_of

@@ -1,6 +1,6 @@
 """A GM shows the table something on purpose. The worlds agree in that, and in nothing else."""
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from bot.model.records import Visibility
 from bot.model.ways import WayKey
 from tests.paired import dungeon

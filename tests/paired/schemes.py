@@ -1,6 +1,6 @@
 """What the GM does behind the screen, differently in each world."""
 
-from bot.cards.buttons import Action, read_id, read_which
+from bot.cards.card import Action, read_id, read_which
 from bot.model.records import Visibility
 from tests.paired import dungeon
 from tests.paired.dungeon import DOORS, FEATURES, MONSTERS, ROOMS, UNSHOWN

@@ -8,7 +8,7 @@ from itertools import product
 
 import pytest
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from bot.table.ways import WAYS
 from tests.game import new_game
 from tests.paired.campaign import PARTS, both_worlds, campaign

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from tests.game import new_game
 from tests.paired import prying
 from tests.paired.campaign import take_characters

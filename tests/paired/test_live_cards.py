@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from tests.game import new_game
 from tests.paired.campaign import take_characters
 from tests.paired.ways import luck

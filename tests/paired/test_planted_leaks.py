@@ -6,14 +6,13 @@ from functools import partial
 import pytest
 from msgspec import structs
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
+from bot.dispatch.replies import Replies
 from bot.model.ways import WayKey
 from bot.options import shared
-from bot.replies import Replies
 from bot.store.doors import Door
-from bot.table import live, visibility
-from bot.table.doors import odds
-from bot.table.searches import judging
+from bot.table import judging, live, visibility
+from bot.table.use_cases import odds
 from bot.table.ways import WAYS
 from tests.paired import dungeon, moves, prying
 from tests.paired.campaign import both_worlds, take_characters

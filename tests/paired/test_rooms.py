@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from tests.game import new_game
 from tests.paired import dungeon, prying
 from tests.paired.campaign import take_characters

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from bot.model.records import Visibility
 from bot.model.ways import WayKey
 from bot.table.ways import WAYS

@@ -12,7 +12,7 @@ import discord
 import pytest
 from simcord.actors import _component_interaction
 
-from bot.cards.buttons import Action, custom_id, read_id, read_which
+from bot.cards.card import Action, custom_id, read_id, read_which
 from bot.dispatch.request import pressed_id
 from bot.model.records import AttemptRecord
 from tests.game import Answer

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bot.characters.files.formats import read_character
 from bot.errors import Refusal
+from bot.files.sheets import read_character
 from bot.model.sheet import Attack, Imported, Sheet
 from rules import gurps
 from tests.reference import REFERENCE, ROOT, needs_reference, rows

@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from bot.characters.files import CHARACTER
-from bot.characters.files.formats import read_character
-from bot.characters.traits import skills
 from bot.errors import Refusal
+from bot.files import CHARACTER
+from bot.files.sheets import read_character
 from bot.model.sheet import Attack
+from bot.model.traits import skills
 from tests.reference import REFERENCE, needs_reference, rows
 from tests.sheets.samples import armed, gear, sheet, skill, weapon
 

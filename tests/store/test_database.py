@@ -8,7 +8,7 @@ import pytest
 
 from bot.errors import Refusal, SetupError
 from bot.store import Database, StorageError
-from bot.store.migrations import format_4
+from bot.store import migrations as format_4
 from bot.store.schema import connect, migrations
 from tests.bench.worst import copy_rows
 from tests.fixtures.frozen import FIXTURES

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model.missed import Part
+from bot.model.results import Part
 from tests.fixtures.frozen import gm_views, old_button, thawed
 from tests.fixtures.stage import logged_numbers
 from tests.live.watching import panel, so_far

@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 
 from bot.errors import SetupError
-from bot.store import StorageError, backup, schema
+from bot.store import StorageError, schema
+from bot.store import schema as backup
 from tests.reference import ROOT
 from tests.store.test_shapes import STORED
 

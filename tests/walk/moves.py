@@ -1,6 +1,6 @@
 """What the GM and the players do in a walk. `MOVES` has each move's weight."""
 
-from bot.cards.buttons import Action, read_id
+from bot.cards.card import Action, read_id
 
 _HOLDS = [
     "stuck:yes",

@@ -10,7 +10,7 @@ import sqlite3
 from contextlib import closing
 from unittest import mock
 
-from bot.cards.buttons import Action, custom_id
+from bot.cards.card import Action, custom_id
 from bot.cards.ways import CARDS
 from bot.model.records import AttemptRecord, Visibility
 from bot.model.ways import WayKey

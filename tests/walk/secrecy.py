@@ -6,7 +6,7 @@ reads the bot's own record of what the party knows.
 
 import re
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 
 _FINDS = {"door", "secret", "trap", "sound"}
 _REVEALS = {Action.REVEAL, Action.REVEAL_DOOR}

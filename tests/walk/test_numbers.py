@@ -3,9 +3,10 @@
 import pytest
 from msgspec import structs
 
+from bot.model import records
 from bot.model.sheet import Sheet
-from bot.table.doors import attempts
-from bot.table.people import characters
+from bot.table import ways
+from bot.table.use_cases import attempts, characters
 from tests.walk import moves, numbers
 from tests.walk.secrecy import Secrecy
 from tests.walk.test_walk import SEEDS, STEPS
@@ -29,7 +30,7 @@ async def test_random_play_always_uses_the_right_numbers(seated, seed):
 
 
 def a_command_forgets_the_last_attempt(patch):
-    for way in attempts.WAYS.values():
+    for way in ways.WAYS.values():
         patch.setattr(type(way), "restates", lambda *_: True)
 
 
@@ -38,7 +39,7 @@ def a_retry_is_never_hidden(patch):
 
     def in_the_open(*args, **options):
         terms = last_terms(*args, **options)
-        return terms and structs.replace(terms, visibility=attempts.Visibility.OPEN)
+        return terms and structs.replace(terms, visibility=records.Visibility.OPEN)
 
     patch.setattr(attempts, "last_terms", in_the_open)
 

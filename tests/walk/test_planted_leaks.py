@@ -5,10 +5,10 @@ Each is hunted with the few moves that bear on it, so that a short walk is enoug
 
 import pytest
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from bot.store.doors import Door
-from bot.table.doors import finding, opening
-from bot.table.searches import knowledge
+from bot.table import knowledge, which_door
+from bot.table.use_cases import showing
 from tests.walk import moves
 from tests.walk.secrecy import Secrecy
 from tests.walk.walk import Walk
@@ -30,12 +30,12 @@ def in_shutting_a_door(patch):
         table.first_sights.allow(door.title)
         return True
 
-    patch.setattr(opening, "party_knows", passes_for_known)
+    patch.setattr(showing, "party_knows", passes_for_known)
     return [moves.handle_a_door]
 
 
 def behind_an_old_button(patch):
-    patch.setattr(finding, "require_reach", lambda _, door: door)
+    patch.setattr(which_door, "require_reach", lambda _, door: door)
     turn = press(Action.PICK, Action.FORCE, Action.LISTEN)
     return [moves.handle_a_door, moves.try_a_door, moves.conceal_again, turn]
 

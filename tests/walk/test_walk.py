@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from bot.cards.buttons import Action
+from bot.cards.card import Action
 from bot.cogs import attempts
-from bot.dispatch import redrawing
+from bot.dispatch import posting
 from bot.model.ways import WayKey
 from tests.walk import moves, numbers, truth
 from tests.walk.secrecy import Secrecy
@@ -58,6 +58,6 @@ async def test_the_walk_notices_a_card_that_is_not_redrawn(seated, monkeypatch):
     async def leave_it_alone(*_):
         pass
 
-    monkeypatch.setattr(redrawing, "after_an_undo", leave_it_alone)
+    monkeypatch.setattr(posting, "after_an_undo", leave_it_alone)
     with pytest.raises(AssertionError, match="disagrees with /status"):
         await try_doors(seated, seed=0, steps=5 * STEPS)

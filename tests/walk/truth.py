@@ -2,7 +2,7 @@
 
 import re
 
-from bot.cards.buttons import Action, read_id
+from bot.cards.card import Action, read_id
 from bot.model.records import AttemptRecord, RoomRecord, Visibility
 from bot.model.ways import OpenTried, WayKey
 from tests.walk import moves, numbers

@@ -12,7 +12,7 @@ from typing import Any
 
 from simcord.results import to_discord_message
 
-from bot.cards.buttons import Action, read_id
+from bot.cards.card import Action, read_id
 from tests.game import Answer, Card
 
 # What goes in a form's required input, by its name. Any other gets a number.

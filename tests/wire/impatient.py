@@ -1,10 +1,10 @@
 """The program, made to defer at once and to outwait any lock."""
 
 from bot import cli
-from bot.dispatch import deadline
+from bot.dispatch import throttling
 from bot.store import schema
 
 
 def main():
-    deadline.PATIENCE, schema.BUSY_SECONDS = 0, 60
+    throttling.PATIENCE, schema.BUSY_SECONDS = 0, 60
     return cli.main()

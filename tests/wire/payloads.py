@@ -3,7 +3,7 @@
 import itertools
 import time
 
-from bot.demo.lines import Entered, split
+from bot.demo.client import Entered, split
 from tests.shapes import REGISTERED, as_sent
 
 APPLICATION = 900

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from aiohttp import WSMsgType, web
 
-from bot.replies import HOLDING
+from bot.dispatch.replies import HOLDING
 from tests.wire import payloads
 from tests.wire.messages import PRIVATE, Messages, Rejected
 

@@ -17,8 +17,8 @@ from typing import NamedTuple
 import pytest
 
 from bot.client import PERMISSIONS
-from bot.dispatch.deadline import ALLOWED
-from bot.replies.calls import CALL_SECONDS
+from bot.dispatch.calls import CALL_SECONDS
+from bot.dispatch.throttling import ALLOWED
 from tests.wire.payloads import GUILD, age, command, press
 from tests.wire.stand_in import PATIENCE, Fault, running, stand_in, until
 from tests.wire.table import labels, text

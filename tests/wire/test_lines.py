@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.demo.lines import Entered
+from bot.demo.client import Entered
 from tests.game import HEAVY
 from tests.wire.payloads import line, press, raw_command
 from tests.wire.rolls import field

@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.dispatch.deadline import ALLOWED
-from bot.store.inbox import MOST_MISSED
+from bot.dispatch.throttling import ALLOWED
+from bot.store.tables import MOST_MISSED
 from tests.wire.payloads import CHANNEL, command, press, user
 from tests.wire.rolls import field, roll, rolls
 from tests.wire.stand_in import PRIVATE, Fault, running, until

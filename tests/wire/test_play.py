@@ -11,7 +11,7 @@ from importlib.metadata import version
 import pytest
 from jsonschema import ValidationError
 
-from bot.replies import HOLDING
+from bot.dispatch.replies import HOLDING
 from tests.reference import ROOT, needs_reference
 from tests.wire import conformance
 from tests.wire.payloads import GUILD, OTHER_GUILD, command, interaction, press

@@ -3,14 +3,14 @@
 import os
 
 from bot import cli
-from bot.store import backup, schema
+from bot.store import schema
 
 NOBODY = 65534
 
 
 def main():
     scripts = schema.migrations()  # Nobody may be unable to read the source.
-    schema.migrations = backup.migrations = lambda: scripts
+    schema.migrations = lambda: scripts
     if os.getuid() == 0:
         os.setuid(NOBODY)
     return cli.main()

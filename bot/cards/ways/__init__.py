@@ -3,13 +3,11 @@
 from typing import Any
 
 from bot.cards.ways.bashing import BashCards
-from bot.cards.ways.disarming import DisarmCards
 from bot.cards.ways.feats import FeatCards
 from bot.cards.ways.forcing import ForceCards
 from bot.cards.ways.listening import ListenCards, TrapCards
-from bot.cards.ways.opening import OpenCards
-from bot.cards.ways.picking import PickCards
-from bot.cards.ways.way import WayCards
+from bot.cards.ways.picking import DisarmCards, PickCards
+from bot.cards.ways.way import OpenCards, WayCards
 from bot.model.ways import WayKey
 
 _ALL: tuple[WayCards[Any], ...] = (

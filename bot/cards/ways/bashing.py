@@ -3,8 +3,7 @@
 from typing import assert_never
 
 from bot.cards import words
-from bot.cards.buttons import Action, Button
-from bot.cards.card import Drawing, Field, verdict_colour
+from bot.cards.card import Action, Button, Drawing, Field, verdict_colour
 from bot.cards.forms import Form, TextBox
 from bot.cards.ways.way import ASKED_ONCE, WayCards, attempt_count, attempt_summary
 from bot.cards.words import Summary

@@ -3,8 +3,7 @@
 from typing import ClassVar
 
 from bot.cards import searches
-from bot.cards.buttons import Action
-from bot.cards.card import Drawing
+from bot.cards.card import Action, Drawing
 from bot.cards.ways.way import SkillCards, skill_box
 from bot.cards.words import Summary
 from bot.model.searches import SearchView, Source

@@ -1,4 +1,4 @@
-"""What every way past a door supplies on the cards' side."""
+"""What every way past a door supplies on the cards' side, and the cards of simply trying one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -7,13 +7,12 @@ from typing import ClassVar, Generic, TypeVar
 from discord import ButtonStyle
 
 from bot.cards import chances, words
-from bot.cards.buttons import Action, Button
-from bot.cards.card import Drawing, Field
+from bot.cards.card import Action, Button, Drawing, Field, verdict_colour
 from bot.cards.forms import Form, TextBox
 from bot.cards.words import Summary
 from bot.model.rolls import GurpsRoll, Level, Roll
 from bot.model.settings import System
-from bot.model.ways import Verdict, WayKey
+from bot.model.ways import OpenTried, Verdict, WayKey
 from bot.text import signed
 from rules.gurps import LOWEST_TARGET
 
@@ -106,3 +105,33 @@ def attempt_summary(verdict: Verdict, verb: str = "tries", result: str = "") -> 
     """The usual log line of an attempt, without its dice."""
     result = result or ("opens" if verdict.opened else "holds")
     return Summary(verdict.who, f"{verb} {verdict.door}", result, attempt=verdict.attempts)
+
+
+class OpenCards(WayCards[OpenTried]):
+    """The cards of **Open it**, which are the same whatever holds the door."""
+
+    key = WayKey.OPEN
+    noun = "opening"
+    label = "Open it"
+    action = Action.TRY
+
+    def draw(self, verdict: Verdict, view: OpenTried) -> Drawing:
+        """Draw the embed of a try at simply opening a door, which says whether it opened."""
+        title = words.verdict(verdict.who, verdict.door, _result(verdict))
+        if view.instead:
+            line = "it was not locked, so nothing was rolled or spent"
+        else:
+            line = "it simply opens" if verdict.opened else "something holds it shut"
+        return Drawing(
+            title, [words.outcome(verdict.opened, line)], [], verdict_colour(verdict.opened)
+        )
+
+    def summary(self, verdict: Verdict, _: OpenTried) -> Summary:
+        return Summary(verdict.who, f"tries to open {verdict.door}", _result(verdict))
+
+    def buttons(self, *_: object) -> list[Button]:
+        return []
+
+
+def _result(verdict: Verdict) -> str:
+    return "opens" if verdict.opened else "will not open"

@@ -1,4 +1,4 @@
-"""The option of `/roll`, which takes dice, several rolls, damage or a check."""
+"""The options of `/roll`, `/check` and `/contest`: dice, several rolls, damage or a check."""
 
 import re
 from dataclasses import replace
@@ -7,24 +7,123 @@ from typing import TypeAlias
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.params import Against, SheetDamage
-from bot.options.rolls.against import against
-from bot.options.rolls.damage import damage_from_st, sheet_damage
-from bot.options.rolls.dialects import refuse_dialects
-from bot.options.rolls.doubts import success_roll
-from bot.options.rolls.phrases import Roll, with_phrases_done
-from bot.options.rolls.spoken import with_dice_in_figures, without_comment
-from bot.options.rolls.targets import RollText, as_guesses, target_in_words, target_readings
-from bot.parsing.option import Suggestions, quoted
-from bot.parsing.passage import LineContext, TooLong
-from bot.parsing.readings import Assignment, Reading, cheapest, failed, joined, reading_of
-from bot.parsing.tails import Tail
+from bot.options import shared
+from bot.options.parsing.option import Flag, Suggestions, quoted
+from bot.options.parsing.passage import (
+    Assignment,
+    LineContext,
+    Reading,
+    TooLong,
+    cheapest,
+    failed,
+    joined,
+    reading_of,
+)
+from bot.options.parsing.reader import Options
+from bot.options.parsing.text import Tail
+from bot.options.rolls.spoken import (
+    Roll,
+    Spellings,
+    respelled,
+    with_dice_in_figures,
+    with_phrases_done,
+    without_comment,
+)
+from bot.options.rolls.targets import (
+    RollText,
+    Target,
+    against,
+    as_guesses,
+    success_roll,
+    target_in_words,
+    target_readings,
+)
+from bot.table import traits
+from bot.table.actors import actor_for
+from bot.table.table import Table
+from bot.table.use_cases.rolls import damage_of, require_traits
 from bot.text import quote
-from rules import RulesError, dice
+from rules import RulesError
+from rules.dice import Expression, LimitError, parse
 from rules.dice.expression import MAX_DICE, MAX_LENGTH, MAX_REPEATS
-from rules.dice.labels import suspect_beside_dice, suspect_words
-from rules.dice.words import Words, folded
+from rules.dice.keyboard import plain
+from rules.dice.labels import DISTANCE, Words, folded, suspect_beside_dice, suspect_words
+from rules.gurps import Damage
 
-Rollable: TypeAlias = tuple[dice.Expression, ...] | Against | SheetDamage
+_REPEATS_OR_A_FACTOR = "may repeat the roll, as `2#3d6` does, or multiply it, as `(3d6+1)*2` does"
+_DIALECTS = {
+    r"^[-+]1?d20\b": "may mean advantage, which is `2d20kh1`, or disadvantage, `2d20kl1`",
+    r"\b1?d666?\b": "usually means a d6 for each digit, as in `d6*10+d6`",
+    r"(?:^|(?<=[,;&] ))\d\d? ?x ?\d*d[\d%f]+": _REPEATS_OR_A_FACTOR,  # 6x 4d6
+    r"(?<!\S)\d*d\d\w*+(?: ?[-+] ?\w++)*+ [x*][2-9](?=$| [a-z])": _REPEATS_OR_A_FACTOR,  # 2d12 x2
+    r"(?<=\d )/ (?:\d*d\d+|\d+d\b)": "may be a second roll, as in `d20 & 2d6`, or a division",
+    r"(?:\bd-|\d+d )(?:4|6|8|10|12|20|100)\b(?! times)": "may be a die's size, as in `2d8`",
+    rf"(?<=\d )- \d+ ?(?:{DISTANCE})\b": "may be taken away, or be a label, as in `2d6 # 10 feet`",
+    r"d(\d+) ?> ?\1\b": "counts dice, and none can show so much. For a total, give just the dice",
+}
+
+
+def refuse_dialects(text: str) -> None:
+    """Raise a `Refusal` if the notation in `text` may not mean what it says."""
+    for pattern, doubt in _DIALECTS.items():
+        if found := re.search(pattern, folded(text)):
+            words = quote(text[found.start() : found.end()])
+            raise Refusal(f"{words} {doubt}. Dice in quotes are rolled just as they are written.")
+
+
+_ANY_ST = Damage(1)
+_BASIC_DAMAGE_FIRST: Spellings = {
+    r"^(\d+d6?(?: ?[-+] ?\d+)?) ?(?:\+|plus) ?(sw(?:ing)?|thr(?:ust)?)\b": r"\2+\1",  # 1d+thr
+    r"^(sw(?:ing)?|thr(?:ust)?) plus ": r"\1+",
+}
+_BY_NAME = re.compile(
+    r"(?P<after>[^#]+) (?:damage|dmg)|(?:damage|dmg) (?:with |for )?(?:my )?(?P<before>.+)"
+)
+_WITH = re.compile(r"^(?:with |using )?(?:my |an? |the )?(?=\S)", re.IGNORECASE)
+_THE_DOOR = re.compile(
+    r"(?:(?:it|the door|down|in|open)\b[ ,.]*)+(?:for )?(?=$|with |using |\d|sw|thr)"
+)
+
+
+class DamageText(RollText[str]):
+    """The option of `/bash`: damage, or an attack by name. It takes a sheet to tell which."""
+
+    most = limits.LABEL
+
+    def __init__(self, description: str, suggestions: Suggestions) -> None:
+        super().__init__(description, lambda text: _WITH.sub("", text), suggestions)
+
+    def whole(self, text: str, line: LineContext) -> list[Reading]:
+        if door := _THE_DOOR.match(plain(text)):
+            text = text[door.end() :]
+        if not self.is_stored(text, line):
+            text = _in_notation(with_dice_in_figures(text))
+        return super().whole(text, line) if text else [Reading()]
+
+
+def damage_from_st(text: str) -> tuple[str, str] | None:
+    """Return the swing or thrust damage that `text` starts with, and the rest, if it has any."""
+    if not re.match(r"(?:\d+d[-+\d ]*(?:plus )?)?(?:sw|thr)", plain(text)):
+        return None
+    text = _in_notation(text)
+    found = Damage.leading(text, _ANY_ST, _ANY_ST) if text[0].isalpha() else None
+    return found and (text.removesuffix(found[1]).strip(), found[1].lstrip(",:; "))
+
+
+def sheet_damage(text: str) -> SheetDamage | None:
+    """Return the damage that `text` asks for, if it is `axe damage` or such as `sw+2 cut`."""
+    if found := _BY_NAME.fullmatch(plain(text)):
+        return SheetDamage(text[slice(*found.span(found.lastgroup or 0))])
+    return SheetDamage(text) if damage_from_st(text) else None
+
+
+def _in_notation(text: str) -> str:
+    """Return `text` with damage that is said in words, such as `swing plus two`, as `swing+2`."""
+    in_figures = Words.read(text).sub("MODIFIER", lambda modifier: f" {modifier.signed:+}")
+    return respelled(in_figures, _BASIC_DAMAGE_FIRST)
+
+
+Rollable: TypeAlias = tuple[Expression, ...] | Against | SheetDamage
 """What `/roll` can roll. Expressions have labels of their own only where there are several."""
 
 _SIMPLEST = re.compile(r"\d*d(?!66)\d+(?:[-+]\d+)?")
@@ -106,7 +205,7 @@ class _RollReader:
         text = in_quotes[1:-1].strip()
         if not Words.read(text).has("^DICE"):
             return reading_of(self._option, in_quotes)
-        expression = dice.parse(text)
+        expression = parse(text)
         return self._reading((replace(expression, label=""),), expression.label)
 
     def readings(self, typed: str) -> list[Reading]:
@@ -185,24 +284,24 @@ class _RollReader:
                 start = len(before + gap)
         parts.append(words[start:])
         if len(parts) > limits.ROLLS:
-            raise dice.LimitError(f"The limit is {limits.ROLLS} rolls in one line.")
+            raise LimitError(f"The limit is {limits.ROLLS} rolls in one line.")
         rolls = [Roll.of(part) for part in parts]
         if any(len(str(roll.words)) > limits.LABEL + _ROOM_FOR_PHRASES for roll in rolls):
-            raise dice.LimitError(f"The limit for a label is {limits.LABEL} characters.")
+            raise LimitError(f"The limit for a label is {limits.LABEL} characters.")
         return [with_phrases_done(roll) for roll in rolls]
 
     def _rolled(self, rolls: list[Roll]) -> list[Reading]:
         """Return the reading that rolls each of `rolls`, with the words left over as labels."""
         if sum(roll.repeats for roll in rolls) > MAX_REPEATS:
-            raise dice.LimitError(f"The limit is {MAX_REPEATS} results in one line.")
+            raise LimitError(f"The limit is {MAX_REPEATS} results in one line.")
         if sum(roll.dice_thrown for roll in rolls) > MAX_DICE:
-            raise dice.LimitError(f"The limit is {MAX_DICE:,} dice.")
+            raise LimitError(f"The limit is {MAX_DICE:,} dice.")
         if len(rolls) == 1:
-            return self._reading((dice.parse(rolls[0].notation),), rolls[0].label)
-        labelled = (dice.parse(f"{roll.notation} # {roll.label}") for roll in rolls)
+            return self._reading((parse(rolls[0].notation),), rolls[0].label)
+        labelled = (parse(f"{roll.notation} # {roll.label}") for roll in rolls)
         return self._reading(tuple(labelled), "")
 
-    def _reading(self, expressions: tuple[dice.Expression, ...], label: str) -> list[Reading]:
+    def _reading(self, expressions: tuple[Expression, ...], label: str) -> list[Reading]:
         """Return the reading that rolls `expressions`, with `label` over them all."""
         typed = " & ".join(f"{part} {part.label}".strip() for part in expressions)
         reading = Reading((Assignment(self._option, typed, expressions),))
@@ -239,9 +338,56 @@ def _not_a_label(suspect: str, as_a_label: str) -> Refusal:
 def _rollable(text: str) -> Rollable:
     """Read `text`, which has no label and nothing in doubt, as dice, damage or a target."""
     if re.match(r"\d*d[\d%]", folded(text)):
-        return (dice.parse(text),)
+        return (parse(text),)
     if damage := sheet_damage(text):
         return damage
     if len(text) > limits.LABEL:
-        raise dice.LimitError(f"The limit for a trait is {limits.LABEL} characters.")
+        raise LimitError(f"The limit for a trait is {limits.LABEL} characters.")
     return against(text)
+
+
+class RollOptions(Options):
+    """The options of `/roll`."""
+
+    dice = Notation("Such as 3d, d20+5 hidden, 2d+1 cut or a skill", traits.trait_names)
+    label = shared.LABEL
+    hidden = shared.HIDDEN
+
+    def look_up(self, table: Table) -> None:
+        if isinstance(self.dice, Against):
+            require_traits(table, None, self.dice)
+        elif isinstance(self.dice, SheetDamage):
+            damage_of(actor_for(table, None), self.dice)
+
+
+class CheckOptions(Options):
+    """The options of `/check`."""
+
+    target = Target(
+        "A number, your attribute or skill, 25% or 2 in 6", traits.trait_names, required=True
+    )
+    modifier = shared.MODIFIER
+    label = shared.LABEL
+    character = shared.CHARACTER
+    defence = Flag("An active defence, which may be rolled under 3", aliases=["defense"])
+    hidden = shared.HIDDEN
+
+    def look_up(self, table: Table) -> None:
+        require_traits(table, self.character, self.need(CheckOptions.target))
+
+
+class ContestOptions(Options):
+    """The options of `/contest`."""
+
+    first = Target(
+        "A number, a name and a number, or your attribute or skill",
+        traits.trait_names,
+        required=True,
+    )
+    second = Target("The other side, such as Ogre 14", traits.trait_names)
+    label = shared.LABEL
+    hidden = shared.HIDDEN
+
+    def look_up(self, table: Table) -> None:
+        sides = self.need(ContestOptions.first), self.need(ContestOptions.second)
+        require_traits(table, None, *sides)

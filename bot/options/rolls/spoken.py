@@ -1,12 +1,21 @@
-"""Dice as people say them: putting `two six-sided dice` into figures."""
+"""Dice as people say them and as GURPS Game Aid writes them, and what words beside them do.
+
+Its `!` for a blind roll is left for the reader, which asks about anything that may hide a roll.
+
+Two tables hold the phrases, by where each is done. Anywhere else, or where it could mean two
+things, a phrase is left among the words, and the guard on labels refuses it.
+"""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from rules.dice.numerals import HYPHENED, IN_WORDS, NUMBER, to_int
-from rules.dice.words import folded
+from rules.dice import parse
+from rules.dice.labels import HYPHENED, IN_WORDS, NUMBER, Cut, Words, folded, to_int
+from rules.gurps import Damage
 
 Spellings: TypeAlias = Mapping[str, str | Callable[[re.Match[str]], str]]
 """For each pattern of lower-case text, what to write in its place or a function that says."""
@@ -85,3 +94,225 @@ def _count(words: str) -> str:
 def _times(factor: Fraction) -> str:
     """Return notation that multiplies by `factor`, which has no decimals."""
     return f"*{factor.numerator}/{factor.denominator}".replace("*1/", "/")
+
+
+_OPENING = r"^((?:[^][\d#]|3d6? vs)*)\[+"
+_BRACKETS: Spellings = {
+    r"^(\[\d*d\d+), ?(\d*d\d+\])": r"\1 and \2",  # [3d4, 2d6] may well be a sum.
+    r"^\[(\d+d[^][]*)\] ?(\d+)$": r"\2#\1",  # [3d cut] 5
+    rf'{_OPENING}"([^"]+)" ?([^][]+)\]+(.*)': r"\1 \3 \4 # \2",  # ["Sneak" Stealth]
+    rf"{_OPENING}([^][]+)\]+": r"\1 \2 ",  # [DX-2]
+}
+_TRAITS: Spellings = {
+    r'\bs[kp]?: ?(?:"([^"]+?)\*?"|([^\s"*|]+)\*?)': r"\1\2",  # S:Acrobatics
+    r"(?<![^|]) ?([^|]+?) ?\(based: ?([a-z]+) ?\)": r"\2-based \1",  # Traps (Based:Per)
+}
+
+
+def in_plain_words(text: str) -> str:
+    """Return `text` without Game Aid's brackets and prefixes. Any other text is unchanged."""
+    if (bare := respelled(text, _BRACKETS)) != text:
+        text = " ".join(bare.split())
+    roll, mark, label = text.partition("#")
+    return respelled(roll, _TRAITS) + mark + label
+
+
+_POOL = re.compile(r"(?P<count>\d+)d(?P<sides>\d+|F)")
+_FACTORS = {"hal": "/2", "dou": "*2", "tri": "*3"}
+_MOST_PHRASES = 8
+
+
+class Roll(NamedTuple):
+    """A roll part of the way into notation."""
+
+    dice: str
+    """Notation in full, as an `Expression` prints it, without any repeats."""
+    words: Words
+    """The words that are not yet accounted for, with `ROLL` where the dice stood."""
+    repeats: int = 1
+
+    @classmethod
+    def of(cls, words: Words) -> Roll:
+        """Return the first dice in `words`, with the rest around them. Faulty dice are refused."""
+        before, dice, after = words.cut("DICE")
+        whole = parse(str(dice))
+        if not re.search(r"d(?!6\b)\d", str(whole)):
+            after = _with_damage_notes(after)
+        return cls(str(whole.root), before + Words.one("ROLL", " ") + after, whole.repeats)
+
+    @property
+    def notation(self) -> str:
+        """The dice with their repeats."""
+        return f"{self.repeats}#{self.dice}" if self.repeats != 1 else self.dice
+
+    @property
+    def dice_thrown(self) -> int:
+        """How many dice it throws, before any reroll or explosion."""
+        return self.repeats * sum(int(pool["count"]) for pool in _POOL.finditer(self.dice))
+
+    @property
+    def label(self) -> str:
+        """The words that are left, without the punctuation that joined them to the dice."""
+        before, _, after = (str(part).strip(" ,:;") for part in self.words.cut("ROLL"))
+        label = " ".join(f"{before} {after}".split()).replace(" ,", ",")
+        return label.lstrip(".? ").removeprefix("- ").removesuffix(" -").removesuffix(" .")
+
+    def with_dice(self, dice: str) -> Roll:
+        """Return a copy of this roll with other dice."""
+        return self._replace(dice=dice)
+
+
+def _with_damage_notes(after: Words) -> Words:
+    """Return the words after six-sided dice, with a sheet's `(2) cr [1d cut]` made one word.
+
+    Only a damage type shows that such brackets are no arithmetic, and no die's size.
+    """
+    text = "".join(after.typed)
+    if not re.search(r"[(\[]", text) or not (found := Damage.leading(f"1d{text}")):
+        return after
+    damage, rest = found
+    is_arithmetic = (damage.count, damage.add, damage.multiplier, damage.sides) != (1, 0, 1, 6)
+    has_other_brackets = "[" in damage.notes and not re.search(r"\[\d+[dD]", damage.notes)
+    if is_arithmetic or has_other_brackets or not damage.type:
+        return after
+    return Words.one("TEXT", f" {str(damage).removeprefix('1d').strip()}") + Words.read(f" {rest}")
+
+
+Effect: TypeAlias = Callable[[Roll, Words], Roll | None]
+"""A function that does a phrase to a roll, or gives None if it has no one meaning there."""
+
+
+def _number(phrase: Words, otherwise: int = 1) -> int:
+    """Return the first number in a phrase."""
+    return next(iter(phrase.numbers), otherwise)
+
+
+def _added(roll: Roll, phrase: Words) -> Roll | None:
+    """Add the phrase's dice or number, or take it away."""
+    dice = phrase.cut("DICE").phrase.lower
+    if not dice:
+        return roll.with_dice(f"{roll.dice}{phrase.signed:+}")
+    sign = "-" if phrase.has("NEGATIVE") else "+"
+    return None if "#" in dice else roll.with_dice(roll.dice + sign + dice)
+
+
+def _scaled(roll: Roll, phrase: Words) -> Roll:
+    """Halve, double or triple the total."""
+    factor = next(factor for stem, factor in _FACTORS.items() if stem in phrase.lower)
+    return roll.with_dice(f"({roll.dice}){factor}")
+
+
+def _multiplied(roll: Roll, phrase: Words) -> Roll | None:
+    """Multiply or divide the total, unless only its last term may be meant."""
+    operator = "/" if re.search("divided|/", phrase.lower) else "*"
+    factor = f"{operator}{_number(phrase)}"
+    of_the_total = parse(f"({roll.dice}){factor}")
+    of_the_last_term = parse(roll.dice + factor)
+    return roll.with_dice(roll.dice + factor) if of_the_total == of_the_last_term else None
+
+
+def _repeated(roll: Roll, phrase: Words) -> Roll | None:
+    """Repeat a roll that does not repeat yet."""
+    times = _number(phrase, 3 if "thrice" in phrase.lower else 2)
+    return roll._replace(repeats=times) if roll.repeats == 1 else None
+
+
+def _with_option(roll: Roll, option: str, *, least_dice: int = 1) -> Roll | None:
+    """Give a roll's only pool an option, such as `kh3`."""
+    pool, *others = _POOL.finditer(roll.dice)
+    if others or int(pool["count"]) < least_dice:
+        return None
+    return roll.with_dice(roll.dice[: pool.end()] + option + roll.dice[pool.end() :])
+
+
+def _rerolled(roll: Roll, phrase: Words) -> Roll | None:
+    """Reroll the face that the phrase names."""
+    return _with_option(roll, f"r{_number(phrase)}")
+
+
+def _selected(roll: Roll, phrase: Words) -> Roll | None:
+    """Keep or drop the highest or lowest dice. With no rank named, the high ones are kept."""
+    keeps = not phrase.has("DROP | DISCARD | MINUS | DASH")
+    if roll.repeats > 1 and keeps and _number(phrase) == 1:
+        return None  # The best of several totals, which notation cannot say.
+    rank = phrase.cut("RANK").phrase.lower
+    is_low = rank.startswith(("lo", "wors", "small", "less")) if rank else not keeps
+    option = ("k" if keeps else "d") + ("l" if is_low else "h")
+    return _with_option(roll, f"{option}{_number(phrase)}", least_dice=2)
+
+
+def _with_advantage(roll: Roll, phrase: Words) -> Roll | None:
+    """Throw the roll's only d20 twice, and keep the better or the worse."""
+    twice = "2d20kl1" if "dis" in phrase.lower else "2d20kh1"
+    dice, pools = re.subn(r"\b[12]d20\b(?![!<>=])", twice, roll.dice)
+    return roll.with_dice(dice) if pools == 1 else None
+
+
+_WHICH = "THE? NUMBER? RANK NUMBER? (DIE | ROLLS)?"  # the three best dice
+_ENDS = "(?= $ | COMMA | AND | FOR | SIGN | PLUS | MINUS | REROLL | REPEATS)"
+_MORE_FACES = "DASH FIGURE | (AND | COMMA)? (NUMBER | FACES) | OR_LESS | OR_MORE"
+_LEADING_IN = "(?<!REROLL FIGURE) (COMMA | AND)*"  # The 2 of `reroll 1-2` is no modifier.
+_AFTER_THE_DICE = "ROLL (BRACKET [^BRACKET]+ BRACKET)* $"  # As is the +2 of d8[fire]+2.
+
+_DONE_ANYWHERE: dict[str, Effect] = {
+    "((WITH | AT) EDGE | (?<!DISCARD) ADV) (?= MARK* $)": _with_advantage,  # stealth adv
+    # `drop the lowest`, but not `use the highest slot`
+    f"(?! TAKE THE? EXTREME TEXT) SELECT (?= THE? NUMBER? EXTREME) {_WHICH}": _selected,
+    f"WITH? REROLL (FACES | FIGURE) (?!{_MORE_FACES})": _rerolled,  # reroll ones
+}
+_DONE_BESIDE_THE_DICE: dict[str, Effect] = {
+    "MODIFIER | USING SIGN NUMBER $": _added,  # with a bonus of five, at -2
+    "(SIGN | PLUS_OR_MINUS) AN? (DICE | NUMBER)": _added,  # plus a d4
+    "(OPERATOR | MULTIPLIED_BY) NUMBER": _multiplied,  # divided by two
+    "DOUBLED | HALF $ | HALF OF? (?=ROLL)": _scaled,  # half of 8d6
+    "ROUNDED_DOWN | (?<=ROLL) DIE": lambda roll, _: roll,  # 2d6 dice
+    "REPEATS (?!ROLL)": _repeated,  # six times
+    "USING EDGE (?!OF)": _with_advantage,  # at disadvantage
+    f"(SELECT | (?!THE? PLACE (?!NUMBER))) {_WHICH} {_ENDS}": _selected,  # take the best three
+    f"{_WHICH} OF (?=ROLL)": _selected,  # best of 2d20
+    "KEEP_OPTION": lambda roll, phrase: _with_option(roll, phrase.lower),  # 2d20+5 kh
+    "(KEEP | DROP) NUMBER (?!RANK)": _selected,  # keep 3
+    f"WITH? EXPLODE DIE? ({_ENDS} | (?=ROLL))": lambda roll, _: _with_option(roll, "!"),
+}
+
+
+def with_phrases_done(roll: Roll) -> Roll:
+    """Return the roll once every phrase that has one meaning has been done to it."""
+    for _ in range(_MOST_PHRASES):
+        changed = _with_first_phrase_done(roll)
+        if changed is None:
+            break
+        if changed.repeats != roll.repeats:  # What follows may be said of each roll, or of all.
+            return changed
+        roll = changed
+    return roll
+
+
+def _with_first_phrase_done(roll: Roll) -> Roll | None:
+    """Do the leftmost phrase that can be done, or the longest of those that start together."""
+    if len(roll.words) == 1:
+        return None
+    phrases = [
+        (cut, effect)
+        for table, is_in_place in ((_DONE_ANYWHERE, _is_meant), (_DONE_BESIDE_THE_DICE, _is_beside))
+        for pattern, effect in table.items()
+        for cut in roll.words.cuts(f"{_LEADING_IN} ({pattern})")
+        if is_in_place(cut)
+    ]
+    phrases.sort(key=lambda found: (len(found[0].before), len(found[0].after)))
+    for cut, effect in phrases:
+        if changed := effect(roll._replace(words=cut.rest), cut.phrase):
+            return changed.with_dice(str(parse(changed.notation).root))
+    return None
+
+
+def _is_meant(cut: Cut) -> bool:
+    """Whether no word such as `not` or `if` takes a phrase back."""
+    return not cut.rest.has("HEDGE")
+
+
+def _is_beside(cut: Cut) -> bool:
+    """Whether a phrase is next after the dice, or is all that stands before them."""
+    if cut.before:
+        return cut.before.has(_AFTER_THE_DICE)
+    return cut.after.has("^COMMA? ROLL")

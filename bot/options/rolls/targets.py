@@ -1,35 +1,268 @@
-"""The option for what a check is made against."""
+"""The option for what a check is made against, and the questions that it may raise."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from bot.characters.spelling import letters
-from bot.characters.traits import attribute_called, is_defence, proper_name
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.params import PURPOSE, Against, AgainstBest, AgainstChance
-from bot.options.rolls import game_aid
-from bot.options.rolls.against import (
-    against,
-    as_one_name,
-    as_text,
-    suspect_in_target,
-    target_parts,
-    target_words,
+from bot.model.traits import (
+    attribute_called,
+    chance_text,
+    is_defence,
+    letters,
+    proper_name,
+    read_chance,
 )
-from bot.options.rolls.doubts import doubt_about_target
-from bot.options.rolls.spoken import with_dice_in_figures, without_comment
-from bot.parsing.option import Suggestions, quoted
-from bot.parsing.passage import LineContext
-from bot.parsing.readings import Assignment, Reading, failed, joined, reading_of
-from bot.parsing.tails import HidingWord, Tail, find_hiding_word
-from bot.parsing.text import FreeText
-from bot.text import quote
+from bot.options.parsing.option import Suggestions, quoted
+from bot.options.parsing.passage import Assignment, LineContext, Reading, failed, joined, reading_of
+from bot.options.parsing.text import FreeText, HidingWord, Tail, find_hiding_word
+from bot.options.rolls import spoken
+from bot.options.rolls.spoken import (
+    Roll,
+    Spellings,
+    respelled,
+    with_dice_in_figures,
+    without_comment,
+)
+from bot.text import quote, signed
 from rules.dice.keyboard import plain
-from rules.dice.words import Words
+from rules.dice.labels import Words, folded, suspect_words
 from rules.gurps import LOWEST_TARGET
+
+_LEADING_WORDS = r"vs\.?|versus|against|under|my|his|her|their|every(?:one|body)|rolls?|for"
+_SPELLINGS: Spellings = {
+    r"^3d6? ?(?=<=|vs|versus|against|under)": "",
+    rf"^(?:<= ?|(?:{_LEADING_WORDS}) +)+": "",
+    r" ?\(([-+]?\d{1,9})\)": r" \1",  # Vision (14)
+    r"(?<![\w-])(?:st|dx|iq|ht|will|per|dodge|parry|block)(?=\d)": (  # ST26
+        lambda found: f"{attribute_called(found[0]) or found[0].title()} "
+    ),
+    r"(?<=[io]n )1(?=d\d)": "",  # 1-2 on 1d6
+    r"(?<=\S)[. ]+$": "",
+}
+_ANY_MODIFIER = "MODIFIER | USING SIGN (NUMBER | PERCENT) | HYPHENED"
+_LEVEL = """
+      ^DASH FIGURE | HYPHENED
+    | (?<! SIGN | OPERATOR | UNSUPPORTED) (FIGURE (?!UNIT) | PERCENT | CHANCE)
+    | NUMERAL (?= $ | COMMA | OR_LESS | TO | FOR | USING SIGN | MODIFIER)  # Not: two swords
+"""
+_TARGET = f"""
+    (?P<name> .*?) ((?P<number> {_LEVEL}) OR_LESS? | (?= {_ANY_MODIFIER}) | $)
+    (?P<modifiers> ({_ANY_MODIFIER})*) (?P<words> .*)
+"""
+_AFTER_A_NAME = re.compile(r"(?i)(?: roll|(?<!fright) check)?(?: vs\.?)?[\s,:=]*$")
+_JOINED_TO_THE_NUMBER = re.compile(r"(?i)(?<= )(?:by|down|up|off|and|or|x)$")  # Stealth down 4
+_ONLY_MARKS = re.compile(r"[!-/:-@\[-`{-~]+")  # The $ of $5
+_MOST_CHOICES = 6
+
+
+def against(text: str) -> Against:
+    """Read a target. Any words after a `#` are what the roll is for."""
+    roll, comment = without_comment(text)
+    target = _best_of(roll) if "|" in roll else _one_target(roll)
+    return replace(target, words=f"{target.words} {comment}".strip())
+
+
+def _one_target(text: str) -> Against:
+    """Read one number, chance or trait, refusing one that is missing or past a limit."""
+    target = target_parts(text)
+    if suspect_in_target(target):  # This runs only if it is the name of a trait: `Guns, 7.62mm`.
+        target = as_one_name(text)
+    if abs(target.level or 0) > limits.ST or abs(target.modifier) > limits.STAT:
+        raise Refusal(
+            f"The limit is {limits.ST:,} for a target and ±{limits.STAT:,} for a modifier."
+        )
+    if target.level is None and not (target.name or isinstance(target, AgainstChance)):
+        raise Refusal(f"{quote(text)} is no target. Give a number, an attribute or a skill.")
+    return target
+
+
+def _best_of(text: str) -> AgainstBest:
+    """Read `Acrobatics|DX-4 +2`, where modifiers after the last trait's own are for them all."""
+    if text.count("|") >= _MOST_CHOICES:
+        raise Refusal(f"The limit is the best of {_MOST_CHOICES}.")
+    *firsts, last = (_one_target(choice.strip()) for choice in text.split("|"))
+    shared = sum(modifiers_in(_parts(last.typed)["modifiers"])[1:])
+    choices = (*firsts, replace(last, modifier=last.modifier - shared))
+    words = " ".join(choice.words for choice in choices).strip()
+    name = " or ".join(choice.name or choice.typed for choice in choices)
+    return AgainstBest(text, name, None, shared, words, choices=choices)
+
+
+def target_words(text: str) -> Words:
+    """Return a target's words, without any that only lead up to it, as `3d6 vs my` does."""
+    return Words.read(respelled(text, _SPELLINGS))
+
+
+def _parts(text: str) -> dict[str, Words]:
+    """Return a target's `name`, `number`, `modifiers` and later `words`. Any may be empty."""
+    return target_words(text).parts(_TARGET)
+
+
+def target_parts(typed: str) -> Against:
+    """Cut a target into its name, its number or chance, its modifiers and any words after."""
+    parts = _parts(typed)
+    name = _AFTER_A_NAME.sub("", str(parts["name"]))
+    number = parts["number"]
+    words = str(parts["words"]).lstrip(",: ")
+    target = Against(typed, name, None, sum(modifiers_in(parts["modifiers"])), words)
+    if number.has("PERCENT | CHANCE"):
+        form = "{}%" if number.has("PERCENT") else "{} in {}"
+        if chance := read_chance(form.format(*number.numbers[-2:])):  # Not the 1 of `1-2 on d6`.
+            return AgainstChance(typed, name, None, target.modifier, words, chance=chance)
+    if number.has("HYPHENED"):  # GURPS writes a level as Broadsword-14.
+        return replace(target, level=number.numbers[0], hyphened=True)
+    return replace(target, level=number.signed) if number else target
+
+
+def as_one_name(text: str) -> Against:
+    """Read all of `text`, but for modifiers at its end, as the name of a trait."""
+    name, modifiers, _ = Words.read(text).cut("(USING SIGN FIGURE)+ $")
+    return Against(text, str(name), None, sum(modifiers_in(modifiers)))
+
+
+def modifiers_in(words: Words) -> list[int]:
+    """Return each modifier in words such as `+2 at minus one`."""
+    return [cut.phrase.signed for cut in words.cuts(_ANY_MODIFIER)]
+
+
+def suspect_in_target(target: Against) -> str:
+    """Return words beside a target's number or trait that could change the roll, or ""."""
+    starts_with_a_modifier = target.words and target_words(target.typed).has(f"^({_ANY_MODIFIER})")
+    if starts_with_a_modifier or _ONLY_MARKS.fullmatch(target.name):
+        return target.typed
+    if target.level is not None and (joint := _JOINED_TO_THE_NUMBER.search(target.name)):
+        return f"{joint[0]} {target.level}"
+    return suspect_words(Words.read(target.name)) or suspect_words(Words.read(target.words))
+
+
+def as_text(target: Against) -> str:
+    """Return text that reads back as `target`, and leaves nothing in doubt."""
+    number = chance_text(target.chance) if isinstance(target, AgainstChance) else target.level
+    modifier = f"{target.modifier:+}" if target.modifier else ""
+    if target.modifier <= -10 and number is None:  # Not to be taken for Broadsword-14.
+        modifier = f" {modifier}"
+    head = f"{target.name} {'' if number is None else number}".strip() + modifier
+    return f"{head} # {target.words}" if target.words else head
+
+
+IsOwnTrait: TypeAlias = Callable[[str], bool]
+"""A function that says whether a name is that of a trait on the user's sheet."""
+
+_BESIDE_3D6 = """
+    COMMA? ((?P<comparison> AT_MOST | LESS_THAN | UNDER | VERSUS) | AT | FOR | WITH | OVER)?
+    (?P<target> .+?) (VERSUS | WITH | OF)?
+"""
+_SENTENCE = re.compile(
+    r" (?=(?:to|for|past|vs\.?|against|with|from|in|on|at) \S|(?:round|turn|room|the|those|all)$)"
+)
+_ENDS_A_COUNT = (
+    r"to|for|past|vs|against|with|from|[io]n(?:to)?|at|by|the|towards?|across|through|under|over"
+    "|behind|near|up|down|while|as"
+)
+_PLURAL = r"(?:[a-z]{2,}[^\Wisu]s(?<!wards)|men|people)\b"
+_THINGS = re.compile(rf"of |(?:(?!(?:{_ENDS_A_COUNT}) )[a-z-]+ ){{0,2}}{_PLURAL}")  # angry men
+_LEAST_USUAL_LEVEL = 8
+
+
+class Doubt(NamedTuple):
+    """Why a line is asked about, and what could be typed for each of its meanings."""
+
+    why: str
+    meanings: list[str]
+
+
+class SuccessRoll(NamedTuple):
+    """A line such as `3d6 vs 12`, as its target and its label."""
+
+    target: str
+    label: str
+    is_sure: bool
+
+
+def success_roll(roll: Roll, is_own: IsOwnTrait) -> SuccessRoll | None:
+    """Return `roll` as a success roll, if it is 3d6 beside a comparison or the user's own trait."""
+    before, _, after = roll.words.cut("ROLL")
+    label = before if after else Words()
+    parts = (after or before).parts(_BESIDE_3D6)
+    if not (parts and re.fullmatch(r"3d6([-+]\d+)?", roll.notation)) or suspect_words(label):
+        return None
+    try:
+        target = against(str(parts["target"]))
+    except Refusal:
+        return None
+    comparison = parts["comparison"]
+    trait = PURPOSE.split(target.name)[0].partition(" or ")[0]
+    if not (comparison or is_own(attribute_called(trait) or trait)):
+        return None
+    if roll.notation != "3d6" or comparison.has("LESS_THAN"):
+        raise Refusal(
+            f"{quote(f'{roll.notation} {roll.label}')} may be a success roll, which is plain 3d6 "
+            "at or under a target, as in `3d6 vs 12-2`. If the words are only a label, type "
+            f"{quote(f'{roll.notation} # {roll.label}')}."
+        )
+    may_be_for_each_die = target.level is not None and target.level <= 6
+    return SuccessRoll(
+        target=f"vs {target.typed}",
+        label=str(label).strip(" ,:;"),
+        is_sure=bool(comparison) and not may_be_for_each_die,
+    )
+
+
+def doubt_about_target(choices: list[Against], is_own: IsOwnTrait) -> Doubt | None:
+    """Return the question that a target raises, if any. `A|B` has several `choices`."""
+    if len(choices) > 1:
+        return _whose_modifier(choices)
+    return _whether_a_modifier(choices[0]) or _whether_a_level(choices[0], is_own)
+
+
+def _whether_a_modifier(target: Against) -> Doubt | None:
+    """Ask about a minus that may be a dash before a measure or a count: `Stealth 14 - 5 feet`."""
+    head, dash, words = target_words(target.typed).cut("(?<=.) DASH NUMBER (?!DASH NUMBER)")
+    if str(words).lstrip(",: ") != target.words or not target.modifier:
+        return None
+    is_a_measure = words.has("^UNIT") and not words.lower.startswith(("second ", "round "))
+    is_a_count = str(dash).startswith("- ") and _THINGS.match(words.lower)
+    if not (is_a_measure or is_a_count):
+        return None
+    as_a_label = f"{head} # {dash[1:] + words}"
+    return Doubt(f"Is {quote(str(dash + words))} a modifier?", [as_a_label, target.typed])
+
+
+def _whether_a_level(target: Against, is_own: IsOwnTrait) -> Doubt | None:
+    """Ask about a number that may count things: `Stealth past 3 guards`, `dodge 12 arrows`."""
+    if target.level is None or not target.name:
+        return None
+    trait, *sentence = _SENTENCE.split(target.name, maxsplit=1)
+    if not sentence and target.words and _SENTENCE.search(f"{target.name} {target.words}"):
+        trait, *sentence = target.name.rsplit(" ", 1)
+    things_follow = _THINGS.match(folded(target.words)) or (target.level == 1 and target.words)
+    may_count = things_follow and not (target.modifier or target.hyphened)
+    if not (sentence or may_count):
+        return None
+    meanings = [target.typed]
+    if is_own(attribute_called(trait) or trait):
+        meanings.insert(0, f"{trait} # {target.typed.partition(trait)[2].strip()}")
+    elif not sentence and target.level >= _LEAST_USUAL_LEVEL:
+        return None
+    return Doubt(f"Is {target.level} the number to roll against?", meanings)
+
+
+def _whose_modifier(choices: list[Against]) -> Doubt | None:
+    """Ask whether the only modifier in `A|B +2` is for B, or for both."""
+    *firsts, last = choices
+    is_alone = len(modifiers_in(Words.read(last.typed))) == 1 and re.search(r" [-+]\d", last.typed)
+    if not (is_alone and last.modifier) or any(choice.modifier for choice in firsts):
+        return None
+    for_each = [replace(choice, modifier=last.modifier) for choice in choices]
+    return Doubt(
+        f"Is {signed(last.modifier)} for each of them, or only for {quote(last.name)}?",
+        ["|".join(map(as_text, meaning)) for meaning in (for_each, choices)],
+    )
+
 
 T = TypeVar("T")
 
@@ -48,7 +281,7 @@ class RollText(FreeText[T]):
     quotable = False
 
     def readings(self, text: str, line: LineContext) -> list[Reading]:
-        return super().readings(game_aid.in_plain_words(text) or text, line)
+        return super().readings(spoken.in_plain_words(text) or text, line)
 
     def objection_to(self, value: T, names: Sequence[str]) -> str:  # noqa: ARG002
         if not isinstance(value, Against):

@@ -1,17 +1,40 @@
-"""Converts what only formats 1 and 2 wrote.
+"""Converts what only formats 1 and 2 wrote, as plain JSON.
 
 Their records did not keep every number that they showed, so the rules that gave those numbers are
 repeated here, and never change.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 from sqlite3 import Connection
+from typing import Any, TypeAlias
 
 import msgspec
 
-from bot.store.migrations.plain_json import Json, rewrite
+Json: TypeAlias = dict[str, Any]
+
+
+def rewrite(
+    connection: Connection,
+    table: str,
+    column: str,
+    change: Callable[[Json], None],
+    where: str = "true",
+) -> None:
+    """Have `change` alter, in place, each object in a column that meets an SQL condition."""
+
+    def changed(text: str) -> str:
+        stored = msgspec.json.decode(text)
+        change(stored)
+        return msgspec.json.encode(stored).decode()
+
+    connection.create_function("changed", 1, changed)
+    connection.execute(
+        f"UPDATE {table} SET {column} = changed({column}) WHERE {column} NOT NULL AND ({where})"
+    )
+
 
 _LOCKS = {"light": 0, "average": -10, "heavy": -15, "x-heavy": -25, "vault": -60}
 _METALWORK = {"light": -10, "average": -15, "heavy": -25, "x-heavy": -45, "vault": -60}

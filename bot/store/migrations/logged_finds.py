@@ -6,8 +6,7 @@ from typing import Any
 
 import msgspec
 
-from bot.store.migrations.early_formats import succeeded
-from bot.store.migrations.plain_json import Json, rewrite
+from bot.store.migrations.early_formats import Json, rewrite, succeeded
 from bot.text import key
 
 _AT_A_DOOR = ("door", "trap", "sound")

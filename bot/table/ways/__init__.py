@@ -2,13 +2,11 @@
 
 from bot.model.ways import WayKey
 from bot.table.ways.bashing import Bashing
-from bot.table.ways.disarming import Disarming
 from bot.table.ways.feats import Feats
 from bot.table.ways.forcing import Forcing
 from bot.table.ways.listening import CheckingForTraps, Listening
-from bot.table.ways.opening import Opening
-from bot.table.ways.picking import Picking
-from bot.table.ways.way import Way
+from bot.table.ways.picking import Disarming, Picking
+from bot.table.ways.way import Opening, Way
 
 _ALL: tuple[Way, ...] = (
     Opening(),

@@ -2,14 +2,14 @@
 
 from msgspec import structs
 
-from bot.characters.attacks import door_damage
 from bot.errors import Refusal
 from bot.model.doors import DoorSpec
+from bot.model.matching import door_damage
 from bot.model.records import AttemptTerms
 from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.model.ways import Bashed, HiddenBash, Mark, OwnBash, Swing, WayKey
-from bot.table.people.stats import sheet_of
+from bot.table.actors import sheet_of
 from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way
 from bot.text import escape

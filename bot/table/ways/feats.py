@@ -8,9 +8,9 @@ from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms
 from bot.model.settings import System
 from bot.model.ways import FeatTerms, FeatTried, WayKey
-from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.table.people.actors import unknown_actor_message
+from bot.store.people import Actor
+from bot.table.actors import unknown_actor_message
 from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way, stuck_gives_way
 from rules.gurps import Construction

@@ -4,20 +4,25 @@ from msgspec import structs
 
 from bot.errors import Question, Refusal
 from bot.model.doors import DoorSpec
-from bot.model.params import AttemptParams, Name
+from bot.model.params import AttemptParams, Name, one_named, unknown
 from bot.model.records import AttemptTerms, Helpers, Visibility
 from bot.model.settings import System
 from bot.model.sheet import FORCING, Sheet
 from bot.model.ways import Forced, WayKey
-from bot.store.actors import Actor
 from bot.store.doors import Door
-from bot.table.names import one_named, unknown
-from bot.table.people.actors import unknown_actor_message, with_character
-from bot.table.people.party import is_member, party
-from bot.table.people.stats import forgotten_by, remember, sheet_of
-from bot.table.people.who import mentioned
+from bot.store.people import Actor
+from bot.table.actors import (
+    forgotten_by,
+    is_member,
+    party,
+    remember,
+    sheet_of,
+    unknown_actor_message,
+    with_character,
+)
 from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way, stuck_gives_way
+from bot.table.who import mentioned
 from bot.text import escape, listed, quote
 from rules import gurps
 from rules.gurps import Approach, Construction, Forcer, Outcome

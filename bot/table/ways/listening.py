@@ -2,12 +2,12 @@
 
 from typing import ClassVar
 
-from bot.characters.levels import FIND_TRAPS, HEARING
 from bot.errors import Refusal
 from bot.model.searches import Search, Source
 from bot.model.settings import System
+from bot.model.traits import FIND_TRAPS, HEARING
 from bot.model.ways import WayKey
-from bot.table.searches import judging
+from bot.table import judging
 from bot.table.table import Table
 from bot.table.ways.way import (
     AttemptContext,

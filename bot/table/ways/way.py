@@ -1,4 +1,4 @@
-"""The interface that every way past a door implements, with its input and its effects."""
+"""The interface that every way past a door implements, and the simplest way: just trying it."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -7,20 +7,22 @@ from typing import ClassVar
 
 from msgspec import structs
 
-from bot.characters.levels import DoorSkill, NamedLevel, skill_level
 from bot.errors import Refusal
 from bot.model.doors import DoorSpec, opens_freely
 from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms, Tries, UndoSnapshot, Visibility
 from bot.model.settings import System
 from bot.model.sheet import Sheet
-from bot.model.ways import AttemptResult, WayKey
-from bot.store.actors import Actor
+from bot.model.traits import DoorSkill, NamedLevel, skill_level
+from bot.model.ways import AttemptResult, OpenTried, WayKey
 from bot.store.doors import Door
-from bot.table.people.stats import remember, sheet_of
+from bot.store.people import Actor
+from bot.table.actors import remember, sheet_of
+from bot.table.doors import is_inside
 from bot.table.table import Table
 from bot.text import escape
 from rules.gurps import Fatigue
+from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Chance
 
 
@@ -79,7 +81,7 @@ class Noise(Enum):
 class Effects:
     """The changes that an attempt makes to the door and the actor.
 
-    A way only returns them. `bot.table.doors.attempts` applies them.
+    A way only returns them. `bot.table.use_cases.attempts` applies them.
     """
 
     opened: bool = False
@@ -207,3 +209,30 @@ class SkillWay(Way):
         if typed is not None and (system is System.GURPS or isinstance(typed, Chance)):
             return self.skill.named(typed)
         return skill_level(sheet_of(context.actor), self.skill, system)
+
+
+class Opening(Way):
+    """The way of `/open`. A door that will not open gives no sign of what holds it."""
+
+    key = WayKey.OPEN
+
+    def needs(self, _: DoorSpec) -> str:
+        return (
+            "`/open` is for one that the GM has prepared. To mark another open, use `/door open`."
+        )
+
+    def is_offered(self, door: Door) -> bool:
+        return door.name is not None
+
+    def restates(self, _: AttemptTerms) -> bool:
+        return False
+
+    def attempt(self, table: Table, context: AttemptContext) -> tuple[OpenTried, Effects]:
+        refuse_if_down(context.actor.fatigue)
+        instead = context.way is not self.key
+        return OpenTried(instead), Effects(opened=simply_opens(table, context.door))
+
+
+def simply_opens(table: Table, door: Door) -> bool:
+    """Return whether a shut door opens with no roll, from where the party stands."""
+    return opens_freely(door.spec, door.condition) or is_inside(table, door)

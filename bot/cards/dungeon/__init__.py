@@ -1,1 +1,0 @@
-"""The private cards and forms with which a GM prepares doors and secrets."""

@@ -1,0 +1,221 @@
+"""The log, its export, `/status` and `/undo`."""
+
+import io
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from bot.cards import alerts, words
+from bot.cards.card import (
+    Action,
+    Button,
+    Drawing,
+    Field,
+    PrivateCard,
+    PublicCard,
+    card_of,
+    fit,
+    pager,
+    sentence,
+)
+from bot.cards.entries import summary
+from bot.cards.ways import CARDS
+from bot.errors import Refusal
+from bot.model.results import DoorStatus, LoggedEntry, LogPage, Status, UndoneEntry
+from bot.model.settings import System, how_to_seat
+from bot.model.views import View
+from bot.model.ways import WayKey
+from bot.text import FORMULA_SIGN, csv_bytes, escape, listed, plural
+
+
+def log_line(logged: LoggedEntry, *asides: str, brief: bool = False) -> str:
+    """One entry as a line of the log, with `asides` in small print under it."""
+    text = summary(logged.view.content).markdown(brief=brief)
+    if logged.void:
+        text = f"~~{text}~~ (undone)"
+    if logged.monsters:
+        asides += (f"Monster check: {words.monsters(logged.monsters)}",)
+    return f"{text}\n-# {' · '.join(asides)}" if asides else text
+
+
+def page(log: LogPage) -> PrivateCard:
+    """A page of the log, with a button for each entry of which a GM can see more."""
+    lines: list[str] = []
+    buttons: list[Button] = []
+    for logged in log.lines:
+        mark = ""
+        if logged.secret:
+            # One command may make several entries, and Discord refuses two buttons with one id.
+            twins = sum(each.number == logged.ref for each in buttons)
+            buttons.append(
+                Button(f"View {len(buttons) + 1}", Action.GM_VIEW, logged.ref, which=twins)
+            )
+            mark = f"🔒{len(buttons)} "
+        lines.append(mark + log_line(logged, f"<t:{logged.at}:R>"))
+    footer = "Newest first."
+    if buttons:
+        footer += " A lock marks what the table saw only part of, or none."
+    buttons += pager(Action.LOG_PAGE, log.number, more=log.more, back="Newer", forward="Older")
+    drawing = Drawing(f"Log, page {log.number + 1}", lines or ["Nothing older."], footer=footer)
+    return PrivateCard(drawing=drawing, buttons=buttons)
+
+
+_UNCOUNTED = {WayKey.LISTEN: "listened", WayKey.OPEN: "tried opening it"}
+"""The ways in which a second try changes nothing, so that there is nothing to count."""
+_PLACES = {1: "latest", 2: "2nd latest", 3: "3rd latest"}
+
+
+def status(table: Status) -> PrivateCard:
+    """The `/status` card: doors, attempts, fatigue, the latest rolls and the GMs."""
+    gurps = table.system is System.GURPS
+    fields = [words.passage("🔒 Room", table.room)] if table.room else []
+    if gurps and table.characters:
+        lines = (
+            f"{_padlock(each.unseen)}**{escape(each.who)}**: {words.fatigue_state(each.fatigue)}"
+            for each in table.characters
+        )
+        title = words.of_the_first("Fatigue", table.characters)
+        fields.append(Field(title, fit(lines), inline=False))
+    if table.latest:
+        fields.append(
+            Field("Latest", fit(f"- {log_line(each)}" for each in table.latest), inline=False)
+        )
+    if table.alerts:
+        fields.append(alerts.listed(table.alerts))
+    seated = words.seats(table.seats) or f"Nobody. {how_to_seat(table.claimable)}"
+    fields.append(Field("GM", seated, inline=False))
+    doors = [line for door in _told_apart(table.doors) for line in _door(door)]
+    example = "/force st:12 stuck" if gurps else "/feat kind:stuck strength:+1"
+    return PrivateCard(
+        drawing=Drawing("At this table", doors or [f"No doors yet. Try `{example}`."], fields)
+    )
+
+
+def undone(entries: Sequence[UndoneEntry]) -> PublicCard | PrivateCard:
+    """The card that strikes out what `/undo` took back. It is private if any of it was hidden."""
+
+    def draw(views: list[View]) -> Drawing:
+        lines = []
+        for was, entry in zip(map(summary, views), entries, strict=True):
+            lines.append(f"~~{was.markdown()}~~")
+            if entry.fatigue:
+                lines.append(f"{escape(was.who)}: {words.fatigue_state(entry.fatigue)}.")
+        return Drawing("Undone", lines)
+
+    return card_of([entry.view for entry in entries], draw)
+
+
+def not_undone(why: str, latest: LoggedEntry | None, earlier: LoggedEntry | None) -> PrivateCard:
+    """The reply when `/undo` cannot take back the latest action, with any earlier one on offer."""
+    lines, buttons = [why], []
+    if latest:
+        lines.append(f"> {summary(latest.view.content).markdown()}")
+    if earlier:
+        lines += ["This can be undone instead:", f"> {summary(earlier.view.content).markdown()}"]
+        buttons.append(Button("Undo that", Action.UNDO, earlier.ref))
+    return PrivateCard("\n".join(lines), buttons=buttons)
+
+
+def _told_apart(doors: Sequence[DoorStatus]) -> Iterator[DoorStatus]:
+    """Yield doors, which come newest first, saying which is which of those that share a name."""
+    alike = Counter(door.door for door in doors)
+    so_far = Counter[str]()
+    for door in doors:
+        so_far[door.door] += 1
+        place = so_far[door.door]
+        which = _PLACES.get(place, f"{place}th latest")
+        yield replace(door, door=f"{door.door} ({which})") if alike[door.door] > 1 else door
+
+
+def _door(door: DoorStatus) -> list[str]:
+    """The lines of `/status` about one door and the attempts at it."""
+    facts = ", ".join(
+        filter(None, (door.state, "current" if door.current else "", door.description))
+    )
+    lines = [f"{_padlock(door.unseen)}**{escape(sentence(door.door))}**: {facts}"]
+    for way, did in _UNCOUNTED.items():
+        if names := [tally.who for tally in door.tallies if tally.way is way]:
+            lines.append(f"> {escape(listed(names), 300)} {did}")
+    for tally in door.tallies:
+        if tally.way in _UNCOUNTED:
+            continue
+        spent = f", {tally.fp_spent} FP" if tally.way is WayKey.FORCE else ""
+        count = plural(tally.attempts, "attempt")
+        lines.append(f"> {escape(tally.who)}: {count}{spent} ({CARDS[tally.way].noun})")
+    return lines
+
+
+def _padlock(unseen: bool) -> str:
+    """A padlock, to mark what players do not know of."""
+    return "🔒 " if unseen else ""
+
+
+# A spreadsheet set to another separator starts a cell after each semicolon, too.
+_FORMULA = re.compile(rf'(^|;)(?=[\s"]*{FORMULA_SIGN})')
+_NAME = "crowbar-log"
+_MOST_BYTES = 25 * 2**20  # Some servers allow 20 times this, which a small host could not hold.
+_TOO_LARGE = "Even zipped, this log is too large to attach. The host has it all."
+
+
+class Export:
+    """Builds the log's CSV file from batches of entries that arrive newest first.
+
+    Batches wait compressed, so the memory needed follows the size of the file that is sent.
+    """
+
+    def __init__(self, most_bytes: int) -> None:
+        self._most_bytes = min(most_bytes, _MOST_BYTES)
+        self._batches: list[bytes] = []
+        self._entries = self._plain_bytes = self._packed_bytes = 0
+
+    def add(self, lines: tuple[LoggedEntry, ...]) -> None:
+        """Take the next older batch of entries, or refuse a log that is too large."""
+        text = csv_bytes(map(_row, reversed(lines)))
+        self._batches.append(zlib.compress(text))
+        self._entries += len(lines)
+        self._plain_bytes += len(text)
+        self._packed_bytes += len(self._batches[-1])
+        if self._packed_bytes > 2 * self._most_bytes:  # Zipping them as one saves less than half.
+            raise Refusal(_TOO_LARGE)
+
+    def card(self) -> PrivateCard:
+        """The private card with the file attached, oldest entry first, and zipped if need be."""
+        # The BOM is what makes Excel read other scripts properly.
+        header = csv_bytes([("\ufefftime", *words.SUMMARY_COLUMNS, "undone", "monster check")])
+        if len(header) + self._plain_bytes <= self._most_bytes:
+            name, data = f"{_NAME}.csv", b"".join(self._parts(header))
+        else:
+            name, data = f"{_NAME}.zip", _zipped(self._parts(header))
+        if len(data) > self._most_bytes:
+            raise Refusal(_TOO_LARGE)
+        return PrivateCard(
+            f"{plural(self._entries, 'entry', 'entries')}, oldest first.", file=(name, data)
+        )
+
+    def _parts(self, header: bytes) -> Iterator[bytes]:
+        """Yield the CSV file in pieces: `header`, and then each batch of rows, the oldest first."""
+        yield header
+        yield from map(zlib.decompress, reversed(self._batches))
+
+
+def _row(logged: LoggedEntry) -> Iterable[str]:
+    """One entry as CSV cells, none of which a spreadsheet would run as a formula."""
+    time = datetime.fromtimestamp(logged.at, UTC).isoformat()
+    monsters = words.monsters(logged.monsters) if logged.monsters else ""
+    cells = time, *summary(logged.view.content).cells, "yes" if logged.void else "", monsters
+    return [_FORMULA.sub(r"\1'", cell) for cell in cells]
+
+
+def _zipped(parts: Iterable[bytes]) -> bytes:
+    import zipfile  # Few logs are long enough to need it, and the running bot is smaller without.
+
+    packed = io.BytesIO()
+    with (
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive,
+        archive.open(f"{_NAME}.csv", "w") as file,
+    ):
+        file.writelines(parts)
+    return packed.getvalue()

@@ -1,1 +1,0 @@
-"""Cards for the log, its export, `/status` and `/undo`."""

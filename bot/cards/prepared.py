@@ -1,0 +1,303 @@
+"""The GM's card for one prepared door, and the forms that keep its secrets out of the chat box."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+
+from discord import ButtonStyle
+
+from bot.cards import words
+from bot.cards.card import (
+    DOWN,
+    Action,
+    Button,
+    ButtonMenu,
+    Colour,
+    Drawing,
+    Field,
+    PrivateCard,
+    in_menus,
+    in_rows,
+    sentence,
+)
+from bot.cards.forms import Checkbox, Form, FormInput, Menu, Radios, TextArea, TextBox
+from bot.model.doors import NEW_DOORS, Condition, DoorState, armed_trap, describe_for
+from bot.model.plans import door_cells
+from bot.model.results import DoorChoices, PreparedDoor
+from bot.model.settings import System
+from bot.text import escape, signed
+from rules.gurps.forcing import BARS, LOCKS, METALWORK
+
+
+class Details(IntEnum):
+    """The forms that edit a door. There are several, since one holds only five inputs.
+
+    The values are part of button and form ids, so they never change.
+    """
+
+    NUMBERS = 0
+    TRAP_AND_SOUND = 1
+    CONCEALMENT = 2
+    SIDES = 3
+
+    @property
+    def title(self) -> str:
+        """The form's title, which is also its button's label."""
+        return self.name.replace("_", " ").capitalize()
+
+
+_PLAIN = "With nothing chosen at all, it is a plain door, which simply opens."
+_NO_LOCK = {"stuck": "No lock, but stuck", "opening": "No door: an archway or a stair"}
+_ROOM = TextBox("room", "Room", "3, 7", hint="Its room, or the two that it joins.")
+_PARTS = (
+    ("lock", "Lock or hinge", LOCKS, _PLAIN),
+    ("bar", "Bar or wedge", BARS, None),
+    ("metal", "Portcullis or other metalwork", METALWORK, None),
+)
+_KINDS = {
+    "plain": "A plain door",
+    "opening": "An archway or a stair",
+    "stuck": "A stuck door",
+    "locked": "A locked door",
+    "bars": "Bars to bend",
+}
+
+
+def new_door(system: System) -> Form:
+    """Return the form that asks for a new door's name, construction and room."""
+    inputs = [
+        TextBox("name", "Name", "Oak door", hint="Players will see this.", required=True),
+        *_made_of(system),
+        _ROOM,
+    ]
+    return Form("Prepare a door", Action.DOOR_FORM, 0, inputs)
+
+
+def form_buttons(door: PreparedDoor) -> list[Button]:
+    """Return a button for each of the forms that edit a door."""
+    of_the_key = (Details.CONCEALMENT, Details.SIDES) if door.spec.improvised else ()
+    return [
+        Button(f"{form.title}…", Action.DETAILS, door.handle, which=form.value)
+        for form in Details
+        if form not in of_the_key
+    ]
+
+
+def details(door: PreparedDoor, which: Details, system: System) -> Form:
+    """Return one of the forms that edit a door, filled in with the door's values."""
+    title, inputs = f"{which.title}: {door.name}", _inputs(which, system)
+    form = Form(title, Action.DETAILS_FORM, door.handle, inputs, which.value)
+    return form.filled(door_cells(door.spec))
+
+
+def _made_of(system: System) -> Iterator[FormInput]:
+    """Yield the inputs that ask what holds a door shut, in the terms of `system`."""
+    if system is System.PERCENTILE:
+        yield Radios("kind", "What is in the way?", _KINDS, required=True, answer="plain")
+        return
+    for name, label, penalties, hint in _PARTS:
+        grades = {
+            grade.value: f"{sentence(grade)} ({signed(penalty) if penalty else 'no penalty'})"
+            for grade, penalty in penalties.items()
+        }
+        yield Menu(name, label, _NO_LOCK | grades if name == "lock" else grades, "None", hint=hint)
+
+
+def _inputs(which: Details, system: System) -> list[FormInput]:
+    """Return the empty inputs of one of the forms that edit a door."""
+    gurps = system is System.GURPS
+    penalty = "-2" if gurps else "-10"
+    pick = TextBox("pick", "Added to picking it", penalty, hint="Or no, if it cannot be picked.")
+    match which:
+        case Details.NUMBERS if gurps:
+            return [
+                TextBox("modifier", "Added to forcing it", "-4", hint="On top of its lock or bar."),
+                pick,
+                TextBox("dr", "DR", "3"),
+                TextBox("hp", "HP", "33", hint="With none, you decide when blows break it."),
+                Checkbox("ablative", "Its DR wears away, as wood's does"),
+            ]
+        case Details.NUMBERS:
+            return [
+                TextBox("target", "The d100 Target for a feat", "100"),
+                TextBox("base", "Your own percentage", "20", hint="And again for each +1."),
+                pick,
+            ]
+        case Details.TRAP_AND_SOUND:
+            return [
+                TextArea("trap", "Trap", "A poisoned needle in the lock"),
+                TextBox("spot", "Added to finding the trap", penalty),
+                TextArea("sound", "What a listener hears", "Dice and low voices"),
+                TextArea("note", "Your note", "The jailer has the key"),
+            ]
+        case Details.CONCEALMENT:
+            found_by = "Type yes, or the modifier to a search for it."
+            return [
+                TextBox("concealed", "Must it be found?", f"yes, or {penalty}", hint=found_by),
+                TextArea(
+                    "works", "How it opens", "Pull the ring", hint="Secret until you tell it."
+                ),
+                Checkbox("secret", "Keep its strength from players"),
+            ]
+        case Details.SIDES:
+            plain = "From there it is in plain sight, and opens with no roll."
+            return [
+                _ROOM,
+                TextBox("back", "Its name from the second room", "South door"),
+                TextBox("inside", "The room with its bar or lever", "7", hint=plain),
+            ]
+
+
+DETAILS = {box.name for which in Details for system in System for box in _inputs(which, system)}
+"""The names of the fields that the editing forms may change."""
+
+
+PROSE = {"trap": "Trap", "sound": "Sound", "works": "How it works", "note": "Your note"}
+_SAID_ELSEWHERE = {
+    "lock",
+    "metal",
+    "bar",
+    "stuck",
+    "kind",
+    "modifier",
+    "target",
+    "secret",
+    "room",
+    "back",
+    "inside",
+    "base",
+    *PROSE,
+}
+_ADDED = {
+    "pick": "{} to pick",
+    "spot": "{} to find the trap",
+    "concealed": "concealed ({} to find)",
+    "modifier": "{} to find",
+    "bonus": "{} to find",
+}
+_SPELLED = {"dr": "DR", "hp": "HP", "target": "Target"}
+
+
+def saved(door: PreparedDoor, done: str) -> PrivateCard:
+    """Return the reply to preparing or changing a door, whose title starts with `done`."""
+    can_be_shown = door.condition.state is DoorState.SHUT or door.spec.opening
+    show_it = Button("Show it", Action.SHOW, door.handle, ButtonStyle.primary)
+    buttons = in_rows([show_it] if can_be_shown else [], form_buttons(door))
+    return PrivateCard(drawing=drawing(door, done), buttons=buttons)
+
+
+def new_door_menu(system: System) -> ButtonMenu:
+    """Return the menu from which one pick puts an improvised door before the party."""
+    choices = []
+    for which, spec in enumerate(NEW_DOORS[system]):
+        label = sentence(describe_for(system, spec, Condition()))
+        choices.append(Button(label, Action.NEW_DOOR, list(System).index(system), which=which))
+    return ButtonMenu("New door", choices)
+
+
+def choices(offered: DoorChoices) -> PrivateCard:
+    """Return the reply to a bare `/door show`: a menu of new doors, and the prepared ones."""
+    doors = [Button(label, Action.SHOW, handle) for handle, label in offered.labels.items()]
+    menus = in_menus("Prepared doors", doors, DOWN - 1)
+    example = "heavy lock" if offered.system is System.GURPS else "locked"
+    lines = [
+        "**What is in the party's way?** Only you will know how strong it is.",
+        f"-# Or in one line: `/door show {example}`",
+    ]
+    if sum(len(menu.choices) for menu in menus) < len(doors):
+        lines.append("-# For a door that is not in a menu, type its name after `/door show`.")
+    return PrivateCard("\n".join(lines), menus=[new_door_menu(offered.system), *menus])
+
+
+def drawing(door: PreparedDoor, done: str = "") -> Drawing:
+    """Return the embed that shows a GM everything about a door."""
+    spec, cells = door.spec, door_cells(door.spec)
+    rooms = " and ".join(
+        f"**{escape(room)}**" + (f" (as {escape(door.name_in(room))})" if spec.back else "")
+        for room in spec.room
+    )
+    standing = [
+        *([DoorState.SHUT] if door.condition.state is DoorState.SHUT and not spec.opening else []),
+        *played(door),
+        "secret strength" if spec.secret else "known strength",
+        "shown" if door.shown else "not shown yet",
+    ]
+    lines = [
+        f"**{sentence(door.description)}**",
+        sentence(", ".join(numbers(door))),
+        rooms and f"{'Joins' if spec.room[1:] else 'In'} {rooms}",
+        f"Opens freely from **{escape(spec.inside)}**" if spec.inside else "",
+        f"-# {sentence(', '.join(standing))}",
+        *words.warnings(door.warnings),
+    ]
+    fields = [words.passage(title, cells[name]) for name, title in PROSE.items() if name in cells]
+    title = f"{done}: {words.name(door.name)}" if done else words.name(door.name)
+    return Drawing(title, lines, fields, Colour.SCREEN, _advice(door))
+
+
+def numbers(door: PreparedDoor) -> list[str]:
+    """Return a short phrase for each of a door's numbers, such as "DR 3".
+
+    A field with no wording of its own is shown as it is typed, so a new one cannot be missed.
+    """
+    cells = door_cells(door.spec).items()
+    return [option(name, text) for name, text in cells if name not in _SAID_ELSEWHERE]
+
+
+def option(name: str, text: str) -> str:
+    """Return the phrase for one option and its value, such as "−2 to pick"."""
+    if text == "yes":
+        return name
+    if (name, text) == ("pick", "no"):
+        return "cannot be picked"
+    is_number = text.removeprefix("-").isdecimal()
+    if name in _ADDED and is_number:
+        return _ADDED[name].format(signed(int(text)))
+    value = words.number(int(text)) if is_number else escape(text, 60)
+    return f"{_SPELLED.get(name, name)} {value}"
+
+
+def played(door: PreparedDoor) -> list[str]:
+    """Return a short phrase for each thing that play has done to a door, such as "unlocked"."""
+    condition = door.condition
+    marks = {
+        str(condition.state): condition.state is not DoorState.SHUT,
+        "unlocked": condition.unlocked,
+        f"{condition.damage} HP lost": condition.damage,
+        f"{condition.dr_lost} DR lost": condition.dr_lost,
+        "trap disarmed": condition.disarmed,
+        "trap sprung": condition.sprung,
+    }
+    return [text for text, so in marks.items() if so]
+
+
+def reminders(door: PreparedDoor, note: str | None, *, trap_shown: bool) -> list[Field]:
+    """Return fields for the trap and the note that a GM should recall while a door is tried."""
+    trap = None if trap_shown else armed_trap(door.spec, door.condition)
+    texts = {"Trap, still set": trap, "Your note": note}
+    return [words.passage(title, text) for title, text in texts.items() if text]
+
+
+def gm_buttons(door: PreparedDoor, ref: int, exit_side: int | None) -> list[Button]:
+    """Return the buttons with which a GM opens, shuts, disarms or goes through a door."""
+    buttons = []
+    if exit_side is not None:
+        buttons.append(Button("Go through", Action.GO_THROUGH, ref, ButtonStyle.primary, exit_side))
+    state = door.condition.state
+    if not door.spec.opening and state is not DoorState.OPEN:
+        buttons.append(Button("It opens", Action.OPEN, ref))
+    if not door.spec.opening and (state is not DoorState.SHUT or door.condition.unlocked):
+        buttons.append(Button("Shut it", Action.SHUT, ref))
+    if armed_trap(door.spec, door.condition):
+        buttons.append(Button("Disarmed", Action.DISARM, ref))
+    return buttons
+
+
+def _advice(door: PreparedDoor) -> str:
+    """Return a sentence on how to mend an improvised door, or how the party will meet another."""
+    if door.spec.improvised:
+        return f"A slip? /door edit {door.name} changes it."
+    if door.shown or not door.spec.room:
+        return ""
+    if door.spec.concealed:
+        return "The party sees it once a search finds it."
+    return "The party sees it once /gm room takes them there."

@@ -1,1 +1,0 @@
-"""A character's sheet, and finding things on it by name."""

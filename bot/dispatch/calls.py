@@ -1,0 +1,360 @@
+"""Calls to Discord: what one carries and how it fails, and those made in the bot's own name."""
+
+import asyncio
+import io
+import logging
+import secrets
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Any, Generic, TypeAlias, TypeVar
+
+import aiohttp
+import discord
+
+from bot.cards.card import Card, PrivateCard, PublicCard
+from bot.errors import Refusal
+from bot.text import clip
+
+log = logging.getLogger(__name__)
+
+_ROUND_TRIP = 1.0  # Seconds. An answer slower than this says little about the time.
+_WORTH_A_WARNING = 5.0
+_FRESH = 60.0  # Too short a time for two clocks to drift apart.
+
+
+class DiscordClock:
+    """An estimate of Discord's time: this machine's, corrected by each of Discord's answers."""
+
+    def __init__(self) -> None:
+        self._ahead = 0.0
+        self._latest_message, self._heard_at = 0, time.monotonic()
+
+    @staticmethod
+    def local() -> float:
+        """Return this machine's time, as a Unix timestamp."""
+        return discord.utils.utcnow().timestamp()
+
+    def age(self, snowflake: int) -> float:
+        """Return how many seconds old an id will be when a call made now reaches Discord."""
+        return self.local() - self._ahead - _created_at(snowflake)
+
+    def least_age(self, snowflake: int) -> float:
+        """Return the age that Discord's latest answer proves an id to have, by any local date."""
+        since = time.monotonic() - self._heard_at
+        return (
+            _created_at(self._latest_message) + since - _created_at(snowflake)
+            if since < _FRESH
+            else 0
+        )
+
+    def correct(self, called_at: float, message_id: int) -> None:
+        """Learn Discord's time from a message made by a call sent at local time `called_at`."""
+        self._latest_message, self._heard_at = message_id, time.monotonic()
+        if self.local() - called_at > _ROUND_TRIP:
+            return
+        ahead = called_at - _created_at(message_id)
+        if min(abs(ahead), abs(ahead - self._ahead)) > _WORTH_A_WARNING:
+            log.warning(
+                "This machine's clock is %.0f s %s Discord's. Crowbar allows for that.",
+                abs(ahead),
+                "ahead of" if ahead > 0 else "behind",
+            )
+        self._ahead = ahead
+
+
+def _created_at(snowflake: int) -> float:
+    """Return the Unix timestamp that a Discord id holds."""
+    return discord.utils.snowflake_time(snowflake).timestamp()
+
+
+T = TypeVar("T")
+CardT = TypeVar("CardT", bound=Card)
+Call: TypeAlias = Callable[[], Awaitable[T]]
+
+CALL_SECONDS = 5.0
+"""How long a call may take, with all its tries. discord.py alone would wait five minutes."""
+SLOW_CALL_SECONDS = 60.0
+"""The same for a call that no door's card waits on, and that may be slow by nature."""
+
+_DROPPED = (aiohttp.ClientError, OSError)
+FAILURES = (discord.HTTPException, *_DROPPED)
+_PAUSES = (0, 0.25)  # Short, since a first reply is due in three seconds.
+_NO_MENTIONS = discord.AllowedMentions.none()
+_ALREADY_ANSWERED = 40060
+_TOO_MANY_FOLLOW_UPS = 40094
+
+
+class Undelivered(Exception):
+    """Discord did not take a call, or did not say that it had. Whatever was committed stands."""
+
+    def __init__(self, failure: Exception) -> None:
+        """Describe `failure` without its text, which may hold a token or a secret."""
+        self.timed_out = isinstance(failure, TimeoutError)
+        if isinstance(failure, discord.HTTPException):
+            super().__init__(f"HTTP {failure.status}, code {failure.code}")
+            self._status = failure.status
+            self._code = failure.code
+        else:
+            super().__init__(type(failure).__name__)
+            self._status = self._code = 0
+
+    @property
+    def may_have_arrived(self) -> bool:
+        """Whether Discord may have acted on the call all the same."""
+        return not 400 <= self._status < 500
+
+    @property
+    def already_answered(self) -> bool:
+        """Whether this was a first reply, and the interaction has had one."""
+        return self._code == _ALREADY_ANSWERED
+
+    @property
+    def out_of_reach(self) -> bool:
+        """Whether the token or the message is of no more use, whatever is sent to it."""
+        return self._status in (401, 404) or self._code == _TOO_MANY_FOLLOW_UPS
+
+    @property
+    def card_refused(self) -> bool:
+        """Whether Discord objects to the card itself, so that it would be refused again."""
+        return self._status == 400 and not (self.already_answered or self.out_of_reach)
+
+
+class Sent(Generic[CardT]):
+    """A message that has been sent, and can be changed for as long as Discord allows."""
+
+    def __init__(
+        self,
+        message_id: int,
+        edit: Callable[..., Awaitable[object]],
+        delete: Call[object],
+        *,
+        private: bool,
+    ) -> None:
+        """`private` must be what Discord has said of the message, and not what was asked for."""
+        self.id = message_id
+        self.private = private
+        self._edit = edit
+        self._delete = delete
+        self._gone = False
+
+    async def overwrite(self, card: CardT) -> None:
+        """Put `card` in its place, or raise `Undelivered`."""
+        await make(
+            lambda: self._edit(**as_edit(card, private=self.private)), seconds=seconds_for(card)
+        )
+
+    async def edit(self, card: CardT) -> bool:
+        """Put `card` in its place, and return whether Discord took it."""
+        return await self._try(lambda: self.overwrite(card))
+
+    async def delete(self) -> None:
+        """Remove it, if Discord still allows that."""
+        await self._try(lambda: make(self._delete))
+
+    async def _try(self, change: Call[object]) -> bool:
+        """Change the message unless it is known to be gone, and return whether that worked."""
+        if self._gone:
+            return False
+        try:
+            await change()
+        except Undelivered as failure:
+            log.warning("A card could not be changed: %s.", failure)
+            self._gone = failure.out_of_reach
+            return False
+        return True
+
+
+class _Gate(asyncio.Event):
+    """An event that is never left clear for longer than a call may take."""
+
+    def clear(self) -> None:
+        super().clear()
+        asyncio.get_running_loop().call_later(CALL_SECONDS, self.set)
+
+
+def survive_timeouts(client: discord.Client) -> None:
+    """Keep a call that times out from stopping all those after it. Call this after logging in.
+
+    At a global rate limit discord.py shuts a gate, which only the call that met the limit opens
+    again. If that call were cancelled first, the bot could never again post in its own name.
+    """
+    gate = _Gate()
+    gate.set()
+    client.http._global_over = gate
+
+
+async def make(call: Call[T], *, repeatable: bool = True, seconds: float | None = None) -> T:
+    """Make a call within `seconds`, or by default `CALL_SECONDS`, or else raise `Undelivered`.
+
+    A call is `repeatable` if it has its effect once however often it arrives.
+    """
+    try:
+        async with asyncio.timeout(seconds or CALL_SECONDS):
+            return await _with_retries(call, repeatable=repeatable)
+    except FAILURES as failure:
+        raise Undelivered(failure) from None
+
+
+async def _with_retries(call: Call[T], *, repeatable: bool) -> T:
+    """Make a call, and make it again if the connection drops, which discord.py does not on Linux.
+
+    One that is not `repeatable` is made again only if it cannot have left this machine.
+    """
+    for pause in _PAUSES:
+        try:
+            return await call()
+        except _DROPPED as failure:
+            never_left = isinstance(failure, aiohttp.ClientConnectorError)
+            if not (repeatable or never_left):
+                raise
+        await asyncio.sleep(pause)
+    return await call()
+
+
+def seconds_for(card: Card) -> float:
+    """Return how long the call that carries `card` may take."""
+    return SLOW_CALL_SECONDS if card.file else CALL_SECONDS
+
+
+def as_edit(card: Card, *, private: bool) -> dict[str, Any]:
+    """Return the arguments that turn a message into `card`. An edit keeps what it leaves out.
+
+    Every edit is built here, so only a `private` message is ever given a card that is not public.
+    """
+    if not (private or isinstance(card, PublicCard)):
+        raise TypeError("Only a PublicCard may be written on a message that is not private.")
+    parts: dict[str, Any] = dict.fromkeys(("content", "embed", "view")) | as_message(card)
+    if file := parts.pop("file", None):
+        parts["attachments"] = [file]
+    return parts
+
+
+def as_reply(card: Card) -> dict[str, Any]:
+    """Return the arguments that send `card` as a reply, which is private unless the card is not."""
+    return as_message(card) | {"ephemeral": not isinstance(card, PublicCard)}
+
+
+def as_message(card: Card) -> dict[str, Any]:
+    """Return the arguments that send `card`. They last for one call, as a file is read once."""
+    parts: dict[str, Any] = {"allowed_mentions": _NO_MENTIONS}
+    if card.content:
+        parts["content"] = clip(card.content, 2000)
+    if card.drawing:
+        parts["embed"] = card.drawing.embed()
+    if card.file:
+        name, data = card.file
+        parts["file"] = discord.File(io.BytesIO(data), name)
+    if card.buttons or card.menus:
+        parts["view"] = card.view()
+    return parts
+
+
+_TO_DELIVER = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "embed_links": "Embed Links",
+}
+_SECONDS, _MOST_IN_A_CHANNEL, _MOST_IN_ALL = 5, 4, 40
+
+
+class PostAllowance:
+    """Keeps the posts that could be follow-ups within Discord's rate limits.
+
+    A bot may post about five times in five seconds in a channel, and make 50 calls a second in
+    all. Follow-ups count against neither, so a flood's cards go that way and do not queue.
+    """
+
+    def __init__(self) -> None:
+        self._recent: deque[tuple[float, int]] = deque()
+
+    def take(self, channel_id: int) -> bool:
+        """Count a post in a channel, or return False if there have been too many just now."""
+        now, recent = time.monotonic(), self._recent
+        while recent and recent[0][0] <= now - _SECONDS:
+            recent.popleft()
+        here = sum(where == channel_id for _, where in recent)
+        if len(recent) >= _MOST_IN_ALL or here >= _MOST_IN_A_CHANNEL:
+            return False
+        recent.append((now, channel_id))
+        return True
+
+
+def may_post(interaction: discord.Interaction) -> bool:
+    """Whether the bot is in an interaction's server, and allowed to post a card in its channel."""
+    allowed, in_thread = (
+        interaction.app_permissions,
+        isinstance(interaction.channel, discord.Thread),
+    )
+    sends = allowed.send_messages_in_threads if in_thread else allowed.send_messages
+    return (
+        interaction.is_guild_integration()
+        and sends
+        and allowed.view_channel
+        and allowed.embed_links
+    )
+
+
+async def post(
+    client: discord.Client, channel_id: int, card: PublicCard
+) -> Sent[PublicCard] | None:
+    """Post a card at a table, other than as a reply. Return None if that fails."""
+    channel = client.get_partial_messageable(channel_id)
+    message = await _send(channel, card)
+    if message is None:
+        return None
+    posted = channel.get_partial_message(message.id)
+    return Sent(message.id, posted.edit, posted.delete, private=False)
+
+
+async def deliver_by_dm(client: discord.Client, user_id: int, card: PrivateCard) -> bool:
+    """Send a GM a card by DM, and return whether Discord took it."""
+    try:
+        channel = await make(lambda: client.create_dm(discord.Object(user_id)))
+    except Undelivered as failure:
+        log.warning("A DM could not be opened: %s.", failure)
+        return False
+    return await _send(channel, card, SLOW_CALL_SECONDS) is not None
+
+
+async def deliver_to_channel(client: discord.Client, channel_id: int, card: PrivateCard) -> bool:
+    """Post a card in the GMs' channel if that is still private, and return whether it went."""
+    channel = _private_channel(client, channel_id)
+    return bool(channel and await _send(channel, card, SLOW_CALL_SECONDS))
+
+
+def require_deliverable(interaction: discord.Interaction, channel_id: int) -> None:
+    """Refuse a channel that everyone can read, or that Crowbar cannot post a card in."""
+    channel = _private_channel(interaction.client, channel_id)
+    if channel is None or channel.guild.id != interaction.guild_id:
+        raise Refusal(
+            "Secrets go only to a text channel of this server "
+            "that Crowbar can see and everyone cannot."
+        )
+    # The gateway lists every channel, including those that are closed to the bot.
+    allowed = channel.permissions_for(channel.guild.me)
+    if missing := [name for flag, name in _TO_DELIVER.items() if not getattr(allowed, flag)]:
+        raise Refusal(
+            f"Crowbar cannot post in {channel.mention}. Under Edit Channel, then Permissions, "
+            f"add Crowbar and allow it: {', '.join(missing)}."
+        )
+
+
+def _private_channel(client: discord.Client, channel_id: int) -> discord.TextChannel | None:
+    """Return a text channel, unless it is unknown or everyone can read it."""
+    channel = client.get_channel(channel_id)
+    if not isinstance(channel, discord.TextChannel):
+        return None
+    return None if channel.permissions_for(channel.guild.default_role).view_channel else channel
+
+
+async def _send(
+    channel: discord.abc.Messageable, card: Card, seconds: float | None = None
+) -> discord.Message | None:
+    """Send a card to a channel, and return None if Discord does not take it."""
+    nonce = secrets.randbits(64)  # Discord makes one message of all the tries that share it.
+    try:
+        return await make(lambda: channel.send(**as_message(card), nonce=nonce), seconds=seconds)
+    except Undelivered as failure:
+        log.warning("A card could not be delivered: %s.", failure)
+        return None

@@ -1,0 +1,212 @@
+"""A character from GURPS Character Assistant 5. The values are the ones GCA worked out."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from bot.errors import Refusal
+from bot.files import sheet_rows
+from bot.files.decoding import damaged
+from bot.files.sheet_rows import Skill, whole
+from bot.model.sheet import Attack, Imported, Sheet
+from bot.model.traits import attribute_called
+from bot.text import key, tidy
+from rules import RulesError, gurps
+
+_SENSES = {
+    "Vision": "Vision",
+    "Hearing": "Hearing",
+    "Taste/Smell": "Taste and Smell",
+    "Touch": "Touch",
+    "Fright Check": "Fright Check",
+}
+_MUSCLE = re.compile(r"(?i)(?<![a-z])(?:sw|swing|thr|thrust)(?![a-z])")
+_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d{1,2}|\.\d+|,\d{4,})?")
+
+
+def read_gca(root: Element) -> Imported:
+    """Read a character from the root element of a `.gca5` file.
+
+    Raise `Refusal` if the file is of another format, or does not hold exactly one character.
+    """
+    characters = root.findall("character")
+    if root.tag != "gca5" or not characters:
+        raise Refusal(sheet_rows.FOREIGN)
+    if len(characters) > 1:
+        raise Refusal(f"That file holds {len(characters):,} characters. Save each one by itself.")
+    (character,) = characters
+    scores = {
+        key(_text(trait, tag)): _text(trait, "score")
+        for tag in ("symbol", "name")  # A renamed attribute keeps its symbol.
+        for trait in _traits(character, "attributes")
+    }
+
+    def score(name: str) -> int | None:
+        text = scores.get(key(name))
+        return whole(_number(text), "ST" if name.endswith("ST") else name) if text else None
+
+    st, lifting_st = score("ST"), score("Lifting ST")
+    if (st, score("DX"), score("IQ"), score("HT")) == (None,) * 4:
+        raise Refusal("That sheet has no saved attributes. Save it again in GCA 5.")
+    lifting = 0 if st is None or lifting_st is None else whole(lifting_st - st, "Lifting ST")
+    loadout = _loadout(character)
+    load = _load(loadout, scores.get("basic lift"))
+    crowbars = _crowbars(character, loadout)
+    skills, bases = sheet_rows.levels_and_bases(list(_skills(character)))
+    swing, thrust = _basic_damage(character, score("Striking ST") or st)
+    sheet = Sheet(
+        st=st,
+        dx=score("DX"),
+        iq=score("IQ"),
+        ht=score("HT"),
+        will=score("Will"),
+        per=score("Perception"),
+        fp=max(score("Fatigue Points") or score("FP") or 0, 0),
+        lifting=lifting,
+        skill=_forced_entry(character),
+        crowbar=any(crowbars),
+        skills=skills,
+        bases=bases,
+        senses={label: n for name, label in _SENSES.items() if (n := score(name)) is not None},
+        defences=_defences(character, score("Dodge"), load),
+        encumbrance=load,
+        attacks=sheet_rows.distinct_attacks(_attacks(character)),
+        swing=swing,
+        thrust=thrust,
+    )
+    stowed = bool(crowbars) and not any(crowbars)
+    return Imported(_text(character, "name"), sheet, fp_lost=0, crowbar_stowed=stowed)
+
+
+def _text(element: Element, path: str) -> str:
+    return tidy(element.findtext(path) or "")
+
+
+def _number(text: str) -> float | str:
+    """Parse a number, or return the text if it is none. GCA may write a decimal comma."""
+    return float(key(text).replace(",", ".")) if _NUMBER.fullmatch(key(text)) else text
+
+
+def _traits(character: Element, section: str) -> list[Element]:
+    return character.findall(f"traits/{section}/trait")
+
+
+def _loadout(character: Element) -> Element | None:
+    """Return the set of gear being carried, if the player keeps track of one."""
+    current = _text(character, "currentloadout")
+    loadouts = character.iterfind("loadouts/loadout")
+    return next((each for each in loadouts if _text(each, "name") == current), None)
+
+
+def _load(loadout: Element | None, basic_lift: str | None) -> int:
+    """Return the encumbrance level, from 0 for none."""
+    if loadout is None or not basic_lift:
+        return 0
+    # A weight may have three decimals, which in a level would more likely be thousands.
+    weight = _number(_text(loadout, "weight").replace(",", ".") or "0")
+    lift = _number(basic_lift)
+    if isinstance(weight, str) or isinstance(lift, str):
+        raise damaged("its load or Basic Lift is not a number")
+    return gurps.encumbrance(weight, lift)
+
+
+def _crowbars(character: Element, loadout: Element | None) -> list[bool]:
+    """Return, for each crowbar that is owned, whether it is carried."""
+    items = [] if loadout is None else loadout.findall("items/item")
+    packed = {f"k{item.get('idkey')}" for item in items}
+    return [
+        loadout is None or bool(packed & {f"k{gear.get('idkey')}", _text(gear, "parentkey")})
+        for gear in _traits(character, "equipment")
+        if sheet_rows.CROWBAR.search(_text(gear, "name")) and _number(_text(gear, "count")) != 0
+    ]
+
+
+def _skills(character: Element) -> Iterator[Skill]:
+    """Yield the character's skills and spells that have a level of their own."""
+    for kind in ("skill", "spell"):
+        for trait in _traits(character, f"{kind}s"):
+            name, level = _text(trait, "name"), _text(trait, "level")
+            # A heading has no level, and a combination has one for each of its attacks.
+            if not name or not level or _number(level) == 0 or "+" in level[1:]:
+                continue
+            specialty, base = _text(trait, "nameext"), attribute_called(_text(trait, "stepoff"))
+            yield Skill(
+                name,
+                specialty,
+                whole(_number(level), name),
+                base,
+                kind,
+                tech_level=_text(trait, "tl"),
+                default="" if base else specialty,
+            )
+
+
+def _forced_entry(character: Element) -> int | None:
+    """Return Forced Entry's level relative to DX, or None without the skill."""
+    levels = (
+        whole(_number(step), "Forced Entry")
+        for trait in _traits(character, "skills")
+        if key(_text(trait, "name")) == "forced entry" and (step := _text(trait, "step"))
+    )
+    return max(levels, default=None)
+
+
+def _defences(character: Element, dodge: int | None, load: int) -> dict[str, int]:
+    """Return the Dodge, Parry and Block that the file gives, with `load` taken from Dodge."""
+    levels = {
+        "Dodge": dodge and max(dodge - load, 1),
+        "Parry": sheet_rows.defence(_text(character, "basicdefense/parryscore"), "Parry"),
+        "Block": sheet_rows.defence(_text(character, "basicdefense/blockscore"), "Block"),
+    }
+    return {name: level for name, level in levels.items() if level}
+
+
+def _basic_damage(character: Element, st: int | None) -> tuple[str | None, str | None]:
+    """Return swing and thrust from the file's own table, which house rules may have changed."""
+    if st is None:
+        return None, None
+    for row in character.iterfind("basicdamages/basicdamage"):
+        if st and _number(_text(row, "st")) == st:  # Row 0 holds formulas, for past the end.
+            return _dice(row, "sw"), _dice(row, "th")
+    return str(gurps.swing(st)), str(gurps.thrust(st))
+
+
+def _dice(row: Element, kind: str) -> str:
+    """Return the swing (`sw`) or thrust (`th`) dice in one row of the file's damage table."""
+    count = whole(_number(_text(row, f"{kind}base")), "damage table")
+    add = whole(_number(_text(row, f"{kind}add") or "0"), "damage table")
+    try:
+        return str(gurps.Damage(count, add))
+    except RulesError:
+        raise damaged("its swing or thrust is not dice") from None
+
+
+def _attacks(character: Element) -> Iterator[Attack]:
+    """Yield an attack for each usable attack mode of the character's traits and gear."""
+    for trait in _traits(character, "*"):
+        name = sheet_rows.with_specialty(_text(trait, "name"), _text(trait, "nameext"))
+        for mode in trait.iterfind("attackmodes/attackmode"):
+            level = sheet_rows.defence(_text(mode, "charskillscore"), name)
+            damage, usage = _damage(mode), _text(mode, "name")
+            if not (damage or (level and _text(mode, "chardamage"))):
+                continue
+            melee = bool(_text(mode, "charreach")) or not _text(mode, "charrangemax")
+            yield Attack(
+                name,
+                "" if usage.startswith("[") else usage,  # A placeholder that was never filled in.
+                level,
+                damage,
+                melee,
+                sheet_rows.defence(_text(mode, "charparryscore"), "Parry") if melee else None,
+                sheet_rows.defence(_text(mode, "charblockscore"), "Block"),
+                bool(_MUSCLE.search(formula)) if (formula := _text(mode, "damage")) else None,
+            )
+
+
+def _damage(mode: Element) -> str:
+    """Return an attack mode's damage as in `2d+1(2) cut`, or an empty string if it does none."""
+    dice, divisor = _text(mode, "chardamage"), _text(mode, "chararmordivisor").strip("()")
+    if dice in ("", "0", "0d"):
+        return ""
+    divided = dice if divisor in ("", "1") else f"{dice}({divisor.replace(',', '.')})"
+    return f"{divided} {_text(mode, 'chardamtype')}"

@@ -1,0 +1,390 @@
+"""A character from GURPS Character Sheet, formats 2 to 5. The values are as GCS saved them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec import Struct
+
+from bot.errors import Refusal
+from bot.files import sheet_rows
+from bot.files.decoding import damaged, refuse_unbounded_json
+from bot.files.sheet_rows import FOREIGN, Skill, whole
+from bot.model.sheet import ATTRIBUTES, Attack, Imported, Sheet
+from bot.text import key, tidy
+from rules import RulesError, gurps
+
+TOO_OLD = "That sheet is in an old GCS format that cannot be read. Use `/character set`."
+_FORMATS = range(2, 6)
+_PLACEHOLDER = re.compile(r"@([^@]+)@")
+
+
+class _Header(Struct):
+    version: object = None
+    type: object = "character"
+    profile: msgspec.Raw = msgspec.Raw()
+    rows: msgspec.Raw = msgspec.Raw()
+
+
+class Calc(Struct):
+    """The values that GCS worked out for a row."""
+
+    value: float | str | None = None
+    current: float | None = None
+    level: float | None = None
+    rsl: str = ""
+    extended_weight: str | float = ""
+    damage: str = ""
+    parry: str | int = ""
+    block: str | int = ""
+
+
+class Totals(Struct):
+    """The values that GCS worked out for the whole character."""
+
+    lifting_st_bonus: float = 0
+    dodge_bonus: float = 0
+    swing: str = ""
+    thrust: str = ""
+    basic_lift: str | float = ""
+    dodge: list[float] | None = None
+
+
+class GcsFeature(Struct):
+    """A bonus that a trait, modifier or piece of equipment gives."""
+
+    type: str = ""
+    attribute: str = ""
+    limitation: str = ""
+    amount: float = 0
+    per_level: bool = False
+
+
+class GcsDamage(Struct):
+    """How a weapon's damage is worked out."""
+
+    st: str = "none"
+    """The basic damage that it adds to, such as `sw` or `thr`."""
+
+
+class GcsWeapon(Struct):
+    """One way of attacking with a row's trait, skill or equipment."""
+
+    id: str = ""
+    type: str = ""
+    usage: object = ""
+    hide: bool = False
+    damage: GcsDamage | str | None = None
+    calc: Calc | None = None
+
+    @property
+    def melee(self) -> bool:
+        """Whether it is a melee attack and not a ranged one."""
+        # Format 5 has no `type`, and marks a ranged weapon by the first letter of its id.
+        return self.type == "melee_weapon" if self.type else not self.id.startswith("W")
+
+    @property
+    def muscle(self) -> bool | None:
+        """Whether its damage is thrust or swing, or None if the file does not say."""
+        if not isinstance(self.damage, GcsDamage):
+            return None
+        return self.damage.st.startswith(("sw", "thr"))
+
+
+def name_part(value: object) -> str:
+    """Return the text of a field that only helps to name a row, or nothing if it holds none.
+
+    From GCS 5.43 some are criteria, such as `{"compare": "is", "qualifier": "Judo"}`.
+    """
+    if isinstance(value, dict):
+        value = value.get("qualifier")
+    return str(value) if type(value) in (str, int, float) else ""
+
+
+class Row(Struct, gc=False):
+    """An attribute, trait, modifier, skill, spell or piece of equipment."""
+
+    attr_id: str = ""
+    name: str = ""
+    # These only help to name the row, so no shape of theirs may refuse a sheet.
+    specialization: object = ""
+    optional_specialization: object = ""
+    replacements: object = None
+    tech_level: object = ""
+    default: object = None
+
+    difficulty: str = ""
+    description: str = ""
+    disabled: bool = False
+    equipped: bool = False
+    levels: float | None = None
+    quantity: float | None = None
+    calc: Calc | None = None
+    features: list[GcsFeature] | None = None
+    weapons: list[GcsWeapon] | None = None
+    modifiers: "list[Row] | None" = None
+    children: "list[Row] | None" = None
+
+    def filled(self, field: object) -> str:
+        """Return a field's text with each `@Key@` replaced by what the player chose for it."""
+        chosen = self.replacements if isinstance(self.replacements, dict) else {}
+        text = name_part(field)[:500]
+        text = _PLACEHOLDER.sub(lambda key: name_part(chosen.get(key[1], key[0]))[:200], text)
+        return text.replace("()", "").strip()
+
+
+class _Profile(Struct):
+    name: object = None
+
+
+class GcsCharacter(Struct):
+    """The root of a character's file."""
+
+    attributes: list[Row]
+    profile: _Profile
+    calc: Totals | None = None
+    traits: list[Row] | None = None
+    advantages: list[Row] | None = None
+    skills: list[Row] | None = None
+    spells: list[Row] | None = None
+    equipment: list[Row] | None = None
+    other_equipment: list[Row] | None = None
+
+    def in_use(self) -> Iterator[Row]:
+        """Yield the enabled traits and the equipped gear."""
+        yield from enabled(self.traits)
+        yield from enabled(self.advantages)
+        yield from (row for row in enabled(self.equipment) if row.equipped)
+
+
+def enabled(rows: Iterable[Row] | None) -> Iterator[Row]:
+    """Yield the rows and all their descendants, leaving out any that are disabled or used up."""
+    for row in rows or ():
+        if not row.disabled and row.quantity != 0:
+            yield row
+            yield from enabled(row.children)
+
+
+def decode(text: str) -> GcsCharacter:
+    """Parse the text of a `.gcs` file, refusing libraries, other formats and damaged files."""
+    refuse_unbounded_json(text)
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+        if header.rows:
+            raise Refusal("That is a GCS library, not a character. Upload a character's sheet.")
+        version = re.fullmatch(r"(\d{1,9})(?:\.0)?", str(header.version))
+        if header.type != "character" or not header.profile or not version:
+            raise Refusal(FOREIGN)
+        if int(version[1]) < _FORMATS.start:
+            raise Refusal(TOO_OLD)
+        if int(version[1]) not in _FORMATS:
+            raise Refusal("That sheet is in a GCS format newer than 5. Use `/character set`.")
+        # Not strict, since format 2 writes numbers as strings.
+        return msgspec.json.decode(text, type=GcsCharacter, strict=False)
+    except msgspec.DecodeError as error:
+        raise damaged(str(error)) from None
+
+
+_SENSES = {
+    "vision": "Vision",
+    "hearing": "Hearing",
+    "taste_smell": "Taste and Smell",
+    "touch": "Touch",
+    "fright_check": "Fright Check",
+}
+_NUMBERS = {*ATTRIBUTES, *_SENSES, "fp", "lifting_st", "basic_speed"}
+_RELATIVE = re.compile(r"[-+]\d{1,9}$")
+_WEIGHT = re.compile(r"(\d[\d,]{0,20}(?:\.\d{1,20})?) ?([a-z#]*)")
+_POUNDS = {"": 1, "lb": 1, "#": 1, "oz": 1 / 16, "tn": 2000, "kg": 2, "g": 0.002, "t": 2000}
+
+
+def read_gcs(text: str) -> Imported:
+    """Read a character from the text of a `.gcs` file.
+
+    Raise `Refusal` if it is damaged, is not a GCS character, or has no saved attributes.
+    """
+    character = decode(text)
+    attributes = {row.attr_id.lower(): row.calc for row in character.attributes if row.calc}
+    values = {
+        name: whole(calc.value, "ST" if name == "lifting_st" else name.upper())
+        for name, calc in attributes.items()
+        if calc.value is not None and name in _NUMBERS
+    }
+    if not values:
+        raise Refusal("That sheet has no saved attributes. Save it again in a current GCS.")
+    fp = max(values.get("fp", 0), 0)
+    current = attributes["fp"].current if fp else None
+    lifting = _lifting(character, values)
+    carried = _has_crowbar(character.equipment)
+    skills, bases = sheet_rows.levels_and_bases(list(_skills(character)))
+    attacks = sheet_rows.distinct_attacks(_attacks(character))
+    load = _load(character, lifting_st=values.get("st", 0) + lifting)
+    dodge = _dodge(character, values, load, halved=_is_halved(attributes))
+    swing, thrust = _basic_damage(character, values.get("st"))
+    sheet = Sheet(
+        st=values.get("st"),
+        dx=values.get("dx"),
+        iq=values.get("iq"),
+        ht=values.get("ht"),
+        will=values.get("will"),
+        per=values.get("per"),
+        fp=fp,
+        lifting=lifting,
+        skill=_forced_entry(character.skills),
+        crowbar=carried,
+        skills=skills,
+        bases=bases,
+        senses={label: values[name] for name, label in _SENSES.items() if name in values},
+        defences={} if dodge is None else {"Dodge": dodge},
+        encumbrance=load,
+        attacks=attacks,
+        swing=swing,
+        thrust=thrust,
+    )
+    return Imported(
+        name=name_part(character.profile.name),
+        sheet=sheet,
+        fp_lost=0 if current is None else min(max(fp - whole(current, "FP"), 0), 2 * fp),
+        crowbar_stowed=not carried and _has_crowbar(character.other_equipment),
+    )
+
+
+def _has_crowbar(equipment: list[Row] | None) -> bool:
+    return any(sheet_rows.CROWBAR.search(row.filled(row.description)) for row in enabled(equipment))
+
+
+def _bonus(character: GcsCharacter, attribute: str, limitation: str = "") -> int:
+    """Sum the bonuses to an attribute from traits and gear, for early files that have no totals."""
+    total = sum(
+        bonus.amount * ((source.levels or row.levels or 0) if bonus.per_level else 1)
+        for row in character.in_use()
+        for source in (row, *enabled(row.modifiers))
+        for bonus in source.features or ()
+        if (bonus.type, bonus.attribute.lower()) == ("attribute_bonus", attribute)
+        and bonus.limitation == limitation
+    )
+    return whole(total, f"bonus to {attribute.upper()}")
+
+
+def _lifting(character: GcsCharacter, values: dict[str, int]) -> int:
+    """Return how much Lifting ST adds to ST."""
+    totals, st = character.calc, values.get("st", 0)
+    bonus = totals.lifting_st_bonus if totals else _bonus(character, "st", "lifting_only")
+    return whole(values.get("lifting_st", st) - st + bonus, "Lifting ST")
+
+
+def _basic_damage(character: GcsCharacter, st: int | None) -> tuple[str | None, str | None]:
+    """Return swing and thrust as saved, or else the book's for the character's Striking ST."""
+    totals = character.calc
+    if totals and totals.swing and totals.thrust:
+        try:
+            return str(gurps.Damage.parse(totals.swing)), str(gurps.Damage.parse(totals.thrust))
+        except RulesError:
+            raise damaged("its swing or thrust is not dice") from None
+    if st is None:
+        return None, None
+    striking = st + _bonus(character, "st", "striking_only")
+    return str(gurps.swing(striking)), str(gurps.thrust(striking))
+
+
+def _is_halved(attributes: dict[str, Calc]) -> bool:
+    """Return whether the file was saved under a third of FP or HP, where GCS halves Dodge."""
+    pools = (attributes[name] for name in ("fp", "hp") if name in attributes)
+    return any(
+        isinstance(pool.value, float)
+        and pool.current is not None
+        and pool.value > 0
+        and pool.current * 3 < pool.value
+        for pool in pools
+    )
+
+
+def _load(character: GcsCharacter, lifting_st: int) -> int:
+    """Return the level of encumbrance that the character's carried equipment makes."""
+    totals = character.calc
+    carried = sum(
+        _pounds(row.calc.extended_weight) for row in character.equipment or () if row.calc
+    )
+    saved_basic_lift = totals and _pounds(totals.basic_lift)
+    return gurps.encumbrance(carried, saved_basic_lift or lifting_st**2 / 5)
+
+
+def _dodge(
+    character: GcsCharacter, values: dict[str, int], load: int, *, halved: bool
+) -> int | None:
+    """Return Dodge under the load carried, without any halving for fatigue or wounds."""
+    totals = character.calc
+    if totals and totals.dodge and not (halved and "basic_speed" in values):
+        return whole(totals.dodge[min(load, len(totals.dodge) - 1)], "Dodge")
+    if "basic_speed" not in values:
+        return None
+    bonus = totals.dodge_bonus if totals else _bonus(character, "dodge")
+    return max(whole(values["basic_speed"] + 3 + bonus - load, "Dodge"), 1)
+
+
+def _pounds(weight: str | float) -> float:
+    """Convert a weight as GCS writes it to pounds."""
+    found = _WEIGHT.fullmatch(key(str(weight)))
+    if found and found[2] in _POUNDS:
+        return float(found[1].replace(",", "")) * _POUNDS[found[2]]
+    if weight and not str(weight).startswith("-"):
+        raise damaged(f"{weight} is not a weight")
+    return 0
+
+
+def _forced_entry(skills: list[Row] | None) -> int | None:
+    """Return Forced Entry's level relative to DX, or None without the skill."""
+    levels = (
+        whole(int(relative[0]), "Forced Entry")
+        for row in enabled(skills)
+        if row.calc and key(row.filled(row.name)) == "forced entry"
+        if (relative := _RELATIVE.search(key(row.calc.rsl)))
+    )
+    return max(levels, default=None)
+
+
+def _specialty(row: Row) -> str:
+    parts = (row.filled(part) for part in (row.specialization, row.optional_specialization))
+    return ", ".join(filter(None, parts))
+
+
+def _skills(character: GcsCharacter) -> Iterator[Skill]:
+    """Yield the character's enabled skills and spells that have a level."""
+    for kind, listed in (("skill", character.skills), ("spell", character.spells)):
+        for row in enabled(listed):
+            name = tidy(row.filled(row.name))
+            if row.calc is None or row.calc.level is None or row.children or not name:
+                continue
+            of = row.default if isinstance(row.default, dict) else {}
+            yield Skill(
+                name,
+                _specialty(row),
+                whole(row.calc.level, name),
+                ATTRIBUTES.get(row.difficulty.lower().partition("/")[0]),
+                kind,
+                tech_level=name_part(row.tech_level),
+                default=sheet_rows.with_specialty(
+                    row.filled(of.get("name")), row.filled(of.get("specialization"))
+                ),
+            )
+
+
+def _attacks(character: GcsCharacter) -> Iterator[Attack]:
+    """Yield an attack for each weapon of the traits, gear, skills and spells that are in use."""
+    for row in (*character.in_use(), *enabled(character.skills), *enabled(character.spells)):
+        for weapon in row.weapons or ():
+            if (calc := weapon.calc) is None or weapon.hide:
+                continue
+            name = sheet_rows.with_specialty(
+                row.filled(row.name or row.description), _specialty(row)
+            )
+            yield Attack(
+                name,
+                row.filled(weapon.usage),
+                whole(calc.level, name) if calc.level else None,
+                calc.damage,
+                weapon.melee,
+                sheet_rows.defence(str(calc.parry), "Parry"),
+                sheet_rows.defence(str(calc.block), "Block"),
+                weapon.muscle,
+            )

@@ -1,0 +1,57 @@
+"""What the readers of generators' files share: naming doors, and making a sheet of their rows."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
+from typing import TypeAlias
+
+from openpyxl.utils import get_column_letter
+
+from bot.files.columns import COLUMNS, as_cell
+from bot.files.spreadsheets import Book, Grid, filled
+from bot.model import limits
+from bot.text import clip, plural, tidy
+
+Cells: TypeAlias = Mapping[str, str]
+"""One row of a key: the value in each of its columns, by the column's name."""
+
+STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+"""How far east and south one step in each direction goes on a map."""
+
+
+class DoorNames:
+    """Gives each door a name that is unique in its room, and that hints at no other door."""
+
+    def __init__(self) -> None:
+        self._used = Counter[tuple[str, str]]()
+
+    def seen(self, room: str, wall: str, noun: str) -> str:
+        """Return a name such as `North door` for a door in plain sight. The next is numbered."""
+        return self._unique(room, f"{wall.capitalize()} {noun}")
+
+    def concealed(self, room: str, wall: str, square: int) -> str:
+        """Return a secret door's name, which has its square: numbering would give away another."""
+        return self._unique(room, f"{wall.capitalize()} secret door, square {square}")
+
+    def _unique(self, room: str, name: str) -> str:
+        """Return `name`, with a number after it if it has been used in this room before."""
+        self._used[room, name] += 1
+        return name if (count := self._used[room, name]) == 1 else f"{name} {count}"
+
+
+def letters() -> Iterator[str]:
+    """Return A, B, C and so on, for the places that have no number on the map."""
+    return map(get_column_letter, count(1))
+
+
+def book_of(rows: Iterable[Cells], notes: list[str]) -> Book:
+    """Return a generator's rows as the spreadsheet that would hold them, with notes for the GM."""
+    tidied = [{name: tidy(value) for name, value in row.items()} for row in rows]
+    header = list(dict.fromkeys(["name", "room", *(name for row in tidied for name in row)]))
+    if long := sum(clip(value, limits.NOTE) != value for row in tidied for value in row.values()):
+        notes = [*notes, f"{plural(long, 'text')} had to be cut to {limits.NOTE:,} characters."]
+    cells = (
+        [as_cell(clip(row.get(name, ""), limits.NOTE), COLUMNS[name]) for name in header]
+        for row in tidied
+    )
+    return Book([Grid("", filled([header, *cells]), generated=True)], notes)

@@ -1,0 +1,148 @@
+"""What the readers of both programs' files share: checking numbers and naming rows."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from bot.errors import Refusal
+from bot.files.decoding import damaged
+from bot.model import limits
+from bot.model.sheet import Attack
+from bot.text import clip, escape, key, tidy
+
+UPLOAD = "Upload a `.gcs` or `.gca5` file, or use `/character set`."
+FOREIGN = f"That is not a GCS or GCA5 character. {UPLOAD} A dungeon goes to `/door import`."
+CROWBAR = re.compile(r"\b(?:crow|pry)[- ]?bars?\b", re.IGNORECASE)
+_DEFENCE = re.compile(r"\s*(\d{1,9})")
+_NUMERAL = re.compile(r"-?\d+(?:\.\d+)?")
+_DETAIL = 30
+
+
+class Skill(NamedTuple):
+    """A skill, technique or spell."""
+
+    name: str
+    specialty: str
+    level: int
+    base: str | None
+    kind: str
+    tech_level: str = ""
+    default: str = ""
+    """The name of the skill that a technique is based on."""
+
+
+def whole(number: float | str, what: str) -> int:
+    """Round a file's number down, or refuse it by the name `what` if it is bad or too large."""
+    if isinstance(number, str):
+        if not _NUMERAL.fullmatch(number):
+            raise damaged(f"its {what} is not a number")
+        number = float(number)
+    low, high = (0, limits.ST) if what == "ST" else (-limits.STAT, limits.STAT)
+    if not low <= number <= high:
+        raise Refusal(f"That sheet's {escape(what, 100)} is past the limit of {low:,} to {high:,}.")
+    return math.floor(number)
+
+
+def defence(printed: str, what: str) -> int | None:
+    """Read a level printed as `11`, `13U` or `No`. Return None if there is none."""
+    found = _DEFENCE.match(printed)
+    return (whole(int(found[1]), what) or None) if found else None
+
+
+def with_specialty(name: str, specialty: str) -> str:
+    """Return a name with its specialty, if any, in brackets after it."""
+    return tidy(f"{name} ({tidy(specialty)})" if tidy(specialty) else name)
+
+
+def levels_and_bases(skills: Sequence[Skill]) -> tuple[dict[str, int], dict[str, str]]:
+    """Return the skills' levels and their base attributes, each keyed by a unique name.
+
+    Rows that share a name are told apart by the first thing that they differ in.
+    """
+    if len(skills) > limits.SKILLS:
+        raise Refusal(f"That sheet has too many skills: the limit is {limits.SKILLS:,}.")
+    names = [clip(with_specialty(row.name, row.specialty), limits.NAME) for row in skills]
+    marks: tuple[Callable[[str, Skill], str], ...] = (
+        _at_tech_level,
+        lambda name, row: _marked(name, row.default),
+        lambda name, row: _marked(name, row.kind),
+    )
+    for mark in marks:
+        marked = [mark(name, row) for name, row in zip(names, skills, strict=True)]
+        names = _told_apart(names, marked)
+    named = list(zip(_numbered(names), skills, strict=True))
+    own = {with_specialty(row.name, row.specialty): row.base for row in skills if row.base}
+    return (
+        {name: row.level for name, row in named},
+        {name: base for name, row in named if (base := row.base or own.get(row.default))},
+    )
+
+
+def distinct_attacks(attacks: Iterable[Attack]) -> tuple[Attack, ...]:
+    """Give each attack a unique name. Two knives that are alike in everything become one attack."""
+    tidied = dict.fromkeys(
+        structs.replace(
+            attack,
+            weapon=clip(tidy(attack.weapon), limits.NAME - _DETAIL) or "Attack",
+            usage=_usage(attack),
+            damage=clip(tidy(attack.damage), limits.NAME),
+        )
+        for attack in attacks
+    )
+    if len(tidied) > limits.ATTACKS:
+        raise Refusal(f"That sheet has too many attacks: the limit is {limits.ATTACKS:,}.")
+    shared, seen = Counter(key(attack.name) for attack in tidied), Counter[str]()
+    named = []
+    for attack in tidied:
+        seen[name := key(attack.name)] += 1
+        usage = f"{attack.usage} #{seen[name]}".strip() if shared[name] > 1 else attack.usage
+        named.append(structs.replace(attack, usage=usage))
+    return tuple(named)
+
+
+def _usage(attack: Attack) -> str:
+    """Return an attack's usage without a long note, as in `Neck Snap (requires grapple first)`."""
+    usage = tidy(attack.usage)
+    if len(usage) > _DETAIL:
+        usage = clip(usage.partition(" (")[0], _DETAIL)
+    return "" if key(usage) == key(attack.weapon) else usage
+
+
+def _told_apart(names: list[str], marked: list[str]) -> list[str]:
+    """Return each name's marked form if that tells it from a namesake, or else the name."""
+    pairs = list(zip(names, marked, strict=True))
+    distinct = {(key(old), key(new)) for old, new in pairs}
+    kinds = Counter(name for name, _ in distinct)
+    return [new if kinds[key(old)] > 1 else old for old, new in pairs]
+
+
+def _at_tech_level(name: str, row: Skill) -> str:
+    """Return a skill's name with its tech level, as in `Guns/TL8`, or `name` if it has none."""
+    if not tidy(row.tech_level):
+        return name
+    at_level = with_specialty(f"{row.name}/TL{tidy(row.tech_level)}", row.specialty)
+    return clip(at_level, limits.NAME)
+
+
+def _marked(name: str, mark: str) -> str:
+    """Return a name with `mark` in brackets after it, within the limit for a name."""
+    mark = clip(tidy(mark), _DETAIL)
+    return f"{clip(name, limits.NAME - len(mark) - 3)} ({mark})" if mark else name
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """Add `(#1)`, `(#2)` and so on to names that are still the same."""
+    shared = Counter(map(key, names))
+    taken, seen, numbered = set(shared), Counter[str](), []
+    for name in names:
+        new = name
+        while shared[key(name)] > 1 and key(new) in taken:
+            seen[key(name)] += 1
+            new = _marked(name, f"#{seen[key(name)]}")
+        taken.add(key(new))
+        numbered.append(new)
+    return numbered

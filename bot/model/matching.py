@@ -1,0 +1,303 @@
+"""Finding which of a sheet's traits or attacks a typed name means."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec import structs
+
+from bot.errors import Question, Refusal
+from bot.model import limits
+from bot.model.sheet import Attack, Sheet
+from bot.model.traits import Kind, Trait, attribute_called, letters, letters_of_each, stem, words
+from bot.text import either, escape, quote
+from rules import RulesError, gurps
+from rules.dice.keyboard import plain
+from rules.gurps import Damage, DamageType
+
+_MOST_TRIED = 50
+_NEAR = 70  # Out of 100.
+_VERY_NEAR = 80
+_LONGEST_NAME = 4  # In words.
+_COPY = re.compile(r" \(#\d+\)$")
+_FUTURE = re.compile(r"\b(i|we|you|he|she|they) will\b")
+_FILLER = re.compile(r"^(?:my|an?|the) | (?:with|using)(?: (?:my|an?|the))?(?= )| (?:roll|check)$")
+
+
+class Names:
+    """An index of traits, searched by name."""
+
+    def __init__(self, traits: Sequence[Trait], *, typos: bool = True) -> None:
+        """Index `traits`. With `typos` off, the slow search for misspellings is skipped."""
+        self._traits = traits
+        self._typos = typos
+
+    def exactly(self, typed: str) -> list[Trait]:
+        """Return the traits whose name is `typed`, ignoring only case."""
+        wanted = typed.lower()
+        return _distinct(trait for trait in self._traits if trait.name.lower() == wanted)
+
+    def weapons(self, typed: str) -> list[Trait]:
+        """Return the attacks of the weapon whose name is `typed`, ignoring only case."""
+        return _distinct(t for t in self._traits if t.weapon and t.weapon.lower() == typed.lower())
+
+    def called(self, typed: str) -> list[Trait]:
+        """Return the traits that `typed` names, by the strictest match that finds any."""
+        texts = dict.fromkeys((typed.lower(), plain(typed), _FILLER.sub("", plain(typed))))
+        matches = (found for text in texts for found in self._matches(text))
+        return self.exactly(typed) or _distinct(next(filter(None, matches), []))
+
+    def begun(self, typed: str) -> list[Trait]:
+        """Return the one trait that `typed` is short for, or an empty list.
+
+        `lockp` finds Lockpicking, but `Karate` does not find Karate Art.
+        """
+        wanted = letters(typed)
+        # `st` must not find Stealth on a sheet that has no ST, nor `I` find IQ.
+        if len(wanted) < 2 or attribute_called(typed):
+            return []
+        found = _distinct(trait for name, trait in self._names if name.startswith(wanted))
+        if len(found) != 1:
+            return []
+        all_but_the_last_word = "".join(words(stem(found[0].name))[:-1])
+        return found if len(wanted) > len(all_but_the_last_word) else []
+
+    def like(self, typed: str) -> list[Trait]:
+        """Return the traits that `typed` may be a part of, or else a misspelling of."""
+        wanted = letters(typed)
+        if len(wanted) < 2 or attribute_called(typed):
+            return []
+        found = [trait for name, trait in self._names if name.startswith(wanted)]
+        if self._typos and not found:
+            found = self._with_words(typed) or self._near(wanted)
+        return _distinct(found)
+
+    def among(self, sentence: str) -> list[Trait]:
+        """Return the traits that a sentence names, as `make a will roll` names Will."""
+        said = words(_FUTURE.sub(r"\1", plain(sentence)))
+        known = {name for name, _ in self._names + self._other_names}
+        found: list[Trait] = []
+        start = 0
+        while start < len(said):
+            ends = range(min(start + _LONGEST_NAME, len(said)), start, -1)
+            end = next((end for end in ends if "".join(said[start:end]) in known), None)
+            if end:
+                found += self.called(" ".join(said[start:end]))
+            start = end or start + 1
+        return _distinct(found)
+
+    def _matches(self, typed: str) -> Iterator[list[Trait]]:
+        """Yield the matches for `typed` under each rule, from the strictest to the loosest."""
+        wanted = letters(typed)
+        if not wanted:
+            return
+        same = [trait for name, trait in self._names if name == wanted]
+        at_level = letters(typed, tech_level=True)
+        levels = letters_of_each([trait.name for trait in same], tech_level=True)
+        yield [trait for name, trait in zip(levels, same, strict=True) if name == at_level]
+        yield same
+        with_kind = re.sub("spell$", Kind.SKILL, wanted)  # Spells are saved among the skills.
+        yield [trait for name, trait in self._names if name + trait.kind == with_kind]
+        yield [trait for name, trait in self._other_names if name == wanted]
+
+    def _with_words(self, typed: str) -> list[Trait]:
+        """Return the traits in whose name every typed word begins some word."""
+        parts = words(_FILLER.sub("", plain(typed)))
+        longest = max(parts, key=len, default="")
+        likely = islice((trait for name, trait in self._names if longest in name), _MOST_TRIED)
+        return [trait for trait in likely if _begin_words(parts, trait.name)]
+
+    def _near(self, wanted: str) -> list[Trait]:
+        """Return up to three traits whose names are spelled nearly like `wanted`."""
+        from rapidfuzz import fuzz, process  # Slow to import, and seldom needed.
+
+        spelled = self._names + self._other_names
+        names = [name for name, _ in spelled]
+        near = process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=3)
+        return [spelled[at][1] for name, score, at in near if _is_a_slip(wanted, name, score)]
+
+    @cached_property
+    def _names(self) -> list[tuple[str, Trait]]:
+        """Each trait with the letters of its full name."""
+        return [(head + rest, trait) for head, rest, trait in self._halves]
+
+    @cached_property
+    def _other_names(self) -> list[tuple[str, Trait]]:
+        """Each trait with the letters of its aliases, and of its name without the specialty."""
+        stems = [(head, trait) for head, rest, trait in self._halves if head and rest]
+        weapons = {trait.weapon: stem(trait.weapon) for trait in self._traits if trait.weapon}
+        spelled = dict(zip(weapons, letters_of_each(weapons.values()), strict=True))
+        stems += [(spelled[trait.weapon], trait) for trait in self._traits if trait.weapon]
+        return stems + [(alias, trait) for trait in self._traits for alias in trait.aliases]
+
+    @cached_property
+    def _halves(self) -> list[tuple[str, str, Trait]]:
+        """Each trait with the letters of its name before the specialty, and from there on."""
+        halves = letters_of_each(
+            [half for t in self._traits for half in t.name.partition("(")[::2]]
+        )
+        return list(zip(halves[::2], halves[1::2], self._traits, strict=True))
+
+
+def which(typed: str, traits: Sequence[Trait], form: str = "{}") -> Question:
+    """Build a question that asks which of `traits` is meant, writing each choice in `form`."""
+    names = [trait.name.lower() for trait in traits]
+    meanings = [
+        form.format(trait.name if names.count(name) == 1 else f"{trait.name} ({trait.kind})")
+        for name, trait in zip(names[: limits.MEANINGS], traits, strict=False)
+    ]
+    choices = either(meanings)
+    message = f"{quote(typed)} is not on the sheet. Did you mean {choices}?"
+    if len(traits) > 1:
+        others = ", among others" if len(traits) > len(meanings) else ""
+        message = f"{quote(typed)} could be {choices}{others}."
+    return Question(message, typed, meanings)
+
+
+def _is_a_slip(typed: str, name: str, likeness: float) -> bool:
+    """Return whether `typed` may be a misspelling of a `name` that is much like it.
+
+    A slip seldom changes the first letter too, or adds several: Stealth is no slip for Health, nor
+    `I want` for Int.
+    """
+    return likeness >= _VERY_NEAR or (typed[0] == name[0] and len(typed) <= len(name) + 1)
+
+
+def _begin_words(parts: list[str], name: str) -> bool:
+    """Return whether each of `parts` begins some word of `name`."""
+    whole = words(name)
+    return all(any(word.startswith(part) for word in whole) for part in set(parts))
+
+
+def _distinct(found: Iterable[Trait]) -> list[Trait]:
+    """Drop duplicates, and merge traits at one level that share a name or a weapon.
+
+    A skill that a sheet lists twice is saved as `Diplomacy (#1)` and `Diplomacy (#2)`.
+    """
+    traits = list(dict.fromkeys(found))
+    if len(traits) < 2 or len({trait.level for trait in traits}) > 1:
+        return traits
+    names = {_COPY.sub("", trait.name) for trait in traits}
+    weapons = {trait.weapon for trait in traits}
+    for shared in (names, weapons):
+        if len(shared) == 1 and (name := shared.pop()):
+            return [structs.replace(traits[0], name=name)]
+    return traits
+
+
+_GOOD_ON_DOORS = (DamageType.CUTTING, DamageType.CRUSHING)
+_OLD_ST = "the imported sheet's damage, from before ST changed"
+
+
+class Weapon(NamedTuple):
+    """Damage that can be rolled, with the name of the attack that does it."""
+
+    damage: Damage
+    name: str = ""
+    """The attack's name, or an empty string if the damage was given as dice."""
+    muscle: bool = True
+    """Whether it may be thrust or swing damage, to which alone Forced Entry adds."""
+    note: str = ""
+    """What a card must add about the sheet's damage, because the dice do not allow for it."""
+
+
+def basic_damage(sheet: Sheet) -> tuple[Damage | None, Damage | None]:
+    """Return swing and thrust damage: the sheet's own, or else the book's for its ST."""
+    if sheet.swing and sheet.thrust:
+        return Damage.parse(sheet.swing), Damage.parse(sheet.thrust)
+    if sheet.st is None:
+        return None, None
+    return gurps.swing(sheet.st), gurps.thrust(sheet.st)
+
+
+def attack_names(sheet: Sheet) -> list[str]:
+    """Return the names of the sheet's attacks whose damage can be rolled."""
+    return [weapon.name for _, weapon in _weapons(sheet)]
+
+
+def door_damage(sheet: Sheet, typed: str | None = None) -> Weapon | None:
+    """Return what to bash with: `typed`, else the saved `damage`, else the best melee attack."""
+    if typed:
+        return read_weapon(sheet, typed)
+    if sheet.damage:
+        try:
+            return read_weapon(sheet, sheet.damage)
+        except Refusal:
+            raise Refusal(
+                f"The saved `damage`, {quote(sheet.damage)}, is no longer on the sheet. "
+                "Give `damage`, or change it with `/character set`."
+            ) from None
+    return best_weapon(sheet)
+
+
+def best_weapon(sheet: Sheet) -> Weapon | None:
+    """Return the sheet's cutting or crushing melee attack of the highest average damage."""
+    fit = (b for attack, b in _weapons(sheet) if attack.melee and b.damage.type in _GOOD_ON_DOORS)
+    return max(fit, key=_worth, default=None)
+
+
+def read_weapon(sheet: Sheet, typed: str) -> Weapon:
+    """Read typed damage, as dice with a type or as the name of one of the sheet's attacks."""
+    try:
+        damage = Damage.parse(typed, *basic_damage(sheet))
+    except RulesError as error:
+        if weapon := attack_called(sheet, typed):
+            return weapon
+        needs_st = sheet.st is None and plain(typed).startswith(("sw", "thr"))
+        raise Refusal(escape(str(error)) + (" Give your `st` too." if needs_st else "")) from None
+    if damage.type is None:
+        meanings = [f"{typed} {kind}" for kind in ("cr", "cut", "imp")]
+        raise Question(f"What type of damage is {quote(typed)}?", typed, meanings)
+    return Weapon(damage)
+
+
+def attack_called(sheet: Sheet, typed: str) -> Weapon | None:
+    """Return the attack that `typed` names, or None. Asks if it is ambiguous or a likely typo."""
+    weapons = {
+        Trait(weapon.name, n, Kind.ATTACK, _aliases(attack), attack.weapon): weapon
+        for n, (attack, weapon) in enumerate(_weapons(sheet))
+    }
+    names = Names(list(weapons))
+    found = names.called(typed) or names.begun(typed)
+    if len(found) == 1:
+        return weapons[found[0]]
+    if found := found or names.like(typed):
+        raise which(typed, found)
+    return None
+
+
+def _aliases(attack: Attack) -> tuple[str, ...]:
+    return letters(attack.weapon), letters(attack.usage)
+
+
+def _weapons(sheet: Sheet) -> list[tuple[Attack, Weapon]]:
+    """Return each attack whose damage can be rolled, with that damage."""
+    weapons = []
+    for attack in sheet.attacks or ():
+        try:
+            found = Damage.leading(attack.damage.removeprefix("~"))  # GCA5 marks spells so.
+        except RulesError:
+            continue
+        if found and (found[0].count or found[0].add):
+            damage, rest = found
+            muscle = attack.muscle is not False
+            notes = (
+                f"the sheet also has {rest}, which is not rolled" if rest else "",
+                _OLD_ST if muscle and st_has_changed(sheet) else "",
+            )
+            note = "; ".join(filter(None, notes))
+            weapons.append((attack, Weapon(damage, attack.name, muscle, note)))
+    return weapons
+
+
+def st_has_changed(sheet: Sheet) -> bool:
+    """Return whether an imported sheet's attacks were worked out for another ST than it now has."""
+    return bool(sheet.attacks) and sheet.st is not None and sheet.swing is None
+
+
+def _worth(weapon: Weapon) -> tuple[Fraction, bool]:
+    """Rank a weapon for use on doors: by average damage, and then cutting before crushing."""
+    return weapon.damage.average, weapon.damage.type is DamageType.CUTTING

@@ -1,0 +1,220 @@
+"""Readers of single values. Each gets lower-case ASCII, with single spaces between words."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from bot.errors import Question, Refusal
+from bot.model import limits
+from bot.text import either, listed
+from rules.dice.labels import in_figures
+from rules.gurps import Effort, Grade
+from rules.oldschool import Method, Task, ability_bonus
+
+T = TypeVar("T")
+
+
+class Unreadable(Exception):
+    """A value is not of its option's kind. The message says what the option takes."""
+
+
+def word_set(words: str) -> frozenset[str]:
+    """The set of the words in a string, which is shorter to write than a list of them."""
+    return frozenset(words.split())
+
+
+_NUMBER = re.compile(r"([-+]|plus |minus |) ?(\d[\d,]{0,99})")
+_SIGNS = {"plus ": "+", "minus ": "-"}
+_DURATION = re.compile(
+    r"(?:(\d{1,9}(?:\.\d{1,2})?) ?h(?:ours?|rs?)? ?(?:and )?)?(?:(\d{1,9}) ?(?:m|mins?|minutes?)?)?"
+)
+_HOURS_IN_WORDS = {
+    r"(?:a )?quarter (?:of an |an )?hour": "15",
+    r"(?:a )?half[ -](?:an )?hour": "30",
+    r"(?:an |one )?hour and a half": "90",
+    r"^(?:an |one )?hour": "1h",
+}
+_LEVEL_AT_DX = re.compile(r"(?P<level>\d{1,4}) (?:at |with )?dx ?[:=]? ?(?P<dx>\d{1,4})")
+DX_THEN_LEVEL = re.compile(r"dx ?(?P<dx>\d{1,4}) (?:skill|fe) (?P<level>\d{1,4})")
+_FP_CHANGE = re.compile(r"(?:([a-z]+) )?(\d{1,9})(?: ?fp)?(?: ([a-z]+))?")
+_FP_LEFT = re.compile(r"(-?\d{1,9}) ?(?:/|of|out of) ?(\d{1,9})(?: ?fp)?")
+_FP_SIGNS = {
+    **dict.fromkeys(word_set("spend spent lose lost use used burn burned pay paid down"), "-"),
+    **dict.fromkeys(
+        word_set("gain gained regain regained recover recovered restore add back up"), "+"
+    ),
+}
+_KEEN_EYED = re.compile(
+    r"yirinn|(?:western isles )?vrun|(?:half[ -]?)?el(?:f|ves|ven|vish)"
+    r"|dwar(?:f|fs|ves|ven|vish)|gnom(?:e|es|ish)|halflings?"
+)
+NOTHING = ("none", "no", "off", "false")
+
+
+def number(
+    low: int = -limits.STAT, high: int = limits.STAT, *, unit: str = ""
+) -> Callable[[str], int]:
+    """A reader of a whole number from `low` to `high`, which may be followed by `unit`."""
+
+    def read(text: str) -> int:
+        # Without a sign, `one` is as likely an everyday word.
+        text = in_figures(text) if text.startswith(tuple(_SIGNS)) else text
+        found = _NUMBER.fullmatch(text.removesuffix(unit).strip())
+        if not found:
+            raise Unreadable("a whole number")
+        value = int(_SIGNS.get(found[1], found[1]) + found[2].replace(",", ""))
+        if not low <= value <= high:
+            raise Unreadable(f"a number within the limit of {low:,} to {high:,}")
+        return value
+
+    return read
+
+
+stat = number()
+percentage = number(unit="%")
+
+
+def one_of(meanings: Mapping[str, T], **spellings: T) -> Callable[[str], T]:
+    """A reader of one of the words in `meanings`, in which spaces and hyphens make no difference.
+
+    `spellings` are taken too, but a refusal does not list them.
+    """
+
+    def squeezed(text: str) -> str:
+        return re.sub(r"[-_ ]", "", text)
+
+    known = {squeezed(word): meaning for word, meaning in {**meanings, **spellings}.items()}
+
+    def read(text: str) -> T:
+        if squeezed(text) not in known:
+            raise Unreadable(listed([f"`{word}`" for word in meanings], "or"))
+        return known[squeezed(text)]
+
+    return read
+
+
+yes_or_no = one_of(
+    {"yes": True, "no": False},
+    **dict.fromkeys(("y", "true", "on", "1"), True),
+    **dict.fromkeys(("n", "false", "off", "0", "none"), False),
+)
+grade = one_of(
+    {each.value: each for each in Grade},
+    **dict.fromkeys(("avg", "ave", "medium", "med", "normal"), Grade.AVERAGE),
+    **dict.fromkeys(("extraheavy", "veryheavy", "xhvy", "xh"), Grade.X_HEAVY),
+    hvy=Grade.HEAVY,
+    lite=Grade.LIGHT,
+)
+task = one_of(
+    {each.value: each for each in Task},
+    **dict.fromkeys(("stuckdoor", "opendoor", "opendoors", "jammed"), Task.STUCK),
+    **dict.fromkeys(("lock", "lockeddoor"), Task.LOCKED),
+    **dict.fromkeys(("bendbars", "bend", "portcullis", "gate", "liftgate", "liftgates"), Task.BARS),
+)
+method = one_of(
+    {each.value: each for each in Method},
+    **dict.fromkeys(("percent", "d100", "d%", "%"), Method.PERCENTILE),
+    **dict.fromkeys(("diesize", "dice"), Method.DIE),
+    d20=Method.TEST,
+)
+
+
+def grade_or_none(text: str) -> Grade | None:
+    """Read the grade of a lock or the like, or None for a word such as `none`."""
+    return None if text in NOTHING else grade(text)
+
+
+def heritage(text: str) -> bool:
+    """Read whether a searcher is of a keen-eyed people, from a yes, a no or the people's name."""
+    return bool(_KEEN_EYED.fullmatch(text)) or (text != "human" and yes_or_no(text))
+
+
+def max_fp(text: str) -> int:
+    """Read a maximum FP, where `none` is 0: a creature that never tires."""
+    return 0 if text in (*NOTHING, "n/a") else number(0)(text)
+
+
+class SkillLevel(int):
+    """Forced Entry as a sheet prints it: a number too high to be relative to DX."""
+
+    def relative_to(self, dx: int | None) -> int:
+        """This level less `dx`. With no DX, it raises a `Refusal` that explains what to type."""
+        if dx is None:
+            raise Refusal(
+                f"`skill:{self}` looks like a skill level. Give Forced Entry relative to DX: "
+                f"at DX {self - 1}, skill {self} is `skill:+1`."
+            )
+        return self - dx
+
+
+def skill_or_level(text: str) -> int:
+    """Read Forced Entry, either relative to DX or as a `SkillLevel`."""
+    if text in (*NOTHING, "dx"):
+        return 0
+    if re.match(r"dx ?\d", text):  # That is DX itself, not a level from it.
+        raise Unreadable("a level relative to DX, such as `+1`")
+    level = stat(text.removeprefix("dx").strip())
+    return SkillLevel(level) if level > 5 and text[0].isdigit() else level
+
+
+def relative_skill(text: str) -> int:
+    """Read Forced Entry relative to DX, refusing what looks like a skill level."""
+    skill = skill_or_level(text)
+    return skill.relative_to(None) if isinstance(skill, SkillLevel) else skill
+
+
+def skill_at_dx(text: str) -> int:
+    """Read Forced Entry relative to DX, or as a level with the DX beside it: `14 dx:12`."""
+    both = _LEVEL_AT_DX.fullmatch(text) or DX_THEN_LEVEL.fullmatch(text)
+    return stat(str(int(both["level"]) - int(both["dx"]))) if both else relative_skill(text)
+
+
+def effort(text: str) -> Effort:
+    """Read Extra Effort, as more ST (`+2`) or as a percentage (`10%`)."""
+    percent = text.endswith("%")
+    amount = number(0)(text.removesuffix("%").removesuffix("st"))
+    return Effort(amount, percent)
+
+
+def bonus(text: str) -> int:
+    """Read an old-school ability as its bonus. A number with no sign, from 4 up, is a score."""
+    value = stat(text)
+    if not text[0].isdigit() or value < 3:
+        return value
+    if value == 3:
+        raise Question(
+            "A bare 3 is ambiguous. Give `+3` for the bonus, or `-3` for a score of 3.",
+            text,
+            ["+3", "-3"],
+        )
+    if value > 18:
+        raise Unreadable("a score up to 18, or a bonus with its sign")
+    return ability_bonus(value)
+
+
+def minutes(text: str) -> int:
+    """Read a length of time, such as `30`, `2h` or `half an hour`, as minutes."""
+    for words, time in _HOURS_IN_WORDS.items():
+        text = re.sub(words, time, text)
+    found = _DURATION.fullmatch(in_figures(text))
+    if not found:
+        raise Unreadable("a time such as `30` or `2h` (after a night's sleep, use `/fp full`)")
+    return number(0, 100_000)(str(round(60 * float(found[1] or 0)) + int(found[2] or 0)))
+
+
+def fp_change(text: str) -> int | tuple[int, int] | None:
+    """Read a change in FP. None is a full recovery, and a pair is what is left of a maximum."""
+    if left := _FP_LEFT.fullmatch(text):
+        return stat(left[1]), stat(left[2])
+    if text.removeprefix("back ").removeprefix("to ") in ("full", "max", "all"):
+        return None
+    spoken = _FP_CHANGE.fullmatch(text)
+    if spoken and (sign := _FP_SIGNS.get((spoken[1] or "") + (spoken[3] or ""))):
+        text = sign + spoken[2]
+    change = number(unit="fp")(text)
+    if change == 0:
+        raise Unreadable("a change, such as `-3`, `+2` or `full`")
+    if text[0].isdigit():
+        meanings = [f"-{change}", f"+{change}"]
+        raise Question(f"Spent or regained: {either(meanings)}?", text, meanings)
+    return change

@@ -1,0 +1,214 @@
+"""Stored rooms and secrets, and queries about a whole dungeon that need not load each door."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.model.doors import Room
+from bot.model.settings import Feature
+from bot.store.doors import PREPARED
+from bot.store.sql import Repository, dump, load
+from bot.text import KeyedName, key
+
+
+class Rooms(Repository):
+    """The repository of rooms that have a text or a note."""
+
+    def get(self, table_id: int, name: str) -> Room:
+        """Return a room's description, which is empty if none has been saved."""
+        query = "SELECT name, text, note FROM rooms WHERE table_id = ? AND key = ?"
+        return Room(*self._sql(query, (table_id, key(name))).fetchone() or [name])
+
+    def by_key(self, table_id: int) -> dict[str, Room]:
+        """Return all of a table's described rooms, by the keys of their names."""
+        query = "SELECT key, name, text, note FROM rooms WHERE table_id = ? ORDER BY id"
+        return {each: Room(*room) for each, *room in self._sql(query, (table_id,))}
+
+    def entered_since(self, table_id: int, name: str, ref: int) -> bool:
+        """Return whether the party has entered a room since the interaction `ref`."""
+        query = """SELECT 1 FROM ledger INDEXED BY ledger_by_room
+            WHERE json_valid(record) AND json_extract(record, '$.type') = 'room'
+            AND table_id = ? AND lower(json_extract(record, '$.room')) = lower(?) AND ref > ?"""
+        return self._sql(query, (table_id, name, ref)).fetchone() is not None
+
+    def count(self, table_id: int) -> int:
+        """Return how many of a table's rooms are described."""
+        query = "SELECT count(*) FROM rooms WHERE table_id = ?"
+        return int(self._sql(query, (table_id,)).fetchone()[0])
+
+    def save_all(self, table_id: int, rooms: Mapping[str, Room]) -> None:
+        """Insert or update rooms, given as `by_key` returns them. An empty one is deleted."""
+        self._sql_for_each(
+            """INSERT INTO rooms (table_id, key, name, text, note) VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT (table_id, key) DO UPDATE SET name = ?3, text = ?4, note = ?5""",
+            [(table_id, each, it.name, it.text, it.note) for each, it in rooms.items()],
+        )
+        query = "DELETE FROM rooms WHERE table_id = ? AND text IS NULL AND note IS NULL"
+        self._sql(query, (table_id,))
+
+
+@dataclass(slots=True)
+class RoomFeature:
+    """A secret, with the table and the room that it is hidden in."""
+
+    table_id: int
+    room: str
+    feature: Feature
+    id: int = 0
+
+
+class Features(Repository):
+    """The repository of rooms' secrets."""
+
+    def _where(self, where: str, *values: object) -> list[RoomFeature]:
+        """Load the secrets that match an SQL condition."""
+        rows = self._sql(f"SELECT table_id, room, feature, id FROM features WHERE {where}", values)
+        return [RoomFeature(table, room, load(it, Feature), row) for table, room, it, row in rows]
+
+    def get(self, feature_id: int | None) -> RoomFeature | None:
+        """Return the secret with this id, if there is one."""
+        return next(iter(self._where("id = ?", feature_id)), None)
+
+    def named(self, table_id: int, room: str, what: str) -> RoomFeature | None:
+        """Return the secret in `room` that is described as `what`, if there is one."""
+        where = "table_id = ? AND room_key = ? AND key = ?"
+        return next(iter(self._where(where, table_id, key(room), key(what))), None)
+
+    def in_room(self, table_id: int, room: str) -> list[RoomFeature]:
+        """Return a room's secrets, the oldest first."""
+        return self._where("table_id = ? AND room_key = ? ORDER BY id", table_id, key(room))
+
+    def at(self, table_id: int) -> list[RoomFeature]:
+        """Return all of a table's secrets, the oldest first."""
+        return self._where("table_id = ? ORDER BY id", table_id)
+
+    def by_key(self, table_id: int) -> dict[tuple[str, str], RoomFeature]:
+        """Return all of a table's secrets, by the keys of their room and description."""
+        query = "SELECT room_key, key FROM features WHERE table_id = ? ORDER BY id"
+        return dict(zip(self._sql(query, (table_id,)), self.at(table_id), strict=True))
+
+    def count(self, table_id: int) -> int:
+        """Return how many secrets the table has in all its rooms."""
+        query = "SELECT count(*) FROM features WHERE table_id = ?"
+        return int(self._sql(query, (table_id,)).fetchone()[0])
+
+    def save(self, hidden: RoomFeature) -> None:
+        """Save a secret. A new one is inserted, and given its id."""
+        hidden.id = self._save(
+            "features",
+            hidden.id,
+            {"table_id": hidden.table_id, "room_key": key(hidden.room)},
+            key=key(hidden.feature.what or ""),
+            room=hidden.room,
+            feature=dump(hidden.feature),
+        )
+
+    def save_all(self, features: Mapping[tuple[str, str], RoomFeature]) -> None:
+        """Insert or update many secrets at once, given as `by_key` returns them.
+
+        New secrets are not given their ids.
+        """
+        query = """INSERT INTO features (table_id, room_key, key, room, feature)
+            VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT (table_id, room_key, key) DO UPDATE SET room = ?4, feature = ?5"""
+        rows = [(it.table_id, *keys, it.room, dump(it.feature)) for keys, it in features.items()]
+        self._sql_for_each(query, rows)
+
+    def delete(self, feature_id: int) -> None:
+        """Delete a secret."""
+        self._sql("DELETE FROM features WHERE id = ?", (feature_id,))
+
+
+_PREPARED = f"FROM {PREPARED}"
+_FEATURES = "FROM features WHERE table_id = ?1"
+_ROOMS = "FROM rooms WHERE table_id = ?1"
+_SIDES = """SELECT room AS side, id FROM doors WHERE table_id = ?1 AND room IS NOT NULL UNION ALL
+    SELECT other_room, id FROM doors WHERE table_id = ?1 AND other_room IS NOT NULL"""
+
+
+class Heading(NamedTuple):
+    """One line of the dungeon's key: a secret, a room's description, or a door under a room."""
+
+    room_key: str
+    door_key: str | None
+    """The key of the door's name, which is empty for a description and None for a secret."""
+    id: int
+
+
+class Things(NamedTuple):
+    """Some of a table's prepared doors, secrets and described rooms."""
+
+    door_ids: list[int]
+    secret_ids: list[int]
+    room_keys: list[str]
+
+
+class Outline(Repository):
+    """Queries that span a table's prepared doors, secrets and rooms."""
+
+    def headings(self, table_id: int) -> list[Heading]:
+        """Return a heading for each secret and description, and for each door in each room."""
+        query = f"""SELECT ifnull(room, ''), key, id {_PREPARED} UNION ALL
+            SELECT other_room, key, id {_PREPARED} AND other_room IS NOT NULL UNION ALL
+            SELECT room_key, NULL, id {_FEATURES} UNION ALL
+            SELECT key, '', id {_ROOMS}"""
+        return list(map(Heading._make, self._sql(query, (table_id,))))
+
+    def rooms(self, table_id: int) -> list[KeyedName]:
+        """Return the name of each room that has anything prepared, as its doors spell it."""
+        query = f"""SELECT key, name {_ROOMS} UNION ALL
+            SELECT room_key, room {_FEATURES} UNION ALL
+            SELECT iif(side.key, other_room, room), side.value
+            FROM doors, json_each(spec, '$.room') AS side
+            WHERE table_id = ?1 AND room IS NOT NULL"""
+        spellings = dict(self._sql(query, (table_id,)))
+        return [KeyedName(spellings[each], each) for each in sorted(spellings)]
+
+    def room(self, table_id: int, name: str) -> str | None:
+        """Return a room's name as it was prepared, or None if nothing is prepared in it."""
+        query = f"""SELECT json_extract(spec, '$.room[0]') FROM doors
+                WHERE table_id = ?1 AND room = ?2
+            UNION ALL SELECT json_extract(spec, '$.room[1]') FROM doors
+                WHERE table_id = ?1 AND other_room = ?2
+            UNION ALL SELECT room {_FEATURES} AND room_key = ?2
+            UNION ALL SELECT name {_ROOMS} AND key = ?2 LIMIT 1"""
+        row = self._sql(query, (table_id, key(name))).fetchone()
+        return row[0] if row else None
+
+    def size(self, table_id: int) -> int:
+        """Return how many bytes the table's prepared doors, secrets and rooms take."""
+        query = f"""SELECT (SELECT total({_bytes("spec", "key", "room", "other_room")}) {_PREPARED})
+            + (SELECT total({_bytes("feature", "key", "room_key")}) {_FEATURES})
+            + (SELECT total({_bytes("key", "name", "text", "note")}) {_ROOMS})"""
+        return int(self._sql(query, (table_id,)).fetchone()[0])
+
+    def fingerprint(self, table_id: int) -> int:
+        """Return a hash, valid in this process only, that changes with anything prepared."""
+        query = f"""SELECT id, CAST(name || spec || condition AS BLOB) {_PREPARED} UNION ALL
+            SELECT id, CAST(room || feature AS BLOB) {_FEATURES} UNION ALL
+            SELECT id, CAST(json_array(name, text, note) AS BLOB) {_ROOMS}"""
+        return hash(tuple(self._sql(query, (table_id,))))
+
+    def delete(self, table_id: int, things: Things) -> int:
+        """Delete those of these doors, secrets and rooms that still exist, and return how many."""
+        query = "DELETE FROM {} WHERE table_id = ? AND {} IN (SELECT value FROM json_each(?))"
+        return sum(
+            self._sql(query.format(table, column), (table_id, dump(values))).rowcount
+            for table, column, values in (
+                ("doors", "id", things.door_ids),
+                ("features", "id", things.secret_ids),
+                ("rooms", "key", things.room_keys),
+            )
+        )
+
+    def room_with_over(self, table_id: int, most: int) -> str | None:
+        """Return the key of a room that has more than `most` doors and secrets, if any has."""
+        query = f"""SELECT side FROM ({_SIDES} UNION ALL SELECT room_key, id {_FEATURES})
+            GROUP BY side HAVING count(*) > ?2"""
+        row = self._sql(query, (table_id, most)).fetchone()
+        return row[0] if row else None
+
+
+def _bytes(*columns: str) -> str:
+    """Return an SQL expression for the total size of these columns in bytes."""
+    return " + ".join(f"ifnull(length(CAST({column} AS BLOB)), 0)" for column in columns)

@@ -1,1 +1,0 @@
-"""Doors and rooms: preparing them, telling which one is meant, and trying to get past."""

@@ -1,1 +1,0 @@
-"""Looking back over a game: the log, the status and undo."""

@@ -1,1 +1,0 @@
-"""Who is at the table: characters, the party and the GMs."""

@@ -1,1 +1,0 @@
-"""Forgetting a user, and erasing a channel."""

@@ -1,1 +1,0 @@
-"""Everyday rolls, away from any door."""

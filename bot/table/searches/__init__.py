@@ -1,1 +1,0 @@
-"""Searches: what the GM has hidden, the rolls to find it, and telling the players."""

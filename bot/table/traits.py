@@ -1,0 +1,266 @@
+"""Turning a typed number or trait name into the level that a success roll is made against."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bot.errors import Question, Refusal
+from bot.model import limits, traits
+from bot.model.matching import Names, which
+from bot.model.params import Against, AgainstBest, AgainstChance
+from bot.model.settings import System
+from bot.model.sheet import Sheet
+from bot.model.traits import HEARING, GurpsLevels, Kind, Trait, letters, skill_level
+from bot.store.people import Actor
+from bot.table.actors import actor_for, sheet_of
+from bot.table.table import Table
+from bot.text import KeyedName, escape, key, quote
+from rules.dice.keyboard import plain
+from rules.gurps import RULE_OF_14
+from rules.oldschool import Chance
+
+_HALVED_BY_FATIGUE = ("ST", "Dodge")
+_ABILITIES = {"strength": "str", "intelligence": "int", "wisdom": "wis"}
+_A_SENTENCE = re.compile(
+    r"(?:i|we|he|she|they|you|let|lets|can|make|try|trying|do|give|please|to)\b(?!-)|(?:\S+ ){5}"
+)
+_ON_ANOTHER_ATTRIBUTE = (
+    re.compile(r"(?P<on>[a-z]+)[- ]based (?P<skill>.+)"),
+    re.compile(r"(?P<skill>.+?) ?(?:[/(]| (?:based )?on ) ?(?P<on>[a-z]+)(?:[- ]based)? ?\)?"),
+    re.compile(r"(?P<skill>.+?),? (?P<on>[a-z]+)[- ]based"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class CheckTarget:
+    """A level that was found or typed, with all that bears on rolling against it."""
+
+    name: str
+    level: int
+    modifier: int = 0
+    halved: bool = False
+    """Whether fatigue has halved the level."""
+    defence: bool = False
+    cap: int | None = None
+    """The highest target there can be, after modifiers."""
+    chance: Chance | None = None
+    """An old-school skill, which is rolled in place of 3d6 against `level`."""
+    default: bool = False
+    """Whether the level is the book's default, for want of one on the sheet."""
+
+    def target(self, modifier: int = 0) -> int:
+        """Return the number to roll against, with a further `modifier` and the cap applied."""
+        target = self.level + self.modifier + modifier
+        return target if self.cap is None else min(target, self.cap)
+
+
+def trait_names(table: Table) -> list[str]:
+    """Return the names of the active character's traits, for autocomplete."""
+    return names_on([sheet_of(actor_for(table, None))])
+
+
+def names_on(sheets: Iterable[Sheet]) -> list[str]:
+    """Return the trait names on some sheets, as many as autocomplete has time to search."""
+    names: dict[str, str] = {}
+    room = limits.SUGGESTED_LETTERS
+    for name in (trait.name for sheet in sheets for trait in traits.traits_of(sheet)):
+        if name not in names:
+            names[name] = KeyedName(name, key(name))
+            if (room := room - len(name)) < 0:
+                break
+    return list(names.values())
+
+
+class Lookup:
+    """Finds an actor's levels by typed name, indexing the sheet once however many are looked up."""
+
+    def __init__(self, table: Table, actor: Actor, *, typos: bool = True) -> None:
+        self._settings = table.settings
+        self._actor = actor
+        self._typos = typos
+
+    @cached_property
+    def _sheet(self) -> Sheet:
+        return sheet_of(self._actor)
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(traits.traits_of(self._sheet), typos=self._typos)
+
+    def level(self, against: Against) -> CheckTarget:
+        """Return the level that `against` means. Asks if it is ambiguous or a likely typo."""
+        if isinstance(against, AgainstChance):
+            chance = against.chance
+            return CheckTarget(against.name, chance.addend, against.modifier, chance=chance)
+        if isinstance(against, AgainstBest):
+            best = self._best(against.choices)
+            return replace(best, modifier=best.modifier + against.modifier)
+        if not against.name and against.level is not None:
+            return _given(against, against.level)
+        return self._named(against)
+
+    def _best(self, choices: Iterable[Against]) -> CheckTarget:
+        """Return the highest of the targets that the sheet has. A likely typo is asked about."""
+        found: dict[str, CheckTarget] = {}
+        lacking: dict[str, Refusal] = {}
+        for against in choices:
+            try:
+                found[against.typed] = self.level(against)
+            except Refusal as refusal:
+                lacking[against.typed] = refusal
+        if not found:
+            raise next(iter(lacking.values()))
+        if len({level.chance and level.chance.sides for level in found.values()}) > 1:
+            raise Refusal("Those are rolled on different dice, so neither is the best. Give one.")
+        best = max(found, key=lambda typed: found[typed].target())
+        for choice, asked in lacking.items():
+            if isinstance(asked, Question):
+                meant = [choice.replace(asked.typed, meaning) for meaning in asked.meanings]
+                raise Question(str(asked), choice, [*meant[: limits.MEANINGS - 1], best])
+        return found[best]
+
+    def _named(self, against: Against) -> CheckTarget:
+        """Return the level for a trait's name, which may be followed by a level or a modifier."""
+        if against.typed != against.name and (whole := self._whole_name(against)):
+            return self._target(_only(against.typed, whole))
+        if against.objection and not self._names.called(against.name):
+            raise Refusal(against.objection)
+        if against.level is None:
+            return replace(self._look_up(against.name), modifier=against.modifier)
+        own = self._names.called(against.name) if against.hyphened else []
+        if own and all(trait.level != against.level for trait in own):
+            level = f"{against.name} {against.level}"
+            penalty = f"{against.name} -{against.level}"
+            raise Question(
+                f"{quote(against.typed)} is ambiguous, since that is not the level on the sheet. "
+                f"Did you mean the level, {quote(level)}, or a penalty, {quote(penalty)}?",
+                against.typed[: len(f"{against.name}-{against.level}")],
+                [level, penalty],
+            )
+        return _given(against, against.level)
+
+    def _whole_name(self, against: Against) -> list[Trait]:
+        """Return the traits named by all that was typed, though part of it looks like a number."""
+        names = self._names
+        typed = against.typed
+        if against.level is not None and against.words:  # As in `Crossbow (ST 10) Barbed-head`.
+            return names.called(typed)
+        return names.exactly(typed) or names.weapons(typed)
+
+    def _look_up(self, typed: str) -> CheckTarget:
+        """Return the level for a name, a prefix, or a form such as `Per-based Traps`."""
+        found = self._names.called(typed)
+        test = self._ability_test(typed)
+        if test and (not found or self._settings.system is System.PERCENTILE):
+            return test
+        if found:
+            return self._target(_only(typed, found))
+        if chance := traits.old_school_chance(self._sheet, typed):
+            return self._target(Trait(typed, chance, Kind.CHANCE))
+        for form in _ON_ANOTHER_ATTRIBUTE:
+            based = form.fullmatch(plain(typed))
+            if based and (on := traits.attribute_called(based["on"])):
+                return self._on_attribute(typed, typed[slice(*based.span("skill"))], on)
+        if found := self._names.begun(typed):
+            return self._target(found[0])
+        return self._unlisted(typed, typed)
+
+    def _ability_test(self, typed: str) -> CheckTarget | None:
+        """Return the Test of the old-school ability that `typed` names, if the sheet has it."""
+        wanted = letters(typed).removesuffix("test")
+        for ability, short in _ABILITIES.items():
+            if wanted in (ability, short) and (bonus := getattr(self._sheet, ability)) is not None:
+                chance = Chance.test(bonus, self._settings.test)
+                return CheckTarget(f"{ability.title()} Test", bonus, chance=chance)
+        return None
+
+    def _on_attribute(self, typed: str, skill: str, on: str) -> CheckTarget:
+        """Return a skill's level when it is based on the attribute `on` in place of its own."""
+        form = traits.based("{}", on)
+        if saved := self._names.exactly(form.format(skill)):
+            return self._target(saved[0])
+        found = self._names.called(skill) or self._names.begun(skill)
+        if not found:
+            return self._unlisted(typed, skill, on)
+        trait = _only(typed, found, form)
+        level = traits.rebased(self._sheet, trait, on)
+        if level is not None:
+            return replace(self._target(trait), name=form.format(trait.name), level=level)
+        if trait.kind not in (Kind.SKILL, Kind.SENSE):
+            raise Refusal(f"{quote(trait.name)} is not a skill, so it cannot be based on {on}.")
+        if trait.name in traits.DOOR_SKILLS:  # As a door would roll it.
+            return self._unlisted(typed, trait.name, on)
+        if base := traits.base_of(self._sheet, trait):
+            raise Refusal(f"That takes both {base} and {on}. Save them with `/character set`.")
+        raise Refusal(
+            f"The attribute of {quote(trait.name)} is not saved. "
+            "Import the sheet again, or name it: "
+            f"{quote(f'/character set skills:{trait.name} (DX) {trait.level}')}."
+        )
+
+    def _unlisted(self, typed: str, name: str, on: str | None = None) -> CheckTarget:
+        """Return a default for a skill not on the sheet, or ask about a near match, or refuse."""
+        proper = traits.proper_name(name)
+        if found := GurpsLevels(self._sheet).of(proper, on):
+            return self._target(Trait(found.name, found.level, Kind.SKILL, default=found.default))
+        if proper == HEARING.name and (
+            found := skill_level(self._sheet, HEARING, self._settings.system)
+        ):
+            return self._target(Trait(found.name, found.level, Kind.CHANCE, default=found.default))
+        if like := self._names.like(name):
+            raise which(typed, like, traits.based("{}", on))
+        named = self._names.among(name) if self._typos else []
+        if len(named) == 1:
+            meant = traits.based(named[0].name, on)
+            raise Question(f"Is that a roll against {quote(meant)}?", typed, [meant])
+        if _A_SENTENCE.match(plain(name)):
+            raise Refusal(
+                f"That does not name one of {escape(self._actor.name)}'s attributes or skills. "
+                "Give just its name, or its level too, as in `Stealth 12`."
+            )
+        if letters(name) in ("wisdom", "wis"):
+            save = "wisdom:12"
+        elif attribute := traits.attribute_called(name):
+            save = f"{attribute.lower()}:12"
+        else:
+            save = f"skills:{name} 12"
+        raise Refusal(
+            f"{escape(self._actor.name)} has no attribute or skill called {quote(name)}. "
+            f"Give its level too, as in {quote(f'{name} 12')}, "
+            f"or save it: {quote(f'/character set {save}')}."
+        )
+
+    def _target(self, trait: Trait) -> CheckTarget:
+        """Return a trait's level as the actor stands now, halved by fatigue where that applies."""
+        name = trait.name
+        level = trait.level
+        fatigue = self._actor.fatigue
+        if isinstance(level, Chance):
+            return CheckTarget(name, level.addend, chance=level, default=trait.default)
+        if name == "ST":
+            level = fatigue.weakened(level)
+        elif name == "Dodge":
+            level = fatigue.dodge(level, self._sheet.encumbrance or 0)
+        return CheckTarget(
+            name,
+            level,
+            halved=name in _HALVED_BY_FATIGUE and fatigue.very_tired,
+            defence=trait.kind is Kind.DEFENCE,
+            cap=RULE_OF_14 if name == traits.FRIGHT_CHECK else None,
+            default=trait.default,
+        )
+
+
+def _given(against: Against, level: int) -> CheckTarget:
+    """Return a typed level, as a defence or a Fright Check if its name says so."""
+    defence = traits.is_defence(against.name)
+    cap = RULE_OF_14 if traits.proper_name(against.name) == traits.FRIGHT_CHECK else None
+    return CheckTarget(against.name, level, against.modifier, defence=defence, cap=cap)
+
+
+def _only(typed: str, found: list[Trait], form: str = "{}") -> Trait:
+    """Return the one trait that was found, or ask which of several is meant."""
+    if len(found) > 1:
+        raise which(typed, found, form)
+    return found[0]

@@ -1,0 +1,1 @@
+"""What the cogs call. Each takes a `Table` first, and runs in one transaction."""

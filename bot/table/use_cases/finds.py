@@ -1,0 +1,305 @@
+"""What becomes of a find: it is told to the table, passed as a note, or dismissed."""
+
+from dataclasses import dataclass, replace
+
+from msgspec import structs
+
+from bot.errors import Refusal
+from bot.model.records import Entry, Visibility
+from bot.model.results import SOMEONE, Outgoing
+from bot.model.searches import ROOMLESS, FindState, FindStatus, Source
+from bot.model.settings import Feature
+from bot.model.views import Told
+from bot.store.discoveries import Discovery, Finder
+from bot.store.doors import Door
+from bot.table import knowledge
+from bot.table.actors import is_a_gm, save_actor
+from bot.table.doors import in_partys_room, in_reach, make_current, make_known, party_knows
+from bot.table.publishing import gm_entry, publish
+from bot.table.table import STALE, Table
+from bot.table.visibility import door_for_players
+
+WARNED = "The party has just been warned of a trap there, so nothing was done."
+
+
+class WordsNeeded(Refusal):
+    """A refusal because nothing was prepared, which a button answers with a form."""
+
+
+@dataclass(slots=True)
+class _PressedFind:
+    """The find whose button was pressed, with the search that it is a find of."""
+
+    table: Table
+    search: Entry
+    discovery: Discovery
+    finders: list[Finder]
+    """Those who found it in this search."""
+
+    def undecided(self, *, all_finders: bool) -> list[Finder]:
+        """Return this search's finders who do not know yet, or else everyone whose find waits."""
+        if all_finders:
+            return _waiting(self.discovery)
+        return [finder for finder in self.finders if not finder.state.known]
+
+    def with_gm_card(self, outgoing: Outgoing | None = None) -> Outgoing:
+        """Return `outgoing` with the GM's updated card of the search added."""
+        return replace(
+            outgoing or Outgoing(self.table.id), private=gm_entry(self.table, self.search)
+        )
+
+
+def tell(table: Table, ref: int, which: int, words: FindStatus | None = None) -> Outgoing:
+    """Announce find number `which` of a search. `words` say what it is, if nothing was prepared."""
+    pressed = _load(*table.entry_for_gm(ref), which)
+    table = pressed.table
+    discovery = pressed.discovery
+    _settle_words(table, discovery, words)
+    for finder in pressed.undecided(all_finders=False):
+        finder.state = FindState.WAITING  # The GM may be going back on **Not here**.
+    credited = [
+        finder
+        for finder in discovery.finders
+        if finder.state is not FindState.DISMISSED and finder.met
+    ]
+    return pressed.with_gm_card(_tell(pressed, credited or pressed.finders))
+
+
+def pass_note(
+    table: Table,
+    ref: int,
+    which: int,
+    words: FindStatus | None = None,
+    *,
+    all_finders: bool = False,
+) -> Outgoing:
+    """Let only its finders know of find number `which` of a search.
+
+    With `all_finders`, that is everyone whose find of it waits, in whichever search they made it.
+    """
+    pressed = _load(*table.entry_for_gm(ref), which)
+    table = pressed.table
+    discovery = pressed.discovery
+    finders = pressed.undecided(all_finders=all_finders)
+    if discovery.told or not finders:
+        raise Refusal("The finder already knows." if _is_known(pressed) else STALE)
+    _settle_words(table, discovery, words)
+
+    searches = [pressed.search]
+    if all_finders:
+        refs = {finder.ref for finder in finders if not is_a_gm(table, finder.user_id)}
+        searches = [table.entry(search_ref) for search_ref in sorted(refs)]
+    without_a_card = next((search for search in searches if _needs_a_card(table, search)), None)
+    if without_a_card and without_a_card.search:
+        door = table.store.doors.get(without_a_card.door_id)
+        knowledge.mark_searched(table, without_a_card.search.room, door)
+
+    for finder in finders:
+        finder.state = FindState.NOTED
+    table.store.discoveries.save(discovery)
+    note_waits = without_a_card.ref if without_a_card else None
+    return replace(pressed.with_gm_card(), note_waits=note_waits)
+
+
+def _needs_a_card(table: Table, entry: Entry) -> bool:
+    """Return whether a GM's hidden search has yet to get a public card with **My result**.
+
+    One card serves all of a search's notes. More would let the table count them.
+    """
+    if entry.visibility is not Visibility.UNSEEN or entry.search is None:
+        return False
+    ids = [find.discovery_id for find in entry.search.finds if find.discovery_id]
+    return not any(
+        finder.ref == entry.ref and finder.state is FindState.NOTED
+        for discovery_id in ids
+        for finder in table.store.discoveries.finders(discovery_id)
+    )
+
+
+def dismiss(table: Table, ref: int, which: int, *, all_finders: bool = False) -> Outgoing:
+    """Mark find number `which` of a search as "not here", so that it no longer waits for the GM."""
+    pressed = _load(*table.entry_for_gm(ref), which)
+    finders = pressed.undecided(all_finders=all_finders)
+    if not finders and _is_known(pressed):
+        raise Refusal("Too late: the finder already knows.")
+    for finder in finders:
+        finder.state = FindState.DISMISSED
+    table.store.discoveries.save(pressed.discovery)
+    return pressed.with_gm_card()
+
+
+def _is_known(pressed: _PressedFind) -> bool:
+    return pressed.discovery.told or any(finder.state.known for finder in pressed.finders)
+
+
+def tell_how_it_works(table: Table, ref: int, which: int, *, all_finders: bool = False) -> Outgoing:
+    """Tell how a find works to the table if it knows of it, or else to those who have a note."""
+    pressed = _load(*table.entry_for_gm(ref), which)
+    table = pressed.table
+    discovery = pressed.discovery
+    finders = discovery.finders if all_finders else pressed.finders
+    noted = [finder for finder in finders if finder.state is FindState.NOTED]
+    status = knowledge.status_of(table, discovery, noted)
+    if status.explained:
+        raise Refusal("How it works has already been told.")
+    if not status.works or not (status.state and status.state.known):
+        raise Refusal(STALE)
+
+    discovery.what = status.what
+    discovery.works = discovery.works_told = status.works
+    for finder in noted:
+        finder.explained = True
+    discovery.told = discovery.explained = status.state is FindState.TOLD
+    table.store.discoveries.save(discovery)
+    if not discovery.told:
+        return pressed.with_gm_card()
+
+    names = _names([finder for finder in pressed.finders if finder.met])
+    told = Told(names, status.works, how_it_works=True, subject=status.what or "")
+    door = table.store.doors.get(discovery.door_id) if discovery.source is Source.DOOR else None
+    if door and in_reach(table, door):
+        knowledge.mark_searched(table, None, door)
+    else:
+        door = None
+    return pressed.with_gm_card(publish(table, table.add_entry(told, door=door), door))
+
+
+def tell_the_others(table: Table, ref: int, mark: int) -> Outgoing:
+    """Announce the caller's note with this `mark`, in the words that they were given."""
+    note = knowledge.pressed_note(table, ref, mark)
+    if not (note.may_tell and note.ref):
+        raise Refusal("You have nothing there to tell the others.")
+    pressed = _load(table, table.entry(note.ref), note.which)
+    # A door's card would carry its new name, which the finder was never told.
+    name_now, _ = knowledge.latest_words(table, pressed.discovery)
+    if note.source is Source.DOOR and name_now != note.what:
+        raise Refusal(STALE)
+    return _tell(pressed, knowledge.own_finders(table, pressed.discovery))
+
+
+def stop_at_found_trap(table: Table, door: Door) -> Outgoing | None:
+    """Tell the table of a door's trap, if a player's character has found it and the find waits.
+
+    Nobody stands by while a trap that they found goes off, so the caller then does nothing more.
+    """
+    if door.trap is None:
+        return None
+    for discovery in table.store.discoveries.of_thing(table.id, Source.TRAP, door.id):
+        if finders := knowledge.who_would_warn(table, discovery):
+            _settle_words(table, discovery, None)
+            pressed = _PressedFind(table, table.entry(finders[0].ref), discovery, finders)
+            return _tell(pressed, finders, stopped=True)
+    return None
+
+
+def stopped_since(table: Table, door: Door, card: Entry) -> bool:
+    """Return whether the party has been stopped at a door's trap since a card was drawn.
+
+    A press on that card was made without the warning, and may be the second half of a double tap.
+    """
+    return any(
+        entry.id > card.id and isinstance(entry.record, Told) and entry.record.stopped
+        for entry in table.store.cards.at_door(door.id)
+    )
+
+
+def _load(table: Table, entry: Entry, which: int) -> _PressedFind:
+    """Load a successful find of an entry, or refuse the card as out of date."""
+    finds = list(entry.search.finds) if entry.search else []
+    if entry.void or not table.in_this_game(entry) or which >= len(finds) or not finds[which].found:
+        raise Refusal(STALE)
+    discoveries = table.store.discoveries
+    if discovery_id := finds[which].discovery_id:
+        discovery = discoveries.get(discovery_id)
+    else:  # Nothing was prepared, so there was nothing to store until now.
+        discovery = knowledge.discover(table, entry, finds[which])
+        finds[which] = structs.replace(finds[which], discovery_id=discovery.id)
+        knowledge.save_finds(table, entry, finds)
+    if discovery is None or knowledge.is_gone(table, discovery):
+        raise Refusal(STALE)
+
+    actor_ids = knowledge.finder_ids(entry, which)
+    if unrecorded := set(actor_ids) - {finder.actor_id for finder in discovery.finders}:
+        discoveries.add_finders(discovery, unrecorded, entry, which, FindState.WAITING)
+    finders = [finder for finder in discovery.finders if finder.actor_id in actor_ids]
+    return _PressedFind(table, entry, discovery, finders)
+
+
+def _waiting(discovery: Discovery) -> list[Finder]:
+    return [finder for finder in discovery.finders if finder.state is FindState.WAITING]
+
+
+def _names(finders: list[Finder]) -> tuple[str, ...]:
+    return tuple(finder.name for finder in finders) or (SOMEONE,)
+
+
+def _settle_words(table: Table, discovery: Discovery, typed: FindStatus | None) -> None:
+    """Put a discovery in the GM's latest words, or raise `WordsNeeded` if there are none."""
+    if discovery.what:
+        discovery.what, discovery.works = knowledge.latest_words(table, discovery)
+    elif typed and typed.what:
+        discovery.what = typed.what
+        discovery.works = typed.works or discovery.works
+    else:
+        raise WordsNeeded("Say what was found.")
+
+
+def _tell(pressed: _PressedFind, credited: list[Finder], *, stopped: bool = False) -> Outgoing:
+    """Announce a find in the names of the `credited`, and make its door known if it is one."""
+    table = pressed.table
+    discovery = pressed.discovery
+    if discovery.told or knowledge.table_knows(table, discovery):
+        raise Refusal("The table has already been told.")
+    discovery.told = True
+    for finder in _waiting(discovery):
+        finder.state = FindState.TOLD
+    _mark_secret_found(table, discovery)
+    table.store.discoveries.save(discovery)
+
+    for finder in credited:
+        if not finder.met and (actor := table.store.actors.get(finder.actor_id)):
+            save_actor(table, actor, Visibility.OPEN)
+    told = Told(
+        finders=_names(credited),
+        text=discovery.what or "",
+        how_it_works=False,
+        source=discovery.source,
+        stopped=stopped,
+    )
+    door = table.store.doors.get(discovery.door_id)
+    if door and discovery.source is Source.DOOR:
+        return _show_found_door(table, told, door, pressed.search)
+    if door and party_knows(table, door):
+        trap_told = told.text if discovery.source is Source.TRAP else door.condition.trap_told
+        door.condition = structs.replace(door.condition, trap_told=trap_told, searched=True)
+        table.store.doors.save_condition(door)
+    at_hand = door if door and in_reach(table, door) else None
+    return publish(table, table.add_entry(told, door=at_hand), at_hand)
+
+
+def _show_found_door(table: Table, told: Told, door: Door, search: Entry) -> Outgoing:
+    """Announce a concealed door, which becomes the current one if the party is still there."""
+    entry = table.add_entry(structs.replace(told, door=door_for_players(table, door)), door=door)
+    table.first_sights.allow(door.title)
+    if in_partys_room(table, door):
+        make_current(table, door, entry)
+    else:
+        make_known(table, door, search)
+    return publish(table, entry, door)
+
+
+def _mark_secret_found(table: Table, discovery: Discovery) -> None:
+    """Mark a told secret as found. It is kept, so that the GM can say how it works."""
+    store = table.store
+    if discovery.source is Source.FEATURE and (secret := store.features.get(discovery.thing_id)):
+        secret.feature = structs.replace(secret.feature, found=True)
+        store.features.save(secret)
+    if discovery.source is not Source.HERE:
+        return
+    roomless = table.state.feature
+    if roomless and discovery.thing_id == ROOMLESS:
+        table.state.feature = structs.replace(roomless, found=True)
+    elif roomless is None or roomless.found:
+        store.discoveries.detach_roomless(table.id)
+        discovery.thing_id = ROOMLESS
+        table.state.feature = Feature(discovery.what, discovery.works, found=True)

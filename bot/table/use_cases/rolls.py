@@ -1,0 +1,294 @@
+"""Everyday rolls, away from any door: dice, damage, checks and contests."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from msgspec import structs
+
+from bot.errors import Question, Refusal
+from bot.model import limits
+from bot.model.matching import attack_called, basic_damage
+from bot.model.params import (
+    PURPOSE,
+    Against,
+    AgainstBest,
+    AgainstChance,
+    Name,
+    RollParams,
+    SheetDamage,
+)
+from bot.model.records import Visibility
+from bot.model.results import Outgoing
+from bot.model.rolls import (
+    AskedDamage,
+    ChanceCheck,
+    Check,
+    DiceRoll,
+    PartyCheck,
+    QuickContest,
+    RollPart,
+)
+from bot.model.settings import System
+from bot.model.traits import chance_text
+from bot.store.people import Actor
+from bot.table.actors import (
+    actor_for,
+    actor_for_roll,
+    public_name,
+    save_actor,
+    save_player,
+    sheet_of,
+)
+from bot.table.publishing import publish
+from bot.table.table import STALE, Table
+from bot.table.traits import CheckTarget, Lookup
+from bot.text import either, escape, listed, quote, signed
+from rules import RulesError, dice, gurps
+from rules.gurps import Damage
+
+
+def roll(
+    table: Table,
+    expressions: Sequence[dice.Expression],
+    label: str,
+    hidden: bool | None,
+    asked: AskedDamage | None = None,
+) -> Outgoing:
+    """Roll one dice expression or several, and publish the results on one card."""
+    visibility = table.visibility(hidden)
+    save_player(table)
+    is_single = len(expressions) == 1
+    parts = []
+    for expression in expressions:
+        results = dice.roll(expression, table.dice)
+        least = _least(results, label if is_single else expression.label)
+        parts.append(RollPart(expression.label, str(expression), results, least))
+    who = public_name(table)
+    reading = " & ".join(part.reading for part in parts)
+    if is_single:
+        record = DiceRoll(who, label, reading, parts[0].results, least=parts[0].least, asked=asked)
+    else:
+        record = DiceRoll(who, label, reading, results=(), together=tuple(parts))
+    return publish(table, table.add_entry(record, visibility))
+
+
+def _least(results: tuple[dice.Result, ...], label: str) -> int | None:
+    """Return the least damage that the roll can do, or None if it is not GURPS damage.
+
+    Six-sided dice are taken as damage if their label starts with a damage type.
+    """
+    pools = (throw.pool for throw in results[0].throws)
+    if label and all(pool.sides == 6 and not pool.compare for pool in pools):
+        with suppress(RulesError):
+            if (found := Damage.leading(f"1d {label}")) and found[0].type:
+                return found[0].at_least(0)
+    return None
+
+
+def sheet_damage(table: Table, what: SheetDamage, label: str, hidden: bool | None) -> Outgoing:
+    """Roll damage that depends on the active character, such as `sw+2 cut` or an attack by name."""
+    expression, notes = damage_of(actor_for(table, None, table.visibility(hidden)), what)
+    full_label = " ".join(f"{notes} {label}".split())
+    return roll(table, [expression], full_label, hidden, AskedDamage(what.typed, label))
+
+
+def damage_of(actor: Actor, what: SheetDamage) -> tuple[dice.Expression, str]:
+    """Return the dice of an actor's damage, and the words for its type and its weapon."""
+    sheet = sheet_of(actor)
+    name = ""
+    if found := Damage.leading(what.typed, *basic_damage(sheet)):
+        damage = found[0]
+    elif weapon := attack_called(sheet, what.typed):
+        damage = weapon.damage
+        name = f"{weapon.name} ({weapon.note})" if weapon.note else weapon.name
+    else:
+        raise Refusal(
+            f"{escape(actor.name)} has no attack called {quote(what.typed)}. "
+            "Give its dice, as in `2d+1 cut`."
+        )
+    if damage.expression is None:
+        raise Refusal(f"That does {quote(str(damage))}, so there is nothing to roll.")
+    type_and_notes = re.sub(r"^[^ (]+", "", str(damage))
+    return damage.expression, f"{type_and_notes} {name}"
+
+
+def roll_again(table: Table, ref: int) -> Outgoing:
+    """Roll an earlier card again, hidden if it was. Damage comes from the caller's own sheet."""
+    entry = table.visible_entry(ref)
+    record = entry.record
+    if not isinstance(record, DiceRoll):
+        raise Refusal(STALE)
+    hidden = None if entry.visibility is Visibility.OPEN else True
+    if record.asked:
+        return sheet_damage(table, SheetDamage(record.asked.damage), record.asked.label, hidden)
+    expressions = [replace(dice.parse(part.reading), label=part.label) for part in record.parts]
+    return roll(table, expressions, record.label, hidden)
+
+
+_SHEETS_CHECKED_FOR_TYPOS = 10
+
+
+def check(
+    table: Table, params: RollParams, against: Against, label: str, *, defence: bool = False
+) -> Outgoing:
+    """Roll `/check` against a number or one of the actor's traits, and publish the result."""
+    visibility = table.visibility(params.hidden)
+    actor = actor_for_roll(table, params, visibility)
+    level, words = _target_and_purpose(Lookup(table, actor), against)
+    in_character = params.character is not None or _is_a_trait(against)
+    who = _rolled_by(table, actor, visibility, in_character=in_character)
+    level = replace(level, defence=level.defence or defence)
+    condition = actor.condition if who == actor.name else ""
+    try:
+        record = _check_against(
+            table, who, level, params.modifier, f"{words} {label}".strip(), condition
+        )
+    except RulesError as under_three:
+        raise Refusal(f"{under_three} For an active defence, add `defence` to `/check`.") from None
+    return publish(
+        table, table.add_entry(record, visibility, actor=actor if in_character else None)
+    )
+
+
+def require_traits(table: Table, character: Name | None, *targets: Against) -> None:
+    """Refuse as a roll would, if any of `targets` is a trait that the character cannot roll."""
+    lookup = Lookup(table, actor_for(table, character))
+    for target in targets:
+        _target_and_purpose(lookup, target)
+
+
+def _check_against(
+    table: Table, who: str, level: CheckTarget, modifier: int, label: str, condition: str
+) -> Check | ChanceCheck:
+    """Roll against a level, on 3d6 or its old-school die, and return the record."""
+    target = level.target(modifier)
+    modifier += level.modifier
+    if level.chance:
+        die = replace(level.chance, addend=target).roll(table.dice)
+        return ChanceCheck(who, label, level.name, modifier, die, condition, level.default)
+    return Check(
+        who,
+        label,
+        level.name,
+        modifier,
+        gurps.success_roll(target, table.dice, defence=level.defence),
+        level.halved,
+        level.defence,
+        capped_by=level.level + modifier - target,
+        condition=condition,
+        unexpected=not level.name and table.settings.system is System.PERCENTILE,
+        default=level.default,
+    )
+
+
+def party_check(table: Table, actors: list[Actor], against: Against, modifier: int) -> PartyCheck:
+    """Roll for each actor who has the trait. If nobody has it, refuse or offer a likely meaning."""
+    checks = []
+    skipped = []
+    questions = []
+    for number, actor in enumerate(actors):
+        try:
+            level = Lookup(table, actor, typos=number < _SHEETS_CHECKED_FOR_TYPOS).level(against)
+            checks.append(_check_against(table, actor.name, level, modifier, "", actor.condition))
+        except Refusal as lacking:
+            skipped.append(actor.name)
+            if isinstance(lacking, Question):
+                questions.append(lacking)
+        except RulesError:
+            skipped.append(f"{actor.name} (target under 3)")
+    if not checks:
+        nobody = nobody_can_roll(quote(against.typed), skipped)
+        if not questions:
+            raise Refusal(nobody)
+        typed = questions[0].typed
+        alike = (question for question in questions if question.typed == typed)
+        meant = list(dict.fromkeys(meaning for question in alike for meaning in question.meanings))
+        choices = either(meant[: limits.MEANINGS])
+        raise Question(f"{nobody} Did you mean {choices}?", typed, meant)
+    names = {rolled.trait for rolled in checks}
+    trait = names.pop() if len(names) == 1 else against.name
+    if not trait and isinstance(against, AgainstChance):
+        trait = chance_text(against.chance)
+        checks = [structs.replace(rolled, trait=trait) for rolled in checks]
+    return PartyCheck(trait, tuple(checks), tuple(skipped))
+
+
+def nobody_can_roll(wanted: str, skipped: list[str]) -> str:
+    """Return the message that a party roll skipped everyone."""
+    return f"Nobody can roll {wanted}. Skipped: {escape(listed(skipped), 1000)}."
+
+
+def _target_and_purpose(lookup: Lookup, against: Against) -> tuple[CheckTarget, str]:
+    """Return the level in a text such as `Stealth to slip past`, and what the roll is for."""
+    try:
+        return lookup.level(against), against.words
+    except Refusal as refusal:
+        name, *purpose = PURPOSE.split(against.name, maxsplit=1)
+        if not purpose or against.objection or isinstance(against, AgainstBest):
+            raise
+        about_the_whole = refusal
+    try:
+        level = lookup.level(replace(against, typed=name, name=name))
+    except Question:
+        raise
+    except Refusal:
+        if isinstance(about_the_whole, Question):  # `I try to use stealth`
+            raise about_the_whole from None
+        raise
+    return level, f"{purpose[0]} {against.words}".strip()
+
+
+def _is_a_trait(against: Against) -> bool:
+    """Return whether the level comes from the sheet and was not typed as a number or a chance."""
+    return against.level is None and not isinstance(against, AgainstChance)
+
+
+def _rolled_by(table: Table, actor: Actor, visibility: Visibility, *, in_character: bool) -> str:
+    """Save whoever is rolling, and return the name for the card: the actor's or the user's."""
+    if not in_character:
+        save_player(table)
+        return public_name(table)
+    save_actor(table, actor, visibility)
+    return actor.name
+
+
+def contest(
+    table: Table, first: Against, second: Against, label: str, hidden: bool | None
+) -> Outgoing:
+    """Roll a Quick Contest between two levels, and publish the result."""
+    visibility = table.visibility(hidden)
+    actor = actor_for(table, None, visibility)
+    lookup = Lookup(table, actor)
+    one, one_words = _target_and_purpose(lookup, first)
+    two, two_words = _target_and_purpose(lookup, second)
+    if one.chance or two.chance:
+        raise Refusal("A Quick Contest is 3d6 against two levels. Roll a chance with `/check`.")
+    own = _is_a_trait(first), _is_a_trait(second)
+    who = _rolled_by(table, actor, visibility, in_character=any(own))
+    rolled = gurps.quick_contest(one.target(), two.target(), table.dice)
+    # With one side their own, that side is the character. With both, the traits tell them apart.
+    sides, levels = zip(
+        _side(one, one_words or ("" if one.name else "First"), actor if own[0] else None, own[1]),
+        _side(two, two_words or ("" if two.name else "Second"), actor if own[1] else None, own[0]),
+        strict=True,
+    )
+    record = QuickContest(who, label, sides, rolled, levels)
+    return publish(table, table.add_entry(record, visibility, actor=actor if any(own) else None))
+
+
+def _side(level: CheckTarget, words: str, actor: Actor | None, both_own: bool) -> tuple[str, str]:
+    """Return the name of one side of a contest, and the notes that the card shows beside it."""
+    name = " ".join(
+        filter(None, (level.name, words, signed(level.modifier) if level.modifier else ""))
+    )
+    notes = [
+        "default" if level.default else "",
+        "halved by fatigue" if level.halved else "",
+        actor.condition if actor else "",
+    ]
+    if actor and not both_own:
+        notes.insert(0, name)
+        name = actor.name
+    return name, ", ".join(filter(None, notes))

@@ -1,0 +1,269 @@
+"""What a GM does with a door: showing it, opening or shutting it, and disarming its trap."""
+
+from dataclasses import replace
+from typing import Literal, TypeAlias
+
+from msgspec import structs
+
+from bot.errors import Question, Refusal
+from bot.model import limits
+from bot.model.doors import IMPROVISED, NEW_DOORS, DoorSpec, DoorState, with_bar
+from bot.model.params import Name
+from bot.model.plans import DoorPlan, ask_what_holds_it
+from bot.model.records import Visibility
+from bot.model.results import DoorChoices, Outgoing
+from bot.model.settings import System
+from bot.model.views import Disarmed, DoorMoved
+from bot.store.doors import Door
+from bot.table.actors import public_name
+from bot.table.doors import (
+    GONE,
+    Access,
+    access,
+    change,
+    could_mean_a_door,
+    door_by_hash,
+    in_partys_room,
+    is_free,
+    labels_of,
+    make_current,
+    numbered,
+    party_knows,
+    prepared_door,
+    snapshot,
+)
+from bot.table.publishing import gm_view, publish
+from bot.table.table import STALE, Table
+from bot.table.use_cases import prepared
+from bot.table.use_cases.panel import panel
+from bot.table.visibility import door_for_gms, door_for_players
+from bot.table.which_door import current_door
+from bot.text import agreeing, escape, natural_sort_key, quote
+from rules.gurps import Grade
+
+
+class NameTaken(Question):
+    """A description came with a name that may be an existing door's, so the GM is asked."""
+
+    def __init__(self, name: Name, *, is_free: bool) -> None:
+        message = f"{quote(name.text)} may be a door that you have already. Which do you mean?"
+        super().__init__(message, name.text, [])
+        self.is_free = is_free
+        """Whether a new door could have that name too. Otherwise it would get a number."""
+
+
+def choices(table: Table) -> DoorChoices:
+    """Return what a bare `/door show` offers, with the doors of the party's room first."""
+    table.require_gm()
+    doors = [door for door in table.store.doors.prepared(table.id) if _can_be_shown(door)]
+    doors.sort(key=lambda door: natural_sort_key(door.title))
+    doors.sort(key=lambda door: not in_partys_room(table, door))
+    labels = {
+        door_for_gms(table, door).handle: labels_of(door)[door.side]
+        for door in doors[: limits.DOORS_IN_MENUS + 1]
+    }
+    return DoorChoices(table.settings.system, labels)
+
+
+def show(table: Table, name: Name) -> Outgoing:
+    """Show the table the GM's door called `name`."""
+    table.require_gm()
+    try:
+        door = prepared_door(table, name)
+    except Question:
+        raise
+    except Refusal as unknown:
+        ask_what_holds_it(name.text, DoorPlan(), table.settings.system)
+        example = "heavy lock" if table.settings.system is System.GURPS else "locked"
+        raise Refusal(f"{unknown} For a new one, add what holds it, such as `{example}`.") from None
+    return _show_as_named(table, door, name)
+
+
+def show_by_handle(table: Table, handle: int) -> Outgoing:
+    """Show the table the door on a GM's button or menu."""
+    door = door_by_hash(table, handle)
+    _refuse_if_open(door)
+    return _with_gms_card(table, show_door(table, door))
+
+
+def show_changed(table: Table, name: Name, plan: DoorPlan) -> Outgoing:
+    """Apply a plan to the GM's door called `name`, and show it to the table."""
+    table.require_gm()
+    door = prepared_door(table, name)
+    warnings = prepared.save(table, door, plan).warnings
+    return _with_gms_card(table, _show_as_named(table, door, name), warnings)
+
+
+def show_new(table: Table, name: Name | None, plan: DoorPlan, *, surely_new: bool) -> Outgoing:
+    """Make the door that a plan describes, and show it. With a name, it is saved in the key."""
+    table.require_gm()
+    if name is None:
+        door = _improvise(table, IMPROVISED)
+    elif surely_new or not could_mean_a_door(table, name):
+        ask_what_holds_it(name.text, plan, table.settings.system)
+        door = prepared.new_in_the_key(table, name)
+    else:
+        spec = plan.applied_to(prepared.NEW, table.settings.units)
+        raise NameTaken(name, is_free=is_free(table, Door(table.id, spec, name.text)))
+    warnings = prepared.save(table, door, plan).warnings
+    table.first_sights.allow(door.title)
+    return _with_gms_card(table, show_door(table, door), warnings)
+
+
+def show_picked(table: Table, system: int, which: int, *, on_panel: bool) -> Outgoing:
+    """Improvise the door that was picked from **New door**, given its place in a system's menu.
+
+    A panel is sent afresh, so that it stays beside the newest card for the next pick.
+    """
+    table.require_gm()
+    try:
+        spec = NEW_DOORS[list(System)[system]][which]
+    except IndexError:
+        raise Refusal(STALE) from None
+    door = _improvise(table, spec)
+    table.store.doors.save_spec(door)
+    shown = show_door(table, door)
+    return replace(shown, private=panel(table)) if on_panel else _with_gms_card(table, shown)
+
+
+def show_door(table: Table, door: Door, who: str | None = None) -> Outgoing:
+    """Post a door's card and make it the current door. `who` chose it from a room's card."""
+    if not door.unfound:
+        table.first_sights.allow(door.title)
+    entry = table.add_entry(door_for_players(table, door, who), door=door)
+    make_current(table, door, entry)
+    return publish(table, entry, door)
+
+
+def _improvise(table: Table, spec: DoorSpec) -> Door:
+    """Return a door that has the table's next number, and is not yet saved."""
+    table.store.doors.drop_old(table.id, met=True)
+    table.state.improvised += 1
+    table.state.has_secrets = True
+    return Door(table.id, spec, numbered(table.state.improvised))
+
+
+def _show_as_named(table: Table, door: Door, name: Name) -> Outgoing:
+    """Show a door from the side whose name was typed."""
+    _refuse_if_open(door)
+    if door.spec.back and not in_partys_room(table, door):
+        door.side = prepared.side_called(door, name)
+    if prepared.is_whole_name(door, name):
+        table.first_sights.allow(door.title)
+    return show_door(table, door)
+
+
+def _can_be_shown(door: Door) -> bool:
+    return door.state is not DoorState.OPEN or door.spec.opening
+
+
+def _refuse_if_open(door: Door) -> None:
+    if not _can_be_shown(door):
+        raise Refusal(f"{escape(door.title)} is already open. `/door shut` shuts it again.")
+
+
+def _with_gms_card(table: Table, shown: Outgoing, warnings: tuple[str, ...] = ()) -> Outgoing:
+    """Add the GM's own card of the door just shown, which says what holds it."""
+    entry = gm_view(table, table.caller.ref)
+    door = entry.door and replace(entry.door, warnings=warnings)
+    return replace(shown, private=replace(entry, door=door))
+
+
+Bar: TypeAlias = Grade | Literal["none"] | None
+"""The bar that a door is to have, `none` to take its bar off, or None to leave it as it is."""
+
+
+def open_or_shut(
+    table: Table,
+    name: Name | None,
+    *,
+    opened: bool,
+    bar: Bar = None,
+    announce: bool | None = None,
+) -> Outgoing:
+    """Open or shut the door called `name`, or the current one. With no GM, anyone may.
+
+    A door that the party does not know of is shut privately. Before one is opened, the GM is asked
+    whether to `announce` it.
+    """
+    if table.seats:
+        table.require_gm()
+    door = prepared_door(table, name) if name else current_door(table, Visibility.OPEN)
+    if door is None:
+        raise Refusal("Which door? The party is at none, so give its `name`.")
+    if not party_knows(table, door):
+        if announce:
+            table.first_sights.allow(door.title)
+        elif not opened or announce is False or table.caller.shows is False:
+            return _move(table, door, Visibility.UNSEEN, opened=opened, bar=bar)
+    elif announce is False:
+        raise Refusal(f"The party knows of {escape(door.title)}, so it would see it open.")
+    # A bar tells of a secret strength. So would answering privately only when there is one.
+    discreet = door.spec.secret and not opened
+    return _move(table, door, Visibility.OPEN, opened=opened, bar=bar, discreet=discreet)
+
+
+def press(table: Table, ref: int, *, opened: bool) -> Outgoing:
+    """Open or shut the door on a GM's card, privately if the party does not know of it."""
+    table, door = door_for_gm(table, ref)
+    visibility = Visibility.OPEN if party_knows(table, door) else Visibility.UNSEEN
+    return _move(table, door, visibility, opened=opened)
+
+
+def disarm(table: Table, ref: int) -> Outgoing:
+    """Disarm the trap on a GM's card. Nothing is announced, since players may not know of it."""
+    table, door = door_for_gm(table, ref)
+    if door.trap is None:
+        raise Refusal(f"{escape(door.title)} has no trap that is still set.")
+    safe = structs.replace(door.condition, disarmed=True)
+    entry = change(
+        table, door, safe, Disarmed(door.title), Visibility.UNSEEN, snapshot(table, door)
+    )
+    table.store.doors.save_condition(door)
+    return publish(table, entry, door)
+
+
+def door_for_gm(table: Table, ref: int) -> tuple[Table, Door]:
+    """Return the door on a GM's card with its table, and refuse anyone but a GM."""
+    table, entry = table.entry_for_gm(ref)
+    if not table.in_this_game(entry):
+        raise Refusal(STALE)
+    door = table.store.doors.get(entry.door_id)
+    if door is None or not (entry.visibility is Visibility.UNSEEN or party_knows(table, door)):
+        raise Refusal(GONE)
+    return table, door
+
+
+def _move(
+    table: Table,
+    door: Door,
+    visibility: Visibility,
+    *,
+    opened: bool,
+    bar: Bar = None,
+    discreet: bool = False,
+) -> Outgoing:
+    """Open or shut a door, record it and publish it."""
+    if door.spec.opening:
+        raise Refusal(f"Nothing to do: {escape(door.title)} is an opening, and is always open.")
+    was, grade = door.condition, bar if isinstance(bar, Grade) else None
+    if opened:
+        condition = structs.replace(was, state=DoorState.OPEN)
+    else:
+        # Shutting a door locks it again, but changing the bar of a shut one does not.
+        unlocked = was.unlocked and was.state is DoorState.SHUT and bar is not None
+        condition = structs.replace(was, state=DoorState.SHUT, unlocked=unlocked)
+        if was.state is not DoorState.SHUT:  # A bar that was put on in play did not survive that.
+            condition = structs.replace(condition, bar=None)
+        if bar:
+            condition = with_bar(door.spec, condition, grade)
+    if condition == was:
+        already = agreeing(door.title, f"is already {was.state}")
+        raise Refusal(f"Nothing to do: {escape(door.title)} {already}.")
+    record = DoorMoved(public_name(table), door.title, opened, None if door.spec.secret else grade)
+    entry = change(table, door, condition, record, visibility, snapshot(table, door))
+    if access(table, door) is Access.ELSEWHERE:  # The party hears of it, and stays where it is.
+        table.store.doors.save_condition(door)
+    else:
+        make_current(table, door, entry)
+    return publish(table, entry, door, discreet=discreet)
