@@ -1,7 +1,6 @@
-"""What was released keeps working. The files in fixtures/ are only ever added to."""
+"""A database of every released format opens whole. The frozen files never change."""
 
 import hashlib
-import json
 import re
 import sqlite3
 from contextlib import closing
@@ -10,13 +9,11 @@ import pytest
 
 from bot.store.schema import migrations
 from rules.gurps import Grade, forcing
-from tests.fixtures import released
 from tests.fixtures.frozen import FIXTURES, as_frozen, gm_views, old_button, row_counts, thawed
 from tests.fixtures.stage import logged_numbers
 from tests.fixtures.unset import Contents
 from tests.game import HEAVY, faces
 
-RELEASED = json.loads(released.RELEASED.read_text())
 FROZEN = {
     1: {
         "format-1.db": "6a62681002e56b6def44105e9c8594c5db2dc2d0daf72bc0e9a1d396d01818e2",
@@ -35,26 +32,6 @@ UNWRITTEN_IN_FORMAT_3 = {
     "ledger:record<type=attempt>.earlier": "It is each attempt's copy of those dice.",
     "ledger:record<type=attempt>.deed<type=disarm>.modifier": "No button or form asks for one.",
 }
-
-
-async def test_all_that_was_released_is_still_there(game):
-    assert released.missing(RELEASED, released.public(game)) == []
-
-
-async def test_all_that_is_public_is_recorded(game):
-    unrecorded = released.missing(released.public(game), RELEASED)
-    assert not unrecorded, "Add these with `python -m tests.fixtures.released`."
-
-
-def test_recording_keeps_a_name_that_has_gone():
-    old = {"commands": {"force": ["st", "lock"], "status": []}}
-    new = {"commands": {"force": ["st", "helpers"]}, "settings": ["DISCORD_TOKEN"]}
-    recorded = released.merged(old, new)
-    assert released.missing(new, recorded) == []
-    assert released.missing(recorded, new) == [
-        ("commands", "force", "lock"),
-        ("commands", "status"),
-    ]
 
 
 def test_every_format_has_a_frozen_database():

@@ -13,7 +13,6 @@ from rules.gurps.forcing import (
     Grade,
     MonsterCheck,
     Outcome,
-    brings_monster_check,
     force,
     monster_check,
 )
@@ -70,7 +69,6 @@ __all__ = [
     "Try",
     "bash",
     "best_effort",
-    "brings_monster_check",
     "dodge",
     "effort_odds",
     "effort_to_reach",

@@ -231,7 +231,3 @@ class MonsterCheck:
 
 def monster_check(dice: Dice, rating: int = FAIRLY_SAFE, sides: int | None = None) -> MonsterCheck:
     return MonsterCheck(rating, (dice.randint(1, sides),) if sides else throw_3d6(dice), sides)
-
-
-def brings_monster_check(outcome: Outcome, *, noise_draws_monsters: bool) -> bool:
-    return outcome is Outcome.GIVES_WAY or (noise_draws_monsters and outcome is Outcome.HOLDS)

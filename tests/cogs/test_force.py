@@ -284,9 +284,11 @@ async def test_a_dm_is_a_table(game):
     assert result.response.embeds[0].title == "Alice: the stuck door holds"
 
 
-async def test_a_button_from_a_later_version_is_answered(game):
-    for custom_id in ("2:retry:1", "1:juggle:1", "1:retry:9999999999999999999"):
-        await game.refused(game.forge(game.alice, custom_id), "out of date")
+@pytest.mark.parametrize(
+    "custom_id", ["1:retry:1", "1:turn:1", "2:force:1", "1:force:9999999999999999999", "juggle"]
+)
+async def test_a_button_that_is_not_recognised_gets_one_private_answer(game, custom_id):
+    await game.refused(game.forge(game.alice, custom_id), "out of date")
 
 
 async def test_the_rate_limit(game):

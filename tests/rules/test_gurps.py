@@ -18,7 +18,6 @@ from rules.gurps import (
     Outcome,
     SuccessRoll,
     best_effort,
-    brings_monster_check,
     dodge,
     effort_odds,
     effort_to_reach,
@@ -290,11 +289,6 @@ def test_only_a_stuck_door_gives_way(door, outcome):
 
 
 def test_monster_checks():
-    def checked(noise):
-        return {each for each in Outcome if brings_monster_check(each, noise_draws_monsters=noise)}
-
-    assert checked(False) == {Outcome.GIVES_WAY}
-    assert checked(True) == {Outcome.GIVES_WAY, Outcome.HOLDS}
     met = {n: sum(MonsterCheck(n, roll).monsters for roll in ALL_ROLLS) for n in (3, 6, 18)}
     assert met == {3: 1, 6: 20, 18: 216}
 
