@@ -19,7 +19,7 @@ from bot.model.imports import (
     some_of,
 )
 from bot.model.plans import door_cells, door_warnings, feature_cells, feature_warnings
-from bot.model.results import DoorList, PreparedDoor, RoomReport, SecretsShown
+from bot.model.results import KeyLine, Page, PreparedDoor, RoomReport, SecretsShown
 from bot.model.settings import Feature
 from bot.text import clip, escape, key, length, listed, name_hash, plural, quote, stamped, with_room
 
@@ -27,19 +27,19 @@ _MOST_CHARACTERS = 4000
 _PROSE_LENGTHS = (2000, 300, 100, 40, 0)
 
 
-def key_page(page: DoorList) -> PrivateCard:
+def key_page(page: Page[KeyLine]) -> PrivateCard:
     """Return one page of `/door list`, with buttons to turn it."""
 
     def lines(most: int) -> Iterable[str]:
-        for room, group in groupby(page.lines, lambda line: key(line.room or "")):
+        for room, group in groupby(page.lines, lambda line: key(line[0] or "")):
             things = list(group)
             if room:
-                yield f"### {escape(things[0].room or '', 90)}"
-            for each in things:
-                if isinstance(each.thing, Room):
-                    yield from _description(each.thing, max(most, 40))
+                yield f"### {escape(things[0][0] or '', 90)}"
+            for name, thing in things:
+                if isinstance(thing, Room):
+                    yield from _description(thing, max(most, 40))
                 else:
-                    yield _entry(each.thing, most, each.room, in_key=True)
+                    yield _entry(thing, most, name, in_key=True)
 
     nothing = ["None. `/door add` prepares one, and `/door import` a whole dungeon."]
     buttons = pager(Action.DOOR_PAGE, page.number, more=page.more, back="Back", forward="More")
@@ -54,8 +54,8 @@ def room_lines(report: RoomReport, space: int = _MOST_CHARACTERS) -> list[str]:
     things: list[PreparedDoor | Feature] = [*report.doors, *report.features]
     return _fullest(
         lambda most: [
-            *(f"{line}\n" for line in _description(report, max(most, 100))),
-            *(f"{_entry(each, most, report.name)}\n" for each in things),
+            *(f"{line}\n" for line in _description(report.room, max(most, 100))),
+            *(f"{_entry(each, most, report.room.name)}\n" for each in things),
         ],
         min(space, _MOST_CHARACTERS),
     )
@@ -65,7 +65,7 @@ def room_saved(report: RoomReport) -> PrivateCard:
     """Return the reply to describing a room, which lists all its doors and secrets."""
     lines = room_lines(report)
     drawing = Drawing(
-        words.name(report.name),
+        words.name(report.room.name),
         lines or ["Nothing is prepared here."],
         colour=Colour.SCREEN,
         footer="Saved. The party has not moved.",
@@ -91,7 +91,7 @@ def secrets(shown: SecretsShown) -> PrivateCard:
     return PrivateCard(drawing=Drawing(title, lines, colour=Colour.SCREEN))
 
 
-def _description(room: Room | RoomReport, most: int) -> list[str]:
+def _description(room: Room, most: int) -> list[str]:
     """Return the lines of a room's text and note, each cut to `most`."""
     prose = {"The table reads": room.text, "Your note": room.note}
     return [f"> **{title}:** {escape(text, most)}" for title, text in prose.items() if text]
@@ -126,15 +126,22 @@ def _entry(
         name = f"🔍 **{escape(cells.pop('feature', 'Circumstances alone'), max(most, 90))}**"
         facts = _facts_of_a_secret(thing, cells)
     else:
-        cells, name = door_cells(thing.spec), f"🚪 **{escape(thing.name_in(seen_from), 90)}**"
-        beyond = [room for room in thing.spec.room if seen_from and key(room) != key(seen_from)]
-        name += f" → {escape(beyond[0], 90)}" if beyond and not in_key else ""
-        facts = [thing.description, *prepared.numbers(thing), *prepared.played(thing)]
-        facts += [] if thing.spec.secret else ["known strength"]
-        facts += (
-            [f"opens freely from {escape(inside, 90)}"] if (inside := thing.spec.inside) else []
+        cells, name = (
+            door_cells(thing.door.spec),
+            f"🚪 **{escape(thing.door.name_in(seen_from), 90)}**",
         )
-        facts += ["shown"] if thing.shown and in_key else []
+        beyond = [
+            room for room in thing.door.spec.room if seen_from and key(room) != key(seen_from)
+        ]
+        name += f" → {escape(beyond[0], 90)}" if beyond and not in_key else ""
+        facts = [thing.description, *prepared.numbers(thing.door), *prepared.played(thing.door)]
+        facts += [] if thing.door.spec.secret else ["known strength"]
+        facts += (
+            [f"opens freely from {escape(inside, 90)}"]
+            if (inside := thing.door.spec.inside)
+            else []
+        )
+        facts += ["shown"] if thing.door.met is not None and in_key else []
     prose = {title: cells[option] for option, title in prepared.PROSE.items() if option in cells}
     if most:
         quoted = [f"> **{title}:** {escape(text, most)}" for title, text in prose.items()]

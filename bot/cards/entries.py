@@ -25,7 +25,7 @@ from bot.cards.searches import button_rows, has_a_trap, result_button
 from bot.cards.ways import CARDS
 from bot.cards.ways.way import cost_of_a_retry
 from bot.cards.words import Summary
-from bot.model.results import ForcingTally, GmEntry, Offers, PublicEntry
+from bot.model.results import GmEntry, Offers, PublicEntry, Tally
 from bot.model.rolls import EverydayView
 from bot.model.searches import HiddenSearch, OpenSearch, Search, SearchView
 from bot.model.views import (
@@ -66,7 +66,7 @@ def so_far(views: Sequence[View]) -> list[Field]:
     return [Field("So far", fit(map(_line, views)), inline=False)] if views else []
 
 
-def tally(forcers: Sequence[ForcingTally], *, shut: bool) -> list[Field]:
+def tally(forcers: Sequence[Tally], *, shut: bool) -> list[Field]:
     """Return the field with each character's attempts to force a door, or nothing if none has."""
     lines = []
     for forcer in forcers:
@@ -273,7 +273,7 @@ def private(entry: GmEntry, hint: Hint | None = None, *, delivered: bool = False
     detail = view.detail if isinstance(view, AttemptView) else view
     if door and not isinstance(view, DoorShown | Told):
         trap_shown = bool(entry.trap) or (isinstance(detail, Search) and has_a_trap(detail))
-        fields += prepared.reminders(door, entry.note, trap_shown=trap_shown)
+        fields += prepared.reminders(door.door, entry.note, trap_shown=trap_shown)
     elif entry.note and not door:
         fields.append(words.passage("Your note", entry.note))
     by_the_party = isinstance(detail, Search) and detail.party
@@ -284,7 +284,7 @@ def private(entry: GmEntry, hint: Hint | None = None, *, delivered: bool = False
             Button(label, action, ref, style)
             for label, action, style in map(_REVEALS.__getitem__, entry.hides)
         ],
-        prepared.gm_buttons(door, ref, entry.exit) if door else [],
+        prepared.gm_buttons(door.door, ref, entry.exit) if door else [],
     ]
     if played_here:
         players_rows = offered_rows(view, ref, replace(entry.offers, go_through=False))

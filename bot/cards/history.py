@@ -24,7 +24,7 @@ from bot.cards.card import (
 from bot.cards.entries import summary
 from bot.cards.ways import CARDS
 from bot.errors import Refusal
-from bot.model.results import DoorStatus, LoggedEntry, LogPage, Status, UndoneEntry
+from bot.model.results import DoorStatus, LoggedEntry, Page, Status, UndoneEntry
 from bot.model.settings import System, how_to_seat
 from bot.model.views import View
 from bot.model.ways import WayKey
@@ -41,7 +41,7 @@ def log_line(logged: LoggedEntry, *asides: str, brief: bool = False) -> str:
     return f"{text}\n-# {' · '.join(asides)}" if asides else text
 
 
-def page(log: LogPage) -> PrivateCard:
+def page(log: Page[LoggedEntry]) -> PrivateCard:
     """A page of the log, with a button for each entry of which a GM can see more."""
     lines: list[str] = []
     buttons: list[Button] = []

@@ -69,8 +69,8 @@ def report(view: Panel) -> PrivateCard:
 
 def _drawing(view: Panel, fields: list[Field], most: int) -> Drawing:
     """Return the panel's embed, with the room described in about `most` characters at most."""
-    room = view.room
-    lines = dungeon.room_lines(room, most) or [
+    room = view.here.room
+    lines = dungeon.room_lines(view.here, most) or [
         "Nothing is prepared here." if room.name else _BETWEEN if view.rooms else _NOWHERE
     ]
     title = words.name(room.name) if room.name else "Your panel"

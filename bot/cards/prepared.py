@@ -1,6 +1,6 @@
 """The GM's card for one prepared door, and the forms that keep its secrets out of the chat box."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import IntEnum
 
 from discord import ButtonStyle
@@ -20,9 +20,9 @@ from bot.cards.card import (
     sentence,
 )
 from bot.cards.forms import Checkbox, Form, FormInput, Menu, Radios, TextArea, TextBox
-from bot.model.doors import NEW_DOORS, Condition, DoorState, armed_trap, describe_for
+from bot.model.doors import NEW_DOORS, Condition, Door, DoorState, describe_for
 from bot.model.plans import door_cells
-from bot.model.results import DoorChoices, PreparedDoor
+from bot.model.results import PreparedDoor
 from bot.model.settings import System
 from bot.text import escape, signed
 from rules.gurps.forcing import BARS, LOCKS, METALWORK
@@ -72,21 +72,21 @@ def new_door(system: System) -> Form:
     return Form("Prepare a door", Action.DOOR_FORM, 0, inputs)
 
 
-def form_buttons(door: PreparedDoor) -> list[Button]:
+def form_buttons(prepared: PreparedDoor) -> list[Button]:
     """Return a button for each of the forms that edit a door."""
-    of_the_key = (Details.CONCEALMENT, Details.SIDES) if door.spec.improvised else ()
+    of_the_key = (Details.CONCEALMENT, Details.SIDES) if prepared.door.spec.improvised else ()
     return [
-        Button(f"{form.title}…", Action.DETAILS, door.handle, which=form.value)
+        Button(f"{form.title}…", Action.DETAILS, prepared.handle, which=form.value)
         for form in Details
         if form not in of_the_key
     ]
 
 
-def details(door: PreparedDoor, which: Details, system: System) -> Form:
+def details(prepared: PreparedDoor, which: Details, system: System) -> Form:
     """Return one of the forms that edit a door, filled in with the door's values."""
-    title, inputs = f"{which.title}: {door.name}", _inputs(which, system)
-    form = Form(title, Action.DETAILS_FORM, door.handle, inputs, which.value)
-    return form.filled(door_cells(door.spec))
+    title, inputs = f"{which.title}: {prepared.door.title}", _inputs(which, system)
+    form = Form(title, Action.DETAILS_FORM, prepared.handle, inputs, which.value)
+    return form.filled(door_cells(prepared.door.spec))
 
 
 def _made_of(system: System) -> Iterator[FormInput]:
@@ -177,12 +177,13 @@ _ADDED = {
 _SPELLED = {"dr": "DR", "hp": "HP", "target": "Target"}
 
 
-def saved(door: PreparedDoor, done: str) -> PrivateCard:
+def saved(prepared: PreparedDoor, done: str) -> PrivateCard:
     """Return the reply to preparing or changing a door, whose title starts with `done`."""
+    door = prepared.door
     can_be_shown = door.condition.state is DoorState.SHUT or door.spec.opening
-    show_it = Button("Show it", Action.SHOW, door.handle, ButtonStyle.primary)
-    buttons = in_rows([show_it] if can_be_shown else [], form_buttons(door))
-    return PrivateCard(drawing=drawing(door, done), buttons=buttons)
+    show_it = Button("Show it", Action.SHOW, prepared.handle, ButtonStyle.primary)
+    buttons = in_rows([show_it] if can_be_shown else [], form_buttons(prepared))
+    return PrivateCard(drawing=drawing(prepared, done), buttons=buttons)
 
 
 def new_door_menu(system: System) -> ButtonMenu:
@@ -194,22 +195,23 @@ def new_door_menu(system: System) -> ButtonMenu:
     return ButtonMenu("New door", choices)
 
 
-def choices(offered: DoorChoices) -> PrivateCard:
+def choices(system: System, labels: Mapping[int, str]) -> PrivateCard:
     """Return the reply to a bare `/door show`: a menu of new doors, and the prepared ones."""
-    doors = [Button(label, Action.SHOW, handle) for handle, label in offered.labels.items()]
+    doors = [Button(label, Action.SHOW, handle) for handle, label in labels.items()]
     menus = in_menus("Prepared doors", doors, DOWN - 1)
-    example = "heavy lock" if offered.system is System.GURPS else "locked"
+    example = "heavy lock" if system is System.GURPS else "locked"
     lines = [
         "**What is in the party's way?** Only you will know how strong it is.",
         f"-# Or in one line: `/door show {example}`",
     ]
     if sum(len(menu.choices) for menu in menus) < len(doors):
         lines.append("-# For a door that is not in a menu, type its name after `/door show`.")
-    return PrivateCard("\n".join(lines), menus=[new_door_menu(offered.system), *menus])
+    return PrivateCard("\n".join(lines), menus=[new_door_menu(system), *menus])
 
 
-def drawing(door: PreparedDoor, done: str = "") -> Drawing:
+def drawing(prepared: PreparedDoor, done: str = "") -> Drawing:
     """Return the embed that shows a GM everything about a door."""
+    door = prepared.door
     spec, cells = door.spec, door_cells(door.spec)
     rooms = " and ".join(
         f"**{escape(room)}**" + (f" (as {escape(door.name_in(room))})" if spec.back else "")
@@ -219,22 +221,22 @@ def drawing(door: PreparedDoor, done: str = "") -> Drawing:
         *([DoorState.SHUT] if door.condition.state is DoorState.SHUT and not spec.opening else []),
         *played(door),
         "secret strength" if spec.secret else "known strength",
-        "shown" if door.shown else "not shown yet",
+        "shown" if door.met is not None else "not shown yet",
     ]
     lines = [
-        f"**{sentence(door.description)}**",
+        f"**{sentence(prepared.description)}**",
         sentence(", ".join(numbers(door))),
         rooms and f"{'Joins' if spec.room[1:] else 'In'} {rooms}",
         f"Opens freely from **{escape(spec.inside)}**" if spec.inside else "",
         f"-# {sentence(', '.join(standing))}",
-        *words.warnings(door.warnings),
+        *words.warnings(prepared.warnings),
     ]
     fields = [words.passage(title, cells[name]) for name, title in PROSE.items() if name in cells]
-    title = f"{done}: {words.name(door.name)}" if done else words.name(door.name)
+    title = f"{done}: {words.name(door.title)}" if done else words.name(door.title)
     return Drawing(title, lines, fields, Colour.SCREEN, _advice(door))
 
 
-def numbers(door: PreparedDoor) -> list[str]:
+def numbers(door: Door) -> list[str]:
     """Return a short phrase for each of a door's numbers, such as "DR 3".
 
     A field with no wording of its own is shown as it is typed, so a new one cannot be missed.
@@ -256,7 +258,7 @@ def option(name: str, text: str) -> str:
     return f"{_SPELLED.get(name, name)} {value}"
 
 
-def played(door: PreparedDoor) -> list[str]:
+def played(door: Door) -> list[str]:
     """Return a short phrase for each thing that play has done to a door, such as "unlocked"."""
     condition = door.condition
     marks = {
@@ -270,14 +272,14 @@ def played(door: PreparedDoor) -> list[str]:
     return [text for text, so in marks.items() if so]
 
 
-def reminders(door: PreparedDoor, note: str | None, *, trap_shown: bool) -> list[Field]:
+def reminders(door: Door, note: str | None, *, trap_shown: bool) -> list[Field]:
     """Return fields for the trap and the note that a GM should recall while a door is tried."""
-    trap = None if trap_shown else armed_trap(door.spec, door.condition)
+    trap = None if trap_shown else door.trap
     texts = {"Trap, still set": trap, "Your note": note}
     return [words.passage(title, text) for title, text in texts.items() if text]
 
 
-def gm_buttons(door: PreparedDoor, ref: int, exit_side: int | None) -> list[Button]:
+def gm_buttons(door: Door, ref: int, exit_side: int | None) -> list[Button]:
     """Return the buttons with which a GM opens, shuts, disarms or goes through a door."""
     buttons = []
     if exit_side is not None:
@@ -287,16 +289,16 @@ def gm_buttons(door: PreparedDoor, ref: int, exit_side: int | None) -> list[Butt
         buttons.append(Button("It opens", Action.OPEN, ref))
     if not door.spec.opening and (state is not DoorState.SHUT or door.condition.unlocked):
         buttons.append(Button("Shut it", Action.SHUT, ref))
-    if armed_trap(door.spec, door.condition):
+    if door.trap:
         buttons.append(Button("Disarmed", Action.DISARM, ref))
     return buttons
 
 
-def _advice(door: PreparedDoor) -> str:
+def _advice(door: Door) -> str:
     """Return a sentence on how to mend an improvised door, or how the party will meet another."""
     if door.spec.improvised:
-        return f"A slip? /door edit {door.name} changes it."
-    if door.shown or not door.spec.room:
+        return f"A slip? /door edit {door.title} changes it."
+    if door.met is not None or not door.spec.room:
         return ""
     if door.spec.concealed:
         return "The party sees it once a search finds it."

@@ -13,7 +13,7 @@ from bot.cards.card import (
     PrivateCard,
     PublicCard,
 )
-from bot.model.results import SOMEONE, Erased, Member, SettingsShown
+from bot.model.results import SOMEONE, Erased, SettingsShown
 from bot.model.settings import Delivery, Reset, Seat, System, TableSettings, Tell
 from bot.text import escape, listed, name_hash, plural
 from rules.oldschool import Method
@@ -130,9 +130,9 @@ def unseated(seat: Seat) -> PublicCard:
     return PublicCard(f"{seat.mention} is no longer a GM at this table.")
 
 
-def roster(members: list[Member]) -> PrivateCard:
+def roster(members: list[tuple[str, int]]) -> PrivateCard:
     """The `/gm roster` card, which lists the party."""
-    lines = [f"**{escape(each.name)}**: <@{each.user_id}>" for each in members]
+    lines = [f"**{escape(name)}**: <@{user_id}>" for name, user_id in members]
     nobody = ["Nobody yet. A character joins when a player chooses it or rolls with it here."]
     footer = "To roll for one of them, add character to your command." if members else ""
     title = words_cards.of_the_first("The party", members)

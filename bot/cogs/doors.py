@@ -86,7 +86,8 @@ class DoorsCog(Cog):
     async def show(self, request: Request, options: ShowOptions) -> None:
         """Put a door in front of the party: describe a new one, or name one that you prepared."""
         if not options.given:
-            await request.reply.private(door_cards.choices(await request.read(showing.choices)))
+            system, labels = await request.read(showing.choices)
+            await request.reply.private(door_cards.choices(system, labels))
             return
         name = options.name
         if name and not options.describes_a_door:

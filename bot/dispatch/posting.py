@@ -21,7 +21,6 @@ from bot.model.results import (
     Alert,
     GmDelivery,
     GmEntry,
-    LiveCard,
     Outgoing,
     Owed,
     Panel,
@@ -236,7 +235,7 @@ async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
     if not (entry.live and request.from_a_card):
         await post_live(request, table_id, card, entry.live)
         return
-    drawn = Drawn(table_id, entry.live.subject, request.turn, card)
+    drawn = Drawn(table_id, entry.live, request.turn, card)
     live_cards = request.services.live_cards
 
     async def retire_pressed() -> None:
@@ -256,15 +255,13 @@ async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
         await live_cards.catch_up(table_id, drawn.subject)
 
 
-async def post_live(
-    request: Request, table_id: int, card: PublicCard, live: LiveCard | None
-) -> None:
+async def post_live(request: Request, table_id: int, card: PublicCard, subject: int | None) -> None:
     """Post a new card. If it is a door's or a room's, and has been overtaken, mend it."""
-    if live is None:
+    if subject is None:
         await _to_table(request, table_id, card)
         return
-    await _to_table(request, table_id, card, Drawn(table_id, live.subject, request.turn, card))
-    await request.services.live_cards.catch_up(table_id, live.subject)
+    await _to_table(request, table_id, card, Drawn(table_id, subject, request.turn, card))
+    await request.services.live_cards.catch_up(table_id, subject)
 
 
 async def _to_table(

@@ -1,6 +1,6 @@
 """A door is a spec, which the GM wrote, and a condition, which is what play has done to it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -181,6 +181,75 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     """Whether the table knows that someone has listened at it or looked for its trap."""
     opened_unseen: bool = False
     """Whether a GM's hidden roll opened it while the party was away, and they have yet to see."""
+
+
+@dataclass(slots=True)
+class Door:
+    """One door at a table, whether the GM prepared it or someone described it in a command."""
+
+    table_id: int
+    spec: DoorSpec
+    name: str | None = None
+    """Its name or number, if it is a GM's door, or None if it was typed in an attempt."""
+    condition: Condition = Condition()
+    met: int | None = None
+    """The id of the entry in which players last met it. While it is None, they must not learn that
+    the door exists.
+    """
+    id: int = 0
+    side: int = 0
+    """The index in `spec.room` of the room from which the party last stood at it."""
+
+    @property
+    def title(self) -> str:
+        """What the party calls the door: its name from their side, or what they know it to be."""
+        if name := self.name_from(self.side):
+            return name
+        return "the door" if self.spec.secret else f"the {self.spec.kind}"
+
+    @property
+    def belongs_to_gm(self) -> bool:
+        """Whether a GM prepared it, improvised it or described it in a hidden roll."""
+        return self.name is not None or self.spec.secret
+
+    def name_from(self, side: int) -> str | None:
+        """Return the door's name as seen from its first room (0) or its second (1)."""
+        return self.spec.back if side and self.spec.back and self.spec.room[1:] else self.name
+
+    def name_in(self, room: str | None) -> str:
+        """Return the door's name as seen from the room that is called `room`."""
+        behind = room is not None and key(room) in map(key, self.spec.room[1:])
+        return self.name_from(1 if behind else 0) or self.title
+
+    @property
+    def state(self) -> DoorState:
+        """Whether the door is shut, open or left behind."""
+        return DoorState.OPEN if self.spec.opening else self.condition.state
+
+    @property
+    def construction(self) -> Construction | None:
+        """What holds the door shut now, after any picking or barring in play."""
+        return current_construction(self.spec, self.condition)
+
+    @property
+    def trap(self) -> str | None:
+        """The door's trap, or None if it has none that is still set."""
+        return armed_trap(self.spec, self.condition)
+
+    @property
+    def unfound(self) -> bool:
+        """Whether the door is concealed and the party has not found it."""
+        return self.spec.concealed is not None and self.met is None
+
+    @property
+    def last_seen_state(self) -> DoorState:
+        """How the door stood when the party last saw it or heard of it."""
+        return DoorState.SHUT if self.condition.opened_unseen else self.state
+
+    def meet(self, entry_id: int) -> None:
+        """Note that the party sees the door as it stands, in this entry."""
+        self.met = entry_id
+        self.condition = structs.replace(self.condition, opened_unseen=False)
 
 
 def current_construction(spec: DoorSpec, condition: Condition) -> Construction | None:

@@ -3,38 +3,66 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from bot.model.doors import Condition, DoorSpec, DoorState, Room
+from bot.model.doors import Door, DoorState, Room
 from bot.model.searches import FindStatus, Note, Source
 from bot.model.settings import Feature, Seat, System, TableSettings
 from bot.model.sheet import Sheet
 from bot.model.views import GmView, PlayerView, Revealed
 from bot.model.ways import WayKey
-from bot.text import key, name_hash
+from bot.text import name_hash
 from rules.gurps import Approach, Construction, EffortOdds, Fatigue, MonsterCheck, Odds
 from rules.oldschool import Chance, Feat
+
+LineT = TypeVar("LineT")
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[LineT]):
+    """One page of the log or of the dungeon's key."""
+
+    lines: tuple[LineT, ...]
+    number: int
+    more: bool
+    room: int | None = None
+    """The number by which a button names a room, if only that room's key is listed."""
 
 
 @dataclass(frozen=True, slots=True)
 class PreparedDoor:
-    """A door with all its secrets, for a GM."""
+    """A door with all its secrets, and what only its table can say of it, for a GM."""
 
-    name: str
+    door: Door
     description: str
-    spec: DoorSpec
-    condition: Condition
-    shown: bool
-    warnings: tuple[str, ...] = ()
-    front: str = ""
-    """Its name from the first of its rooms, whereas `name` is from the party's side."""
-    handle: int = 0
+    """Its strength, in the words of the table's system."""
+    handle: int
     """The number by which a GM's button or menu names it, until the next import."""
+    warnings: tuple[str, ...] = ()
 
-    def name_in(self, room: str | None) -> str:
-        """Return the door's name as it is seen from one of its rooms."""
-        behind = room is not None and key(room) in map(key, self.spec.room[1:])
-        return self.spec.back if behind and self.spec.back else self.front
+
+KeyLine: TypeAlias = tuple[str | None, PreparedDoor | Feature | Room]
+"""A room's name, and a door, a secret or a description that the key lists under it."""
+
+
+@dataclass(frozen=True, slots=True)
+class RoomReport:
+    """A room with its doors and secrets, for a GM."""
+
+    room: Room
+    doors: tuple[PreparedDoor, ...]
+    features: tuple[Feature, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """One character's attempts at a door by one way."""
+
+    who: str
+    way: WayKey
+    attempts: int
+    fp_spent: int
+    tires: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,25 +76,6 @@ class Offers:
 
 
 @dataclass(frozen=True, slots=True)
-class LiveCard:
-    """Which door or room a card is about. The number is never shown."""
-
-    subject: int
-    """A door's id, or for a room the negated id of the entry in which the party came in."""
-
-
-@dataclass(frozen=True, slots=True)
-class ForcingTally:
-    """What the table knows of one character's attempts to force a door."""
-
-    who: str
-    way: WayKey
-    attempts: int
-    fp_spent: int
-    tires: bool
-
-
-@dataclass(frozen=True, slots=True)
 class PublicEntry:
     """An entry for the table's card, with the earlier ones that the card shows too."""
 
@@ -77,10 +86,14 @@ class PublicEntry:
     revealed: bool = False
     stand_in: str | None = None
     offers: Offers = Offers()
-    live: LiveCard | None = None
+    live: int | None = None
+    """What the card is about, if it is edited as play goes on. The number is never shown.
+
+    It is a door's id, or for a room the negated id of the entry in which the party came in.
+    """
     earlier: tuple[PlayerView, ...] = ()
     """Newest first."""
-    forcers: tuple[ForcingTally, ...] = ()
+    forcers: tuple[Tally, ...] = ()
     """The tally at its door. It is empty if `view` says all that it would."""
     door: PlayerView | None = None
     """Its prepared door, as that stands now."""
@@ -149,17 +162,6 @@ class GmDelivery:
 
 
 @dataclass(frozen=True, slots=True)
-class RoomReport:
-    """A room's doors and secrets, for a GM."""
-
-    name: str
-    doors: tuple[PreparedDoor, ...]
-    features: tuple[Feature, ...]
-    text: str | None = None
-    note: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class WaitingFind:
     """A find for a GM to decide on. Its buttons name it as find `which` of the search `ref`."""
 
@@ -199,7 +201,7 @@ class Exit:
 class Panel:
     """All that a GM's panel shows."""
 
-    room: RoomReport
+    here: RoomReport
     """With no name if the party is in no room, and then with only the current door."""
     knowledge: tuple[Knowledge, ...]
     rolls: "tuple[LoggedEntry, ...]"
@@ -211,15 +213,6 @@ class Panel:
     """Changes whenever the party moves, so that a way out is not taken twice."""
     system: System
     alerts: tuple[Alert, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class DoorChoices:
-    """What a bare `/door show` offers a GM: the prepared doors, and a new one in `system`."""
-
-    system: System
-    labels: Mapping[int, str]
-    """Each prepared door's label, by its handle."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -252,31 +245,12 @@ class LoggedEntry:
 
 
 @dataclass(frozen=True, slots=True)
-class LogPage:
-    """One page of the log, newest first."""
-
-    lines: tuple[LoggedEntry, ...]
-    number: int
-    more: bool
-
-
-@dataclass(frozen=True, slots=True)
 class UndoneEntry:
     """An entry that was taken back, with its character's fatigue now."""
 
     ref: int
     view: PlayerView | GmView
     fatigue: Fatigue | None
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    """One character's attempts at a door by one way, for `/status`."""
-
-    who: str
-    way: WayKey
-    attempts: int
-    fp_spent: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -317,25 +291,6 @@ class Status:
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
-    """One line of the dungeon's key: a door, a secret or a description, under its room."""
-
-    room: str | None
-    thing: PreparedDoor | Feature | Room
-
-
-@dataclass(frozen=True, slots=True)
-class DoorList:
-    """One page of `/door list`."""
-
-    lines: tuple[Listed, ...]
-    number: int
-    more: bool
-    room: int | None
-    """The hash of the room's name, if only one room is listed."""
-
-
-@dataclass(frozen=True, slots=True)
 class SecretsShown:
     """The secrets in a room, or the one with no room, for `/gm secret`."""
 
@@ -343,14 +298,6 @@ class SecretsShown:
     features: tuple[Feature, ...]
     replaced: str | None = None
     warnings: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Member:
-    """One of the party, for `/gm roster`."""
-
-    name: str
-    user_id: int
 
 
 @dataclass(frozen=True, slots=True)

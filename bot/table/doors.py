@@ -14,11 +14,11 @@ from msgspec import structs
 
 from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.model.doors import Condition, DoorState, door_label
+from bot.model.doors import Condition, Door, DoorState, door_label
 from bot.model.params import Name, one_named, unknown
 from bot.model.records import DoorSnapshot, Entry, Record, Tries, UndoSnapshot, Visibility
 from bot.model.ways import WayKey
-from bot.store.doors import Door, DoorSide
+from bot.store.doors import DoorSide
 from bot.store.people import Actor
 from bot.table.table import Table
 from bot.text import KeyedName, either, escape, key, matching, quote, stamped, with_room

@@ -8,7 +8,7 @@ from typing import Self
 
 from msgspec import structs
 
-from bot.model.doors import Modifier
+from bot.model.doors import Door, Modifier
 from bot.model.rolls import DieRoll, GurpsRoll, Roll, roll_against
 from bot.model.searches import (
     Find,
@@ -22,7 +22,6 @@ from bot.model.searches import (
 from bot.model.settings import Feature, System
 from bot.model.sheet import Sheet
 from bot.model.traits import NamedLevel
-from bot.store.doors import Door
 from bot.store.people import Actor
 from bot.table.actors import sheet_of
 from bot.table.table import Table

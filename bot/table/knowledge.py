@@ -8,13 +8,12 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.doors import DoorState
+from bot.model.doors import Door, DoorState
 from bot.model.records import AttemptRecord, Entry, RoomRecord, Visibility
 from bot.model.searches import Find, FindState, FindStatus, Note, Source
 from bot.model.settings import Feature, Tell
 from bot.model.ways import WayKey
 from bot.store.discoveries import Discovery, Finder
-from bot.store.doors import Door
 from bot.table.actors import is_a_gm
 from bot.table.doors import party_knows
 from bot.table.table import STALE, Table

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.model.doors import DoorState
+from bot.model.doors import Door, DoorState
 from bot.model.records import AttemptRecord, Entry
-from bot.model.results import ForcingTally, LiveCard, Offers, PublicEntry
+from bot.model.results import Offers, PublicEntry, Tally
 from bot.model.views import DoorLeft, DoorMoved, DoorShown, PlayerView
 from bot.model.ways import Forced, WayKey
-from bot.store.doors import Door
 from bot.table.actors import is_npc
 from bot.table.doors import Access, access, in_partys_room, in_reach
 from bot.table.table import Table
@@ -78,7 +77,7 @@ def door_card(
         offers = without(offers, WayKey.OPEN)
     return replace(
         seen,
-        live=LiveCard(door.id),
+        live=door.id,
         earlier=_views(earlier),
         forcers=_forcers(table, door, entry),
         door=view_of_door(table, door) if door.name else None,
@@ -87,7 +86,7 @@ def door_card(
     )
 
 
-def _forcers(table: Table, door: Door, top: Entry) -> tuple[ForcingTally, ...]:
+def _forcers(table: Table, door: Door, top: Entry) -> tuple[Tally, ...]:
     """Return the tally of players' characters at a door, unless the entry on `top` gives it all."""
     tried = table.store.tallies.by_strength(door.id, _MOST_FORCERS)
     if len(tried) == 1 and _gives_the_count(top, tried[0].actor_id, tried[0].way):
@@ -139,7 +138,7 @@ def room_card(table: Table, room: Entry) -> PublicEntry:
     return PublicEntry(
         room.ref,
         view,
-        live=LiveCard(-room.id),
+        live=-room.id,
         offers=Offers(
             my_result=bool(name) and table.store.discoveries.was_searched(table.id, name)
         ),

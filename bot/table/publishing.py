@@ -5,6 +5,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from bot.errors import Refusal
+from bot.model.doors import Door
 from bot.model.limits import AN_HOUR_OF_IDS
 from bot.model.records import AttemptRecord, Entry, RoomRecord, Visibility
 from bot.model.results import Alert, GmDelivery, GmEntry, Outgoing, PendingAlerts, PublicEntry
@@ -13,7 +14,6 @@ from bot.model.searches import Search
 from bot.model.settings import Delivery, Tell
 from bot.model.views import DoorLeft, FatigueChange, Monsters, PlayerView, Revealed, TrapSprung
 from bot.model.ways import Bashed
-from bot.store.doors import Door
 from bot.store.tables import ANY_GM
 from bot.table import knowledge, live
 from bot.table.doors import make_known, party_knows

@@ -9,10 +9,10 @@ from typing import Self
 from msgspec import structs
 
 from bot.errors import Refusal
+from bot.model.doors import Door
 from bot.model.records import Entry, Record, UndoSnapshot, Visibility
 from bot.model.settings import Delivery, Seat, TableSettings, how_to_seat
 from bot.store import Store
-from bot.store.doors import Door
 from bot.store.people import Actor, Player
 from bot.store.tables import TableState
 from bot.text import key, listed, quote

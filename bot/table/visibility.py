@@ -8,9 +8,9 @@ from typing import assert_never
 
 from msgspec import structs
 
-from bot.model.doors import DoorState, describe_for
+from bot.model.doors import Door, DoorState, describe_for
 from bot.model.records import AttemptRecord, Entry, Record, RoomRecord, Tries, Visibility
-from bot.model.results import ForcingTally, PreparedDoor
+from bot.model.results import PreparedDoor, Tally
 from bot.model.rolls import (
     ChanceCheck,
     Check,
@@ -40,10 +40,8 @@ from bot.model.ways import (
     SecretDoorForce,
     WayKey,
 )
-from bot.store.doors import Door
 from bot.store.people import Actor
 from bot.table import judging
-from bot.table.doors import party_knows
 from bot.table.table import Table
 from bot.text import stamped
 from rules.gurps import Fatigue
@@ -238,15 +236,7 @@ def view_of_door(table: Table, door: Door) -> PlayerView:
 def door_for_gms(table: Table, door: Door) -> PreparedDoor:
     """A door with all its secrets."""
     description = strength(table, door) if door.belongs_to_gm else ""
-    return PreparedDoor(
-        door.title,
-        description,
-        door.spec,
-        door.condition,
-        party_knows(table, door),
-        front=door.name or door.title,
-        handle=stamped(door.id, table.state.imported),
-    )
+    return PreparedDoor(door, description, handle=stamped(door.id, table.state.imported))
 
 
 def known_fatigue(table: Table, actor: Actor) -> Fatigue:
@@ -276,13 +266,11 @@ def _tries_in_sight(table: Table, door: Door, actor_id: int, way: WayKey, tries:
     return before.door.tries if before and before.door else tries
 
 
-def forcer_for_players(
-    table: Table, door: Door, actor: Actor, way: WayKey, tries: Tries
-) -> ForcingTally:
+def forcer_for_players(table: Table, door: Door, actor: Actor, way: WayKey, tries: Tries) -> Tally:
     """One line of a door's tally, in which no hidden roll of a GM's counts, whoever is calling."""
     seen = _tries_in_sight(table, door, actor.id, way, tries)
     fatigue = _fatigue_in_sight(table, actor)
-    return ForcingTally(actor.name, way, seen.attempts, seen.fp_spent, tires=not fatigue.tireless)
+    return Tally(actor.name, way, seen.attempts, seen.fp_spent, tires=not fatigue.tireless)
 
 
 def _everyday_openly(record: Everyday) -> EverydayView:

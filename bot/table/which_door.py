@@ -7,11 +7,10 @@ from msgspec import structs
 
 from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.model.doors import DoorSpec, DoorState
+from bot.model.doors import Door, DoorSpec, DoorState
 from bot.model.params import AttemptParams
 from bot.model.records import Entry, Visibility
 from bot.model.ways import WayKey
-from bot.store.doors import Door
 from bot.store.people import Actor
 from bot.table.doors import in_reach, party_knows, require_reach
 from bot.table.table import Table

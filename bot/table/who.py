@@ -7,7 +7,6 @@ from functools import cached_property
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.params import Name, one_named, unknown
-from bot.model.results import Member
 from bot.store.people import THEMSELF, Actor, Player
 from bot.table.actors import is_a_gm, is_member, own_actor, own_names, party, with_character
 from bot.table.table import Table
@@ -141,8 +140,8 @@ class _NameResolver:
         return in_person or Actor(table.id, user_id, THEMSELF, player.name)
 
 
-def roster(table: Table, add: Name | None, remove: Name | None) -> list[Member]:
-    """Add to and remove from the party, as a GM, and return its members."""
+def roster(table: Table, add: Name | None, remove: Name | None) -> list[tuple[str, int]]:
+    """Add to and remove from the party, as a GM, and return each member's name and user id."""
     table.require_gm()
     for names, joins in ((remove, False), (add, True)):
         for actor in several_named(table, names) if names else ():
@@ -153,7 +152,7 @@ def roster(table: Table, add: Name | None, remove: Name | None) -> list[Member]:
             actor.in_party = joins
             actor.met |= joins
             table.store.actors.save(actor)
-    return [Member(actor.name, actor.user_id) for actor in party(table)]
+    return [(actor.name, actor.user_id) for actor in party(table)]
 
 
 def member_names(table: Table) -> list[str]:

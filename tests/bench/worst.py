@@ -3,13 +3,12 @@
 from contextlib import contextmanager
 
 from bot.model import limits
-from bot.model.doors import DoorSpec, Modifier
+from bot.model.doors import Door, DoorSpec, Modifier
 from bot.model.records import Tries
 from bot.model.settings import Feature
 from bot.model.sheet import Attack, Sheet
 from bot.model.ways import WayKey
 from bot.store import Store
-from bot.store.doors import Door
 from bot.store.dungeon import RoomFeature
 from bot.store.people import THEMSELF, Actor, Player
 from bot.store.tables import TableState

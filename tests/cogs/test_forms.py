@@ -7,7 +7,7 @@ from bot.cards.card import Action, custom_id
 from bot.cards.characters import stats_form
 from bot.cards.ways import CARDS, bashing, forcing
 from bot.dispatch import questions
-from bot.model.doors import Condition, DoorSpec
+from bot.model.doors import Door, DoorSpec
 from bot.model.results import PreparedDoor
 from bot.model.settings import System
 from bot.model.sheet import Sheet
@@ -30,7 +30,7 @@ async def my_turn(game):
 @needs_reference
 @pytest.mark.parametrize("system", System)
 async def test_every_form_is_one_that_discord_describes(system):
-    door = PreparedDoor("😀" * 80, "", DoorSpec(note="😀" * 1000), Condition(), shown=False)
+    door = PreparedDoor(Door(1, DoorSpec(note="😀" * 1000), "😀" * 80), "", handle=0)
     forms = [
         *(cards.form(1, system) for way, cards in CARDS.items() if way is not WayKey.OPEN),
         *(searches.form(action, 1, 0) for action in (Action.TELL_FORM, Action.NOTE_FORM)),

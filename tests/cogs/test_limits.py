@@ -7,8 +7,7 @@ import pytest
 
 from bot.cards.card import Action, custom_id
 from bot.model import limits
-from bot.model.doors import DoorSpec
-from bot.store.doors import Door
+from bot.model.doors import Door, DoorSpec
 from tests.bench import worst
 from tests.bench.worst import connection_of, copy_rows, text, writing
 from tests.game import HEAVY, attached

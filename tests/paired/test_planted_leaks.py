@@ -8,9 +8,9 @@ from msgspec import structs
 
 from bot.cards.card import Action
 from bot.dispatch.replies import Replies
+from bot.model.doors import Door
 from bot.model.ways import WayKey
 from bot.options import shared
-from bot.store.doors import Door
 from bot.table import judging, live, visibility
 from bot.table.use_cases import odds
 from bot.table.ways import WAYS

@@ -6,7 +6,7 @@ Each is hunted with the few moves that bear on it, so that a short walk is enoug
 import pytest
 
 from bot.cards.card import Action
-from bot.store.doors import Door
+from bot.model.doors import Door
 from bot.table import knowledge, which_door
 from bot.table.use_cases import showing
 from tests.walk import moves

@@ -11,7 +11,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from bot.errors import Refusal
-from bot.model.doors import Condition, DoorState
+from bot.model.doors import Condition, Door, DoorState
 from bot.model.params import AttemptParams
 from bot.model.records import (
     AttemptRecord,
@@ -28,7 +28,6 @@ from bot.model.ways import (
     Verdict,
     WayKey,
 )
-from bot.store.doors import Door
 from bot.store.people import Actor
 from bot.table.actors import actor_for, is_a_gm, is_npc, overrides, save_actor, without_outdated
 from bot.table.doors import change, in_reach, make_current, prepared_door, snapshot

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from bot.errors import Refusal
-from bot.model.doors import DoorState
+from bot.model.doors import Door, DoorState
 from bot.model.params import AttemptParams
 from bot.model.records import AttemptRecord, Entry, Visibility
 from bot.model.results import Outgoing
@@ -14,7 +14,6 @@ from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.model.views import DoorLeft
 from bot.model.ways import WayKey
-from bot.store.doors import Door
 from bot.store.people import THEMSELF, Actor
 from bot.table.actors import actor_for, public_name, with_character
 from bot.table.doors import change, require_reach, snapshot

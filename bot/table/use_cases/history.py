@@ -4,9 +4,9 @@ from itertools import islice
 
 from bot.errors import Refusal
 from bot.model import limits
+from bot.model.doors import Door
 from bot.model.records import Entry
-from bot.model.results import CharacterStatus, DoorStatus, LoggedEntry, LogPage, Status, Tally
-from bot.store.doors import Door
+from bot.model.results import CharacterStatus, DoorStatus, LoggedEntry, Page, Status, Tally
 from bot.store.people import Actor
 from bot.table import publishing
 from bot.table.actors import is_npc, with_character
@@ -30,14 +30,14 @@ def latest(table: Table, most: int, skip: int = 0) -> tuple[LoggedEntry, ...]:
     return lines(table, table.store.ledger.latest(table.id, most, unseen=table.is_gm, skip=skip))
 
 
-def page(table: Table, number: int) -> LogPage:
+def page(table: Table, number: int) -> Page[LoggedEntry]:
     """One page of `/log`, counted from 0."""
     if number >= limits.LOG_PAGES:
         raise Refusal(f"The limit is {limits.LOG_PAGES:,} pages. `/log export:yes` has it all.")
     found = latest(table, PAGE + 1, number * PAGE)
     if not found and not number:
         raise Refusal("Nothing has been rolled here yet.")
-    return LogPage(found[:PAGE], number, more=len(found) > PAGE)
+    return Page(found[:PAGE], number, more=len(found) > PAGE)
 
 
 def batch(table: Table, below: int | None) -> tuple[tuple[LoggedEntry, ...], int | None]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bot.model import limits
+from bot.model.doors import Door, Room
 from bot.model.records import Entry, RoomRecord, Visibility
 from bot.model.results import Exit, Knowledge, Panel, RoomReport, WaitingFind
 from bot.model.searches import FindState, Source
 from bot.model.views import Monsters, Notice
 from bot.store.discoveries import Discovery
-from bot.store.doors import Door
 from bot.store.dungeon import RoomFeature
 from bot.table import knowledge, publishing
 from bot.table.doors import party_knows
@@ -39,7 +39,7 @@ def panel(table: Table) -> Panel:
     secrets = store.features.in_room(table.id, state.room or "")
     finds = _discoveries(table, doors)
     return Panel(
-        room=_report(table, state.room or "", doors, secrets),
+        here=_report(table, state.room or "", doors, secrets),
         knowledge=tuple(_knowledge(table, doors, secrets, finds)),
         rolls=history.lines(table, list(islice(filter(_is_a_hidden_roll, entries), _ROLLS))),
         finds=_to_decide(table, finds),
@@ -66,7 +66,7 @@ def _report(table: Table, room: str, doors: list[Door], secrets: list[RoomFeatur
     features = tuple(each.feature for each in secrets)
     prepared = tuple(door_for_gms(table, door) for door in doors)
     described = table.store.rooms.get(table.id, room)
-    return RoomReport(room, prepared, features, described.text, described.note)
+    return RoomReport(Room(room, described.text, described.note), prepared, features)
 
 
 def _latest(table: Table) -> list[Entry]:

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.model.doors import Condition, DoorSpec
+from bot.model.doors import Condition, Door, DoorSpec
 from bot.model.params import Name
 from bot.model.plans import (
     SEEN_ALREADY,
@@ -22,7 +22,6 @@ from bot.model.plans import (
 )
 from bot.model.results import PreparedDoor, SecretsShown
 from bot.model.settings import Feature, System, TableSettings
-from bot.store.doors import Door
 from bot.store.dungeon import RoomFeature
 from bot.table.doors import (
     door_by_hash,

@@ -6,13 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple, assert_never
 
 from bot.errors import Refusal
-from bot.model.doors import DoorState
+from bot.model.doors import Door, DoorState
 from bot.model.limits import AN_HOUR_OF_IDS
 from bot.model.params import Name
 from bot.model.records import AttemptRecord, Entry, Record, RoomRecord, Visibility
 from bot.model.results import Outgoing, Owed, Panel, Part, PublicEntry, Redrawn
 from bot.model.views import DoorLeft, DoorMoved, DoorShown, GmView, PlayerView, Revealed, TrapSprung
-from bot.store.doors import Door
 from bot.store.tables import ANY_GM
 from bot.table import live
 from bot.table.doors import in_reach, party_knows, prepared_door

@@ -8,12 +8,11 @@ from msgspec import structs
 
 from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.model.doors import DoorState
+from bot.model.doors import Door, DoorState
 from bot.model.params import Name, one_named, unknown
 from bot.model.records import RoomRecord
-from bot.model.results import DoorList, Listed, Outgoing, RoomReport
+from bot.model.results import KeyLine, Outgoing, Page, RoomReport
 from bot.model.settings import Tell
-from bot.store.doors import Door
 from bot.store.dungeon import Heading
 from bot.table.actors import public_name
 from bot.table.doors import GONE, door_by_hash, in_reach, require_reach
@@ -249,7 +248,7 @@ def _arrival(
 _PAGE = 15
 
 
-def first_page(table: Table, name: Name | None) -> DoorList:
+def first_page(table: Table, name: Name | None) -> Page[KeyLine]:
     """Return the first page of the whole dungeon, or of the room called `name`."""
     table.require_gm()
     if name is None:
@@ -260,13 +259,13 @@ def first_page(table: Table, name: Name | None) -> DoorList:
     raise unknown(name, rooms, f"Nothing is prepared in a room called {quote(name.text)}.")
 
 
-def page(table: Table, number: int, room_hash: int | None = None) -> DoorList:
+def page(table: Table, number: int, room_hash: int | None = None) -> Page[KeyLine]:
     """Return a later page of the dungeon, or of the room whose name hashes to `room_hash`."""
     table.require_gm()
     return _page(table, number, None if room_hash is None else room_by_hash(table, room_hash))
 
 
-def _page(table: Table, number: int, room: str | None) -> DoorList:
+def _page(table: Table, number: int, room: str | None) -> Page[KeyLine]:
     """Return page `number`, from 0, of what is prepared in `room`, or with None in the dungeon."""
     only = room and key(room)
     headings = [
@@ -276,7 +275,7 @@ def _page(table: Table, number: int, room: str | None) -> DoorList:
     lines = tuple(_listed(table, each) for each in headings[number * _PAGE :][:_PAGE])
     more = len(headings) > (number + 1) * _PAGE
     handle = stamped(name_hash(room), table.state.imported) if room else None
-    return DoorList(lines, number, more, handle)
+    return Page(lines, number, more, handle)
 
 
 def _sort_key(heading: Heading) -> tuple[str, bool, str, int]:
@@ -285,14 +284,14 @@ def _sort_key(heading: Heading) -> tuple[str, bool, str, int]:
     return zero_pad_numbers(room), door is None, zero_pad_numbers(door or ""), row_id
 
 
-def _listed(table: Table, heading: Heading) -> Listed:
+def _listed(table: Table, heading: Heading) -> KeyLine:
     """Load what a heading stands for, as one line of the list."""
     if heading.door_key == "":
         room = table.store.rooms.get(table.id, KeyedName(heading.room_key, heading.room_key))
-        return Listed(room.name, room)
+        return room.name, room
     if door := heading.door_key and table.store.doors.get(heading.id):
         side = next((each for each in door.spec.room if key(each) == heading.room_key), None)
-        return Listed(side, door_for_gms(table, door))
+        return side, door_for_gms(table, door)
     hidden = table.store.features.get(heading.id)
     assert hidden is not None, "a heading is a door's or a secret's"
-    return Listed(hidden.room, hidden.feature)
+    return hidden.room, hidden.feature

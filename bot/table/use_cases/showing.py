@@ -7,14 +7,13 @@ from msgspec import structs
 
 from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.model.doors import IMPROVISED, NEW_DOORS, DoorSpec, DoorState, with_bar
+from bot.model.doors import IMPROVISED, NEW_DOORS, Door, DoorSpec, DoorState, with_bar
 from bot.model.params import Name
 from bot.model.plans import DoorPlan, ask_what_holds_it
 from bot.model.records import Visibility
-from bot.model.results import DoorChoices, Outgoing
+from bot.model.results import Outgoing
 from bot.model.settings import System
 from bot.model.views import Disarmed, DoorMoved
-from bot.store.doors import Door
 from bot.table.actors import public_name
 from bot.table.doors import (
     GONE,
@@ -52,8 +51,8 @@ class NameTaken(Question):
         """Whether a new door could have that name too. Otherwise it would get a number."""
 
 
-def choices(table: Table) -> DoorChoices:
-    """Return what a bare `/door show` offers, with the doors of the party's room first."""
+def choices(table: Table) -> tuple[System, dict[int, str]]:
+    """Return the system and each door's label by its handle, those in the party's room first."""
     table.require_gm()
     doors = [door for door in table.store.doors.prepared(table.id) if _can_be_shown(door)]
     doors.sort(key=lambda door: natural_sort_key(door.title))
@@ -62,7 +61,7 @@ def choices(table: Table) -> DoorChoices:
         door_for_gms(table, door).handle: labels_of(door)[door.side]
         for door in doors[: limits.DOORS_IN_MENUS + 1]
     }
-    return DoorChoices(table.settings.system, labels)
+    return table.settings.system, labels
 
 
 def show(table: Table, name: Name) -> Outgoing:

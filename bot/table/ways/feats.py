@@ -3,12 +3,11 @@
 from msgspec import structs
 
 from bot.errors import Refusal
-from bot.model.doors import DoorSpec, feat_at
+from bot.model.doors import Door, DoorSpec, feat_at
 from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms
 from bot.model.settings import System
 from bot.model.ways import FeatTerms, FeatTried, WayKey
-from bot.store.doors import Door
 from bot.store.people import Actor
 from bot.table.actors import unknown_actor_message
 from bot.table.table import Table

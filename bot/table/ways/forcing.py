@@ -3,13 +3,12 @@
 from msgspec import structs
 
 from bot.errors import Question, Refusal
-from bot.model.doors import DoorSpec
+from bot.model.doors import Door, DoorSpec
 from bot.model.params import AttemptParams, Name, one_named, unknown
 from bot.model.records import AttemptTerms, Helpers, Visibility
 from bot.model.settings import System
 from bot.model.sheet import FORCING, Sheet
 from bot.model.ways import Forced, WayKey
-from bot.store.doors import Door
 from bot.store.people import Actor
 from bot.table.actors import (
     forgotten_by,

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from bot.errors import Refusal
-from bot.model.doors import Modifier
+from bot.model.doors import Door, Modifier
 from bot.model.records import Visibility
 from bot.model.rolls import GurpsRoll, Level, Roll, roll_against
 from bot.model.settings import System
@@ -22,7 +22,6 @@ from bot.model.ways import (
     PickResult,
     WayKey,
 )
-from bot.store.doors import Door
 from bot.table.knowledge import has_note_of_trap
 from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, SkillWay, system_at

@@ -8,14 +8,13 @@ from typing import ClassVar
 from msgspec import structs
 
 from bot.errors import Refusal
-from bot.model.doors import DoorSpec, opens_freely
+from bot.model.doors import Door, DoorSpec, opens_freely
 from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms, Tries, UndoSnapshot, Visibility
 from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.model.traits import DoorSkill, NamedLevel, skill_level
 from bot.model.ways import AttemptResult, OpenTried, WayKey
-from bot.store.doors import Door
 from bot.store.people import Actor
 from bot.table.actors import remember, sheet_of
 from bot.table.doors import is_inside
