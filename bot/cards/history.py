@@ -2,11 +2,11 @@
 
 import io
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from bot.cards import alerts, words
 from bot.cards.card import (
@@ -155,50 +155,52 @@ def _padlock(unseen: bool) -> str:
 
 # A spreadsheet set to another separator starts a cell after each semicolon, too.
 _FORMULA = re.compile(rf'(^|;)(?=[\s"]*{FORMULA_SIGN})')
-_NAME = "crowbar-log"
+_CSV_NAME = "crowbar-log.csv"
+_ZIP_NAME = "crowbar-log.zip"
 _MOST_BYTES = 25 * 2**20  # Some servers allow 20 times this, which a small host could not hold.
-_TOO_LARGE = "Even zipped, this log is too large to attach. The host has it all."
 
 
 class Export:
-    """Builds the log's CSV file from batches of entries that arrive newest first.
+    """Builds the log's CSV file from batches of entries, oldest first. Close it when done.
 
-    Batches wait compressed, so the memory needed follows the size of the file that is sent.
+    The file is zipped as it grows, so the memory needed follows the size of the file that is sent.
     """
 
     def __init__(self, most_bytes: int) -> None:
         self._most_bytes = min(most_bytes, _MOST_BYTES)
-        self._batches: list[bytes] = []
-        self._entries = self._plain_bytes = self._packed_bytes = 0
+        self._entries = 0
+        self._zipped = io.BytesIO()
+        self._archive = ZipFile(self._zipped, "w", ZIP_DEFLATED)
+        self._csv = self._archive.open(_CSV_NAME, "w")
+        # The BOM is what makes Excel read other scripts properly.
+        header = "\ufefftime", *words.SUMMARY_COLUMNS, "undone", "monster check"
+        self._csv.write(csv_bytes([header]))
 
-    def add(self, lines: tuple[LoggedEntry, ...]) -> None:
-        """Take the next older batch of entries, or refuse a log that is too large."""
-        text = csv_bytes(map(_row, reversed(lines)))
-        self._batches.append(zlib.compress(text))
+    def add(self, lines: Sequence[LoggedEntry]) -> None:
+        """Take the next batch of entries, or refuse a log that is too large."""
+        self._csv.write(csv_bytes(map(_row, lines)))
         self._entries += len(lines)
-        self._plain_bytes += len(text)
-        self._packed_bytes += len(self._batches[-1])
-        if self._packed_bytes > 2 * self._most_bytes:  # Zipping them as one saves less than half.
-            raise Refusal(_TOO_LARGE)
+        self._refuse_if_too_large()
 
     def card(self) -> PrivateCard:
-        """The private card with the file attached, oldest entry first, and zipped if need be."""
-        # The BOM is what makes Excel read other scripts properly.
-        header = csv_bytes([("\ufefftime", *words.SUMMARY_COLUMNS, "undone", "monster check")])
-        if len(header) + self._plain_bytes <= self._most_bytes:
-            name, data = f"{_NAME}.csv", b"".join(self._parts(header))
-        else:
-            name, data = f"{_NAME}.zip", _zipped(self._parts(header))
-        if len(data) > self._most_bytes:
-            raise Refusal(_TOO_LARGE)
-        return PrivateCard(
-            f"{plural(self._entries, 'entry', 'entries')}, oldest first.", file=(name, data)
-        )
+        """Finish the file, and return the private card that has it, unzipped if it then fits."""
+        self.close()
+        with ZipFile(self._zipped) as archive:
+            if archive.getinfo(_CSV_NAME).file_size <= self._most_bytes:
+                file = _CSV_NAME, archive.read(_CSV_NAME)
+            else:
+                self._refuse_if_too_large()
+                file = _ZIP_NAME, self._zipped.getvalue()
+        return PrivateCard(f"{plural(self._entries, 'entry', 'entries')}, oldest first.", file=file)
 
-    def _parts(self, header: bytes) -> Iterator[bytes]:
-        """Yield the CSV file in pieces: `header`, and then each batch of rows, the oldest first."""
-        yield header
-        yield from map(zlib.decompress, reversed(self._batches))
+    def close(self) -> None:
+        """Finish the archive, which takes no more entries."""
+        self._csv.close()
+        self._archive.close()
+
+    def _refuse_if_too_large(self) -> None:
+        if len(self._zipped.getbuffer()) > self._most_bytes:
+            raise Refusal("Even zipped, this log is too large to attach. The host has it all.")
 
 
 def _row(logged: LoggedEntry) -> Iterable[str]:
@@ -207,15 +209,3 @@ def _row(logged: LoggedEntry) -> Iterable[str]:
     monsters = words.monsters(logged.monsters) if logged.monsters else ""
     cells = time, *summary(logged.view.content).cells, "yes" if logged.void else "", monsters
     return [_FORMULA.sub(r"\1'", cell) for cell in cells]
-
-
-def _zipped(parts: Iterable[bytes]) -> bytes:
-    import zipfile  # Few logs are long enough to need it, and the running bot is smaller without.
-
-    packed = io.BytesIO()
-    with (
-        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive,
-        archive.open(f"{_NAME}.csv", "w") as file,
-    ):
-        file.writelines(parts)
-    return packed.getvalue()

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import closing
 
 from bot.cards import history as log_cards
 from bot.cards import history as status_cards
@@ -87,12 +88,12 @@ async def _show_undone(request: Request, undone: list[UndoneEntry]) -> None:
 
 async def _export(request: Request) -> PrivateCard:
     """Read the whole log in batches, and return a card with it attached as a file."""
-    export, below = Export(request.interaction.filesize_limit), None
-    while True:
-        lines, below = await request.read(history.batch, below)
-        export.add(lines)
-        if below is None:
-            return await asyncio.to_thread(export.card)
+    with closing(Export(request.interaction.filesize_limit)) as export:
+        after: int | None = 0
+        while after is not None:
+            lines, after = await request.read(history.batch, after)
+            export.add(lines)
+        return await asyncio.to_thread(export.card)
 
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from sqlite3 import Cursor
 from typing import Any
 
 import msgspec
@@ -11,11 +10,12 @@ from bot.model import limits
 from bot.model.records import Entry, Record, UndoSnapshot, Visibility
 from bot.model.views import Revealed
 from bot.model.ways import WayKey
-from bot.store.sql import Repository, dump, load
+from bot.store.sql import Repository, dump, first, load
 
 _RECORD: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 _SELECT = """SELECT id, table_id, ref, at, user_id, sight, record, actor_id, door_id, before,
     revealed, void, stand_in, trap FROM ledger"""
+_RECORD_COLUMN = 6
 _FOR_GMS = "INDEXED BY ledger_for_gms WHERE"
 _FOR_PLAYERS = "INDEXED BY ledger_for_players WHERE (sight != 'unseen' OR revealed > 0) AND"
 _SEARCHES = """INDEXED BY ledger_searches WHERE table_id = ? AND id > ?
@@ -24,8 +24,8 @@ _UNDOABLE = "FROM ledger WHERE before IS NOT NULL"
 _RECENT_ENTRIES = 100
 _USERS_LATEST = """id = (SELECT max(id) FROM ledger INDEXED BY ledger_by_user
     WHERE table_id = ?1 AND user_id = ?2 AND NOT void)"""
-_NEWEST = 2**63 - 1
-_BATCH_ENTRIES, _BATCH_CHARS = 100, 200_000
+_BATCH_ENTRIES = 100
+_BATCH_CHARS = 200_000
 
 
 def last_undoable(actor_id: str) -> str:
@@ -33,8 +33,8 @@ def last_undoable(actor_id: str) -> str:
 
     It takes two look-ups, because the index keeps what players know of apart from the rest.
     """
-    last = f"ifnull((SELECT max(id) {_UNDOABLE} AND actor_id = {actor_id} AND known = {{}}), 0)"
-    return f"max({last.format(0)}, {last.format(1)})"
+    last = f"SELECT max(id) {_UNDOABLE} AND actor_id = {actor_id}"
+    return f"max(ifnull(({last} AND known = 0), 0), ifnull(({last} AND known = 1), 0))"
 
 
 class _Entries(Repository):
@@ -45,8 +45,7 @@ class _Entries(Repository):
         return [_entry(row) for row in self._sql(f"{_SELECT} {rest}", values)]
 
     def _first(self, rest: str, *values: object) -> Entry | None:
-        """Load the first entry that `_select` would, or return None."""
-        return next(iter(self._select(f"{rest} LIMIT 1", *values)), None)
+        return first(self._select(f"{rest} LIMIT 1", *values))
 
 
 class Ledger(_Entries):
@@ -89,9 +88,10 @@ class Ledger(_Entries):
 
     def latest_action(self, table_id: int, user_id: int) -> tuple[Entry | None, str | None]:
         """Return a user's latest entry that still stands, and any command noted as following it."""
-        whose = table_id, user_id
-        row = self._sql(f"SELECT followed_by FROM ledger WHERE {_USERS_LATEST}", whose).fetchone()
-        return self._first(f"WHERE {_USERS_LATEST}", *whose), row and row[0]
+        entry = self._first(f"WHERE {_USERS_LATEST}", table_id, user_id)
+        if entry is None:
+            return None, None
+        return entry, self._value("SELECT followed_by FROM ledger WHERE id = ?", entry.id)
 
     def note_action(self, table_id: int, user_id: int, ref: int, command: str) -> None:
         """Note on a user's latest entry that `command` followed it, unless that made the entry."""
@@ -107,14 +107,13 @@ class Ledger(_Entries):
         query = f"""SELECT DISTINCT actor_id FROM (SELECT actor_id, user_id, stand_in FROM ledger
             {_FOR_GMS} table_id = ? ORDER BY id DESC LIMIT {_RECENT_ENTRIES})
             WHERE user_id = ? AND stand_in IS NOT NULL"""
-        return [actor_id for (actor_id,) in self._sql(query, (table_id, user_id))]
+        return self._values(query, table_id, user_id)
 
     def last_played_at(self, door_id: int, user_id: int) -> int | None:
         """Return the id of the actor whom a user last rolled for at a door, as the table knows."""
         query = """SELECT actor_id FROM ledger WHERE door_id = ? AND user_id = ?
             AND actor_id IS NOT NULL AND sight != 'unseen' AND NOT void ORDER BY id DESC LIMIT 1"""
-        row = self._sql(query, (door_id, user_id)).fetchone()
-        return row[0] if row else None
+        return first(self._values(query, door_id, user_id))
 
     def last_door_change(self, table_id: int, user_id: int) -> Entry | None:
         """Return a user's latest change to a door, made as no character, that can be undone."""
@@ -129,33 +128,43 @@ class Ledger(_Entries):
 
         `at` narrows that to one door and way, from one entry on.
         """
-        theirs = f"{_UNDOABLE} AND actor_id = ?1" + (" AND door_id = ?2 AND way = ?3" if at else "")
-        last_known = f"ifnull((SELECT max(id) {theirs} AND known = 1), 0)"
-        after = f"max({last_known}, ?4 - 1)" if at else last_known
+        theirs = f"{_UNDOABLE} AND actor_id = ?1"
+        if at:
+            theirs += " AND door_id = ?2 AND way = ?3"
+        after = f"ifnull((SELECT max(id) {theirs} AND known = 1), 0)"
+        if at:
+            after = f"max({after}, ?4 - 1)"
         query = f"SELECT before {theirs} AND known = 0 AND id > {after} ORDER BY id LIMIT 1"
-        row = self._sql(query, (actor_id, *(at or ()))).fetchone()
-        return load(row[0], UndoSnapshot) if row else None
+        snapshot = self._value(query, actor_id, *(at or ()))
+        return load(snapshot, UndoSnapshot) if snapshot else None
 
     def latest(self, table_id: int, most: int, *, unseen: bool, skip: int = 0) -> list[Entry]:
         """Return a table's entries, newest first. With `unseen`, include those hidden from it."""
-        return list(map(_entry, self._newest(table_id, unseen, _NEWEST, most, skip)))
+        where = _FOR_GMS if unseen else _FOR_PLAYERS
+        rest = f"{where} table_id = ? ORDER BY id DESC LIMIT ? OFFSET ?"
+        return self._select(rest, table_id, most, skip)
 
-    def batch(
-        self, table_id: int, below: int | None, *, unseen: bool, most: int = _BATCH_ENTRIES
-    ) -> list[Entry]:
-        """Return entries older than the id `below`, newest first, as many as are quick to read."""
-        entries, chars = [], 0
-        with closing(self._newest(table_id, unseen, below or _NEWEST, most, 0)) as rows:
-            while chars < _BATCH_CHARS and (row := rows.fetchone()):
+    def latest_batch(self, table_id: int, most: int) -> list[Entry]:
+        """Return up to `most` of a table's entries, hidden ones included, newest first."""
+        return self._batch(f"{_FOR_GMS} table_id = ? ORDER BY id DESC LIMIT ?", table_id, most)
+
+    def batch_after(self, table_id: int, after: int, *, unseen: bool) -> list[Entry]:
+        """Return the next of a table's entries after the id `after`, oldest first."""
+        where = _FOR_GMS if unseen else _FOR_PLAYERS
+        rest = f"{where} table_id = ? AND id > ? ORDER BY id LIMIT {_BATCH_ENTRIES}"
+        return self._batch(rest, table_id, after)
+
+    def _batch(self, rest: str, *values: object) -> list[Entry]:
+        """Load as many of the entries that `_select` would as are quick to read."""
+        entries = []
+        chars = 0
+        with closing(self._sql(f"{_SELECT} {rest}", values)) as rows:
+            for row in rows:
                 entries.append(_entry(row))
-                chars += len(row[6])
+                chars += len(row[_RECORD_COLUMN])
+                if chars >= _BATCH_CHARS:
+                    break
         return entries
-
-    def _newest(self, table_id: int, unseen: bool, below: int, most: int, skip: int) -> Cursor:
-        """Query a table's rows below the id `below`, newest first. `unseen` adds hidden ones."""
-        source = _FOR_GMS if unseen else _FOR_PLAYERS
-        query = f"{_SELECT} {source} table_id = ? AND id < ? ORDER BY id DESC LIMIT ? OFFSET ?"
-        return self._sql(query, (table_id, below, most, skip))
 
 
 def _entry(row: tuple[Any, ...]) -> Entry:
@@ -172,7 +181,7 @@ def _entry(row: tuple[Any, ...]) -> Entry:
         record=_RECORD.decode(record),
         actor_id=actor_id,
         door_id=door_id,
-        before=before and load(before, UndoSnapshot),
+        before=load(before, UndoSnapshot) if before else None,
         stand_in=stand_in,
         trap=trap,
         revealed=Revealed(revealed),
@@ -199,6 +208,5 @@ class Cards(_Entries):
 
     def count_searches_since(self, room: Entry) -> int:
         """Return how many searches players saw in a room, up to the most that a button holds."""
-        query = f"SELECT count(*) FROM (SELECT 1 FROM ledger {_SEARCHES} LIMIT ?)"
-        (count,) = self._sql(query, (room.table_id, room.id, limits.LIKE_BUTTONS - 1)).fetchone()
-        return int(count)
+        searches = f"(SELECT 1 FROM ledger {_SEARCHES} LIMIT ?)"
+        return self._count(searches, room.table_id, room.id, limits.LIKE_BUTTONS - 1)

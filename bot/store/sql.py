@@ -1,8 +1,8 @@
 """The base class of the store's repositories, and the JSON encoding of their columns."""
 
 import sqlite3
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -13,7 +13,25 @@ class Repository:
     """A group of queries about one subject, on the store's connection."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._sql, self._sql_for_each = connection.execute, connection.executemany
+        self._sql = connection.execute
+        self._sql_for_each = connection.executemany
+
+    def _value(self, query: str, *values: object) -> Any:
+        """Return the first value that a query selects, or None if it selects no row."""
+        row = self._sql(query, values).fetchone()
+        return row[0] if row else None
+
+    def _values(self, query: str, *values: object) -> list[Any]:
+        """Return the first value of each row that a query selects."""
+        return [row[0] for row in self._sql(query, values)]
+
+    def _count(self, rows: str, *values: object) -> int:
+        """Return how many rows there are, given their SQL after `FROM`."""
+        return int(self._value(f"SELECT count(*) FROM {rows}", *values))
+
+    def _exists(self, rows: str, *values: object) -> bool:
+        """Return whether there are any rows, given their SQL after `FROM`."""
+        return self._value(f"SELECT 1 FROM {rows}", *values) is not None
 
     def _save(self, table: str, row_id: int, fixed: Mapping[str, object], **columns: object) -> int:
         """Insert a row if `row_id` is 0, or update all but its `fixed` columns. Return its id."""
@@ -22,9 +40,15 @@ class Repository:
             self._sql(f"UPDATE {table} SET {changes} = ? WHERE id = ?", (*columns.values(), row_id))
             return row_id
         columns |= fixed
-        names, marks = ", ".join(columns), ", ".join("?" * len(columns))
+        names = ", ".join(columns)
+        marks = ", ".join("?" * len(columns))
         cursor = self._sql(f"INSERT INTO {table} ({names}) VALUES ({marks})", (*columns.values(),))
         return cursor.lastrowid or 0
+
+
+def first(found: Sequence[T]) -> T | None:
+    """Return the first of what was found, or None if nothing was."""
+    return found[0] if found else None
 
 
 def dump(value: object) -> str | None:

@@ -1,6 +1,8 @@
 import csv
 import io
 import zipfile
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -43,14 +45,15 @@ async def test_the_export_is_whole_and_no_cell_can_run(game):
 
 
 def exported(batches, most_bytes):
-    export = Export(most_bytes)
-    for _ in range(batches):
-        export.add((LoggedEntry(1, 0, GmView(HiddenRoll("Alice", "listen")), void=False),) * 1000)
-    return export.card().file
+    entry = LoggedEntry(1, 0, GmView(HiddenRoll("Alice", "listen")), void=False)
+    with closing(Export(most_bytes)) as export:
+        for batch in range(batches):
+            export.add([replace(entry, at=1000 * batch + second) for second in range(1000)])
+        return export.card().file
 
 
 def test_an_export_too_large_to_attach_is_zipped():
-    name, data = exported(2, most_bytes=5000)
+    name, data = exported(2, most_bytes=20_000)
     assert name.endswith(".zip")
     assert zipfile.ZipFile(io.BytesIO(data)).read("crowbar-log.csv") == exported(2, 10**6)[1]
 

@@ -40,9 +40,9 @@ def page(table: Table, number: int) -> Page[LoggedEntry]:
     return Page(found[:PAGE], number, more=len(found) > PAGE)
 
 
-def batch(table: Table, below: int | None) -> tuple[tuple[LoggedEntry, ...], int | None]:
-    """The next entries for an export, newest first, and the id to continue below."""
-    entries = table.store.ledger.batch(table.id, below, unseen=table.is_gm)
+def batch(table: Table, after: int) -> tuple[tuple[LoggedEntry, ...], int | None]:
+    """The next entries for an export, oldest first, and the id to continue after, if any."""
+    entries = table.store.ledger.batch_after(table.id, after, unseen=table.is_gm)
     return lines(table, entries), entries[-1].id if entries else None
 
 

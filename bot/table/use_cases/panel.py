@@ -74,7 +74,7 @@ def _latest(table: Table) -> list[Entry]:
 
     There are fewer if they are large, as a whole party's search of a crowded room is.
     """
-    latest = table.store.ledger.batch(table.id, None, unseen=True, most=_ENTRIES)
+    latest = table.store.ledger.latest_batch(table.id, most=_ENTRIES)
     return [entry for entry in latest if table.in_this_game(entry) and not entry.void]
 
 
