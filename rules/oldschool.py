@@ -9,17 +9,22 @@ from typing import Self
 from rules import RulesError
 from rules.dice import Dice
 
+TARGET = 100
+TEST_TARGET = 15
+
 _BONUS_RISES_AT = (4, 6, 9, 13, 16, 18)
+
+# A search's percentages.
+_SEARCH_BASE = 33
+_PER_BONUS = 15
+_HERITAGE = 15
 
 
 def ability_bonus(score: int) -> int:
+    """From −3 for a score of 3, to +3 for 18."""
     if not 3 <= score <= 18:
         raise RulesError(f"An ability score runs from 3 to 18, not {score}.")
     return bisect_right(_BONUS_RISES_AT, score) - 3
-
-
-TARGET = 100
-TEST_TARGET = 15
 
 
 class Method(StrEnum):
@@ -52,12 +57,18 @@ class Chance:
         return cls(Method.DIE, sides, faces, None)
 
     def succeeds(self, face: int) -> bool:
-        return face <= self.addend if self.target is None else face + self.addend >= self.target
+        if self.target is None:
+            return face <= self.addend
+        return face + self.addend >= self.target
 
     @property
     def odds(self) -> Fraction:
-        faces = self.addend if self.target is None else self.sides + self.addend - self.target + 1
-        return Fraction(min(max(faces, 0), self.sides), self.sides)
+        if self.target is None:
+            good_faces = self.addend
+        else:
+            lowest_good_face = self.target - self.addend
+            good_faces = self.sides - lowest_good_face + 1
+        return Fraction(min(max(good_faces, 0), self.sides), self.sides)
 
     def roll(self, dice: Dice) -> "ChanceRoll":
         return ChanceRoll(self, dice.randint(1, self.sides))
@@ -110,18 +121,14 @@ class Feat:
         target: int | None = None,
     ) -> Chance:
         """`strength` is a bonus. A negative one counts only in a Test."""
+        bonus = max(strength, 0)
         if method == Method.PERCENTILE:
-            return Chance.percentile(self.base + self.step * max(strength, 0) + modifier, target)
+            return Chance.percentile(self.base + self.step * bonus + modifier, target)
         if self.task == Task.CUSTOM:
             raise RulesError("A custom feat is a percentage, so it takes the percentile method.")
         if method == Method.TEST:
             return Chance.test(strength + modifier, target)
-        return Chance.die(1 + max(strength, 0) + modifier, _DIE_SIZES[self.task], target)
-
-
-BASE = 33
-PER_BONUS = 15
-HERITAGE = 15
+        return Chance.die(1 + bonus + modifier, _DIE_SIZES[self.task], target)
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,13 +146,16 @@ class Searcher:
         if method == Method.TEST:
             return {"Wisdom": self.wisdom}
         if method == Method.DIE:
-            sharp = self.intelligence >= 2
-            return {"base": 1, "Intelligence": int(sharp), "heritage": int(self.heritage)}
+            return {
+                "base": 1,
+                "Intelligence": 1 if self.intelligence >= 2 else 0,
+                "heritage": 1 if self.heritage else 0,
+            }
         better = "Wisdom" if self.wisdom > self.intelligence else "Intelligence"
         return {
-            "base": BASE,
-            better: PER_BONUS * max(self.intelligence, self.wisdom, 0),
-            "heritage": HERITAGE if self.heritage else 0,
+            "base": _SEARCH_BASE,
+            better: _PER_BONUS * max(self.intelligence, self.wisdom, 0),
+            "heritage": _HERITAGE if self.heritage else 0,
             "Technical Skill": self.technical,
         }
 
@@ -171,19 +181,3 @@ def eased(chance: Chance, modifier: int) -> Chance:
 def method_of(skill: Chance) -> Method:
     """The method whose modifiers suit a skill: percentages for `25%`, and faces for `2 in 6`."""
     return Method.PERCENTILE if skill.sides == 100 else Method.DIE
-
-
-__all__ = [
-    "LISTEN",
-    "TARGET",
-    "TEST_TARGET",
-    "Chance",
-    "ChanceRoll",
-    "Feat",
-    "Method",
-    "Searcher",
-    "Task",
-    "ability_bonus",
-    "eased",
-    "method_of",
-]

@@ -9,15 +9,6 @@ from typing import Literal, TypeAlias
 
 from rules import RulesError
 
-
-class NotationError(RulesError):
-    """The text is not dice notation, or asks for something dice cannot do."""
-
-
-class LimitError(NotationError):
-    """The expression is past one of the limits on work."""
-
-
 MAX_LENGTH = 500
 MAX_DICE = 1_000
 MAX_SIDES = 1_000_000
@@ -39,6 +30,14 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt,
     "=": operator.eq,
 }
+
+
+class NotationError(RulesError):
+    """The text is not dice notation, or asks for something dice cannot do."""
+
+
+class LimitError(NotationError):
+    """The expression is past one of the limits on work."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,19 +173,26 @@ def _bounds(node: Node) -> tuple[int, int]:
         case Pool():
             fewest = node.kept(node.count)
             most = node.kept(MAX_DICE) if node.explode else fewest
-            low, high = (0, 1) if node.compare else node.faces
+            low, high = (0, 1) if node.compare else node.faces  # What one die can add.
             return min(low * fewest, low * most), high * most
         case Negative():
             low, high = _bounds(node.operand)
             return -high, -low
-    low, high = _bounds(node.first)
-    for op, operand in node.rest:
-        ends = _bounds(operand)
+        case Chain():
+            return _chain_bounds(node)
+
+
+def _chain_bounds(chain: Chain) -> tuple[int, int]:
+    """Also refuses arithmetic that could divide by zero, or give too large a total."""
+    low, high = _bounds(chain.first)
+    for op, operand in chain.rest:
+        least, most = _bounds(operand)
         # Refused before rolling, so that whether a roll is allowed never depends on its dice.
-        if op == "/" and ends[0] <= 0 <= ends[1]:
+        if op == "/" and least <= 0 <= most:
             raise NotationError(f"Dividing by {_bracketed(operand)} risks a division by zero.")
-        corners = [ARITHMETIC[op](left, right) for left in (low, high) for right in ends]
-        low, high = min(corners), max(corners)
+        corners = [ARITHMETIC[op](left, right) for left in (low, high) for right in (least, most)]
+        low = min(corners)
+        high = max(corners)
         if max(high, -low) >= _TOO_LARGE:
             raise LimitError(f"The limit is totals of {MAX_DIGITS} digits.")
     return low, high

@@ -1,13 +1,14 @@
 """Reading dice with their label, and finding the words in it that could change the roll.
 
-Each kind is a regular expression for whole words in lower case, and the first that fits is taken.
-`DICE` is a kind too, but has none, since `notation` says how far notation goes.
+A line is cut into words, each of one *kind*. A kind is a regular expression for whole words in
+lower case, and the first that fits is taken. `DICE` is a kind too, but has none, since `notation`
+says how far notation goes.
 
 Near synonyms are separate kinds where one is surer than the other. `keep 3` and `drop 1` are about
 dice, but `take 10` and `lose 1` need not be. So it is with `plus` and `add`, `highest` and `best`,
 and `adv` and `advantage`.
 
-`vocabulary` names the kinds. `4d6+1 drop the lowest six times` is five words:
+`4d6+1 drop the lowest six times` is five words:
 
     DICE DROP THE EXTREME REPEATS
 
@@ -39,10 +40,10 @@ _SMALL = (
     "nineteen",
 )
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-WORDS = dict(zip((*_SMALL, *_TENS), (*range(20), *range(20, 100, 10)), strict=True))
+_VALUES = dict(zip((*_SMALL, *_TENS), (*range(20), *range(20, 100, 10)), strict=True))
 
 
-def _pattern(between: str) -> str:
+def _in_words(between: str) -> str:
     """A pattern for a number in words under a thousand, with `between` in `twenty-five`."""
     unit = "|".join(_SMALL[1:10])
     under_100 = f"(?:{'|'.join(_TENS)})(?:{between}(?:{unit}))?|{'|'.join(_SMALL)}"
@@ -50,9 +51,9 @@ def _pattern(between: str) -> str:
     return rf"\b(?:{hundreds}|{under_100})(?![a-z]|-(?!side)[a-z])"
 
 
-IN_WORDS = _pattern("[ -]")
+IN_WORDS = _in_words("[ -]")
 """A pattern for a number in words that is no part of a longer word, as in `two-handed`."""
-HYPHENED = _pattern("-")
+HYPHENED = _in_words("-")
 """The same, for where `twenty two` is as likely to be two numbers."""
 NUMBER = rf"(?:\d{{1,9}}(?![\w%]|[.,/]\d)|{IN_WORDS})"
 """A pattern for a whole number, in figures or in words."""
@@ -64,7 +65,10 @@ def to_int(number: str) -> int:
         return int(number)
     total = 0
     for word in re.split("[ -]", number):
-        total = (total or 1) * 100 if word == "hundred" else total + WORDS.get(word, 0)
+        if word == "hundred":
+            total = (total or 1) * 100
+        else:
+            total += _VALUES.get(word, 0)  # The `a` of `a hundred` adds nothing.
     return total
 
 
@@ -75,14 +79,13 @@ def in_figures(text: str) -> str:
 
 DISTANCE = "ft|feet|foot|yards?|yds?|mm?|met(?:er|re)s?|hex(?:es)?|squares?|miles?"
 _UNIT = f"{DISTANCE}|lbs?|kg|sec(?:ond)?s?|min(?:ute)?s|minute|hours?|days?|rounds?"
-_N = NUMBER
-_COUNT = rf"(?:\d{{1,9}}|{IN_WORDS})"  # Unlike `_N`, it may touch what follows: 2in6, 25%.
+_COUNT = rf"(?:\d{{1,9}}|{IN_WORDS})"  # It may touch what follows, as in 2in6 and 25%.
 
 # Words that only look as if they could change a roll.
 _LOOKALIKES = {
     "ORDINAL": r"\d+(?:st|nd|rd|th)",
     "MEASURE": rf"\d+-?(?:{_UNIT})|(?:tl|lvl)\d+",
-    "DIFFICULTY": f"(?:dc|ac) ?{_N}",
+    "DIFFICULTY": f"(?:dc|ac) ?{NUMBER}",
     "IDIOM": (
         r"pi\+\+?|(?:hit|or|to) dic?e|(?:one|two) hand(?:ed|er)?|half (?:orc|elf|ogre)"
         "|bonus action|negative energy"
@@ -115,11 +118,11 @@ _CHANGING = {
     ),
     "PERCENT": f"{_COUNT} ?(?:%|per ?cent)",
     "FACES": r"\d+'?s|ones",
-    "REPEATS": f"{_N} times(?! {_N})|twice|thrice",
-    "TIMES": rf"(?:times|x) ?{_N}|\d+ ?x(?! ?\d+\b)",
+    "REPEATS": f"{NUMBER} times(?! {NUMBER})|twice|thrice",
+    "TIMES": rf"(?:times|x) ?{NUMBER}|\d+ ?x(?! ?\d+\b)",
     "AFTER_A_WORD": r"(?<=[a-z]{4})-\d\d+(?!%)",  # Broadsword-14, range-10
     "NUMERAL": IN_WORDS,
-    "FIGURE": _N,
+    "FIGURE": NUMBER,
     "OTHER_FIGURES": r"(?:(?<![\w.])\.)?\d+(?:[.,/]\d+)*\w*|times",
     # Comparisons
     "OR_MORE": r"(?:or|and) (?:more|up|over|above|higher|better)|(?<=[\d%])\+(?! ?\w)",
@@ -167,7 +170,7 @@ _EVERYDAY = {
     "FOR_EACH": (
         r"per(?= (?!\d*d\d)\w)|a level|every|for (?:both|all|everyone)|again|in order|down the line"
     ),
-    "NAMING": f"(?:tl|room|level|lvl|round|turn|day|floor|door|table)(?= {_N})",
+    "NAMING": f"(?:tl|room|level|lvl|round|turn|day|floor|door|table)(?= {NUMBER})",
     "UNIT": _UNIT,
     "ATTRIBUTE": (
         "st|dx|iq|ht|str|dex|con|int|wis|cha"
@@ -307,7 +310,6 @@ class Words:
 
     @property
     def lower(self) -> str:
-        """The text, in lower case."""
         return folded(str(self))
 
     @property
@@ -343,7 +345,9 @@ class Words:
     def parts(self, pattern: str) -> dict[str, Words]:
         """Return the words in each named group of `pattern`, or {} unless it fits them all."""
         found = _compiled(pattern).fullmatch(self.kinds)
-        return {name: self[slice(*found.span(name))] for name in found.groupdict()} if found else {}
+        if found is None:
+            return {}
+        return {name: self[found.start(name) : found.end(name)] for name in found.groupdict()}
 
 
 @cache
@@ -351,7 +355,9 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     """Compile a pattern over kinds into one over their letters."""
 
     def letters(name: re.Match[str]) -> str:
-        return _LETTERS.get(name[0]) or f"(?:{_compiled(GROUPS[name[0]]).pattern})"
+        if name[0] in _LETTERS:
+            return _LETTERS[name[0]]
+        return f"(?:{_compiled(GROUPS[name[0]]).pattern})"
 
     return re.compile(re.sub("[A-Z][A-Z_]+", letters, pattern), re.VERBOSE)
 
@@ -365,15 +371,18 @@ def _any_word() -> re.Pattern[str]:
 
 def _word_at(text: str, start: int) -> tuple[str, int]:
     """Return the kind of the word that begins at `start`, and where it ends."""
-    if _DICE_START.match(text, start) and (limit := _DICE_END.search(text, start)):
+    dice_end = _DICE_END.search(text, start) if _DICE_START.match(text, start) else None
+    if dice_end:
         try:
-            notation, _ = split(text[start : limit.start()])
+            notation, _ = split(text[start : dice_end.start()])
         except RulesError:
             return "DICE", len(text)  # Parsing it will say what is wrong.
         if "d" in notation:
             return "DICE", start + len(notation)
     found = _any_word().match(text, start)
-    return (found.lastgroup, found.end()) if found and found.lastgroup else ("TEXT", start + 1)
+    if found and found.lastgroup:
+        return found.lastgroup, found.end()
+    return "TEXT", start + 1
 
 
 _COULD_CHANGE_ANY_ROLL = """(
@@ -403,13 +412,14 @@ _OFTEN_MISSPELT = (
 def parse(text: str) -> Expression:
     """Read `text`, or raise a `NotationError` that says why not. No dice at all mean 3d6."""
     expression, rest = leading_expression(text)
-    loose = rest[: len(plain(rest).partition("#")[0])]
-    marked = rest[len(loose) + 1 :]
-    label = " ".join(f"{loose.lstrip(',:;. ')} {marked}".split())
+    before_the_hash = len(plain(rest).partition("#")[0])
+    unmarked = rest[:before_the_hash]
+    marked = rest[before_the_hash + 1 :]
+    label = " ".join([*unmarked.lstrip(",:;. ").split(), *marked.split()])
     if len(label) > MAX_LABEL:
         raise LimitError(f"The limit for a label is {MAX_LABEL} characters.")
-    if loose.strip():
-        _refuse_suspects(Words.read(loose))
+    if unmarked.strip():
+        _refuse_suspects(Words.read(unmarked))
     return replace(expression, label=label) if label else expression
 
 

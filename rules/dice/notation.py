@@ -1,7 +1,13 @@
-"""Reading dice notation."""
+"""Reading dice notation, by recursive descent. The grammar is:
+
+whole   = [NUMBER "#"] sum
+sum     = product {("+" | "-") product}
+product = signed {("*" | "x" | "/") signed}
+signed  = {"+" | "-"} operand
+operand = DICE {OPTION} | NUMBER | "(" sum ")"
+"""
 
 import re
-from itertools import accumulate
 from typing import Literal
 
 from rules.dice.expression import (
@@ -34,6 +40,7 @@ _SIGN = re.compile(r"\s*([-+])")
 _TIMES = re.compile(r"\s*(?:([*/])|x(?=\s*[-+]?\s*(?:[\d(]|d[\d%f])))")
 _OPEN = re.compile(r"\s*\(")
 _CLOSE = re.compile(r"\s*\)")
+_BRACKET = re.compile(r"[()]")
 _OPTION = re.compile(
     rf"""
       (?P<explode> ! | \s+ ! (?! \s* (?![kdr][hl]?\s*\d) [^\W\d] ) )  # Not another bot's comment.
@@ -46,6 +53,7 @@ _OPTION = re.compile(
 )
 _NAMED_SIDES: dict[str | None, int | Literal["F"]] = {"f": "F", "%": 100}
 _SPELLINGS = {"k": "kh", "d": "dl", "≥": ">=", "≤": "<="}
+_KEEPS_THE_OTHERS = {"dl": "kh", "dh": "kl"}
 
 
 def leading_expression(text: str) -> tuple[Expression, str]:
@@ -75,9 +83,12 @@ def split(text: str) -> tuple[str, str]:
 
 
 def _too_deep(text: str) -> bool:
-    if text.count("(") <= MAX_DEPTH:
-        return False
-    return max(accumulate((mark == "(") - (mark == ")") for mark in text)) > MAX_DEPTH
+    depth = 0
+    for bracket in _BRACKET.findall(text):
+        depth += 1 if bracket == "(" else -1
+        if depth > MAX_DEPTH:
+            return True
+    return False
 
 
 class _Parser:
@@ -86,12 +97,15 @@ class _Parser:
         self.at = 0
         self._depth = 0
         self._sideless: Pool | None = None
+        """The latest dice that were written as in GURPS: `2d`."""
 
     def whole(self) -> tuple[int, Node]:
+        """Read as far as notation goes, and return the count of repeats and what is repeated."""
         if self.text[:1] in ("", "#"):
             return 1, Pool(3, 6)
         repeats = self._take(_REPEATS)
-        return int(repeats[1]) if repeats else 1, self._sum()
+        count = int(repeats[1]) if repeats else 1
+        return count, self._sum()
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self.text, self.at):
@@ -100,18 +114,20 @@ class _Parser:
 
     def _sum(self) -> Node:
         first = self._product()
-        gurps = first is self._sideless
+        starts_as_gurps = first is self._sideless
         rest: list[tuple[str, Node]] = []
         while sign := self._take(_SIGN):
-            op, term = sign[1], self._product()
+            op = sign[1]
+            term = self._product()
             if isinstance(term, Negative):
-                op, term = "+" if op == "-" else "-", term.operand
+                op = "+" if op == "-" else "-"
+                term = term.operand
             rest.append((op, term))
         if not rest:
             return first
-        bracketed = self.text[: self.at].endswith(")")
-        if gurps and not bracketed and (whole := _multiply_whole(first, rest)):
-            return whole
+        ends_in_a_bracket = self.text[: self.at].endswith(")")
+        if starts_as_gurps and not ends_in_a_bracket:
+            return _multiply_whole(first, rest) or Chain(first, tuple(rest))
         return Chain(first, tuple(rest))
 
     def _product(self) -> Node:
@@ -124,58 +140,69 @@ class _Parser:
     def _signed(self) -> Node:
         negative = False
         while sign := self._take(_SIGN):
-            negative ^= sign[1] == "-"
+            if sign[1] == "-":
+                negative = not negative
         node = self._operand()
         if not negative:
             return node
         return node.operand if isinstance(node, Negative) else Negative(node)
 
     def _operand(self) -> Node:
+        dice = self._take(_DICE)
         # `3 d6` is plain at the start. After `d20+` it could as well be a forgotten sign.
-        if dice := self._take(_DICE) or (self.at == 0 and self._take(_SPACED_COUNT)):
-            return self._pool(int(dice[1] or 1), dice[2])
+        if dice is None and self.at == 0:
+            dice = self._take(_SPACED_COUNT)
+        if dice:
+            return self._pool(count=int(dice[1] or 1), size=dice[2])
         if number := self._take(_NUMBER):
             if len(number[1]) > MAX_DIGITS:
                 raise LimitError(f"The limit is numbers of {MAX_DIGITS} digits.")
             return int(number[1])
         if self._take(_OPEN):
-            self._depth += 1
-            if self._depth > MAX_DEPTH:
-                raise LimitError(_TOO_DEEP)
-            node = self._sum()
-            self._depth -= 1
-            if not self._take(_CLOSE):
-                inside, closed, _ = self.text[self.at :].partition(")")
-                if closed:
-                    raise NotationError(
-                        f"Brackets hold only dice and arithmetic, so not “{inside.strip()}”. "
-                        "To repeat a roll, write 6#4d6k3."
-                    )
-                raise NotationError("That is unfinished: a bracket is never closed.")
-            return node
-        read, rest = self.text[: self.at].strip(), self.text[self.at :].strip()
-        if read:
+            return self._rest_of_brackets()
+        if read := self.text[: self.at].strip():
             raise NotationError(f"That is unfinished: “{read}” needs dice or a number after it.")
+        rest = self.text[self.at :].strip()
         raise NotationError(f"“{rest}” does not start with dice. Try 3d6, d20+5 or 2d+1.")
+
+    def _rest_of_brackets(self) -> Node:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise LimitError(_TOO_DEEP)
+        node = self._sum()
+        self._depth -= 1
+        if self._take(_CLOSE):
+            return node
+        inside, closed, _ = self.text[self.at :].partition(")")
+        if not closed:
+            raise NotationError("That is unfinished: a bracket is never closed.")
+        raise NotationError(
+            f"Brackets hold only dice and arithmetic, so not “{inside.strip()}”. "
+            "To repeat a roll, write 6#4d6k3."
+        )
 
     def _pool(self, count: int, size: str | None) -> Pool:
         sides = _NAMED_SIDES[size] if size in _NAMED_SIDES else int(size or 6)
         reroll = select = compare = None
         explode = False
         while option := self._take(_OPTION):
+            selection = option["select"] or option["drop"]
+            comparison = option["compare"]
             if option["explode"] and not explode:
                 explode = True
             elif option["reroll"] and reroll is None:
                 reroll = int(option["reroll"])
-            elif (how := option["select"] or option["drop"]) and select is None:
-                select = _SPELLINGS.get(how, how), int(option["kept"] or 1)
-            elif (how := option["compare"]) and compare is None:
-                compare = _SPELLINGS.get(how, how), int(option["number"])
+            elif selection and select is None:
+                select = _SPELLINGS.get(selection, selection), int(option["kept"] or 1)
+            elif comparison and compare is None:
+                compare = _SPELLINGS.get(comparison, comparison), int(option["number"])
             else:
                 raise NotationError(f"“{option[0].strip()}” is a second option of the same kind.")
         # Dropping is keeping the others, unless explosions leave their number open.
-        if select and select[0] in ("dl", "dh") and select[1] < count and not explode:
-            select = "kh" if select[0] == "dl" else "kl", count - select[1]
+        if select and not explode:
+            how, dropped = select
+            if how in _KEEPS_THE_OTHERS and dropped < count:
+                select = _KEEPS_THE_OTHERS[how], count - dropped
         pool = Pool(count, sides, reroll, explode, select, compare)
         if size is None:
             self._sideless = pool

@@ -57,23 +57,27 @@ class Result(NamedTuple):
 def roll(expression: Expression, dice: Dice) -> tuple[Result, ...]:
     """One result for each repeat. Raises `LimitError` if explosions pass the dice limit."""
     roller = _Roller(dice)
-    return tuple([roller.result(expression.root) for _ in range(expression.repeats)])
+    return tuple(roller.result(expression.root) for _ in range(expression.repeats))
 
 
 class _Roller:
+    """Works out results, counting the dice of all of them against one limit."""
+
     def __init__(self, dice: Dice) -> None:
         self._dice = dice
         self._dice_left = MAX_DICE
 
     def result(self, root: Node) -> Result:
         throws: list[Throw] = []
-        return Result(self._value(root, throws), tuple(throws))
+        total = self._value(root, throws)
+        return Result(total, tuple(throws))
 
     def _value(self, node: Node, throws: list[Throw]) -> int:
         if isinstance(node, int):
             return node
         if isinstance(node, Pool):
-            throws.append(throw := self._throw(node))
+            throw = self._throw(node)
+            throws.append(throw)
             return throw.value
         if isinstance(node, Negative):
             return -self._value(node.operand, throws)
@@ -89,7 +93,9 @@ class _Roller:
         if pool.reroll is None and not (pool.explode or pool.select or pool.compare):
             faces = [randint(low, high) for _ in range(pool.count)]
             return Throw(pool, tuple(faces), sum(faces))
+
         faces = []
+        # These hold positions in `faces`.
         live: list[int] = []
         discarded: list[int] = []
         exploded: list[int] = []
@@ -104,15 +110,21 @@ class _Roller:
                 exploded.append(len(faces))
             live.append(len(faces))
             faces.append(face)
+
         if pool.select:
-            live.sort(key=faces.__getitem__, reverse=pool.select[0] in ("kh", "dl"))
+            keeps_the_highest = pool.select[0] in ("kh", "dl")
+            live.sort(key=faces.__getitem__, reverse=keeps_the_highest)
             kept = pool.kept(len(live))
-            live, discarded = live[:kept], sorted(discarded + live[kept:])
-        successes: list[int] = []
+            discarded = sorted(discarded + live[kept:])
+            live = live[:kept]
+
         if pool.compare:
             how, number = pool.compare
             successes = sorted(die for die in live if COMPARISONS[how](faces[die], number))
-        value = len(successes) if pool.compare else sum(map(faces.__getitem__, live))
+            value = len(successes)
+        else:
+            successes = []
+            value = sum(faces[die] for die in live)
         return Throw(pool, tuple(faces), value, tuple(discarded), tuple(exploded), tuple(successes))
 
     def _spend(self, dice: int) -> None:

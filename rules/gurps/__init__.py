@@ -1,7 +1,19 @@
-"""GURPS: success rolls, damage, and forcing, picking and bashing a door."""
+"""GURPS, with a module for each part of the rules.
 
-from rules.gurps.bashing import MOST_BLOWS, Barrier, Battering, Blow, bash, forced_entry_bonus
-from rules.gurps.damage import Damage, DamageRoll, DamageType, swing, thrust
+The general rules are `success`, `character`, `fatigue` and `damage`. The ways past a door are
+`forcing` with its `odds`, `picking` and `bashing`.
+"""
+
+from rules.gurps.bashing import MOST_BLOWS, Barrier, bash, forced_entry_bonus
+from rules.gurps.character import (
+    TRAPS_FROM_LOCKPICKING,
+    dodge,
+    encumbrance,
+    skill_default,
+    swing,
+    thrust,
+)
+from rules.gurps.damage import Damage, DamageType
 from rules.gurps.fatigue import MINUTES_PER_FP, Effort, EffortRoll, Fatigue
 from rules.gurps.forcing import (
     CROWBAR,
@@ -16,21 +28,15 @@ from rules.gurps.forcing import (
     force,
     monster_check,
 )
-from rules.gurps.odds import EffortOdds, Odds, Try, best_effort, effort_odds, effort_to_reach, odds
+from rules.gurps.odds import EffortOdds, Odds, best_effort, effort_odds, effort_to_reach, odds
+from rules.gurps.picking import Picker, pick
 from rules.gurps.success import (
     LOWEST_TARGET,
     RULE_OF_14,
-    TRAPS_FROM_LOCKPICKING,
     Contest,
     Faces,
-    Picker,
-    Picking,
     SuccessRoll,
-    dodge,
-    encumbrance,
-    pick,
     quick_contest,
-    skill_default,
     success_chance,
     success_roll,
 )
@@ -46,12 +52,9 @@ __all__ = [
     "Approach",
     "Attempt",
     "Barrier",
-    "Battering",
-    "Blow",
     "Construction",
     "Contest",
     "Damage",
-    "DamageRoll",
     "DamageType",
     "Effort",
     "EffortOdds",
@@ -64,9 +67,7 @@ __all__ = [
     "Odds",
     "Outcome",
     "Picker",
-    "Picking",
     "SuccessRoll",
-    "Try",
     "bash",
     "best_effort",
     "dodge",

@@ -1,4 +1,4 @@
-"""Damage as sheets print it, such as `3d-1(2) cr` or `sw+2 cut`, and the damage that ST does."""
+"""Damage as sheets print it, such as `3d-1(2) cr` or `sw+2 cut`."""
 
 import re
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from rules.dice.keyboard import plain, visible
 
 _LONGEST = 200
 _LARGEST = 1_000_000
+_TOO_LARGE = f"The limit for a number in damage is {_LARGEST:,}."
 
 
 class DamageType(StrEnum):
@@ -76,7 +77,7 @@ class Damage:
         if not 0 <= self.count <= MAX_DICE:
             raise RulesError(f"Damage takes up to {MAX_DICE:,} dice, and none can be taken away.")
         if max(abs(self.add), self.multiplier, self.sides) > _LARGEST:
-            raise RulesError(f"The limit for a number in damage is {_LARGEST:,}.")
+            raise RulesError(_TOO_LARGE)
         if self.divisor <= 0 or self.multiplier < 1 or self.sides < 1:
             raise RulesError("An armour divisor, a multiplier or a die's size cannot be 0.")
 
@@ -107,30 +108,20 @@ class Damage:
             return None
         if found.end() > _LONGEST:
             raise RulesError(f"The limit for damage is {_LONGEST} characters.")
-        count, add, sizes = 0, 0, set()
+        basic = None
         if name := found["basic"]:
             basic = swing if name.startswith("sw") else thrust
             if basic is None:
                 raise RulesError(f"“{name}” comes from a character's ST, and there is none saved.")
-            count, add, sizes = basic.count, basic.add, {basic.sides}
-        for sign, dice, sides, lone_die, number in _TERM.findall(found["terms"]):
-            if number:
-                add += int(sign + number)
-            elif sign == "-":
-                raise RulesError("Dice cannot be taken away from damage.")
-            else:
-                count += int(dice or 1)
-                sizes.add(int(sides or lone_die or 6))
-        if len(sizes) > 1:
-            raise RulesError("The dice of one damage roll are all of one size.")
+        count, sides, add = _sum_of(basic, found["terms"])
         damage = cls(
-            count,
-            add,
-            _TYPES.get(found["type"]),
-            _divisor(found["divisor"] or found["late"] or "1"),
-            int(found["multiplier"] or 1),
-            sizes.pop() if count else 6,
-            text[slice(*found.span("notes"))].strip(),
+            count=count,
+            add=add,
+            type=_TYPES.get(found["type"]),
+            divisor=_divisor(found["divisor"] or found["late"] or "1"),
+            multiplier=int(found["multiplier"] or 1),
+            sides=sides,
+            notes=text[found.start("notes") : found.end("notes")].strip(),
         )
         return damage, text[found.end() :].strip()
 
@@ -146,7 +137,8 @@ class Damage:
             return None
         root: Node = Pool(self.count, self.sides)
         if self.add:
-            root = Chain(root, (("+" if self.add > 0 else "-", abs(self.add)),))
+            sign = "+" if self.add > 0 else "-"
+            root = Chain(root, ((sign, abs(self.add)),))
         if self.multiplier > 1:
             root = Chain(root, (("*", self.multiplier),))
         return Expression(root)
@@ -167,10 +159,12 @@ class Damage:
         return DamageRoll(faces, self.at_least((sum(faces) + self.add) * self.multiplier))
 
     def __str__(self) -> str:
-        text = str(self.add) if self.add >= 0 else f"0{self.add}"
         if self.count:
             text = f"{self.count}d" if self.sides == 6 else f"{self.count}d{self.sides}"
-            text += f"{self.add:+}" if self.add else ""
+            if self.add:
+                text += f"{self.add:+}"
+        else:
+            text = str(self.add) if self.add >= 0 else f"0{self.add}"  # `-2` would not read back.
         if self.multiplier > 1:
             text += f"x{self.multiplier}"
         if self.divisor != 1:
@@ -188,47 +182,33 @@ class DamageRoll:
     total: int
 
 
+def _sum_of(basic: Damage | None, terms: str) -> tuple[int, int, int]:
+    """The count of dice, their sides and the add, for swing or thrust and terms such as `+1d-2`."""
+    count = basic.count if basic else 0
+    add = basic.add if basic else 0
+    sizes = {basic.sides} if basic else set()
+    for sign, dice, sides, lone_die, number in _TERM.findall(terms):
+        if number:
+            add += int(sign + number)
+        elif sign == "-":
+            raise RulesError("Dice cannot be taken away from damage.")
+        else:
+            count += int(dice or 1)
+            sizes.add(int(sides or lone_die or 6))
+    if len(sizes) > 1:
+        raise RulesError("The dice of one damage roll are all of one size.")
+    return count, sizes.pop() if count else 6, add
+
+
 def _divisor(bracketed: str) -> Decimal:
+    """Read an armour divisor such as `(2)`, `(1/2)` or `(∞)`, to four decimal places."""
     text = bracketed.strip("( )")
-    if text[0] in "∞i":
+    if text.startswith(("∞", "inf")):
         return Decimal("Infinity")
-    over, _, under = text.partition("/")
-    denominator = int(under or 1)
-    divisor = Fraction(over) / denominator if denominator else 0
+    try:
+        divisor = Fraction(text)
+    except ZeroDivisionError:
+        return Decimal(0)  # `Damage` refuses it.
     if divisor > _LARGEST:
-        raise RulesError(f"The limit for a number in damage is {_LARGEST:,}.")
+        raise RulesError(_TOO_LARGE)
     return Decimal(int(divisor * 10_000)) / 10_000
-
-
-# From ST 40 the book goes by fives, and from 70 by a rule.
-_BY_FIVES = {
-    45: (Damage(5), Damage(7, 1)),
-    50: (Damage(5, 2), Damage(8, -1)),
-    55: (Damage(6), Damage(8, 1)),
-    60: (Damage(7, -1), Damage(9)),
-    65: (Damage(7, 1), Damage(9, 2)),
-}
-
-
-def thrust(st: int) -> Damage:
-    if st < 45:
-        return _steps((min(max(st, 1), 40) - 11) // 2)
-    return _BY_FIVES[st - st % 5][0] if st < 70 else _great(st, 1)
-
-
-def swing(st: int) -> Damage:
-    if st < 9:
-        return _steps((max(st, 1) - 9) // 2)
-    if st < 45:
-        return _steps(st - 9 if st < 27 else 18 + (min(st, 40) - 27) // 2)
-    return _BY_FIVES[st - st % 5][1] if st < 70 else _great(st, 3)
-
-
-def _steps(steps: int) -> Damage:
-    """So many steps up or down from 1d−1, where 1d+2 is followed by 2d−1."""
-    dice = max(steps // 4, 0)
-    return Damage(1 + dice, steps - 4 * dice - 1)
-
-
-def _great(st: int, extra_dice: int) -> Damage:
-    return Damage(min(st // 10 + extra_dice, MAX_DICE), 2 if st < 100 and st % 10 >= 5 else 0)

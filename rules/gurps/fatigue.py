@@ -1,12 +1,16 @@
 """Fatigue points, and the Extra Effort that spends them (Basic Set pp. 426 and 357)."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import ceil
 from typing import Self
 
 from rules import RulesError
 from rules.gurps.success import LOWEST_TARGET, SuccessRoll
 
 MINUTES_PER_FP = 10
+MOTIVATED = 5
+STEPS = 20  # In Extra Effort, each twentieth of strength, 5%, is −1 to Will.
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +33,9 @@ class Fatigue:
     @property
     def very_tired(self) -> bool:
         """Under a third of maximum: strength is halved."""
-        return bool(self.maximum and 3 * (self.maximum - self.lost) < self.maximum)
+        if not self.maximum:
+            return False
+        return 3 * (self.maximum - self.lost) < self.maximum
 
     @property
     def exhausted(self) -> bool:
@@ -38,7 +44,10 @@ class Fatigue:
 
     @property
     def unconscious(self) -> bool:
-        return self.passed_out or bool(self.maximum and self.lost >= 2 * self.maximum)
+        """Since reaching minus the maximum."""
+        if self.maximum and self.lost >= 2 * self.maximum:
+            return True
+        return self.passed_out
 
     @property
     def down(self) -> bool:
@@ -51,21 +60,25 @@ class Fatigue:
 
     def dodge(self, dodge: int, encumbrance: int) -> int:
         """A Dodge that allows for `encumbrance`, as it is now. Halving comes before the load."""
+        if not self.very_tired:
+            return dodge
         unencumbered = dodge + encumbrance
-        return max(self.weakened(unencumbered) - encumbrance, 1) if self.very_tired else dodge
+        return max(self.weakened(unencumbered) - encumbrance, 1)
 
     def spend(self, fp: int) -> Self:
+        """Each FP under 0 costs 1 HP too. FP stop at minus the maximum, where one passes out."""
         if self.tireless or not fp:
             return self
+        lost = self.lost + fp
         if self.maximum is None:
-            return replace(self, lost=self.lost + fp)
-        floor = 2 * self.maximum
+            return replace(self, lost=lost)
+        most_lost = 2 * self.maximum
         above_zero = max(self.maximum - self.lost, 0)
         return replace(
             self,
-            lost=max(self.lost, min(self.lost + fp, floor)),
+            lost=max(self.lost, min(lost, most_lost)),
             hp_lost=self.hp_lost + max(fp - above_zero, 0),
-            passed_out=self.passed_out or self.lost + fp >= floor,
+            passed_out=self.passed_out or lost >= most_lost,
         )
 
     def injure(self, hp: int) -> Self:
@@ -94,10 +107,6 @@ class Fatigue:
         return self if self.exhausted else replace(self, collapsed=False, passed_out=False)
 
 
-MOTIVATED = 5
-STEPS = 20  # Each twentieth of strength, 5%, is −1 to Will.
-
-
 @dataclass(frozen=True, slots=True)
 class Effort:
     """The gain asked for: points of ST, or with `percent` a share of strength."""
@@ -111,8 +120,9 @@ class Effort:
 
     def will_modifier(self, strength: int, fatigue: Fatigue) -> int:
         """−1 per 5% or part of it, less missing FP, +5 if motivated."""
-        penalty = -STEPS * self.gain(strength) // strength
-        return penalty - fatigue.lost + (MOTIVATED if self.motivated else 0)
+        steps = ceil(Fraction(STEPS * self.gain(strength), strength))
+        motivation = MOTIVATED if self.motivated else 0
+        return motivation - steps - fatigue.lost
 
     def will_target(self, strength: int, will: int | None, fatigue: Fatigue) -> int:
         """The Will roll's target. Raises `RulesError` if this effort cannot be tried."""

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from math import ceil
 from typing import Self
 
 from rules import RulesError
 from rules.dice import Dice
 from rules.gurps.fatigue import Effort, EffortRoll, Fatigue
 from rules.gurps.success import LOWEST_TARGET, Faces, SuccessRoll, success_roll, throw_3d6
+
+CROWBAR = 2
+FAIRLY_SAFE = 6
+"""The monster rating of an area, unless the GM gives another."""
 
 
 class Grade(StrEnum):
@@ -18,6 +23,7 @@ class Grade(StrEnum):
     VAULT = "vault"
 
 
+# The penalty to ST, for each grade from light to vault.
 LOCKS = dict(zip(Grade, (0, -10, -15, -25, -60), strict=True))
 METALWORK = dict(zip(Grade, (-10, -15, -25, -45, -60), strict=True))
 BARS = dict(zip(Grade, (-10, -15, -20, -30, -45), strict=True))
@@ -47,16 +53,16 @@ class Construction:
     def penalty(self) -> int:
         """The worst of the parts, never their sum."""
         # A bar alone sits on an average lock, which is never worse than the bar itself.
-        bars = BARS_ON_A_LIGHT_LOCK if self.lock == Grade.LIGHT and not self.metal else BARS
+        on_a_light_lock = self.lock == Grade.LIGHT and not self.metal
+        bars = BARS_ON_A_LIGHT_LOCK if on_a_light_lock else BARS
         parts = (LOCKS, self.lock), (METALWORK, self.metal), (bars, self.bar)
-        return min((table[grade] for table, grade in parts if grade), default=0) + self.modifier
+        penalties = [table[grade] for table, grade in parts if grade]
+        return min(penalties, default=0) + self.modifier
 
     def unlocked(self) -> Self:
         """With the lock picked: the bar alone, unless the door was easier as it stood."""
-        return max(self, replace(self, lock=None, metal=None), key=lambda door: door.penalty)
-
-
-CROWBAR = 2
+        bar_alone = replace(self, lock=None, metal=None)
+        return bar_alone if bar_alone.penalty > self.penalty else self
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,16 +95,18 @@ class Approach:
     @property
     def help(self) -> int:
         """A fifth of the helpers' ST, rounded up. Neither fatigue nor Extra Effort touches it."""
-        return -(-self.helpers // 5)
+        return ceil(self.helpers / 5)
 
     @property
     def score(self) -> int:
         """The target, before the door's penalty."""
-        tools = max(self.forcer.skill, 0) + (CROWBAR if self.forcer.crowbar else 0)
-        return self.strength + self.help + tools - self.earlier + self.modifier
+        skill = max(self.forcer.skill, 0)
+        crowbar = CROWBAR if self.forcer.crowbar else 0
+        return self.strength + self.help + skill + crowbar - self.earlier + self.modifier
 
     @property
     def retry_cost(self) -> int:
+        """In FP. The first attempt is free."""
         return 1 if self.earlier and not self.fatigue.tireless else 0
 
     def target(self, door: Construction) -> int:
@@ -164,8 +172,10 @@ def force(
 
     At a `secret` door a hopeless attempt is rolled and paid for like any other.
     """
-    fatigue, will = approach.fatigue, approach.forcer.will
+    fatigue = approach.fatigue
+    will = approach.forcer.will
     refuse_if_down(fatigue)
+
     target = approach.target(door)
     will_target = effort.will_target(approach.strength, will, fatigue) if effort else 0
     asked = effort.gain(approach.strength) if effort else 0
@@ -177,6 +187,7 @@ def force(
             )
         return Attempt(approach, door, Outcome.CANNOT, fatigue)
 
+    # At 0 FP or less, it takes a Will roll to try at all.
     will_roll = None
     if fatigue.exhausted and will is not None:
         will_roll = success_roll(will, dice) if will >= LOWEST_TARGET else None
@@ -184,16 +195,18 @@ def force(
             fatigue = fatigue.collapse()
             return Attempt(approach, door, Outcome.COLLAPSES, fatigue, will_roll=will_roll)
 
-    cost, strain = approach.retry_cost, None
+    fp_cost = approach.retry_cost
+    effort_roll = None
     if effort:
-        strain = EffortRoll(asked, success_roll(will_target, dice), effort.motivated)
-        cost += strain.fp_cost
-        target += strain.gain
-    fatigue = fatigue.spend(cost)
+        effort_roll = EffortRoll(asked, success_roll(will_target, dice), effort.motivated)
+        fp_cost += effort_roll.fp_cost
+        target += effort_roll.gain
+    fatigue = fatigue.spend(fp_cost)
 
-    outcome, faces = Outcome.HOLDS, None
-    if strain and strain.roll.critical_failure:
-        fatigue = fatigue.injure(cost)
+    outcome = Outcome.HOLDS
+    faces = None
+    if effort_roll and effort_roll.roll.critical_failure:
+        fatigue = fatigue.injure(fp_cost)
     elif target >= LOWEST_TARGET:
         faces = throw_3d6(dice)
         if SuccessRoll(target, faces).success:
@@ -202,7 +215,7 @@ def force(
             outcome = Outcome.GIVES_WAY
     elif secret:
         faces = throw_3d6(dice)
-    return Attempt(approach, door, outcome, fatigue, cost, faces, strain, will_roll)
+    return Attempt(approach, door, outcome, fatigue, fp_cost, faces, effort_roll, will_roll)
 
 
 def refuse_if_down(fatigue: Fatigue) -> None:
@@ -211,9 +224,6 @@ def refuse_if_down(fatigue: Fatigue) -> None:
         raise RulesError(
             f"This character {state} at {fatigue.current} FP, and must rest until FP are positive."
         )
-
-
-FAIRLY_SAFE = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -230,4 +240,5 @@ class MonsterCheck:
 
 
 def monster_check(dice: Dice, rating: int = FAIRLY_SAFE, sides: int | None = None) -> MonsterCheck:
-    return MonsterCheck(rating, (dice.randint(1, sides),) if sides else throw_3d6(dice), sides)
+    faces = (dice.randint(1, sides),) if sides else throw_3d6(dice)
+    return MonsterCheck(rating, faces, sides)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import count
 
 from rules import RulesError
 from rules.gurps.fatigue import STEPS, Effort
@@ -42,20 +41,27 @@ def odds(
     """The next `most` tries, without rest or Extra Effort, and with all that fatigue does."""
     refuse_if_down(approach.fatigue)
     tries: list[Try] = []
-    trying, total, expected_fp, fp = Fraction(1), Fraction(0), Fraction(0), 0
-    while trying and not approach.fatigue.down and approach.target(door) >= LOWEST_TARGET:
+    still_trying = Fraction(1)  # The chance that the door is shut and the character on their feet.
+    opened = Fraction(0)
+    expected_fp = Fraction(0)
+    fp = 0
+    while still_trying and _can_try(approach, door):
         if len(tries) == most:
             return Odds(tuple(tries), expected_fp, complete=False)
-        target, standing = approach.target(door), _stays_standing(approach)
-        opens = Fraction(1) if door.stuck and stuck_gives_way else success_chance(target)
-        trying *= standing
-        total += trying * opens
-        expected_fp += trying * approach.retry_cost
-        trying *= 1 - opens
+        target = approach.target(door)
+        stays_standing = _stays_standing(approach)
+        opens = _opens(target, door, stuck_gives_way)
+
+        tried = still_trying * stays_standing
+        opened += tried * opens
+        expected_fp += tried * approach.retry_cost
         fp += approach.retry_cost
-        tries.append(Try(approach.earlier + 1, target, standing * opens, total, fp))
+        number = approach.earlier + 1
+        tries.append(Try(number, target, chance=stays_standing * opens, total=opened, fp=fp))
+
+        still_trying = tried * (1 - opens)
         fatigue = approach.fatigue.spend(approach.retry_cost)
-        approach = replace(approach, fatigue=fatigue, earlier=approach.earlier + 1)
+        approach = replace(approach, fatigue=fatigue, earlier=number)
     return Odds(tuple(tries), expected_fp, complete=True)
 
 
@@ -71,17 +77,15 @@ def effort_odds(
     approach: Approach, door: Construction, effort: Effort, *, stuck_gives_way: bool = False
 ) -> EffortOdds:
     """Raises `RulesError` if the effort cannot be tried."""
-
-    def opens(target: int) -> Fraction:
-        gives_way = door.stuck and stuck_gives_way and target >= LOWEST_TARGET
-        return Fraction(1) if gives_way else success_chance(target)
-
     will_target = effort.will_target(approach.strength, approach.forcer.will, approach.fatigue)
-    gain, target = effort.gain(approach.strength), approach.target(door)
-    gains = success_chance(will_target)
-    merely_fails = 1 - gains - critical_failure_chance(will_target)
-    chance = gains * opens(target + gain) + merely_fails * opens(target)
-    return EffortOdds(gain, will_target, _stays_standing(approach) * chance)
+    succeeds = success_chance(will_target)
+    merely_fails = 1 - succeeds - critical_failure_chance(will_target)
+
+    gain = effort.gain(approach.strength)
+    target = approach.target(door)
+    with_gain = succeeds * _opens(target + gain, door, stuck_gives_way)
+    without_gain = merely_fails * _opens(target, door, stuck_gives_way)
+    return EffortOdds(gain, will_target, _stays_standing(approach) * (with_gain + without_gain))
 
 
 def best_effort(
@@ -92,21 +96,23 @@ def best_effort(
     stuck_gives_way: bool = False,
 ) -> EffortOdds | None:
     """The gain most likely to open the door on this attempt. None if no gain helps."""
-    plain = odds(approach, door, stuck_gives_way=stuck_gives_way, most=1).total
-    useful = BEST_TARGET - approach.target(door)
-    best, gain = None, 0
-    for step in count(1):
-        if gain >= useful:
-            break
+    best = None
+    to_beat = odds(approach, door, stuck_gives_way=stuck_gives_way, most=1).total
+    most_useful = BEST_TARGET - approach.target(door)
+    gain = 0
+    step = 0
+    while gain < most_useful:
         # Within one step of the Will penalty, the largest gain is the best.
-        gain = min(max(gain + 1, step * approach.strength // STEPS), useful)
+        step += 1
+        gain = min(max(gain + 1, step * approach.strength // STEPS), most_useful)
         effort = Effort(gain, motivated=motivated)
         try:
             tried = effort_odds(approach, door, effort, stuck_gives_way=stuck_gives_way)
         except RulesError:
             break
-        if tried.chance > (best.chance if best else plain):
+        if tried.chance > to_beat:
             best = tried
+            to_beat = tried.chance
     return best
 
 
@@ -123,6 +129,19 @@ def effort_to_reach(approach: Approach, door: Construction) -> Effort | None:
     return None
 
 
+def _can_try(approach: Approach, door: Construction) -> bool:
+    return not approach.fatigue.down and approach.target(door) >= LOWEST_TARGET
+
+
+def _opens(target: int, door: Construction, stuck_gives_way: bool) -> Fraction:
+    if door.stuck and stuck_gives_way and target >= LOWEST_TARGET:
+        return Fraction(1)
+    return success_chance(target)
+
+
 def _stays_standing(approach: Approach) -> Fraction:
+    """The chance of passing the Will roll at 0 FP or less, or 1 if none is due."""
     will = approach.forcer.will
-    return success_chance(will) if approach.fatigue.exhausted and will is not None else Fraction(1)
+    if will is None or not approach.fatigue.exhausted:
+        return Fraction(1)
+    return success_chance(will)
