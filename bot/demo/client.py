@@ -6,15 +6,25 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from discord import AppCommandOptionType, ComponentType
+from discord import AppCommandOptionType, ComponentType, TextStyle
 from discord.app_commands import Parameter
 
 from bot.text import nearest
 
 Parameters: TypeAlias = Mapping[str, Parameter]
 """A command's options as Discord knows them, in order and by name."""
+Value: TypeAlias = str | bool | list[str]
+"""What an input of a form holds: text, a tick, or the values that were chosen."""
+Kind: TypeAlias = Literal["line", "paragraph", "checkbox", "radios", "menu"]
 
 _OPTION_NAME = re.compile(r"(?<!\S)(\w+):")
+_KINDS: dict[ComponentType, Kind] = {
+    ComponentType.text_input: "line",
+    ComponentType.checkbox: "checkbox",
+    ComponentType.radio_group: "radios",
+    ComponentType.string_select: "menu",
+}
+_TICKS = dict.fromkeys(("yes", "y", "true"), True) | dict.fromkeys(("no", "n", "false", ""), False)
 
 
 class Mistyped(Exception):
@@ -96,43 +106,39 @@ def _cut_at_names(text: str, options: Parameters, *, only_once: bool) -> tuple[s
 
 
 def commands_like(line: str, commands: Collection[str]) -> list[str]:
-    """Return the commands that `line` is the start of, and then those with a later such word."""
-    typed = " ".join(line.removeprefix("/").lower().split())
+    """Return the commands that begin as `line` does, then those with a later word that does."""
+    typed = _as_a_command(line)
     like = [name for name in commands if f" {typed}" in f" {name}"]
     return sorted(like, key=lambda name: not name.startswith(typed))
 
 
 def finish_command(line: str, commands: Collection[str]) -> str | None:
     """Return the one command that `line` is short for, such as `/status` for `/sta`, if any."""
-    like = commands_like(line, commands) if line.startswith("/") else []
-    typed = " ".join(line[1:].lower().split())
+    if not line.startswith("/"):
+        return None
+    typed = _as_a_command(line)
+    like = commands_like(line, commands)
     meant = [name for name in like if name.startswith(typed)] or like
-    return f"/{meant[0]}" if len(meant) == 1 and meant[0] != typed else None
+    if len(meant) != 1 or meant[0] == typed:
+        return None
+    return f"/{meant[0]}"
+
+
+def _as_a_command(line: str) -> str:
+    return " ".join(line.removeprefix("/").lower().split())
 
 
 def _advice(line: str, commands: Collection[str]) -> str:
     """Return what to tell someone whose line names no command."""
-    first = "".join(line.removeprefix("/").lower().split()[:1])
-    group = [name for name in commands if name.split()[0] == first]
+    first_word, _, _ = _as_a_command(line).partition(" ")
+    group = [name for name in commands if name.split()[0] == first_word]
     if not line.startswith("/") and not group:
         return "Crowbar does not read chat, only commands. Type / to see them."
-    if like := first and (commands_like(line, commands) or group):
+    like = commands_like(line, commands) or group
+    if first_word and like:
         return f"Try one of: {', '.join(f'/{name}' for name in like)}"
-    near = nearest(first, {name.split()[0] for name in commands}, 0.7)
+    near = nearest(first_word, {name.split()[0] for name in commands}, 0.7)
     return f"No such command. Did you mean /{near}?" if near else "No such command. Try /help."
-
-
-Value: TypeAlias = str | bool | list[str]
-Kind: TypeAlias = Literal["line", "paragraph", "checkbox", "radios", "menu"]
-
-_KINDS: dict[ComponentType, Kind] = {
-    ComponentType.text_input: "line",
-    ComponentType.checkbox: "checkbox",
-    ComponentType.radio_group: "radios",
-    ComponentType.string_select: "menu",
-}
-_PARAGRAPH = 2
-_TICKS = dict.fromkeys(("yes", "y", "true"), True) | dict.fromkeys(("no", "n", "false", ""), False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +167,8 @@ class ModalInput:
     def read(self, answer: Value) -> Value:
         """Return `answer` as the value to submit. Raise `Mistyped` if it will not do."""
         if self.kind == "checkbox":
-            if (ticked := _TICKS.get(str(answer).strip().lower())) is None:
+            ticked = _TICKS.get(str(answer).strip().lower())
+            if ticked is None:
                 raise Mistyped(f"“{self.label}” takes yes or no.")
             return ticked
         value = self._chosen(answer) if self.choices else str(answer)
@@ -173,14 +180,16 @@ class ModalInput:
 
     def _chosen(self, answer: Value) -> list[str]:
         """Return the choice that `answer` names, by value, label or label's start, or none."""
-        word = (", ".join(answer) if isinstance(answer, list) else str(answer)).strip()
+        if isinstance(answer, list):
+            answer = ", ".join(answer)
+        word = str(answer).strip()
         if not word:
             return []
         folded = word.casefold()
         found = (
-            [each for each in self.choices if each.value == word]
-            or [each for each in self.choices if each.label.casefold() == folded]
-            or [each for each in self.choices if each.label.casefold().startswith(folded)]
+            [choice for choice in self.choices if choice.value == word]
+            or [choice for choice in self.choices if choice.label.casefold() == folded]
+            or [choice for choice in self.choices if choice.label.casefold().startswith(folded)]
         )
         if len(found) != 1:
             labels = "; ".join(choice.label for choice in self.choices)
@@ -200,7 +209,7 @@ class Modal:
     def from_payload(cls, modal: Mapping[str, Any]) -> "Modal":
         """Read the JSON that the bot sent to open a form."""
         inputs = map(_read_row, modal["components"])
-        return cls(modal["title"], {each.name: each for each in inputs})
+        return cls(modal["title"], {field.name: field for field in inputs})
 
     def filled(self, answers: Mapping[str, Value]) -> dict[str, Value]:
         """Return the values to submit. An input that is not answered keeps its default."""
@@ -228,7 +237,7 @@ def _read_row(row: Mapping[str, Any]) -> ModalInput:
         default = control.get("value") or ""
     return ModalInput(
         name=control["custom_id"],
-        kind="paragraph" if control.get("style") == _PARAGRAPH else kind,
+        kind="paragraph" if control.get("style") == TextStyle.paragraph.value else kind,
         label=row["label"],
         description=row.get("description") or "",
         placeholder=control.get("placeholder") or "",

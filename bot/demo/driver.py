@@ -17,7 +17,11 @@ from bot.demo.client import Entered, Mistyped, Modal, Value
 from bot.demo.table import EXAMPLE, File, SimulatedTable, from_disk, simulated_table
 from rules.dice import Dice
 
-TABLE, GM_ONLY, DM = "dungeon", "gm-only", "dm"
+# The places that a person can look at.
+TABLE = "dungeon"
+GM_ONLY = "gm-only"
+DM = "dm"
+
 _POLL_SECONDS = 0.25
 _SPEAKER = re.compile(r"(\w+)> *(.*)", re.DOTALL)
 
@@ -105,9 +109,9 @@ class Driver:
         """Return the text that each mention is shown as, by id."""
         guild = self.table.guild
         return (
-            {each.id: f"@{each.name}" for each in self.table.people.values()}
-            | {each.id: f"@{name.lstrip('@')}" for name, each in guild.roles.items()}
-            | {each.id: f"#{name}" for name, each in guild.channels.items()}
+            {person.id: f"@{person.name}" for person in self.table.people.values()}
+            | {role.id: f"@{name.lstrip('@')}" for name, role in guild.roles.items()}
+            | {channel.id: f"#{name}" for name, channel in guild.channels.items()}
         )
 
     async def type(
@@ -123,7 +127,8 @@ class Driver:
         """
         line = line.strip().strip("`")
         step = _SPEAKER.fullmatch(line)
-        if step and (speaker := self.table.people.get(step[1].lower())):
+        if step and step[1].lower() in self.table.people:
+            speaker = self.table.people[step[1].lower()]
             viewer = self.viewers(speaker)[TABLE]
             line = step[2]
             entered = Entered.TYPED
@@ -141,32 +146,23 @@ class Driver:
                 result = await viewer.person.user.slash(name, **options)
             else:
                 result = await viewer.person.slash(viewer.channel, name, **options)
-            shown = (
-                f"{key}:{value[0] if isinstance(value, tuple) else getattr(value, 'name', value)}"
-                for key, value in options.items()
-            )
-            self._attribute(
-                result, Attribution(viewer.person.name, "used", f"/{name}", " ".join(shown))
-            )
+            shown = " ".join(f"{option}:{_shown(value)}" for option, value in options.items())
+            self._attribute(result, Attribution(viewer.person.name, "used", f"/{name}", shown))
         warning = f"Discord dropped “{lost}”, and would not have said so." if lost else ""
         return ActionResult(viewer, result, warning)
 
     async def press(self, viewer: Viewer, wanted: Control) -> ActionResult:
         """Press a button, or choose from a menu, if it is still on its message."""
         async with self._turn(viewer):
-            for message in viewer.messages():
-                found = [each for each in controls(message) if each == wanted]
-                if found and wanted.label in ("", found[0].label):
-                    break
+            message, control = _find(viewer, wanted)
+            if control.value is None:
+                verb = "pressed"
+                result = await viewer.actor.click(message, custom_id=control.custom_id)
             else:
-                raise Mistyped("That button is gone.")
-            if wanted.value is None:
-                result = await viewer.actor.click(message, custom_id=wanted.custom_id)
-            else:
-                values = [wanted.value]
-                result = await viewer.actor.select(message, values, custom_id=wanted.custom_id)
-            verb = "pressed" if wanted.value is None else "chose"
-            self._attribute(result, Attribution(viewer.person.name, verb, found[0].label))
+                verb = "chose"
+                values = [control.value]
+                result = await viewer.actor.select(message, values, custom_id=control.custom_id)
+            self._attribute(result, Attribution(viewer.person.name, verb, control.label))
         return ActionResult(viewer, result)
 
     async def press_newest(self, person: simcord.MemberActor, label: str) -> ActionResult:
@@ -180,11 +176,13 @@ class Driver:
         ]
         if not found:
             raise Mistyped(f"{person.name} can see no button “{label}”.")
-        return await self.press(*max(found, key=lambda each: each[1].message_id))
+        viewer, newest = max(found, key=lambda seen: seen[1].message_id)
+        return await self.press(viewer, newest)
 
     async def submit(self, asked: ActionResult, answers: dict[str, Value]) -> ActionResult:
         """Fill in and send the form that an earlier action opened."""
-        form, viewer = asked.form, asked.viewer
+        viewer = asked.viewer
+        form = asked.form
         assert form
         async with self._turn(viewer):
             result = await viewer.actor.submit_modal(asked.result, form.filled(answers))
@@ -215,7 +213,7 @@ class Driver:
     def _latest_call(self) -> int | None:
         """Identify the bot's latest call to Discord that was not the first reply to an action."""
         calls = reversed(self.table.env.http_requests)
-        return next((id(each) for each in calls if not each.path.endswith("/callback")), None)
+        return next((id(call) for call in calls if not call.path.endswith("/callback")), None)
 
     @asynccontextmanager
     async def _turn(self, viewer: Viewer) -> AsyncIterator[None]:
@@ -236,7 +234,8 @@ class Driver:
 
     def _attribute(self, result: simcord.InteractionResult, attribution: Attribution) -> None:
         """Record what brought a reply, unless the action only edited an earlier message."""
-        if (reply := result.response) and reply.id > self._began:
+        reply = result.response
+        if reply and reply.id > self._began:
             self.attributions[reply.id] = attribution
 
 
@@ -253,7 +252,7 @@ async def new_driver(dice: Dice) -> AsyncIterator[Driver]:
 def component_rows(message: discord.Message) -> list[list[discord.Button | discord.SelectMenu]]:
     """Return a message's buttons and menus, row by row."""
     return [
-        [each for each in row.children if isinstance(each, discord.Button | discord.SelectMenu)]
+        [item for item in row.children if isinstance(item, discord.Button | discord.SelectMenu)]
         for row in message.components
         if isinstance(row, discord.ActionRow)
     ]
@@ -261,9 +260,26 @@ def component_rows(message: discord.Message) -> list[list[discord.Button | disco
 
 def controls(message: discord.Message) -> Iterator[Control]:
     """Yield everything on a message that can be tapped."""
-    for each in chain.from_iterable(component_rows(message)):
-        if isinstance(each, discord.Button):
-            yield Control(message.id, each.custom_id, None, each.label or "")
+    for item in chain.from_iterable(component_rows(message)):
+        if isinstance(item, discord.Button):
+            yield Control(message.id, item.custom_id, None, item.label or "")
         else:
-            for choice in each.options:
-                yield Control(message.id, each.custom_id, choice.value, choice.label)
+            for choice in item.options:
+                yield Control(message.id, item.custom_id, choice.value, choice.label)
+
+
+def _find(viewer: Viewer, wanted: Control) -> tuple[discord.Message, Control]:
+    """Return a control as it now stands, with its message. One that was relabelled is gone."""
+    for message in viewer.messages():
+        for control in controls(message):
+            if control == wanted and wanted.label in ("", control.label):
+                return message, control
+    raise Mistyped("That button is gone.")
+
+
+def _shown(value: object) -> object:
+    """Return an option's value as Discord shows it: a file, person or role by its name."""
+    if isinstance(value, tuple):
+        name, _contents = value
+        return name
+    return getattr(value, "name", value)

@@ -27,6 +27,25 @@ from bot.demo.driver import ActionResult, Control, Driver, Viewer, component_row
 from bot.demo.table import EXAMPLE, File
 from bot.errors import SetupError
 
+_NEWEST = 200  # How many of a place's messages the page is sent.
+_LOOPBACK = "127.0.0.1"
+_LARGEST_REQUEST = 48 * 2**20  # The page's largest file, in base64, with room to spare.
+# Not `mimetypes`, which on Windows may call a script plain text.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
@@ -55,114 +74,19 @@ FOR_THE_GM = (
 )
 
 
-async def suggest(driver: Driver, viewer: Viewer, line: str) -> list[Suggestion]:
-    """Return what could come next in `line`: a command, or else what its first option offers."""
-    line = line.lstrip()
-    commands = driver.table.commands
+@asynccontextmanager
+async def serve(driver: Driver, port: int | None = None) -> AsyncIterator[str]:
+    """Serve the page during the block, and yield its address."""
+    runner = web.AppRunner(_Site(driver).app(), access_log=None, shutdown_timeout=0.1)
+    await runner.setup()
     try:
-        command, text = command_and_text(line, commands)
-    except Mistyped:
-        return _commands(driver, line)
-    if not text and not line.endswith(" "):
-        return _commands(driver, line)
-    option = next(iter(commands[command].values()), None)
-    if option is None:
-        return []
-    offers = await _values(driver, viewer, option, text)
-    if not (text or offers):
-        return [Suggestion(option.display_name, line, option.description)]
-    return [
-        Suggestion(offer, f"/{command} {offer}{'' if offer.endswith(':') else ' '}")
-        for offer in offers
-        if offer != text
-    ]
-
-
-def _commands(driver: Driver, line: str) -> list[Suggestion]:
-    """Suggest the commands that `line` could be the start of."""
-    described = {each.qualified_name: each.description for each in driver.table.listed}
-    return [
-        Suggestion(f"/{name}", f"/{name} ", described[name])
-        for name in commands_like(line, described)
-    ]
-
-
-async def _values(
-    driver: Driver, viewer: Viewer, option: app_commands.Parameter, typed: str
-) -> list[str]:
-    """Return an option's values that fit `typed`, from autocomplete or Discord's own pickers."""
-    command = option.command.qualified_name
-    if option.autocomplete:
-        return await driver.complete(viewer, command, option.display_name, typed)
-    match option.type:
-        case AppCommandOptionType.string:
-            known = []
-        case AppCommandOptionType.attachment:
-            known = [EXAMPLE] if command == "door import" else []
-        case _:
-            known = list(driver.table.pickable())
-    return [each for each in known if each.startswith(typed.lstrip("@").lower())]
-
-
-_NEWEST = 200
-
-
-def snapshot(driver: Driver) -> dict[str, Any]:
-    """Return every person's latest messages, and the lines that they are offered to try."""
-    table = driver.table
-    return {
-        "turns": driver.turns,
-        "lastActor": driver.last_actor,
-        "names": {str(key): name for key, name in driver.names().items()},
-        "people": {
-            key: {
-                "tries": FOR_THE_GM if person is table.gm else FOR_PLAYERS,
-                "places": {
-                    place: [_message(driver, viewer, each) for each in viewer.messages()[-_NEWEST:]]
-                    for place, viewer in driver.viewers(person).items()
-                },
-            }
-            for key, person in table.people.items()
-        },
-    }
-
-
-def _message(driver: Driver, viewer: Viewer, message: discord.Message) -> dict[str, Any]:
-    """Return a message as the JSON that the page draws, with links to its files."""
-    folder = f"/files/{viewer.person.name.lower()}/{viewer.place}"
-    return {
-        "id": str(message.id),
-        "at": message.created_at.timestamp(),
-        "edited": message.edited_at is not None,
-        "private": message.flags.ephemeral,
-        "attribution": driver.attributions.get(message.id),
-        "content": message.content,
-        "embeds": [embed.to_dict() for embed in message.embeds],
-        "files": [
-            {"name": each.filename, "size": each.size, "url": f"{folder}/{each.id}"}
-            for each in message.attachments
-        ],
-        "rows": [[each.to_dict() for each in row] for row in component_rows(message)],
-    }
-
-
-_LOOPBACK = "127.0.0.1"
-_LARGEST_REQUEST = 48 * 2**20  # The page's largest file, in base64, with room to spare.
-# Not `mimetypes`, which on Windows may call a script plain text.
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'; require-trusted-types-for 'script'",
-    "X-Content-Type-Options": "nosniff",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "no-store",
-}
+        try:
+            await web.TCPSite(runner, _LOOPBACK, port or 0).start()
+        except (OSError, OverflowError) as error:
+            raise SetupError(f"Cannot serve the demo's page on port {port}: {error}") from None
+        yield f"http://{_LOOPBACK}:{runner.addresses[0][1]}/"
+    finally:
+        await runner.cleanup()
 
 
 class _Body(msgspec.Struct):
@@ -203,10 +127,9 @@ class _Site:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self._forms: list[ActionResult] = []
-        self._page = {each.name: each for each in (files("bot.demo") / "page").iterdir()}
+        self._page = {file.name: file for file in (files("bot.demo") / "page").iterdir()}
 
     def app(self) -> web.Application:
-        """Build the aiohttp application."""
         app = web.Application(middlewares=[_same_origin_only], client_max_size=_LARGEST_REQUEST)
         app.add_routes(
             [
@@ -236,19 +159,16 @@ class _Site:
         entered = Entered.PASTED if typed.pasted else Entered.TYPED
         outcome = await self._driver.type(viewer, typed.line, attached, entered)
         if unsent:
-            outcome = replace(
-                outcome, warning="That line did not use the file, so it was not sent."
-            )
+            warning = "That line did not use the file, so it was not sent."
+            outcome = replace(outcome, warning=warning)
         return self._respond(outcome)
 
     async def _press(self, request: web.Request) -> web.Response:
-        """Press a button or choose from a menu."""
         viewer, pressed = await self._read(request, _PressBody)
         control = Control(int(pressed.message), pressed.button, pressed.value)
         return self._respond(await self._driver.press(viewer, control))
 
     async def _submit(self, request: web.Request) -> web.Response:
-        """Submit a form that an earlier action opened."""
         _, submitted = await self._read(request, _SubmitBody)
         if not 0 <= submitted.form < len(self._forms):
             raise Mistyped("That form is no longer open.")
@@ -256,7 +176,6 @@ class _Site:
         return self._respond(await self._driver.submit(asked, submitted.answers))
 
     async def _suggest(self, request: web.Request) -> web.Response:
-        """Suggest how a half-typed line could go on."""
         viewer, typed = await self._read(request, _TypeBody)
         return _json({"suggestions": await suggest(self._driver, viewer, typed.line)})
 
@@ -282,14 +201,13 @@ class _Site:
     async def _download(self, request: web.Request) -> web.Response:
         """Serve a file that is attached to a message that this person can see."""
         wanted = request.match_info
-        for message in self._viewer(wanted["who"], wanted["place"]).messages():
-            for file in message.attachments:
-                if str(file.id) == wanted["id"]:
-                    name = f"attachment; filename*=UTF-8''{quote(file.filename)}"
-                    return web.Response(
-                        body=await file.read(), headers={"Content-Disposition": name}
-                    )
-        raise web.HTTPNotFound
+        viewer = self._viewer(wanted["who"], wanted["place"])
+        seen = {str(file.id): file for sent in viewer.messages() for file in sent.attachments}
+        file = seen.get(wanted["id"])
+        if file is None:
+            raise web.HTTPNotFound
+        disposition = f"attachment; filename*=UTF-8''{quote(file.filename)}"
+        return web.Response(body=await file.read(), headers={"Content-Disposition": disposition})
 
     async def _asset(self, request: web.Request) -> web.Response:
         """Serve one of the page's own files."""
@@ -316,18 +234,18 @@ class _Site:
 
     def _respond(self, outcome: ActionResult) -> web.Response:
         """Tell the page where an action's reply landed, and of any form that it opened."""
-        viewer, reply, form = outcome.viewer, outcome.result.response, outcome.form
+        reply = outcome.result.response
         opened = None
-        if form:
+        if form := outcome.form:
             inputs = list(form.inputs.values())
             opened = {"id": len(self._forms), "title": form.title, "inputs": inputs}
             self._forms.append(outcome)
         return _json(
             {
                 "turns": self._driver.turns,
-                "who": viewer.person.name.lower(),
-                "place": viewer.place,
-                "reply": reply and str(reply.id),
+                "who": outcome.viewer.person.name.lower(),
+                "place": outcome.viewer.place,
+                "reply": str(reply.id) if reply else None,
                 "form": opened,
                 "warning": outcome.warning,
             }
@@ -338,8 +256,10 @@ class _Site:
 async def _same_origin_only(request: web.Request, handler: Handler) -> web.StreamResponse:
     """Refuse other sites' pages, which can reach loopback too, and report `Mistyped` as JSON."""
     ours = f"http://{request.host}"
+    # A browser names no origin when it fetches from the page's own.
     origin = request.headers.get("Origin", ours if request.method == "GET" else None)
-    if request.host.partition(":")[0] not in (_LOOPBACK, "localhost") or origin != ours:
+    on_this_machine = request.host.partition(":")[0] in (_LOOPBACK, "localhost")
+    if not on_this_machine or origin != ours:
         raise web.HTTPForbidden(text="The demo answers only its own page, on this machine.")
     try:
         response = await handler(request)
@@ -353,16 +273,89 @@ def _json(body: object) -> web.Response:
     return web.Response(body=msgspec.json.encode(body), content_type="application/json")
 
 
-@asynccontextmanager
-async def serve(driver: Driver, port: int | None = None) -> AsyncIterator[str]:
-    """Serve the page during the block, and yield its address."""
-    runner = web.AppRunner(_Site(driver).app(), access_log=None, shutdown_timeout=0.1)
-    await runner.setup()
+async def suggest(driver: Driver, viewer: Viewer, line: str) -> list[Suggestion]:
+    """Return what could come next in `line`: a command, or else what its first option offers."""
+    line = line.lstrip()
+    commands = driver.table.commands
     try:
-        try:
-            await web.TCPSite(runner, _LOOPBACK, port or 0).start()
-        except (OSError, OverflowError) as error:
-            raise SetupError(f"Cannot serve the demo's page on port {port}: {error}") from None
-        yield f"http://{_LOOPBACK}:{runner.addresses[0][1]}/"
-    finally:
-        await runner.cleanup()
+        command, text = command_and_text(line, commands)
+    except Mistyped:
+        return _commands(driver, line)
+    still_in_its_name = not text and not line.endswith(" ")
+    if still_in_its_name:
+        return _commands(driver, line)
+    option = next(iter(commands[command].values()), None)
+    if option is None:
+        return []
+    offers = await _values(driver, viewer, option, text)
+    if not (text or offers):
+        return [Suggestion(option.display_name, line, option.description)]
+    return [
+        Suggestion(offer, f"/{command} {offer}{'' if offer.endswith(':') else ' '}")
+        for offer in offers
+        if offer != text
+    ]
+
+
+def _commands(driver: Driver, line: str) -> list[Suggestion]:
+    described = {command.qualified_name: command.description for command in driver.table.listed}
+    return [
+        Suggestion(f"/{name}", f"/{name} ", described[name])
+        for name in commands_like(line, described)
+    ]
+
+
+async def _values(
+    driver: Driver, viewer: Viewer, option: app_commands.Parameter, typed: str
+) -> list[str]:
+    """Return an option's values that fit `typed`, from autocomplete or Discord's own pickers."""
+    command = option.command.qualified_name
+    if option.autocomplete:
+        return await driver.complete(viewer, command, option.display_name, typed)
+    match option.type:
+        case AppCommandOptionType.string:
+            known = []
+        case AppCommandOptionType.attachment:
+            known = [EXAMPLE] if command == "door import" else []
+        case _:
+            known = list(driver.table.pickable())
+    return [value for value in known if value.startswith(typed.lstrip("@").lower())]
+
+
+def snapshot(driver: Driver) -> dict[str, Any]:
+    """Return every person's latest messages, and the lines that they are offered to try."""
+    table = driver.table
+    return {
+        "turns": driver.turns,
+        "lastActor": driver.last_actor,
+        "names": {str(key): name for key, name in driver.names().items()},
+        "people": {
+            key: {
+                "tries": FOR_THE_GM if person is table.gm else FOR_PLAYERS,
+                "places": {
+                    place: [_message(driver, viewer, sent) for sent in viewer.messages()[-_NEWEST:]]
+                    for place, viewer in driver.viewers(person).items()
+                },
+            }
+            for key, person in table.people.items()
+        },
+    }
+
+
+def _message(driver: Driver, viewer: Viewer, message: discord.Message) -> dict[str, Any]:
+    """Return a message as the JSON that the page draws, with links to its files."""
+    folder = f"/files/{viewer.person.name.lower()}/{viewer.place}"
+    return {
+        "id": str(message.id),
+        "at": message.created_at.timestamp(),
+        "edited": message.edited_at is not None,
+        "private": message.flags.ephemeral,
+        "attribution": driver.attributions.get(message.id),
+        "content": message.content,
+        "embeds": [embed.to_dict() for embed in message.embeds],
+        "files": [
+            {"name": file.filename, "size": file.size, "url": f"{folder}/{file.id}"}
+            for file in message.attachments
+        ],
+        "rows": [[item.to_dict() for item in row] for row in component_rows(message)],
+    }

@@ -6,7 +6,7 @@ import re
 import sys
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime
 from itertools import chain
@@ -36,105 +36,6 @@ from bot.demo.server import serve
 from bot.demo.table import EXAMPLE
 from bot.text import clip
 
-_MARKUP = re.compile(
-    r"\\(?P<literal>\W|_)|```(?:\w*\n)?(?P<block>.*?)\n?```|`(?P<code>[^`]+)`"
-    r"|^(?P<lead>#{1,3}|-#) (?P<line>[^\n]+)|(?P<toggle>\*\*|~~|__|\*)"
-    r"|<(?:@&?|#)(?P<id>\d+)>|<(?P<command>/[\w -]+):\d+>|<t:(?P<time>\d+)(?::\w)?>",
-    re.DOTALL | re.MULTILINE,
-)
-_STYLES = {"**": "bold", "~~": "strike", "__": "underline", "*": "italic"}
-
-
-def markdown(source: str, driver: Driver) -> Text:
-    """Render the part of Discord's Markdown that cards use. It keeps line breaks."""
-    text, styles, start = Text(), set[str](), 0
-    for found in _MARKUP.finditer(source):
-        style = " ".join(styles)
-        text.append(source[start : found.start()], style)
-        start = found.end()
-        if found["toggle"]:
-            styles ^= {_STYLES[found["toggle"]]}
-        elif found["lead"]:
-            line = markdown(found["line"], driver)
-            line.stylize("dim" if found["lead"] == "-#" else "bold")
-            text.append(line)
-        elif found["id"] or found["command"]:
-            text.append(
-                found["command"] or driver.names().get(int(found["id"]), "@someone"), "blue"
-            )
-        elif found["time"]:
-            at = datetime.fromtimestamp(int(found["time"]), UTC)
-            text.append(f"{at.astimezone():%H:%M}", "dim")
-        else:
-            text.append(
-                found["literal"] or found["block"] or found["code"] or "",
-                "cyan" if found["code"] else style,
-            )
-    return text.append(source[start:])
-
-
-def render_message(
-    sent: discord.Message, numbers: Mapping[Control, int], note: str, driver: Driver
-) -> Panel:
-    """Render a message in a box, with its controls' `numbers`, and `note` at its foot."""
-    parts: list[RenderableType] = [markdown(sent.content, driver)] if sent.content else []
-    colour = "grey50"
-    for embed in sent.embeds:
-        colour = str(embed.colour or colour)
-        if embed.author.name:
-            parts.append(Text(embed.author.name, "dim"))
-        if embed.title:
-            parts.append(markdown(f"**{embed.title}**", driver))
-        if embed.description:
-            parts.append(markdown(embed.description, driver))
-        fields = [
-            (each.inline, markdown(f"**{each.name}**\n{each.value}", driver))
-            for each in embed.fields
-        ]
-        if across := [text for inline, text in fields if inline]:
-            parts.append(Columns(across, padding=(0, 4)))
-        parts += [text for inline, text in fields if not inline]
-        if embed.footer.text:
-            parts.append(Text(embed.footer.text, "dim"))
-    parts += [Text(f"Attached: {each.filename} ({each.size:,} bytes)") for each in sent.attachments]
-    if buttons := [
-        Text(f"[{n}] {each.label}", "reverse") for each, n in numbers.items() if each.value is None
-    ]:
-        parts.append(Columns(buttons, padding=(0, 2)))
-    for menu in chain.from_iterable(component_rows(sent)):
-        if isinstance(menu, discord.SelectMenu):
-            parts.append(Text(f"{menu.placeholder or 'Make a selection'} ▾", "bold"))
-            for choice in menu.options:
-                number = numbers[Control(sent.id, menu.custom_id, choice.value)]
-                parts.append(Text(f"[{number}] {choice.label}", "reverse"))
-    return Panel(
-        Group(*parts),
-        subtitle=note or None,
-        subtitle_align="left",
-        border_style=colour,
-        expand=False,
-    )
-
-
-def prompt(field: ModalInput) -> str:
-    """Return the terminal's prompt for one input of a form."""
-    labels = {choice.value: choice.label for choice in field.choices}
-    hints = [field.description.rstrip("."), " / ".join(labels.values()) or field.placeholder]
-    kept = field.default
-    if isinstance(kept, bool):
-        hints.append("yes / no")
-        kept = "yes" if kept else "no"
-    elif isinstance(kept, list):
-        kept = ", ".join(labels[value] for value in kept)
-    if kept:
-        clears = not field.required and field.kind != "checkbox"
-        hints.append(f"Enter keeps {kept}{', - clears it' if clears else ''}")
-    elif not field.required:
-        hints.append("optional")
-    hint = "; ".join(filter(None, hints))
-    return f"  {field.label} ({hint}): " if hint else f"  {field.label}: "
-
-
 _WELCOME = """\
 Crowbar on a simulated Discord. Nothing is sent anywhere, and nothing is kept.
 
@@ -147,7 +48,27 @@ Crowbar on a simulated Discord. Nothing is sent anywhere, and nothing is kept.
 _WHAT_TO_TYPE = (
     "Type a /command, the number of a button, as gm, as alice, as bob, example, or quit."
 )
-_WHERE = {TABLE: "", GM_ONLY: "in #gm-only", DM: "by DM"}
+_WHERE = {GM_ONLY: "in #gm-only", DM: "by DM"}
+
+_MARKUP = re.compile(
+    r"\\(?P<literal>\W|_)|```(?:\w*\n)?(?P<block>.*?)\n?```|`(?P<code>[^`]+)`"
+    r"|^(?P<lead>#{1,3}|-#) (?P<line>[^\n]+)|(?P<toggle>\*\*|~~|__|\*)"
+    r"|<(?:@&?|#)(?P<id>\d+)>|<(?P<command>/[\w -]+):\d+>|<t:(?P<time>\d+)(?::\w)?>",
+    re.DOTALL | re.MULTILINE,
+)
+_STYLES = {"**": "bold", "~~": "strike", "__": "underline", "*": "italic"}
+
+
+async def play(*, web: bool, port: int | None, seed: int | None) -> None:
+    """Run the demo in the terminal, and with `web` on a page too."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):  # Not every terminal has a minus sign.
+            stream.reconfigure(errors="replace")
+    async with AsyncExitStack() as stack:
+        dice = SystemRandom() if seed is None else Random(seed)
+        driver = await stack.enter_async_context(new_driver(dice))
+        page = await stack.enter_async_context(serve(driver, port)) if web else None
+        await Terminal(driver).play(page)
 
 
 class _Drawn(NamedTuple):
@@ -160,12 +81,16 @@ class _Drawn(NamedTuple):
 
     @classmethod
     def of(cls, message: discord.Message) -> Self:
-        """Record how a message stands now."""
-        embeds = message.embeds
-        name = (embeds[0].title or embeds[0].description) if embeds else message.content
-        name = discord.utils.remove_markdown(name or "a card").partition("\n")[0]
-        text = message.content, [embed.to_dict() for embed in embeds], message.attachments
-        return cls(clip(name, 60), text, [each.label for each in controls(message)])
+        heading: str | None = message.content
+        if message.embeds:
+            heading = message.embeds[0].title or message.embeds[0].description
+        first_line, _, _ = discord.utils.remove_markdown(heading or "a card").partition("\n")
+        embeds = [embed.to_dict() for embed in message.embeds]
+        return cls(
+            name=clip(first_line, 60),
+            text=(message.content, embeds, message.attachments),
+            labels=[control.label for control in controls(message)],
+        )
 
 
 class Terminal:
@@ -188,7 +113,7 @@ class Terminal:
         if page:
             self._console.print(f"Or play in your browser: {page}\n", style="bold", soft_wrap=True)
             self._console.file.flush()
-        self._show_changes(quietly=True)
+        self._changes()  # What setting the table posted is not news.
         while (line := await self._ask(f"{self._person.name}> ")) is not None:
             if line.lower().lstrip("/:") in ("quit", "exit", "q"):
                 return
@@ -196,26 +121,31 @@ class Terminal:
                 await self._run_line(line)
             except Mistyped as mistake:
                 self._console.print(str(mistake), style="yellow")
-            self._show_changes()
+            for change in self._changes():
+                self._console.print(change)
         if page:  # With no more input, the page is the only way to play.
             await asyncio.Event().wait()
 
     async def _run_line(self, line: str) -> None:
         """Switch person, or act on a line and fill in any form that it opens."""
-        driver = self._driver
-        if person := driver.table.people.get(line.lower().removeprefix("as ").strip(" @")):
+        name = line.lower().removeprefix("as ").strip(" @")
+        if person := self._driver.table.people.get(name):
             self._person = person
         elif line:
             outcome = await self._act(line)
             self._person = outcome.viewer.person
             if outcome.warning:
                 self._console.print(outcome.warning, style="yellow")
-            await self._fill_in(outcome)
+            if form := outcome.form:
+                self._console.print(form.title, style="bold")
+                answers = {name: await self._answer(field) for name, field in form.inputs.items()}
+                await self._driver.submit(outcome, answers)
 
     async def _act(self, line: str) -> ActionResult:
         """Run a command, or press the button or menu choice that a number or label names."""
-        driver, person = self._driver, self._person
-        if line.lower() == EXAMPLE or any(mark in line for mark in "/["):
+        driver = self._driver
+        person = self._person
+        if line.lower() == EXAMPLE or "/" in line or "[" in line:
             line = finish_command(line, driver.table.commands) or line
             return await driver.type(driver.viewers(person)[TABLE], line)
         if numbered := self._controls[person.id].get(line):
@@ -225,17 +155,9 @@ class Terminal:
         except Mistyped:
             raise Mistyped(_WHAT_TO_TYPE) from None
 
-    async def _fill_in(self, asked: ActionResult) -> None:
-        """Prompt for each input of the form that an action opened, if any, and submit it."""
-        if (form := asked.form) is None:
-            return
-        self._console.print(form.title, style="bold")
-        answers = {name: await self._answer(field) for name, field in form.inputs.items()}
-        await self._driver.submit(asked, answers)
-
     async def _answer(self, field: ModalInput) -> Value:
         """Prompt until an input's answer will do. Leaving a required one empty cancels the form."""
-        while answer := await self._ask(prompt(field)):
+        while answer := await self._ask(_prompt(field)):
             try:
                 return field.read("" if answer == "-" else answer)
             except Mistyped as mistake:
@@ -244,33 +166,29 @@ class Terminal:
             raise Mistyped("That one is required, so the form was not sent.")
         return field.default
 
-    def _show_changes(self, *, quietly: bool = False) -> None:
-        """Print what has been posted, edited or deleted since the current person last looked."""
-        before, now = self._drawn[self._person.id], {}
+    def _changes(self) -> list[RenderableType]:
+        """Look as the current person, and render what was deleted, posted or edited since last."""
+        before = self._drawn[self._person.id]
+        now = self._drawn[self._person.id] = {}
         changes: list[RenderableType] = []
-        for place, viewer in self._driver.viewers(self._person).items():
+        for viewer in self._driver.viewers(self._person).values():
             for message in viewer.messages():
                 numbers = self._number_controls(viewer, message)
-                old, new = before.pop(message.id, None), _Drawn.of(message)
-                now[message.id] = new
+                old = before.get(message.id)
+                new = now[message.id] = _Drawn.of(message)
                 if old == new:
                     continue
                 if old and old.text == new.text and not numbers:
                     changes.append(Text(f"The buttons have gone from “{old.name}”.", "dim"))
-                    continue
-                private = message.flags.ephemeral
-                where = f"Only {self._person.name} can see this" if private else _WHERE[place]
-                edited = "edited in place" if message.edited_at else ""
-                note = ", ".join(filter(None, (where, edited)))
-                changes.append(render_message(message, numbers, note, self._driver))
-        self._drawn[self._person.id] = now
-        deleted = [Text(f"Crowbar deleted “{old.name}”.", "dim") for old in before.values()]
-        for change in () if quietly else (*deleted, *changes):
-            self._console.print(change)
+                else:
+                    changes.append(_box(viewer, message, numbers, self._driver.names()))
+        deleted = [old.name for message_id, old in before.items() if message_id not in now]
+        return [*(Text(f"Crowbar deleted “{name}”.", "dim") for name in deleted), *changes]
 
     def _number_controls(self, viewer: Viewer, message: discord.Message) -> dict[Control, int]:
         """Give each of a message's buttons and menu choices the number that presses it."""
-        numbers, seen = {}, Counter[str]()
+        numbers = {}
+        seen = Counter[str]()
         for control in controls(message):
             seen[control.label] += 1
             place = message.id, control.label, seen[control.label]
@@ -297,13 +215,120 @@ class Terminal:
         return line
 
 
-async def play(*, web: bool, port: int | None, seed: int | None) -> None:
-    """Run the demo in the terminal, and with `web` on a page too."""
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):  # Not every terminal has a minus sign.
-            stream.reconfigure(errors="replace")
-    async with AsyncExitStack() as stack:
-        dice = SystemRandom() if seed is None else Random(seed)
-        driver = await stack.enter_async_context(new_driver(dice))
-        page = await stack.enter_async_context(serve(driver, port)) if web else None
-        await Terminal(driver).play(page)
+def _box(
+    viewer: Viewer,
+    message: discord.Message,
+    numbers: Mapping[Control, int],
+    names: Mapping[int, str],
+) -> Panel:
+    """Render a message, with the `numbers` that press its controls and the `names` it mentions."""
+    parts: list[RenderableType] = []
+    if message.content:
+        parts.append(_markdown(message.content, names))
+    colour = "grey50"
+    for embed in message.embeds:
+        colour = str(embed.colour or colour)
+        parts += _embed(embed, names)
+    attached = (f"Attached: {file.filename} ({file.size:,} bytes)" for file in message.attachments)
+    parts += map(Text, attached)
+    parts += _buttons_and_menus(message, numbers)
+
+    notes = []
+    if message.flags.ephemeral:
+        notes.append(f"Only {viewer.person.name} can see this")
+    elif viewer.place != TABLE:
+        notes.append(_WHERE[viewer.place])
+    if message.edited_at:
+        notes.append("edited in place")
+    return Panel(
+        Group(*parts),
+        subtitle=", ".join(notes) or None,
+        subtitle_align="left",
+        border_style=colour,
+        expand=False,
+    )
+
+
+def _embed(embed: discord.Embed, names: Mapping[int, str]) -> Iterator[RenderableType]:
+    if embed.author.name:
+        yield Text(embed.author.name, "dim")
+    if embed.title:
+        yield _markdown(f"**{embed.title}**", names)
+    if embed.description:
+        yield _markdown(embed.description, names)
+    across: list[Text] = []
+    below: list[Text] = []
+    for field in embed.fields:
+        row = across if field.inline else below
+        row.append(_markdown(f"**{field.name}**\n{field.value}", names))
+    if across:
+        yield Columns(across, padding=(0, 4))
+    yield from below
+    if embed.footer.text:
+        yield Text(embed.footer.text, "dim")
+
+
+def _buttons_and_menus(
+    message: discord.Message, numbers: Mapping[Control, int]
+) -> Iterator[RenderableType]:
+    buttons = [
+        Text(f"[{number}] {control.label}", "reverse")
+        for control, number in numbers.items()
+        if control.value is None
+    ]
+    if buttons:
+        yield Columns(buttons, padding=(0, 2))
+    for menu in chain.from_iterable(component_rows(message)):
+        if isinstance(menu, discord.SelectMenu):
+            yield Text(f"{menu.placeholder or 'Make a selection'} ▾", "bold")
+            for choice in menu.options:
+                number = numbers[Control(message.id, menu.custom_id, choice.value)]
+                yield Text(f"[{number}] {choice.label}", "reverse")
+
+
+def _markdown(source: str, names: Mapping[int, str]) -> Text:
+    """Render the part of Discord's Markdown that cards use. It keeps line breaks."""
+    text = Text()
+    styles: set[str] = set()
+    start = 0
+    for found in _MARKUP.finditer(source):
+        style = " ".join(styles)
+        text.append(source[start : found.start()], style)
+        start = found.end()
+        if found["toggle"]:
+            styles ^= {_STYLES[found["toggle"]]}
+        elif found["lead"]:
+            line = _markdown(found["line"], names)
+            line.stylize("dim" if found["lead"] == "-#" else "bold")
+            text.append(line)
+        elif found["id"]:
+            text.append(names.get(int(found["id"]), "@someone"), "blue")
+        elif found["command"]:
+            text.append(found["command"], "blue")
+        elif found["time"]:
+            at = datetime.fromtimestamp(int(found["time"]), UTC)
+            text.append(f"{at.astimezone():%H:%M}", "dim")
+        elif found["code"]:
+            text.append(found["code"], "cyan")
+        else:
+            text.append(found["literal"] or found["block"], style)
+    return text.append(source[start:])
+
+
+def _prompt(field: ModalInput) -> str:
+    """Return the prompt for one input of a form, which says what Enter does."""
+    labels = {choice.value: choice.label for choice in field.choices}
+    hints = [field.description.rstrip("."), " / ".join(labels.values()) or field.placeholder]
+    kept = field.default
+    if isinstance(kept, bool):
+        hints.append("yes / no")
+        kept = "yes" if kept else "no"
+    elif isinstance(kept, list):
+        kept = ", ".join(labels[value] for value in kept)
+    if kept:
+        can_be_cleared = not field.required and field.kind != "checkbox"
+        hints.append(f"Enter keeps {kept}{', - clears it' if can_be_cleared else ''}")
+    elif not field.required:
+        hints.append("optional")
+    hint = "; ".join(filter(None, hints))
+    return f"  {field.label} ({hint}): " if hint else f"  {field.label}: "
