@@ -15,6 +15,7 @@ from tests.shapes import KEYS, REGISTERED, is_for_pasting
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 STEP = re.compile(r"^(GM|Alice|Bob)> (.+)$", re.MULTILINE)
+COMMAND = re.compile(r"`/([a-z ]+)`")
 REFUSED = {"/check DC 15", "/check d20 >= 14"}
 """Lines that the manual shows as refused."""
 
@@ -90,10 +91,12 @@ def test_every_source_file_named_exists(page):
 
 
 async def test_the_command_reference_is_the_real_tree(game):
-    rows = re.findall(
-        r"^\| `/([a-z ]+)` \|([^|]*)\|", read(ROOT / "docs" / "commands.md"), re.MULTILINE
-    )
-    documented = {name: re.findall(r"`(\w+)`", options) for name, options in rows}
+    rows = re.findall(r"^\| (`/.+?) \|([^|]*)\|", read(ROOT / "docs" / "commands.md"), re.MULTILINE)
+    documented = {}
+    for commands, cell in rows:
+        borrowed = [key for other in COMMAND.findall(cell) for key in documented[other]]
+        keys = [*dict.fromkeys(borrowed), *re.findall(r"`(\w+)`", cell)]
+        documented |= dict.fromkeys(COMMAND.findall(commands), keys)
     assert documented == {name: list(options) for name, options in KEYS.items()}
 
 
