@@ -118,7 +118,7 @@ class Privacy(Cog):
     async def forget(self, request: Request, asked: int) -> None:
         """Forget the user, now that they have confirmed it."""
         async with request.slow_work():
-            await request.write(privacy.begin, asked, request.which)
+            await request.write(privacy.confirm_forgetting, asked, request.which)
             self.dispatcher.drafts.forget(request.caller.user_id)
             self.dispatcher.questions.forget(request.caller.user_id)
             self.dispatcher.panels.forget(request.caller.user_id)

@@ -36,6 +36,14 @@ async def test_looking_or_being_refused_is_no_action(seated, line):
     assert (await seated.type(seated.gm, "/undo")).title == "Undone"
 
 
+async def test_a_gm_who_showed_the_wrong_door_is_told_how_to_change_it(seated):
+    game = seated
+    panel = await game.type(game.gm, "/gm panel")
+    await game.choose(game.gm, panel, "Heavy lock")
+    await game.refused(game.type(game.gm, "/undo"), "cannot be undone", "/door edit")
+    assert "Saved" in (await game.type(game.gm, "/door edit name:Door 1 lock:light")).text
+
+
 async def test_undoing_again_goes_back_as_far_as_the_last_slip(game):
     for line in (HEAVY, "/character set fp:12", HEAVY, "/fp change:-2"):
         await game.type(game.alice, line)

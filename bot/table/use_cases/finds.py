@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from bot.errors import Refusal
+from bot.model.doors import Door
 from bot.model.records import Entry, Visibility
 from bot.model.results import SOMEONE, Outgoing
 from bot.model.searches import ROOMLESS, FindState, FindStatus, Source
 from bot.model.settings import Feature
 from bot.model.views import Told
 from bot.store.discoveries import Discovery, Finder
-from bot.store.doors import Door
 from bot.table import knowledge
 from bot.table.actors import is_a_gm, save_actor
 from bot.table.doors import in_partys_room, in_reach, make_current, make_known, party_knows
@@ -31,30 +31,35 @@ class _PressedFind:
     """The find whose button was pressed, with the search that it is a find of."""
 
     table: Table
+    """The search's table. A GM's card may have been pressed somewhere else."""
     search: Entry
     discovery: Discovery
     finders: list[Finder]
     """Those who found it in this search."""
 
+    @property
+    def is_known(self) -> bool:
+        return self.discovery.told or any(finder.state.known for finder in self.finders)
+
     def undecided(self, *, all_finders: bool) -> list[Finder]:
         """Return this search's finders who do not know yet, or else everyone whose find waits."""
         if all_finders:
-            return _waiting(self.discovery)
+            return [
+                finder for finder in self.discovery.finders if finder.state is FindState.WAITING
+            ]
         return [finder for finder in self.finders if not finder.state.known]
 
     def with_gm_card(self, outgoing: Outgoing | None = None) -> Outgoing:
         """Return `outgoing` with the GM's updated card of the search added."""
-        return replace(
-            outgoing or Outgoing(self.table.id), private=gm_entry(self.table, self.search)
-        )
+        card = gm_entry(self.table, self.search)
+        return replace(outgoing or Outgoing(self.table.id), private=card)
 
 
 def tell(table: Table, ref: int, which: int, words: FindStatus | None = None) -> Outgoing:
     """Announce find number `which` of a search. `words` say what it is, if nothing was prepared."""
     pressed = _load(*table.entry_for_gm(ref), which)
-    table = pressed.table
     discovery = pressed.discovery
-    _settle_words(table, discovery, words)
+    _settle_words(pressed.table, discovery, words)
     for finder in pressed.undecided(all_finders=False):
         finder.state = FindState.WAITING  # The GM may be going back on **Not here**.
     credited = [
@@ -82,7 +87,7 @@ def pass_note(
     discovery = pressed.discovery
     finders = pressed.undecided(all_finders=all_finders)
     if discovery.told or not finders:
-        raise Refusal("The finder already knows." if _is_known(pressed) else STALE)
+        raise Refusal("The finder already knows." if pressed.is_known else STALE)
     _settle_words(table, discovery, words)
 
     searches = [pressed.search]
@@ -120,16 +125,12 @@ def dismiss(table: Table, ref: int, which: int, *, all_finders: bool = False) ->
     """Mark find number `which` of a search as "not here", so that it no longer waits for the GM."""
     pressed = _load(*table.entry_for_gm(ref), which)
     finders = pressed.undecided(all_finders=all_finders)
-    if not finders and _is_known(pressed):
+    if not finders and pressed.is_known:
         raise Refusal("Too late: the finder already knows.")
     for finder in finders:
         finder.state = FindState.DISMISSED
     table.store.discoveries.save(pressed.discovery)
     return pressed.with_gm_card()
-
-
-def _is_known(pressed: _PressedFind) -> bool:
-    return pressed.discovery.told or any(finder.state.known for finder in pressed.finders)
 
 
 def tell_how_it_works(table: Table, ref: int, which: int, *, all_finders: bool = False) -> Outgoing:
@@ -142,14 +143,17 @@ def tell_how_it_works(table: Table, ref: int, which: int, *, all_finders: bool =
     status = knowledge.status_of(table, discovery, noted)
     if status.explained:
         raise Refusal("How it works has already been told.")
-    if not status.works or not (status.state and status.state.known):
+    someone_knows = status.state is not None and status.state.known
+    if not (status.works and someone_knows):
         raise Refusal(STALE)
 
     discovery.what = status.what
-    discovery.works = discovery.works_told = status.works
+    discovery.works = status.works
+    discovery.works_told = status.works
     for finder in noted:
         finder.explained = True
-    discovery.told = discovery.explained = status.state is FindState.TOLD
+    discovery.told = status.state is FindState.TOLD
+    discovery.explained = discovery.told
     table.store.discoveries.save(discovery)
     if not discovery.told:
         return pressed.with_gm_card()
@@ -206,7 +210,8 @@ def stopped_since(table: Table, door: Door, card: Entry) -> bool:
 def _load(table: Table, entry: Entry, which: int) -> _PressedFind:
     """Load a successful find of an entry, or refuse the card as out of date."""
     finds = list(entry.search.finds) if entry.search else []
-    if entry.void or not table.in_this_game(entry) or which >= len(finds) or not finds[which].found:
+    was_found = which < len(finds) and finds[which].found
+    if entry.void or not table.in_this_game(entry) or not was_found:
         raise Refusal(STALE)
     discoveries = table.store.discoveries
     if discovery_id := finds[which].discovery_id:
@@ -223,10 +228,6 @@ def _load(table: Table, entry: Entry, which: int) -> _PressedFind:
         discoveries.add_finders(discovery, unrecorded, entry, which, FindState.WAITING)
     finders = [finder for finder in discovery.finders if finder.actor_id in actor_ids]
     return _PressedFind(table, entry, discovery, finders)
-
-
-def _waiting(discovery: Discovery) -> list[Finder]:
-    return [finder for finder in discovery.finders if finder.state is FindState.WAITING]
 
 
 def _names(finders: list[Finder]) -> tuple[str, ...]:
@@ -251,13 +252,14 @@ def _tell(pressed: _PressedFind, credited: list[Finder], *, stopped: bool = Fals
     if discovery.told or knowledge.table_knows(table, discovery):
         raise Refusal("The table has already been told.")
     discovery.told = True
-    for finder in _waiting(discovery):
+    for finder in pressed.undecided(all_finders=True):
         finder.state = FindState.TOLD
     _mark_secret_found(table, discovery)
     table.store.discoveries.save(discovery)
 
     for finder in credited:
-        if not finder.met and (actor := table.store.actors.get(finder.actor_id)):
+        actor = None if finder.met else table.store.actors.get(finder.actor_id)
+        if actor:  # The card names them.
             save_actor(table, actor, Visibility.OPEN)
     told = Told(
         finders=_names(credited),
@@ -270,8 +272,9 @@ def _tell(pressed: _PressedFind, credited: list[Finder], *, stopped: bool = Fals
     if door and discovery.source is Source.DOOR:
         return _show_found_door(table, told, door, pressed.search)
     if door and party_knows(table, door):
-        trap_told = told.text if discovery.source is Source.TRAP else door.condition.trap_told
-        door.condition = structs.replace(door.condition, trap_told=trap_told, searched=True)
+        door.condition = structs.replace(door.condition, searched=True)
+        if discovery.source is Source.TRAP:
+            door.condition = structs.replace(door.condition, trap_told=told.text)
         table.store.doors.save_condition(door)
     at_hand = door if door and in_reach(table, door) else None
     return publish(table, table.add_entry(told, door=at_hand), at_hand)
@@ -291,15 +294,15 @@ def _show_found_door(table: Table, told: Told, door: Door, search: Entry) -> Out
 def _mark_secret_found(table: Table, discovery: Discovery) -> None:
     """Mark a told secret as found. It is kept, so that the GM can say how it works."""
     store = table.store
-    if discovery.source is Source.FEATURE and (secret := store.features.get(discovery.thing_id)):
-        secret.feature = structs.replace(secret.feature, found=True)
-        store.features.save(secret)
-    if discovery.source is not Source.HERE:
-        return
-    roomless = table.state.feature
-    if roomless and discovery.thing_id == ROOMLESS:
-        table.state.feature = structs.replace(roomless, found=True)
-    elif roomless is None or roomless.found:
-        store.discoveries.detach_roomless(table.id)
-        discovery.thing_id = ROOMLESS
-        table.state.feature = Feature(discovery.what, discovery.works, found=True)
+    if discovery.source is Source.FEATURE:
+        if secret := store.features.get(discovery.thing_id):
+            secret.feature = structs.replace(secret.feature, found=True)
+            store.features.save(secret)
+    elif discovery.source is Source.HERE:
+        roomless = table.state.feature
+        if roomless and discovery.thing_id == ROOMLESS:
+            table.state.feature = structs.replace(roomless, found=True)
+        elif roomless is None or roomless.found:  # What the GM made up takes the empty place.
+            store.discoveries.detach_roomless(table.id)
+            discovery.thing_id = ROOMLESS
+            table.state.feature = Feature(discovery.what, discovery.works, found=True)

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model import imports, limits
-from bot.model.doors import DoorKeys, DoorSpec, Room
+from bot.model.doors import Door, DoorKeys, DoorSpec, Room
 from bot.model.imports import (
     BadCells,
     Counts,
@@ -24,7 +24,6 @@ from bot.model.imports import (
 )
 from bot.model.plans import SEEN_ALREADY
 from bot.model.settings import Feature, TableSettings
-from bot.store.doors import Door
 from bot.store.dungeon import RoomFeature, Things
 from bot.table.doors import party_knows
 from bot.table.table import Table
@@ -67,11 +66,14 @@ class Contents:
 
     def names(self) -> list[tuple[str, str | None]]:
         """Return the name and room of each door, secret and description, for a GM to read."""
-        return [
-            *((door.name or "", next(iter(door.spec.room), None)) for door in self.doors.values()),
-            *((secret.feature.what or "A secret", secret.room) for secret in self.secrets.values()),
-            *(("Text and note", room.name) for room in self.rooms.values()),
+        doors = [
+            (door.name or "", next(iter(door.spec.room), None)) for door in self.doors.values()
         ]
+        secrets = [
+            (secret.feature.what or "A secret", secret.room) for secret in self.secrets.values()
+        ]
+        rooms = [("Text and note", room.name) for room in self.rooms.values()]
+        return [*doors, *secrets, *rooms]
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +101,35 @@ class Snapshot:
     known_doors: set[int]
     """The ids of the doors that the party knows of."""
     fingerprint: int
+
+
+def export(table: Table) -> Dungeon:
+    """Return all the table's prepared doors, secrets and rooms, for a GM."""
+    table.require_gm()
+    return Dungeon(
+        [(door.name or "", door.spec) for door in table.store.doors.prepared(table.id)],
+        [(secret.room, secret.feature) for secret in table.store.features.at(table.id)],
+        list(table.store.rooms.by_key(table.id).values()),
+    )
+
+
+def snapshot(table: Table) -> Snapshot:
+    """Return all that an import is planned against, for a GM."""
+    table.require_gm()
+    store = table.store
+    prepared = Contents(
+        doors=store.doors.by_keys(table.id),
+        secrets=store.features.by_key(table.id),
+        rooms=store.rooms.by_key(table.id),
+    )
+    return Snapshot(
+        table_id=table.id,
+        settings=table.settings,
+        partys_room=table.state.room,
+        prepared=prepared,
+        known_doors={door.id for door in prepared.doors.values() if party_knows(table, door)},
+        fingerprint=store.outline.fingerprint(table.id),
+    )
 
 
 def plan_import(
@@ -129,6 +160,38 @@ def _could_replace(snapshot: Snapshot, file: DungeonFile) -> bool:
     except Refusal:
         return False
     return True
+
+
+def apply_import(table: Table, plan: ImportPlan) -> DungeonImported:
+    """Write a planned import, unless the dungeon or the settings have changed since."""
+    table.require_gm()
+    store = table.store
+    state = table.state
+    same_dungeon = store.outline.fingerprint(table.id) == plan.based_on
+    if not same_dungeon or table.settings != plan.report.settings:
+        raise Refusal("The dungeon changed just then, so nothing was imported. Send it again.")
+    with within_bounds(table):
+        store.outline.delete(table.id, plan.deleted)
+        store.doors.save_all(plan.written.doors)
+        store.features.save_all(plan.written.secrets)
+        store.rooms.save_all(table.id, plan.written.rooms)
+    state.imported = table.caller.ref
+    if plan.report.replaced:
+        state.room = None
+        state.current_door = None
+        state.hidden_door = None
+        state.began = table.caller.ref
+        store.discoveries.clear(table.id)
+    if state.room:
+        store.doors.face(table.id, state.room)
+    return plan.report
+
+
+def remove_leftovers(table: Table, imported: int, leftovers: Things) -> int:
+    """Delete what the import `imported` named as not in its file, and return how many went."""
+    table.require_gm()
+    table.require_no_import_since(imported)
+    return table.store.outline.delete(table.id, leftovers)
 
 
 class _Planner:
@@ -192,23 +255,24 @@ class _Planner:
             return keys
 
         door = replace(old, name=row.name)
-        if old_keys and imports.rooms_of(old_keys) - imports.rooms_of(keys):
-            # A new id, so that no attempt, find or button of the old door reaches it.
+        if old_keys and not imports.rooms_of(old_keys) <= imports.rooms_of(keys):
+            # It leaves a room. With a new id, no attempt, find or button of the old one reaches it.
             door = Door(old.table_id, spec, row.name)
             self.moved.doors[old_keys] = old
         elif old_keys:
             self.changed.doors[old_keys] = old
         set_spec(door, spec)
-        if spec.concealed and not old.spec.concealed and door.id in self.snapshot.known_doors:
+        newly_concealed = spec.concealed and not old.spec.concealed
+        if newly_concealed and door.id in self.snapshot.known_doors:
             self.doubts.append(Remark(row.place, "concealed", SEEN_ALREADY))
-        if spec.trap and spec.trap != old.spec.trap and not door.trap:
+        has_new_trap = spec.trap and spec.trap != old.spec.trap
+        if has_new_trap and not door.trap:
             self.doubts.append(Remark(row.place, "trap", trap_stays(door)))
         self.written.doors[keys] = door
         self.written_rows.append((row.place, spec))
         return keys
 
     def _apply_secret(self, row: SecretRow) -> None:
-        """Add or update the secret that a row describes."""
         settings = self.snapshot.settings
         blank = RoomFeature(self.snapshot.table_id, row.room, Feature(method=settings.method))
         old = self.stored.secrets.get(row.key, blank)
@@ -225,7 +289,6 @@ class _Planner:
                 self.changed.secrets[row.key] = old
 
     def _apply_rooms(self) -> None:
-        """Add or update each room's description."""
         for row in self.file.rooms:
             old = self.stored.rooms.get(row.key, Room(row.name))
             room = structs.replace(old, name=row.name, **row.fields)
@@ -308,15 +371,16 @@ def _clashes(
     rows: list[DoorRow], keys_after: list[DoorKeys], kept: Collection[DoorKeys]
 ) -> Iterator[Remark]:
     """Yield an error for each row whose door would share its name with another in one room."""
+    row_at = dict(enumerate(rows, start=len(kept)))
     for earlier, later in imports.clashes([*kept, *keys_after]):
-        if later < len(kept):
+        row = row_at.get(later)
+        other = row_at.get(earlier)
+        if row is None:
             continue
-        row = rows[later - len(kept)]
-        if earlier < len(kept):
+        if other is None:
             text = f"{quote(row.name)} could be mistaken for a door that is prepared already."
             yield Remark(row.place, "name", f"{text} Rename it, or give it a `room` of its own.")
             continue
-        other = rows[earlier - len(kept)]
         reader_has_said_so = any(imports.clashes([other.keys, row.keys]))
         if not reader_has_said_so:
             yield Remark(row.place, "name", f"{other.place} has the same. Rename one.")
@@ -342,62 +406,3 @@ def _refuse_over(most: int, counts: Counts, what: str) -> None:
             f"That would make {total:,} {what} here, and the limit is {most:,}. "
             "`/gm reset what:dungeon` makes room."
         )
-
-
-def export(table: Table) -> Dungeon:
-    """Return all the table's prepared doors, secrets and rooms, for a GM."""
-    table.require_gm()
-    return Dungeon(
-        [(door.name or "", door.spec) for door in table.store.doors.prepared(table.id)],
-        [(each.room, each.feature) for each in table.store.features.at(table.id)],
-        list(table.store.rooms.by_key(table.id).values()),
-    )
-
-
-def snapshot(table: Table) -> Snapshot:
-    """Return all that an import is planned against, for a GM."""
-    table.require_gm()
-    store = table.store
-    prepared = Contents(
-        doors=store.doors.by_keys(table.id),
-        secrets=store.features.by_key(table.id),
-        rooms=store.rooms.by_key(table.id),
-    )
-    return Snapshot(
-        table_id=table.id,
-        settings=table.settings,
-        partys_room=table.state.room,
-        prepared=prepared,
-        known_doors={door.id for door in prepared.doors.values() if party_knows(table, door)},
-        fingerprint=store.outline.fingerprint(table.id),
-    )
-
-
-def apply_import(table: Table, plan: ImportPlan) -> DungeonImported:
-    """Write a planned import, unless the dungeon or the settings have changed since."""
-    table.require_gm()
-    store = table.store
-    state = table.state
-    same_dungeon = store.outline.fingerprint(table.id) == plan.based_on
-    if not same_dungeon or table.settings != plan.report.settings:
-        raise Refusal("The dungeon changed just then, so nothing was imported. Send it again.")
-    with within_bounds(table):
-        store.outline.delete(table.id, plan.deleted)
-        store.doors.save_all(plan.written.doors)
-        store.features.save_all(plan.written.secrets)
-        store.rooms.save_all(table.id, plan.written.rooms)
-    state.imported = table.caller.ref
-    if plan.report.replaced:
-        state.room = state.current_door = state.hidden_door = None
-        state.began = table.caller.ref
-        store.discoveries.clear(table.id)
-    if state.room:
-        store.doors.face(table.id, state.room)
-    return plan.report
-
-
-def remove_leftovers(table: Table, imported: int, leftovers: Things) -> int:
-    """Delete what the import `imported` named as not in its file, and return how many went."""
-    table.require_gm()
-    table.require_no_import_since(imported)
-    return table.store.outline.delete(table.id, leftovers)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from msgspec import structs
@@ -48,6 +47,8 @@ from bot.text import either, escape, listed, quote, signed
 from rules import RulesError, dice, gurps
 from rules.gurps import Damage
 
+_SHEETS_CHECKED_FOR_TYPOS = 10  # In one party roll, since that search is slow.
+
 
 def roll(
     table: Table,
@@ -63,7 +64,7 @@ def roll(
     parts = []
     for expression in expressions:
         results = dice.roll(expression, table.dice)
-        least = _least(results, label if is_single else expression.label)
+        least = _least_damage(results, label if is_single else expression.label)
         parts.append(RollPart(expression.label, str(expression), results, least))
     who = public_name(table)
     reading = " & ".join(part.reading for part in parts)
@@ -74,17 +75,22 @@ def roll(
     return publish(table, table.add_entry(record, visibility))
 
 
-def _least(results: tuple[dice.Result, ...], label: str) -> int | None:
+def _least_damage(results: tuple[dice.Result, ...], label: str) -> int | None:
     """Return the least damage that the roll can do, or None if it is not GURPS damage.
 
     Six-sided dice are taken as damage if their label starts with a damage type.
     """
     pools = (throw.pool for throw in results[0].throws)
-    if label and all(pool.sides == 6 and not pool.compare for pool in pools):
-        with suppress(RulesError):
-            if (found := Damage.leading(f"1d {label}")) and found[0].type:
-                return found[0].at_least(0)
-    return None
+    if not label or any(pool.sides != 6 or pool.compare for pool in pools):
+        return None
+    try:
+        found = Damage.leading(f"1d {label}")
+    except RulesError:
+        return None
+    if found is None:
+        return None
+    damage, _ = found
+    return damage.at_least(0) if damage.type else None
 
 
 def sheet_damage(table: Table, what: SheetDamage, label: str, hidden: bool | None) -> Outgoing:
@@ -99,7 +105,7 @@ def damage_of(actor: Actor, what: SheetDamage) -> tuple[dice.Expression, str]:
     sheet = sheet_of(actor)
     name = ""
     if found := Damage.leading(what.typed, *basic_damage(sheet)):
-        damage = found[0]
+        damage, _ = found
     elif weapon := attack_called(sheet, what.typed):
         damage = weapon.damage
         name = f"{weapon.name} ({weapon.note})" if weapon.note else weapon.name
@@ -127,9 +133,6 @@ def roll_again(table: Table, ref: int) -> Outgoing:
     return roll(table, expressions, record.label, hidden)
 
 
-_SHEETS_CHECKED_FOR_TYPOS = 10
-
-
 def check(
     table: Table, params: RollParams, against: Against, label: str, *, defence: bool = False
 ) -> Outgoing:
@@ -141,12 +144,53 @@ def check(
     who = _rolled_by(table, actor, visibility, in_character=in_character)
     level = replace(level, defence=level.defence or defence)
     condition = actor.condition if who == actor.name else ""
+    label = f"{words} {label}".strip()
     try:
-        record = _check_against(
-            table, who, level, params.modifier, f"{words} {label}".strip(), condition
-        )
+        record = _check_against(table, who, level, params.modifier, label, condition)
     except RulesError as under_three:
         raise Refusal(f"{under_three} For an active defence, add `defence` to `/check`.") from None
+    entry = table.add_entry(record, visibility, actor=actor if in_character else None)
+    return publish(table, entry)
+
+
+def contest(
+    table: Table, first: Against, second: Against, label: str, hidden: bool | None
+) -> Outgoing:
+    """Roll a Quick Contest between two levels, and publish the result."""
+    visibility = table.visibility(hidden)
+    actor = actor_for(table, None, visibility)
+    lookup = Lookup(table, actor)
+    one, one_words = _target_and_purpose(lookup, first)
+    two, two_words = _target_and_purpose(lookup, second)
+    if one.chance or two.chance:
+        raise Refusal("A Quick Contest is 3d6 against two levels. Roll a chance with `/check`.")
+    in_character = _is_a_trait(first) or _is_a_trait(second)
+    who = _rolled_by(table, actor, visibility, in_character=in_character)
+    rolled = gurps.quick_contest(one.target(), two.target(), table.dice)
+
+    both_own = _is_a_trait(first) and _is_a_trait(second)
+
+    def side(against: Against, level: CheckTarget, words: str, place: str) -> tuple[str, str]:
+        """Return the name of one side, and the notes that the card shows beside it."""
+        name = f"{level.name} {words}".strip() or place
+        if level.modifier:
+            name += f" {signed(level.modifier)}"
+        notes = []
+        # With one side their own, that side is the character. With both, the traits name them.
+        if _is_a_trait(against) and not both_own:
+            notes.append(name)
+            name = actor.name
+        if level.default:
+            notes.append("default")
+        if level.halved:
+            notes.append("halved by fatigue")
+        if _is_a_trait(against) and actor.condition:
+            notes.append(actor.condition)
+        return name, ", ".join(notes)
+
+    one_name, one_notes = side(first, one, one_words, "First")
+    two_name, two_notes = side(second, two, two_words, "Second")
+    record = QuickContest(who, label, (one_name, two_name), rolled, (one_notes, two_notes))
     return publish(
         table, table.add_entry(record, visibility, actor=actor if in_character else None)
     )
@@ -169,13 +213,13 @@ def _check_against(
         die = replace(level.chance, addend=target).roll(table.dice)
         return ChanceCheck(who, label, level.name, modifier, die, condition, level.default)
     return Check(
-        who,
-        label,
-        level.name,
-        modifier,
-        gurps.success_roll(target, table.dice, defence=level.defence),
-        level.halved,
-        level.defence,
+        who=who,
+        label=label,
+        trait=level.name,
+        modifier=modifier,
+        roll=gurps.success_roll(target, table.dice, defence=level.defence),
+        halved=level.halved,
+        defence=level.defence,
         capped_by=level.level + modifier - target,
         condition=condition,
         unexpected=not level.name and table.settings.system is System.PERCENTILE,
@@ -200,19 +244,22 @@ def party_check(table: Table, actors: list[Actor], against: Against, modifier: i
             skipped.append(f"{actor.name} (target under 3)")
     if not checks:
         nobody = nobody_can_roll(quote(against.typed), skipped)
-        if not questions:
-            raise Refusal(nobody)
-        typed = questions[0].typed
-        alike = (question for question in questions if question.typed == typed)
-        meant = list(dict.fromkeys(meaning for question in alike for meaning in question.meanings))
-        choices = either(meant[: limits.MEANINGS])
-        raise Question(f"{nobody} Did you mean {choices}?", typed, meant)
+        raise _one_question(nobody, questions) if questions else Refusal(nobody)
+
     names = {rolled.trait for rolled in checks}
     trait = names.pop() if len(names) == 1 else against.name
     if not trait and isinstance(against, AgainstChance):
         trait = chance_text(against.chance)
         checks = [structs.replace(rolled, trait=trait) for rolled in checks]
     return PartyCheck(trait, tuple(checks), tuple(skipped))
+
+
+def _one_question(message: str, questions: list[Question]) -> Question:
+    """Join the sheets' questions about the first word in doubt, to offer all their meanings."""
+    typed = questions[0].typed
+    alike = (question for question in questions if question.typed == typed)
+    meant = list(dict.fromkeys(meaning for question in alike for meaning in question.meanings))
+    return Question(f"{message} Did you mean {either(meant[: limits.MEANINGS])}?", typed, meant)
 
 
 def nobody_can_roll(wanted: str, skipped: list[str]) -> str:
@@ -229,6 +276,7 @@ def _target_and_purpose(lookup: Lookup, against: Against) -> tuple[CheckTarget, 
         if not purpose or against.objection or isinstance(against, AgainstBest):
             raise
         about_the_whole = refusal
+    # The whole text is no trait, so try the part before its purpose.
     try:
         level = lookup.level(replace(against, typed=name, name=name))
     except Question:
@@ -252,43 +300,3 @@ def _rolled_by(table: Table, actor: Actor, visibility: Visibility, *, in_charact
         return public_name(table)
     save_actor(table, actor, visibility)
     return actor.name
-
-
-def contest(
-    table: Table, first: Against, second: Against, label: str, hidden: bool | None
-) -> Outgoing:
-    """Roll a Quick Contest between two levels, and publish the result."""
-    visibility = table.visibility(hidden)
-    actor = actor_for(table, None, visibility)
-    lookup = Lookup(table, actor)
-    one, one_words = _target_and_purpose(lookup, first)
-    two, two_words = _target_and_purpose(lookup, second)
-    if one.chance or two.chance:
-        raise Refusal("A Quick Contest is 3d6 against two levels. Roll a chance with `/check`.")
-    own = _is_a_trait(first), _is_a_trait(second)
-    who = _rolled_by(table, actor, visibility, in_character=any(own))
-    rolled = gurps.quick_contest(one.target(), two.target(), table.dice)
-    # With one side their own, that side is the character. With both, the traits tell them apart.
-    sides, levels = zip(
-        _side(one, one_words or ("" if one.name else "First"), actor if own[0] else None, own[1]),
-        _side(two, two_words or ("" if two.name else "Second"), actor if own[1] else None, own[0]),
-        strict=True,
-    )
-    record = QuickContest(who, label, sides, rolled, levels)
-    return publish(table, table.add_entry(record, visibility, actor=actor if any(own) else None))
-
-
-def _side(level: CheckTarget, words: str, actor: Actor | None, both_own: bool) -> tuple[str, str]:
-    """Return the name of one side of a contest, and the notes that the card shows beside it."""
-    name = " ".join(
-        filter(None, (level.name, words, signed(level.modifier) if level.modifier else ""))
-    )
-    notes = [
-        "default" if level.default else "",
-        "halved by fatigue" if level.halved else "",
-        actor.condition if actor else "",
-    ]
-    if actor and not both_own:
-        notes.insert(0, name)
-        name = actor.name
-    return name, ", ".join(filter(None, notes))

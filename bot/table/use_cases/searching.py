@@ -7,7 +7,7 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.doors import DoorState
+from bot.model.doors import Door, DoorState
 from bot.model.params import Against, Name, RollParams
 from bot.model.records import RoomRecord, Visibility
 from bot.model.results import Outgoing
@@ -16,7 +16,6 @@ from bot.model.searches import ROOMLESS, Search, SearchedDoor, SearchRoll, Sourc
 from bot.model.settings import System
 from bot.model.sheet import SEARCHING, Sheet
 from bot.model.traits import FIND_TRAPS, HEARING, DoorSkill, GurpsLevels, skill_level
-from bot.store.doors import Door
 from bot.store.people import Actor
 from bot.table import judging, live
 from bot.table.actors import (
@@ -43,7 +42,7 @@ from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Method
 
 _GURPS_SKILLS = (("Vision", None), ("Observation", None), ("Search", None), ("Traps", "Per"))
-
+_AT_A_DOOR = {"listen": HEARING, "traps": FIND_TRAPS}
 _DOUBLE_PRESS = 5  # Seconds.
 
 
@@ -51,8 +50,8 @@ def search(
     table: Table, params: RollParams, method: Method | None, target: int | None, purpose: str
 ) -> Outgoing:
     """Have one character search the party's room, and publish the roll."""
-    circumstances = method is not None or target is not None
-    if circumstances and table.seats and not table.is_gm:
+    sets_difficulty = method is not None or target is not None
+    if sets_difficulty and table.seats and not table.is_gm:
         raise Refusal("With a GM seated, a search's `target` and `method` are theirs to set.")
     visibility = table.visibility(params.hidden, by_default=True)
     actor = actor_for_roll(table, params, visibility)
@@ -62,14 +61,14 @@ def search(
     if actor.stranger and stats.intelligence is None and stats.wisdom is None:
         raise Refusal(unknown_actor_message(table, actor, "`intelligence` or `wisdom`"))
     save_actor(table, actor, visibility)
-    old_school = circumstances or params.stats != Sheet()
-    rolled = None if old_school else gurps_roll(table, actor, params.modifier)
+    old_school = sets_difficulty or params.stats != Sheet()
+    rolled = None if old_school else _gurps_roll(table, actor, params.modifier)
     if rolled is None:
         method = method or table.settings.method
         rolled = judging.old_school_roll(table, actor, stats, method, params.modifier, target)
-    made = search_the_room(table, [(actor, rolled)], target_typed=target is not None)
+    made = judging.judge(table, [(actor, rolled)], _unfound(table), target_typed=target is not None)
     entry = table.add_entry(structs.replace(made, purpose=purpose), visibility, actor=actor)
-    return publish(table, entry, discreet=circumstances)
+    return publish(table, entry, discreet=sets_difficulty)
 
 
 def search_from_card(table: Table, ref: int, shown: int) -> Outgoing:
@@ -81,16 +80,16 @@ def search_from_card(table: Table, ref: int, shown: int) -> Outgoing:
         raise Refusal("The party has moved on from there. `/search` searches where it is now.")
     caller = table.caller
     cards = table.store.cards
-    not_shown = cards.count_searches_since(room) - shown
-    since = cards.searches_since(room, most=min(max(not_shown, 0), limits.AT_ONCE))
+    not_shown = max(cards.count_searches_since(room) - shown, 0)
+    since = cards.searches_since(room, most=min(not_shown, limits.AT_ONCE))
     own_times = [entry.at for entry in since if entry.user_id == caller.user_id]
     if own_times and caller.at - max(own_times) < _DOUBLE_PRESS:
         raise Refusal("You have just searched here, so that second press was not counted.")
-    outgoing = search(table, RollParams(), None, None, "")
+    outgoing = search(table, RollParams(), method=None, target=None, purpose="")
     return replace(outgoing, public=live.room_card(table, room)) if outgoing.public else outgoing
 
 
-def gurps_roll(table: Table, actor: Actor, modifier: int) -> SearchRoll | None:
+def _gurps_roll(table: Table, actor: Actor, modifier: int) -> SearchRoll | None:
     """Roll a character's best GURPS searching skill.
 
     It returns None at an old-school table, and for a character with old-school stats or no Per.
@@ -102,24 +101,20 @@ def gurps_roll(table: Table, actor: Actor, modifier: int) -> SearchRoll | None:
     if known.of("Per") is None:
         return None
     levels = filter(None, (known.of(*skill) for skill in _GURPS_SKILLS))
-    best = max(levels, key=lambda each: each.level if isinstance(each.level, int) else 0)
+    best = max(levels, key=lambda skill: skill.level if isinstance(skill.level, int) else 0)
     return judging.skill_roll(table, actor, best, modifier)
-
-
-def search_the_room(
-    table: Table, searchers: Sequence[tuple[Actor, SearchRoll]], *, target_typed: bool = False
-) -> Search:
-    """Judge the searchers' rolls against all that is still to be found where the party is."""
-    return judging.judge(table, searchers, _unfound(table), target_typed=target_typed)
 
 
 def _unfound(table: Table) -> list[Findable]:
     """Return the roomless secret, and the room's concealed doors and secrets, if not yet found."""
-    here, room, store = table.state.feature, table.state.room, table.store
-    things = [Findable(Source.HERE, here, ROOMLESS)] if here and not here.found else []
+    things = []
+    roomless = table.state.feature
+    if roomless and not roomless.found:
+        things.append(Findable(Source.HERE, roomless, ROOMLESS))
+    room = table.state.room
     if room is None:
         return things
-    for door in store.doors.in_room(table.id, room):
+    for door in table.store.doors.in_room(table.id, room):
         spec = door.spec
         if door.unfound:
             things.append(
@@ -128,13 +123,12 @@ def _unfound(table: Table) -> list[Findable]:
         elif spec.opening and in_reach(table, door) and door.trap and not door.condition.trap_told:
             # An opening has no **Check for traps**.
             things.append(judging.sought_at(door, Source.TRAP))
-    hidden = store.features.in_room(table.id, room)
-    return things + [
-        Findable(Source.FEATURE, each.feature, each.id) for each in hidden if not each.feature.found
-    ]
-
-
-_AT_A_DOOR: dict[str | None, DoorSkill] = {"listen": HEARING, "traps": FIND_TRAPS}
+    things.extend(
+        Findable(Source.FEATURE, secret.feature, secret.id)
+        for secret in table.store.features.in_room(table.id, room)
+        if not secret.feature.found
+    )
+    return things
 
 
 def party_roll(table: Table, against: Against, modifier: int, who: Name | None) -> Outgoing:
@@ -144,45 +138,37 @@ def party_roll(table: Table, against: Against, modifier: int, who: Name | None) 
         raise Refusal(
             f"{quote(against.words)} is not understood there. Name characters with `who`."
         )
-    actors = (
-        several_named(table, who)
-        if who and not is_party(who)
-        else with_characters(table, party(table))
-    )
+    if who is None or is_party(who):
+        actors = with_characters(table, party(table))
+    else:
+        actors = several_named(table, who)
     if not actors:
         raise Refusal(
             "No player has a character at this table yet. They join with `/character set`."
         )
     refuse_bulky_sheets(actors)
-    asked = key(against.name) if against.level is None else None
+
+    asked = key(against.name) if against.level is None else ""
     door = current_door(table, Visibility.UNSEEN) if asked in _AT_A_DOOR else None
     if door and door.state is DoorState.SHUT:
-        made = _at_door(table, actors, door, _AT_A_DOOR[asked], modifier + against.modifier)
+        made = _party_at_door(table, actors, door, _AT_A_DOOR[asked], modifier + against.modifier)
         return publish(table, table.add_entry(made, Visibility.UNSEEN, door=door), door)
     record: Search | PartyCheck
     if asked in ("search", "wisdom"):
-        record = _search(table, actors, modifier + against.modifier, wisdom_test=asked == "wisdom")
+        record = _party_search(
+            table, actors, modifier + against.modifier, wisdom_test=asked == "wisdom"
+        )
     else:
         record = party_check(table, actors, against, modifier)
     return publish(table, table.add_entry(record, Visibility.UNSEEN))
 
 
-def roll_names(table: Table) -> list[str]:
-    """Return what autocomplete offers for a party roll."""
-    if table.settings.system is System.PERCENTILE:
-        return ["listen", "traps", "search", "wisdom"]
-    members = with_characters(table, party(table)[: limits.AT_ONCE])
-    traits = names_on(sheet_of(actor) for actor in within_bulk_limit(members))
-    # Plain `search` is a search of the room, and `traps` of a door.
-    traits = [f"{name} skill" if key(name) in ("search", "traps") else name for name in traits]
-    return list(dict.fromkeys(["Per", "Will", "listen", "traps", "search", "wisdom", *traits]))
-
-
-def _at_door(
+def _party_at_door(
     table: Table, actors: list[Actor], door: Door, skill: DoorSkill, modifier: int
 ) -> Search:
-    """Have each actor who is able to listen at a door, or check it for traps."""
-    system, source = system_at(table, door), Source.SOUND if skill is HEARING else Source.TRAP
+    """Have each actor listen at a door, or check it for traps, if they are able."""
+    system = system_at(table, door)
+    source = Source.SOUND if skill is HEARING else Source.TRAP
 
     def roll(actor: Actor) -> SearchRoll | None:
         level = skill_level(sheet_of(actor), skill, system)
@@ -190,17 +176,17 @@ def _at_door(
 
     rolled, skipped = _roll_each(table, actors, roll, [skill.name])
     made = judging.judge(table, rolled, [judging.sought_at(door, source)], source)
-    at = SearchedDoor(door.title, source)
-    return structs.replace(made, party=True, skipped=skipped, wanted=(skill.name,), door=at)
+    searched = SearchedDoor(door.title, source)
+    return structs.replace(made, party=True, skipped=skipped, wanted=(skill.name,), door=searched)
 
 
-def _search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bool) -> Search:
+def _party_search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bool) -> Search:
     """Search the room with each actor, as `/search` would. A Wisdom Test needs a Wisdom."""
 
     def roll(actor: Actor) -> SearchRoll | None:
         stats = sheet_of(actor, lists=False)
         if not wisdom_test:
-            by_gurps = gurps_roll(table, actor, modifier)
+            by_gurps = _gurps_roll(table, actor, modifier)
             method = table.settings.method
             return by_gurps or judging.old_school_roll(table, actor, stats, method, modifier)
         if stats.wisdom is None:
@@ -209,7 +195,7 @@ def _search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bo
 
     wanted = ("wisdom",) if wisdom_test else ()
     rolled, skipped = _roll_each(table, actors, roll, wanted)
-    made = search_the_room(table, rolled)
+    made = judging.judge(table, rolled, _unfound(table))
     return structs.replace(made, party=True, skipped=skipped, wanted=wanted)
 
 
@@ -220,7 +206,8 @@ def _roll_each(
     wanted: Sequence[str],
 ) -> tuple[list[tuple[Actor, SearchRoll]], tuple[str, ...]]:
     """Return the actors' rolls, and the names of those who are down or lack the `wanted` stats."""
-    rolled, skipped = [], []
+    rolled = []
+    skipped = []
     for actor in actors:
         if actor.condition:
             skipped.append(f"{actor.name} ({actor.condition})")
@@ -232,3 +219,14 @@ def _roll_each(
     if not rolled:
         raise Refusal(nobody_can_roll(either(wanted) if wanted else "a search", skipped))
     return rolled, tuple(skipped)
+
+
+def roll_names(table: Table) -> list[str]:
+    """Return what autocomplete offers for a party roll."""
+    if table.settings.system is System.PERCENTILE:
+        return ["listen", "traps", "search", "wisdom"]
+    members = with_characters(table, party(table)[: limits.AT_ONCE])
+    traits = names_on(sheet_of(actor) for actor in within_bulk_limit(members))
+    # Plain `search` is a search of the room, and `traps` of a door.
+    traits = [f"{name} skill" if key(name) in ("search", "traps") else name for name in traits]
+    return list(dict.fromkeys(["Per", "Will", "listen", "traps", "search", "wisdom", *traits]))
