@@ -1,5 +1,6 @@
 """The manual is held to the product."""
 
+import ast
 import doctest
 import re
 
@@ -88,6 +89,42 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 def test_every_source_file_named_exists(page):
     named = re.findall(r"`((?:bot|rules|tests)/[\w/.]*)`", read(page))
     assert [each for each in named if not (ROOT / each).exists()] == []
+
+
+def test_the_architecture_names_what_is_there():
+    page = read(ROOT / "docs" / "architecture.md")
+    placed = re.findall(r"`([\w.]+)`\s+in\s+`([\w/]+\.py)`", page)
+    assert len(placed) > 20
+    assert [(name, path) for name, path in placed if name not in defined_in(ROOT / path)] == []
+
+    sources = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("rules/**/*.py")]
+    classes = set(re.findall(r"`([A-Z][a-z]\w*)`", page))
+    assert classes - {name for source in sources for name in defined_in(source)} == set()
+
+
+def defined_in(source):
+    """The names that a file defines or assigns, with each method as `Class.method`."""
+    names = set()
+    for node in ast.parse(read(source)).body:
+        match node:
+            case ast.ClassDef(name=name, body=body):
+                methods = [member.name for member in body if hasattr(member, "name")]
+                names |= {name, *(f"{name}.{method}" for method in methods)}
+            case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
+                names.add(name)
+            case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+                names.add(name)
+    return names
+
+
+async def test_the_gms_page_points_to_real_help(game):
+    pointer = read(ROOT / "docs" / "gms.md").partition("ask `/help` about")[2]
+    titles = [
+        (await game.send(game.gm, "help", {"topic": topic})).title
+        for topic in re.findall(r"`([a-z ]+)`", pointer)
+    ]
+    wanted = "Finds, Panel, Reveal, Delivery, The party, Seats, Searches, Starting over"
+    assert ", ".join(titles) == wanted
 
 
 async def test_the_command_reference_is_the_real_tree(game):
