@@ -19,7 +19,6 @@ from bot.options.parsing.passage import (
     GUESS,
     SIGNED,
     LineContext,
-    Passage,
     Reading,
     cheapest,
     failed,
@@ -385,7 +384,7 @@ class _ShownName(_NewDoorName):
 
 def _as_a_description(text: str, line: LineContext) -> list[Reading]:
     """The readings of `text` as nothing but what a door is like, if it has any."""
-    readings = grammar.best_readings(Passage(text, line.vocabulary.words(text), None, line))
+    readings = grammar.read(text, line)
     return [reading for reading in readings if _only_describes(reading)]
 
 

@@ -21,7 +21,7 @@ Suggestions: TypeAlias = Sequence[str] | Callable[[Any], list[str]]
 The grammar knows their words, and autocomplete offers them where the option is one of Discord's.
 """
 
-SEPARATOR = re.compile(r"[\s;\"]|(?<!\d),|,(?!\d{3}\b)|\.(?!\S)")
+_SEPARATOR = re.compile(r"[\s;\"]|(?<!\d),|,(?!\d{3}\b)|\.(?!\S)")
 
 
 class _HasValues(Protocol):
@@ -66,11 +66,19 @@ class Option(Generic[T]):
         needed: no line can do without it, though Discord lets the command be sent bare.
         says: how a button puts a value in words, such as `{} lock`, if not after the option's name.
         """
-        self.description, self.read, self.suggestions = description, read, suggestions
-        self.aliases, self.hints, self.bare, self.alone = aliases, hints, bare, alone
-        self.signed, self.system, self.required = signed, system, required
+        self.name = ""
+        self.description = description
+        self.read = read
+        self.suggestions = suggestions
+        self.aliases = aliases
+        self.hints = hints
+        self.bare = bare
+        self.alone = alone
+        self.signed = signed
+        self.system = system
+        self.required = required
         self.needed = required or needed
-        self.name, self._says = "", says
+        self._says = says
 
     def __set_name__(self, owner: type, attribute: str) -> None:
         """Name the option for its attribute, less the underscore of a keyword such as `for_`.
@@ -95,7 +103,7 @@ class Option(Generic[T]):
     def choices(self) -> list[str]:
         """Its suggestions that are words, such as the grades of a lock."""
         fixed = () if callable(self.suggestions) else self.suggestions
-        return [each for each in fixed if each.replace("-", "").isalpha()]
+        return [word for word in fixed if word.replace("-", "").isalpha()]
 
     def value(self, text: str) -> T:
         """Read `text`, which holds this option's value and no more.
@@ -103,9 +111,10 @@ class Option(Generic[T]):
         Raises `Unreadable` if it is not of this option's kind, or a `Refusal` if it is but is not
         allowed.
         """
-        if typed := " ".join(SEPARATOR.sub(" ", plain(text)).split()):
-            return self.read(typed)
-        raise self.needs_a_value()
+        words = _SEPARATOR.sub(" ", plain(text)).split()
+        if not words:
+            raise self.needs_a_value()
+        return self.read(" ".join(words))
 
     def read_alone(self, text: str) -> T:
         """Read a form's input or a spreadsheet's cell. A `Refusal` names the option."""
@@ -124,9 +133,9 @@ class Option(Generic[T]):
 
     def in_words(self, value: T, typed: str) -> str:  # noqa: ARG002
         """How a question's button says that this option has `value`, read from `typed`."""
-        name = self.name.upper() if len(self.name) == 2 else self.name
         if self._says:
             return self._says.format(typed)
+        name = self.name.upper() if len(self.name) == 2 else self.name  # ST, DX
         return name if typed in ("yes", self.name) else f"{name} {typed}"
 
     def objection_to(self, value: T, names: Sequence[str]) -> str:  # noqa: ARG002
@@ -160,14 +169,18 @@ class Flag(Option[bool]):
         **words: Any,
     ) -> None:
         super().__init__(description, read, ("yes", "no"), aliases=aliases, **words)
-        self.opposites, self.choices = opposites, []  # Alone, `yes` could be anything's.
-        self.hides, self.by_default = hides, by_default
+        self.choices = []  # Alone, `yes` could be anything's.
+        self.opposites = opposites
+        self.hides = hides
+        self.by_default = by_default
 
     def value(self, text: str) -> bool:
         word = plain(text)
         if word in self.opposites:
             return False
-        return word in (self.name, *self.aliases, *self.bare) or super().value(text)
+        if word in (self.name, *self.aliases, *self.bare):
+            return True
+        return super().value(text)
 
     def in_words(self, value: bool, typed: str) -> str:  # noqa: ARG002
         if self.hides:
@@ -175,15 +188,21 @@ class Flag(Option[bool]):
         return self.name if value else f"without {self.name}"
 
 
+class Unlisted(Flag):
+    """A word that its command reads only to refuse it, so that it is never taken for text.
+
+    Neither Discord nor `/help` is told of it.
+    """
+
+
 class DiscordOption(Option[T]):
     """An option whose value is chosen in Discord's own picker, such as a user or a file."""
 
     def __init__(self, description: str, kind: Any) -> None:
-        super().__init__(description, self._typed, required=True)
+        super().__init__(description, self._refuse_text, required=True)
         self.kind = kind
 
-    def _typed(self, _: str) -> T:
-        """Refuse any typed text, since the value must come from Discord's own picker."""
+    def _refuse_text(self, _: str) -> T:
         raise Unreadable("a choice from Discord's own list")
 
 
@@ -203,7 +222,8 @@ class Verbatim(Option[T]):
     """Whether words that no other option reads may be meant for it."""
 
     def value(self, text: str) -> T:
-        text = text[1:-1].strip() if quoted(text) else text
+        if quoted(text):
+            text = text[1:-1].strip()
         if not tidy(text):
             raise self.needs_a_value()
         if len(text) > self.most:
@@ -211,7 +231,8 @@ class Verbatim(Option[T]):
         return self.read(text)
 
     def in_words(self, value: T, typed: str) -> str:
-        return super().in_words(value, f"“{typed[1:-1] if quoted(typed) else typed}”")
+        text = typed[1:-1] if quoted(typed) else typed
+        return super().in_words(value, f"“{text}”")
 
 
 def quoted(text: str) -> bool:

@@ -1,9 +1,12 @@
-"""A line cut into the words that one command knows, and the readings that are made of them."""
+"""What the grammar works on, and what it makes.
+
+A command's `Vocabulary` cuts a line into pieces, and a piece into the words of a `Passage`. Each
+way to understand some of those words is a `Reading`, and the cheapest is what was meant.
+"""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,12 +14,20 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from bot.errors import Question, Refusal
-from bot.options.parsing.option import Flag, Option, Verbatim, quoted
-from bot.options.parsing.values import Unreadable, word_set
+from bot.options.parsing.option import Flag, Option, Unlisted, Verbatim, quoted
+from bot.options.parsing.values import Unreadable
 from bot.text import MENTION, nearest, quote
 from rules import RulesError
 from rules.dice.keyboard import plain
 from rules.dice.labels import IN_WORDS
+
+T = TypeVar("T")
+
+
+def word_set(words: str) -> frozenset[str]:
+    """The set of the words in a string, which is shorter to write than a list of them."""
+    return frozenset(words.split())
+
 
 LINKS = word_set(": = @ - is are of at to a an it")
 """What may stand between a key and its value."""
@@ -29,8 +40,26 @@ FILLER = (
 )
 """The only words that are passed over, besides a command's own `filler`."""
 NEGATIONS = word_set("no not without w/o non")
+ARTICLES = ("a", "an", "the")
+SIGNED = re.compile(rf"(?:[-+] ?|plus |minus )\d+%?|(?:plus|minus) {IN_WORDS}")
 LONGEST = 4
 """The most words in a key or a bare value."""
+
+# What a reading costs. The cheapest is what was meant.
+SLIGHT = 1
+"""A filler word, or a pause inside a phrase."""
+KEYLESS = 2
+FREE_TEXT = 3
+GUESS = 30
+NEARLY = GUESS // 3
+"""Guesses this close to the best are offered beside it."""
+CLASH = 500
+MISFIT = 900
+UNKNOWN = 1000
+
+_MOST_READINGS = 8
+_MOST_STEPS = 1500
+_LONGEST_VALUE = 6
 
 _WORD = re.compile(
     rf"""
@@ -42,7 +71,7 @@ _WORD = re.compile(
 # The marks in `a 6" altar` and `a 2" idol` do not quote what lies between them.
 _IN_QUOTES = r'(?<!\w)"[^"]*"(?!\w)'
 _BONUS = re.compile(r"\+\d")  # No 3d6 roll is at +14, so that is a score.
-_KEY_ON_A_NUMBER = re.compile(r"([a-z]+)[-+]?\d.*|[-+]?\d+%?([a-z]+)")
+_KEY_ON_A_NUMBER = re.compile(r"(?P<before>[a-z]+)[-+]?\d.*|[-+]?\d+%?(?P<after>[a-z]+)")
 
 
 class Word(NamedTuple):
@@ -56,86 +85,94 @@ class Word(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """Where the text that follows one `key:` starts and ends, and the option that it is for."""
+    """The text from one `key:` to the next, and the option that it starts as."""
 
     option: Option[Any]
-    start: int
-    end: int
+    text: str
+    follows_its_key: bool
 
 
 class Vocabulary:
     """The words that one command's options are known by, indexed for the grammar."""
 
     def __init__(self, options: Iterable[Option[Any]], filler: Iterable[str] = ()) -> None:
-        self.options, self.filler = list(options), FILLER.union(filler)
-        self.keys: dict[str, list[Option[Any]]] = defaultdict(list)
-        self.hints: dict[str, list[Option[Any]]] = defaultdict(list)
+        self.options = list(options)
+        self.filler = FILLER.union(filler)
+        self.keys: dict[str, list[Option[Any]]] = {}
+        self.hints: dict[str, list[Option[Any]]] = {}
         self.bare: dict[str, Option[Any]] = {}
-        for each in self.options:
-            for word in (each.name, *each.aliases):
-                self.keys[word].append(each)
-            for word in each.hints:
-                self.hints[word].append(each)
-            names = (each.name, *each.aliases, *each.opposites) if isinstance(each, Flag) else ()
-            self.bare |= dict.fromkeys((*names, *each.bare), each)
-        plurals = {f"{word}s": of for word, of in self.keys.items() if len(word) > 2}
-        self.keys = {word: of for word, of in plurals.items() if _countable(of)} | self.keys
-        self.hints = dict(self.hints)
-        flags = (each for each in self.options if isinstance(each, Flag))
-        self.hiding = next((each for each in flags if each.hides), None)
-        self.keyless = [each for each in self.options if each.alone or each.choices]
-        choices = (word for each in self.options for word in each.choices)
+        self.hiding: Flag | None = None
+        """The flag that keeps a roll secret, if the command has one."""
+        for option in self.options:
+            self._index(option)
+        self.keys = _plurals(self.keys) | self.keys
+        self.keyless = [option for option in self.options if option.alone or option.choices]
+        choices = [word for option in self.options for word in option.choices]
         self.known = {word: word for word in (*self.keys, *self.hints, *self.bare, *choices)}
-        self.openers = {each.split()[0] for each in self.known}
-        self.has_both_systems = len({each.system for each in self.options} - {None}) > 1
-        offered = ", ".join(f"`{each.name}`" for each in self.options)
-        self.advice = f"Write each as `key:value`. This command has {offered}."
-        prose = [
-            option for option in self.options if isinstance(option, Verbatim) and option.is_prose
-        ]
+        self.openers = {words.split()[0] for words in self.known}
+        self.has_both_systems = mixes_systems(self.options)
+
+        prose = [option for option in self.options if _is_prose(option)]
+        names = [f"`{option.name}`" for option in self.options if not isinstance(option, Unlisted)]
+        self.advice = f"Write each as `key:value`. This command has {', '.join(names)}."
         if prose:
             self.advice += " Text that holds a colon goes in quotes."
+
         # `notes:` must not end up in the text before it, though `notes` alone is no key.
         self._before_a_colon = {f"{option.name}s": [option] for option in prose} | self.keys
         longest_first = sorted(self._before_a_colon, key=len, reverse=True)
         keys = "|".join(map(re.escape, longest_first)) or "(?!)"
+        # Quotes and mentions are matched too, so that a key inside one is passed over.
         self._key = re.compile(
-            rf"{_IN_QUOTES}|{MENTION.pattern}|(?<![^\W\d])(?P<key>{keys})(?P<mark>\s*[:=]\s*)"
+            rf"{_IN_QUOTES}|{MENTION.pattern}|(?<![^\W\d])(?P<key>{keys})\s*[:=]\s*"
         )
+
+    def _index(self, option: Option[Any]) -> None:
+        for word in (option.name, *option.aliases):
+            self.keys.setdefault(word, []).append(option)
+        for word in option.hints:
+            self.hints.setdefault(word, []).append(option)
+        if isinstance(option, Flag):
+            self.bare |= dict.fromkeys((option.name, *option.aliases, *option.opposites), option)
+            if option.hides:
+                self.hiding = option
+        self.bare |= dict.fromkeys(option.bare, option)
 
     def words(self, text: str) -> list[Word]:
         """Cut `text` into words, parting a key from a number that touches it: `ST14`."""
+        folded = plain(text)
         words: list[Word] = []
-        folded, end = plain(text), 0
+        end = 0
         for found in _WORD.finditer(folded):
-            pause = bool(folded[end : found.start()].strip())
+            after_pause = bool(folded[end : found.start()].strip())
             start, end = found.span()
             glued = _KEY_ON_A_NUMBER.fullmatch(found[0])
-            if glued and (glued[1] or glued[2]) in self.keys:
-                middle = start + (glued.end(1) if glued[1] else glued.start(2))
-                words.append(Word(folded[start:middle], start, middle, pause))
-                start, pause = middle, False
-            words.append(Word(folded[start:end], start, end, pause))
+            if glued and (glued["before"] or glued["after"]) in self.keys:
+                middle = start + (glued.end("before") if glued["before"] else glued.start("after"))
+                words.append(Word(folded[start:middle], start, middle, after_pause))
+                words.append(Word(folded[middle:end], middle, end, after_pause=False))
+            else:
+                words.append(Word(folded[start:end], start, end, after_pause))
         return words
 
     def pieces(self, option: Option[Any], text: str) -> Iterator[Piece]:
-        """Cut `text`, which began as `option`'s value, at each `key:`."""
+        """Cut `text`, which began as `option`'s value, at each `key:`. A piece may be empty."""
         start = 0
         for found in self._key.finditer(plain(text)):
             if not found["key"]:
                 continue
             keyed = self._owner(found["key"])
             if _cuts(option, keyed, found):
-                yield Piece(option, start, found.start())
+                yield Piece(option, text[start : found.start()].strip(" ,;"), start > 0)
                 option = keyed
                 start = found.end()
-        yield Piece(option, start, len(text))
+        yield Piece(option, text[start:].strip(" ,;"), start > 0)
 
     def typo_for(self, word: str) -> str | None:
         """The known word that `word` is a misspelling of, if there is one."""
         if len(word) < 3 or word in self.known or word in FILLER or not word.isalpha():
             return None
-        alike = [each for each in self.known if each[0] == word[0] and len(each) > 2]
+        alike = [known for known in self.known if known[0] == word[0] and len(known) > 2]
         return nearest(word, alike, 0.75)
 
     def may_be_a_bonus(self, option: Option[Any], word: str) -> bool:
@@ -150,9 +187,22 @@ class Vocabulary:
         )
 
 
-def _countable(options: Sequence[Option[Any]]) -> bool:
-    """Whether the name of these options may be typed in the plural, as in `hinges`."""
-    return not any(isinstance(each, Verbatim) for each in options)
+def mixes_systems(options: Iterable[Option[Any]]) -> bool:
+    """Whether some of `options` belong to one game, and some to the other."""
+    return len({option.system for option in options if option.system}) > 1
+
+
+def _is_prose(option: Option[Any]) -> bool:
+    return isinstance(option, Verbatim) and option.is_prose
+
+
+def _plurals(keys: Mapping[str, list[Option[Any]]]) -> dict[str, list[Option[Any]]]:
+    """The keys that may be typed in the plural, as `hinges` may. Those of free text may not."""
+    return {
+        f"{word}s": options
+        for word, options in keys.items()
+        if len(word) > 2 and not any(isinstance(option, Verbatim) for option in options)
+    }
 
 
 def _cuts(current: Option[Any], keyed: Option[Any], found: re.Match[str]) -> bool:
@@ -163,26 +213,12 @@ def _cuts(current: Option[Any], keyed: Option[Any], found: re.Match[str]) -> boo
     """
     if not isinstance(current, Verbatim):
         return True
-    if found["key"] == keyed.name or (isinstance(keyed, Verbatim) and keyed.is_prose):
+    if found["key"] == keyed.name or _is_prose(keyed):
         return True
+    if isinstance(keyed, Verbatim):
+        return False
     following = found.string[found.end() : found.end() + 80].split()
-    values = (" ".join(following[:count]) for count in (1, 2))
-    return not isinstance(keyed, Verbatim) and any(map(keyed.reads, values))
-
-
-# What a reading costs. The cheapest is what was meant.
-SLIGHT = 1
-"""A filler word, or a pause inside a phrase."""
-KEYLESS = 2
-FREE_TEXT = 3
-GUESS = 30
-NEARLY = GUESS // 3
-"""Guesses this close to the best are offered beside it."""
-CLASH = 500
-MISFIT = 900
-UNKNOWN = 1000
-
-_KEPT = 8
+    return any(keyed.reads(" ".join(following[:count])) for count in (1, 2))
 
 
 class Assignment(NamedTuple):
@@ -195,10 +231,10 @@ class Assignment(NamedTuple):
 
     def __str__(self) -> str:
         """The assignment as `option:value`, which could be typed to mean only this."""
-        needs_quotes = self.guessed and not quoted(self.text) and " " in self.text
-        as_typed = isinstance(self.option, Verbatim) and self.option.quotable
-        text = f'"{self.text}"' if needs_quotes and as_typed else self.text
-        return f"{self.option.name}:{text}"
+        is_quotable = isinstance(self.option, Verbatim) and self.option.quotable
+        if is_quotable and self.guessed and " " in self.text and not quoted(self.text):
+            return f'{self.option.name}:"{self.text}"'
+        return f"{self.option.name}:{self.text}"
 
 
 class Reading(NamedTuple):
@@ -219,11 +255,11 @@ class Reading(NamedTuple):
     @property
     def values(self) -> dict[str, Any]:
         """The value that it gives each option, by the option's name."""
-        return {each.option.name: each.value for each in self.assignments}
+        return {part.option.name: part.value for part in self.assignments}
 
     def sets(self, option: Option[Any]) -> bool:
         """Whether it gives `option` a value."""
-        return any(each.option is option for each in self.assignments)
+        return any(part.option is option for part in self.assignments)
 
     def plus(self, cost: int) -> Reading:
         """The same reading, with `cost` added to its cost."""
@@ -231,8 +267,9 @@ class Reading(NamedTuple):
 
     def doubted(self, why: str) -> Reading:
         """The same reading as a guess, which must be asked about for the reason `why`."""
-        assignments = tuple(each._replace(guessed=True) for each in self.assignments)
-        return Reading(assignments, self.cost + (0 if self.doubt else GUESS), why, self.fault)
+        assignments = tuple(part._replace(guessed=True) for part in self.assignments)
+        cost = self.cost if self.doubt else self.cost + GUESS
+        return Reading(assignments, cost, why, self.fault)
 
     def then(self, other: Reading) -> Reading:
         """This reading joined to that of the next words. Two values for one option are a fault."""
@@ -245,15 +282,17 @@ class Reading(NamedTuple):
         for one in self.assignments:
             for two in other.assignments:
                 if one.option is two.option and one.value != two.value:
-                    return both._replace(
-                        cost=both.cost + CLASH, fault=both.fault or _clash(one, two)
+                    clash = Refusal(
+                        f"There are two values for `{one.option.name}`: "
+                        f"{quote(one.text)} and {quote(two.text)}. Give one."
                     )
+                    return both._replace(cost=both.cost + CLASH, fault=both.fault or clash)
         return both
 
 
 def failed(fault: Exception, cost: int = MISFIT) -> Reading:
     """A reading that assigns nothing, and refuses the line with `fault` if none is better."""
-    return Reading((), cost, None, fault)
+    return Reading(cost=cost, fault=fault)
 
 
 def reading_of(option: Option[Any], text: str) -> list[Reading]:
@@ -263,22 +302,33 @@ def reading_of(option: Option[Any], text: str) -> list[Reading]:
     except Unreadable:
         return []
     except Question as asked:
-        meant = (each for meaning in asked.meanings for each in reading_of(option, meaning))
-        return [each.doubted(str(asked)) for each in meant] or [failed(asked)]
+        meanings = [reading_of(option, meaning) for meaning in asked.meanings]
+        return as_guesses(str(asked), *meanings) or [failed(asked)]
     except (Refusal, RulesError) as refusal:
         return [failed(refusal, MISFIT - GUESS)]
 
 
+def as_guesses(why: str, *meanings: list[Reading]) -> list[Reading]:
+    """The readings of all the `meanings`, marked to be asked about for the reason `why`."""
+    return [reading.doubted(why) for meaning in meanings for reading in meaning]
+
+
 def cheapest(readings: Iterable[Reading]) -> list[Reading]:
-    """The likeliest few of `readings`, best first, with each meaning once."""
+    """The likeliest few of `readings`, best first, with each meaning once.
+
+    Only the first may have a fault.
+    """
     kept: list[Reading] = []
     meanings = []
-    for each in sorted(readings, key=attrgetter("cost")):
-        if kept and (each.fault or len(kept) == _KEPT or each.cost > kept[0].cost + 2 * GUESS):
-            break
-        if (values := each.values) not in meanings:
-            kept.append(each)
-            meanings.append(values)
+    for reading in sorted(readings, key=attrgetter("cost")):
+        if kept:
+            is_far_behind = reading.cost > kept[0].cost + 2 * GUESS
+            if reading.fault or is_far_behind or len(kept) == _MOST_READINGS:
+                break
+        meaning = reading.values
+        if meaning not in meanings:
+            kept.append(reading)
+            meanings.append(meaning)
     return kept
 
 
@@ -286,21 +336,6 @@ def joined(firsts: list[Reading], seconds: list[Reading]) -> list[Reading]:
     """The likeliest readings that are one of `firsts` followed by one of `seconds`."""
     both = [first.then(second) for first in firsts for second in seconds]
     return both if len(both) == 1 else cheapest(both)
-
-
-def _clash(one: Assignment, two: Assignment) -> Refusal:
-    """The refusal of two different values for one option."""
-    return Refusal(
-        f"There are two values for `{one.option.name}`: "
-        f"{quote(one.text)} and {quote(two.text)}. Give one."
-    )
-
-
-T = TypeVar("T")
-
-_MOST_STEPS = 1500
-_LONGEST_VALUE = 6
-SIGNED = re.compile(rf"(?:[-+] ?|plus |minus )\d+%?|(?:plus|minus) {IN_WORDS}")
 
 
 class TooLong(Refusal):
@@ -339,15 +374,23 @@ class Passage:
     """
 
     def __init__(
-        self, text: str, words: list[Word], own: Option[Any] | None, line: LineContext
+        self,
+        text: str,
+        line: LineContext,
+        own: Option[Any] | None = None,
+        words: list[Word] | None = None,
     ) -> None:
-        self.text, self.words, self.own, self.line = text, words, own, line
+        """Cut `text` into words, unless `words` says which of them to take."""
+        self.text = text
+        self.line = line
+        self.own = own
         self.vocabulary = line.vocabulary
+        self.words = self.vocabulary.words(text) if words is None else words
         self.mended: set[int] = set()
         """The indexes of the words whose spelling has been corrected."""
         self._known: dict[int, bool] = {}
         self.typo_for = cache(line.vocabulary.typo_for)
-        line.spend(len(words))
+        line.spend(len(self.words))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -367,7 +410,7 @@ class Passage:
 
     def pauses(self, start: int, end: int) -> int:
         """The cost of the commas that a phrase from `start` to `end` would run across."""
-        return SLIGHT * sum([word.after_pause for word in self.words[start + 1 : end]])
+        return sum([SLIGHT for word in self.words[start + 1 : end] if word.after_pause])
 
     def lookup(self, table: Mapping[str, T], start: int) -> Iterator[tuple[int, T]]:
         """Each entry of `table` that starts here, with where it ends."""
@@ -381,32 +424,41 @@ class Passage:
 
         A run stops before a word that is another option's value with no key.
         """
-        keys_passed, last = 0, len(self)
+        last = len(self)
         # Only the option that the text arrived in may take all of a long one.
         reach = last if start == 0 else min(start + _LONGEST_VALUE, last)
+        cost_of_keys = 0
         for end in range(start + 1, reach + 1):
             word = self[end - 1]
-            if self.vocabulary.bare.get(word, option) is not option and end > start + 1:
+            is_another_options = self.vocabulary.bare.get(word, option) is not option
+            if is_another_options and end > start + 1:
                 return
-            keys_passed += SLIGHT if word in self.vocabulary.keys else 0
+            if word in self.vocabulary.keys:
+                cost_of_keys += SLIGHT
             if end - start <= _LONGEST_VALUE or end == last:
                 self.line.spend(1)
                 for reading in reading_of(option, self.typed(start, end)):
-                    yield end, reading.plus(keys_passed + self.pauses(start, end))
+                    yield end, reading.plus(cost_of_keys + self.pauses(start, end))
 
     def is_known(self, at: int) -> bool:
         """Whether an option's word, or a signed number, starts here."""
         if at not in self._known:
-            # `door` alone is filler before it is a key.
-            shortest = 2 if self[at] in FILLER else 1
-            ends = (end for end, _ in self.lookup(self.vocabulary.known, at))
+            shortest = 2 if self[at] in FILLER else 1  # `door` alone is filler before it is a key.
+            lengths = [end - at for end, _ in self.lookup(self.vocabulary.known, at)]
             signed = SIGNED.fullmatch(self[at]) or SIGNED.fullmatch(self.folded(at, at + 2))
-            self._known[at] = bool(signed) or max(ends, default=0) >= at + shortest
+            self._known[at] = bool(signed) or max(lengths, default=0) >= shortest
         return self._known[at]
 
     def is_new(self, at: int) -> bool:
         """Whether the word at `at` is neither filler nor an option's, and so may be free text."""
         return at < len(self) and self[at] not in FILLER and not self.is_known(at)
+
+    def is_everyday(self, at: int) -> bool:
+        """Whether the word at `at` is an option's value that is as likely plain text: `dwarf`."""
+        word = self[at]
+        vocabulary = self.vocabulary
+        hides = word in vocabulary.bare and vocabulary.bare[word] is vocabulary.hiding
+        return word in vocabulary.known and word not in vocabulary.keys and not hides
 
     def may_end_text(self, end: int, *, is_name: bool) -> bool:
         """Whether free text may stop before the word at `end`.
@@ -414,15 +466,15 @@ class Passage:
         It never stops on filler in mid-line, and only a name may leave nothing but filler after it.
         """
         last = self[end - 1]
-        if end == len(self):
-            return last not in FILLER or last == ")" or not is_name
         if last in FILLER and last != ")":
-            return False
-        return is_name or any(self[at] not in FILLER for at in range(end, len(self)))
+            return end == len(self) and not is_name
+        if is_name or end == len(self):
+            return True
+        return any(self[at] not in FILLER for at in range(end, len(self)))
 
     def with_typos_mended(self) -> Passage:
         """A copy in which each misspelling of a known word is replaced by that word."""
-        mended = Passage(self.text, list(self.words), self.own, self.line)
+        mended = Passage(self.text, self.line, self.own, list(self.words))
         for at, word in enumerate(self.words):
             if meant := self.typo_for(word.text):
                 mended.words[at] = word._replace(text=meant)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from enum import Enum
 from typing import TypeVar
 
 from bot.errors import Question, Refusal
@@ -12,21 +13,14 @@ from rules.gurps import Effort, Grade
 from rules.oldschool import Method, Task, ability_bonus
 
 T = TypeVar("T")
+E = TypeVar("E", bound=Enum)
 
-
-class Unreadable(Exception):
-    """A value is not of its option's kind. The message says what the option takes."""
-
-
-def word_set(words: str) -> frozenset[str]:
-    """The set of the words in a string, which is shorter to write than a list of them."""
-    return frozenset(words.split())
-
-
-_NUMBER = re.compile(r"([-+]|plus |minus |) ?(\d[\d,]{0,99})")
+NOTHING = ("none", "no", "off", "false")
+_NUMBER = re.compile(r"(?P<sign>[-+]|plus |minus |) ?(?P<digits>\d[\d,]{0,99})")
 _SIGNS = {"plus ": "+", "minus ": "-"}
 _DURATION = re.compile(
-    r"(?:(\d{1,9}(?:\.\d{1,2})?) ?h(?:ours?|rs?)? ?(?:and )?)?(?:(\d{1,9}) ?(?:m|mins?|minutes?)?)?"
+    r"(?:(?P<hours>\d{1,9}(?:\.\d{1,2})?) ?h(?:ours?|rs?)? ?(?:and )?)?"
+    r"(?:(?P<minutes>\d{1,9}) ?(?:m|mins?|minutes?)?)?"
 )
 _HOURS_IN_WORDS = {
     r"(?:a )?quarter (?:of an |an )?hour": "15",
@@ -38,17 +32,20 @@ _LEVEL_AT_DX = re.compile(r"(?P<level>\d{1,4}) (?:at |with )?dx ?[:=]? ?(?P<dx>\
 DX_THEN_LEVEL = re.compile(r"dx ?(?P<dx>\d{1,4}) (?:skill|fe) (?P<level>\d{1,4})")
 _FP_CHANGE = re.compile(r"(?:([a-z]+) )?(\d{1,9})(?: ?fp)?(?: ([a-z]+))?")
 _FP_LEFT = re.compile(r"(-?\d{1,9}) ?(?:/|of|out of) ?(\d{1,9})(?: ?fp)?")
+_SPENDING = ("spend", "spent", "lose", "lost", "use", "used", "burn", "burned", "pay", "paid")
+_REGAINING = ("gain", "gained", "regain", "regained", "recover", "recovered", "restore", "add")
 _FP_SIGNS = {
-    **dict.fromkeys(word_set("spend spent lose lost use used burn burned pay paid down"), "-"),
-    **dict.fromkeys(
-        word_set("gain gained regain regained recover recovered restore add back up"), "+"
-    ),
+    **dict.fromkeys((*_SPENDING, "down"), "-"),
+    **dict.fromkeys((*_REGAINING, "back", "up"), "+"),
 }
 _KEEN_EYED = re.compile(
     r"yirinn|(?:western isles )?vrun|(?:half[ -]?)?el(?:f|ves|ven|vish)"
     r"|dwar(?:f|fs|ves|ven|vish)|gnom(?:e|es|ish)|halflings?"
 )
-NOTHING = ("none", "no", "off", "false")
+
+
+class Unreadable(Exception):
+    """A value is not of its option's kind. The message says what the option takes."""
 
 
 def number(
@@ -57,12 +54,13 @@ def number(
     """A reader of a whole number from `low` to `high`, which may be followed by `unit`."""
 
     def read(text: str) -> int:
-        # Without a sign, `one` is as likely an everyday word.
-        text = in_figures(text) if text.startswith(tuple(_SIGNS)) else text
+        if text.startswith(tuple(_SIGNS)):  # Without a sign, `one` is as likely an everyday word.
+            text = in_figures(text)
         found = _NUMBER.fullmatch(text.removesuffix(unit).strip())
         if not found:
             raise Unreadable("a whole number")
-        value = int(_SIGNS.get(found[1], found[1]) + found[2].replace(",", ""))
+        sign = _SIGNS.get(found["sign"], found["sign"])
+        value = int(sign + found["digits"].replace(",", ""))
         if not low <= value <= high:
             raise Unreadable(f"a number within the limit of {low:,} to {high:,}")
         return value
@@ -93,26 +91,31 @@ def one_of(meanings: Mapping[str, T], **spellings: T) -> Callable[[str], T]:
     return read
 
 
+def by_value(kind: type[E]) -> dict[str, E]:
+    """The members of an enumeration, by the words that are their values."""
+    return {member.value: member for member in kind}
+
+
 yes_or_no = one_of(
     {"yes": True, "no": False},
     **dict.fromkeys(("y", "true", "on", "1"), True),
     **dict.fromkeys(("n", "false", "off", "0", "none"), False),
 )
 grade = one_of(
-    {each.value: each for each in Grade},
+    by_value(Grade),
     **dict.fromkeys(("avg", "ave", "medium", "med", "normal"), Grade.AVERAGE),
     **dict.fromkeys(("extraheavy", "veryheavy", "xhvy", "xh"), Grade.X_HEAVY),
     hvy=Grade.HEAVY,
     lite=Grade.LIGHT,
 )
 task = one_of(
-    {each.value: each for each in Task},
+    by_value(Task),
     **dict.fromkeys(("stuckdoor", "opendoor", "opendoors", "jammed"), Task.STUCK),
     **dict.fromkeys(("lock", "lockeddoor"), Task.LOCKED),
     **dict.fromkeys(("bendbars", "bend", "portcullis", "gate", "liftgate", "liftgates"), Task.BARS),
 )
 method = one_of(
-    {each.value: each for each in Method},
+    by_value(Method),
     **dict.fromkeys(("percent", "d100", "d%", "%"), Method.PERCENTILE),
     **dict.fromkeys(("diesize", "dice"), Method.DIE),
     d20=Method.TEST,
@@ -126,7 +129,9 @@ def grade_or_none(text: str) -> Grade | None:
 
 def heritage(text: str) -> bool:
     """Read whether a searcher is of a keen-eyed people, from a yes, a no or the people's name."""
-    return bool(_KEEN_EYED.fullmatch(text)) or (text != "human" and yes_or_no(text))
+    if _KEEN_EYED.fullmatch(text):
+        return True
+    return text != "human" and yes_or_no(text)
 
 
 def max_fp(text: str) -> int:
@@ -166,7 +171,10 @@ def relative_skill(text: str) -> int:
 def skill_at_dx(text: str) -> int:
     """Read Forced Entry relative to DX, or as a level with the DX beside it: `14 dx:12`."""
     both = _LEVEL_AT_DX.fullmatch(text) or DX_THEN_LEVEL.fullmatch(text)
-    return stat(str(int(both["level"]) - int(both["dx"]))) if both else relative_skill(text)
+    if not both:
+        return relative_skill(text)
+    relative = int(both["level"]) - int(both["dx"])
+    return stat(str(relative))  # Read again, for its limits.
 
 
 def effort(text: str) -> Effort:
@@ -199,7 +207,8 @@ def minutes(text: str) -> int:
     found = _DURATION.fullmatch(in_figures(text))
     if not found:
         raise Unreadable("a time such as `30` or `2h` (after a night's sleep, use `/fp full`)")
-    return number(0, 100_000)(str(round(60 * float(found[1] or 0)) + int(found[2] or 0)))
+    total = round(60 * float(found["hours"] or 0)) + int(found["minutes"] or 0)
+    return number(0, 100_000)(str(total))  # Read again, for its limits.
 
 
 def fp_change(text: str) -> int | tuple[int, int] | None:
@@ -208,9 +217,10 @@ def fp_change(text: str) -> int | tuple[int, int] | None:
         return stat(left[1]), stat(left[2])
     if text.removeprefix("back ").removeprefix("to ") in ("full", "max", "all"):
         return None
-    spoken = _FP_CHANGE.fullmatch(text)
-    if spoken and (sign := _FP_SIGNS.get((spoken[1] or "") + (spoken[3] or ""))):
-        text = sign + spoken[2]
+    if spoken := _FP_CHANGE.fullmatch(text):  # `spend 3`, or `3 spent`
+        before, amount, after = spoken.groups(default="")
+        if sign := _FP_SIGNS.get(before + after):
+            text = sign + amount
     change = number(unit="fp")(text)
     if change == 0:
         raise Unreadable("a change, such as `-3`, `+2` or `full`")
