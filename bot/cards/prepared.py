@@ -136,7 +136,7 @@ def _inputs(which: Details, system: System) -> list[FormInput]:
                 TextArea(
                     "works", "How it opens", "Pull the ring", hint="Secret until you tell it."
                 ),
-                Checkbox("secret", "Keep its strength from players"),
+                Checkbox("hide_strength", "Keep its strength from players"),
             ]
         case Details.SIDES:
             plain = "From there it is in plain sight, and opens with no roll."
@@ -147,8 +147,14 @@ def _inputs(which: Details, system: System) -> list[FormInput]:
             ]
 
 
-DETAILS = {box.name for which in Details for system in System for box in _inputs(which, system)}
-"""The names of the fields that the editing forms may change."""
+DETAILS = {
+    box.name
+    for which in Details
+    for system in System
+    for box in _inputs(which, system)
+    if not isinstance(box, Checkbox)
+}
+"""The names of the fields that the editing forms may leave empty."""
 
 
 PROSE = {"trap": "Trap", "sound": "Sound", "works": "How it works", "note": "Your note"}
@@ -160,7 +166,7 @@ _SAID_ELSEWHERE = {
     "kind",
     "modifier",
     "target",
-    "secret",
+    "hide_strength",
     "room",
     "back",
     "inside",

@@ -18,7 +18,7 @@ from bot.dispatch.questions import CommandRunner
 from bot.dispatch.request import Request
 from bot.errors import Refusal, log_fault
 from bot.options.parsing.option import Option
-from bot.options.parsing.reader import Options, being_typed, completions
+from bot.options.parsing.reader import Options, completions
 from bot.table.table import Table
 
 C = TypeVar("C", bound="Cog")
@@ -161,7 +161,7 @@ def _completer(options: type[Options], focused: str, gm_only: bool) -> Any:
     async def complete(
         cog: Cog, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        known = being_typed(options, focused, typed)[0].suggestions
+        known = options.declared[focused].suggestions
 
         def offers(table: Table) -> list[str]:
             if gm_only and not table.is_gm:

@@ -22,7 +22,6 @@ OF_A_ROOM: dict[str, Option[Any]] = {
 }
 COLUMNS = OF_A_ROOM | OF_A_SECRET | OF_A_DOOR
 WRITTEN = list(dict.fromkeys(["name", "room", "kind", *OF_A_DOOR, *COLUMNS]))
-WRITTEN.remove("secret")  # It is known as a heading only so that it can be refused.
 HELP = "help"
 """The heading of the template's explanations, which are not read."""
 EXAMPLE = "e.g."
@@ -33,11 +32,11 @@ _HEADINGS = {
     for ending in ("s", "")
     for name, option in COLUMNS.items()
     for word in (*option.aliases, name)
-    if word + ending != "secrets"  # More likely what is hidden than whose strength is secret.
 } | {
     letters(heading): name
     for name, headings in {
         "name": ("door", "door name"),
+        "secret": ("secret",),  # It is no column, and is known only so that it can be refused.
         "concealed": ("secret door", "secret doors", "hidden door", "concealed door"),
     }.items()
     for heading in headings

@@ -103,9 +103,7 @@ def write_dungeon(dungeon: Dungeon) -> bytes:
 def _rows(dungeon: Dungeon) -> Iterator[dict[str, str]]:
     """Yield the cells of each door, secret and room, by column name."""
     for name, spec in dungeon.doors:
-        cells = door_cells(spec)
-        cells["hide_strength"] = cells.pop("secret")
-        yield {"name": name} | cells
+        yield {"name": name} | door_cells(spec)
     for room, feature in dungeon.secrets:
         yield {"room": room, "feature": ""} | feature_cells(feature)
     for each in dungeon.rooms:

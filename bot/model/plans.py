@@ -251,7 +251,10 @@ def _too_large(name: str, amount: int, units: Method | None) -> Iterator[str]:
         yield f"`{name}:{amount}` decides nearly every roll on {rolls}."
 
 
-_NOT_OPTIONS = ("construction", "feat", "method", "plain", "opening", "unyielding", "improvised")
+_NOT_OPTIONS = (
+    *("construction", "feat", "method", "plain"),
+    *("opening", "secret", "unyielding", "improvised"),
+)
 
 
 def door_cells(spec: DoorSpec) -> dict[str, str]:
@@ -275,7 +278,7 @@ def door_cells(spec: DoorSpec) -> dict[str, str]:
     if spec.concealed and not spec.concealed.amount:
         values["concealed"] = True
     cells = {name: text for name, value in values.items() if (text := _text(value))}
-    return cells | {"secret": "yes" if spec.secret else "no"}
+    return cells | {"hide_strength": "yes" if spec.secret else "no"}
 
 
 def feature_cells(feature: Feature) -> dict[str, str]:

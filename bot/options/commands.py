@@ -17,6 +17,23 @@ from bot.options.rolls.targets import Target
 from bot.table.use_cases import characters, searching
 from bot.table.who import member_names, who_names
 
+_CHANNEL = re.compile(r"<#(\d{1,19})>")
+
+
+def _channel(text: str) -> int:
+    """Read a channel's id from its mention."""
+    found = _CHANNEL.fullmatch(text)
+    if not found:
+        raise Refusal("For `channel`, type a space and then `#`, and pick it from Discord's list.")
+    return int(found[1])
+
+
+def _rating(text: str) -> tuple[int, int | None]:
+    """Read a wandering-monster rating as a number and its die's sides, which are None for 3d6."""
+    if chance := read_chance(text):
+        return chance.addend, chance.sides
+    return values.stat(text), None
+
 
 class ShowOptions(Options):
     """The options of `/character show`."""
@@ -29,11 +46,11 @@ class SetOptions(ShowOptions):
 
     example = "Grog st:14 dx:12 crowbar"
     st = shared.ST
-    dx = shared.attribute("DX")
-    iq = shared.attribute("IQ")
-    ht = shared.attribute("HT")
+    dx = shared.attribute("DX", "dex", "dexterity")
+    iq = shared.attribute("IQ", "int", "intelligence")
+    ht = shared.attribute("HT", "health")
     will = shared.WILL
-    per = shared.attribute("Perception")
+    per = shared.attribute("Perception", "perception")
     fp = shared.FP
     lifting = shared.LIFTING
     skill = shared.forced_entry(values.skill_or_level)
@@ -54,7 +71,8 @@ class SetOptions(ShowOptions):
     def reconcile(self) -> None:
         """Make Forced Entry that was typed as a skill level relative to the typed DX."""
         if isinstance(self.skill, values.SkillLevel):
-            self.given["skill"] = shared.SKILL.read_alone(f"{self.skill.relative_to(self.dx):+}")
+            relative = self.skill.relative_to(self.dx)
+            self.given["skill"] = shared.SKILL.read_alone(f"{relative:+}")  # For its limits.
 
 
 class CharacterNameOptions(Options):
@@ -100,16 +118,6 @@ class LogOptions(Options):
     export = Flag("Attach the whole log as CSV", aliases=["csv", "download"])
 
 
-_CHANNEL = re.compile(r"<#(\d{1,19})>")
-
-
-def _channel(text: str) -> int:
-    """Read a channel's id from its mention."""
-    if not (found := _CHANNEL.fullmatch(text)):
-        raise Refusal("For `channel`, type a space and then `#`, and pick it from Discord's list.")
-    return int(found[1])
-
-
 class SeatOptions(Options):
     """The option that names a user or role to seat as a GM, or to unseat."""
 
@@ -125,23 +133,13 @@ class SeatOptions(Options):
         return Seat(who.id, isinstance(who, discord.Role))
 
 
-def _rating(text: str) -> tuple[int, int | None]:
-    """Read a wandering-monster rating as a number and its die's sides, which are None for 3d6."""
-    chance = read_chance(text)
-    return (chance.addend, chance.sides) if chance else (values.stat(text), None)
-
-
 class SettingsOptions(Options):
     """The options of `/gm settings`."""
 
     example = "system:old-school delivery:dm"
     system = Option(
         "The rules that door buttons, status and help use",
-        values.one_of(
-            {each.value: each for each in System},
-            oldschool=System.PERCENTILE,
-            d100=System.PERCENTILE,
-        ),
+        values.one_of(values.by_value(System), oldschool=System.PERCENTILE, d100=System.PERCENTILE),
         list(System),
     )
     method = shared.METHOD
@@ -154,15 +152,13 @@ class SettingsOptions(Options):
     noise = Flag("House rule: bashing, or failing to force a door, brings a monster check")
     stuck = Flag("House rule: a stuck door gives way to a failed roll, noisily")
     delivery = Option(
-        "How hidden results reach you",
-        values.one_of({each.value: each for each in Delivery}),
-        list(Delivery),
+        "How hidden results reach you", values.one_of(values.by_value(Delivery)), list(Delivery)
     )
     channel = Option("A private channel for hidden results", _channel, alone=_CHANNEL)
     screen = Flag("Hide your own rolls unless you say otherwise")
     tell = Option(
         "gm: you pass on finds. auto: the finder is told at once, for play by post",
-        values.one_of({each.value: each for each in Tell}),
+        values.one_of(values.by_value(Tell)),
         list(Tell),
     )
 
@@ -199,7 +195,7 @@ class ResetOptions(Options):
 
     what = Option(
         "attempts: counts only. game: all play, if not given. dungeon: doors and secrets too",
-        values.one_of({each.name.lower(): each for each in Reset}, counts=Reset.ATTEMPTS),
+        values.one_of({reset.name.lower(): reset for reset in Reset}, counts=Reset.ATTEMPTS),
         ["attempts", "game", "dungeon"],
     )
 

@@ -14,12 +14,13 @@ from bot.model.params import Name
 from bot.model.plans import DoorPlan, WhatHoldsIt
 from bot.options import attempts, shared
 from bot.options.parsing import grammar, values
-from bot.options.parsing.option import Flag, Option
+from bot.options.parsing.option import Flag, Option, Unlisted
 from bot.options.parsing.passage import (
     GUESS,
     SIGNED,
     LineContext,
     Reading,
+    as_guesses,
     cheapest,
     failed,
     joined,
@@ -43,20 +44,22 @@ SECRET_HAS_TWO_MEANINGS = (
 )
 _PLAIN = ("plain", "plain door", "unlocked", "door")
 _OPENINGS = ("opening", "archway", "arch", "doorway", "gap", "hole", "stair", "stairs")
-HOLDERS = ("lock", "metal", "bar", "stuck", "kind")
+_HOLDERS = ("lock", "metal", "bar", "stuck", "kind")
 """The options that say what holds a door."""
 _NAMES = ("name", "room", "back", "inside")
-_STRENGTH = (*HOLDERS, "modifier", "target", "base", "dr", "hp")
+_STRENGTH = (*_HOLDERS, "modifier", "target", "base", "dr", "hp")
 _A_GRADE = "|".join(Grade)
 _TELLS_A_GRADE = re.compile(rf"\b(?:{_A_GRADE}) (?:lock|bar|portcullis)\b")
 _TELLS_A_TRAP = re.compile(r"\b(?:trapped|trap(?! door))\b")
 _GRADE_IN_A_NAME = re.compile(
     rf"\b(?:(?:extra|very)[ -])?(?:{_A_GRADE})(?: lock| bar)?\b", re.IGNORECASE
 )
+_TARGETS = ["100", "90", "80", "110", "120"]
+_PERCENTAGES = ["5", "10", "15", "20", "25", "50"]
 _PENALTIES = ["-1", "-2", "-3", "-4", "-5", "none"]
 
 
-def or_none(read: Callable[[str], T]) -> Callable[[str], T | None]:
+def _or_none(read: Callable[[str], T]) -> Callable[[str], T | None]:
     """A reader like `read` that also takes `none`, which clears the value."""
     return lambda text: None if text == "none" else read(text)
 
@@ -77,25 +80,37 @@ def _concealed(text: str) -> Modifier | None:
     return Modifier(0) if text == "concealed" or values.yes_or_no(text) else None
 
 
-def _lock(text: str) -> Grade | None:
-    """Read the grade of a prepared door's lock. A plain `yes` is an average lock."""
+def _grade_or_yes(text: str) -> Grade | None:
+    """Read the grade of a lock or a bar, where a plain `yes` is an average one."""
     return Grade.AVERAGE if text == "yes" else values.grade_or_none(text)
 
 
 def _kind(text: str) -> Task | Literal["plain", "opening"]:
     """Read what kind of door it is: one that nothing holds, or one of the old-school feats."""
-    if text in _PLAIN or text in _OPENINGS:
-        return "plain" if text in _PLAIN else "opening"
+    if text in _PLAIN:
+        return "plain"
+    if text in _OPENINGS:
+        return "opening"
     try:
         return values.task(text)
     except Unreadable:
         raise Unreadable("`plain`, `opening`, `stuck`, `locked` or `bars`") from None
 
 
+def _lock_or_kind(text: str) -> object:
+    """Read a lock's grade, or else `opening` or `stuck` as a kind of door."""
+    return _kind(text) if text in ("opening", "stuck") else values.grade_or_none(text)
+
+
+def _bar(text: str) -> Bar:
+    return _grade_or_yes(text) or "none"
+
+
 def prose(text: str | None) -> str | None:
     """The text, or None if it is the word `none`, which clears a note."""
-    clears = text is None or (len(text) <= limits.NAME and key(text) == "none")
-    return None if clears else text
+    if text is not None and len(text) <= limits.NAME and key(text) == "none":
+        return None
+    return text
 
 
 def rooms_in(typed: Name) -> tuple[str, ...]:
@@ -111,14 +126,12 @@ def rooms_in(typed: Name) -> tuple[str, ...]:
 
 
 DR = Option(
-    "The door's DR, for bashing", or_none(values.number(0, limits.ST)), ["1", "2", "3", "6", "12"]
+    "The door's DR, for bashing", _or_none(values.number(0, limits.ST)), ["1", "2", "3", "6", "12"]
 )
 HP = Option(
-    "The door's HP, for bashing", or_none(values.number(1, limits.ST)), ["18", "23", "29", "33"]
+    "The door's HP, for bashing", _or_none(values.number(1, limits.ST)), ["18", "23", "29", "33"]
 )
 ABLATIVE = Flag("Its DR wears away, as wood's does")
-ROOM = Named("The room", room_names)
-TARGET = Option(shared.TARGET.description, or_none(values.stat), shared.TARGET.suggestions)
 
 
 class DoorOptions(Options):
@@ -126,7 +139,11 @@ class DoorOptions(Options):
 
     name = Named("What players will call it", required=True)
     lock = Option(
-        shared.LOCK.description, _lock, shared.GRADES, aliases=shared.LOCK.aliases, says="{} lock"
+        shared.LOCK.description,
+        _grade_or_yes,
+        shared.GRADES,
+        aliases=shared.LOCK.aliases,
+        says="{} lock",
     )
     metal = shared.METAL
     bar = shared.BAR
@@ -137,21 +154,21 @@ class DoorOptions(Options):
         ["plain", "opening", *CONSTRUCTIONS],
         bare=["locked", "bars", "unlocked", "plain", "opening"],
     )
-    target = Option("The d100 Target for a feat; 100 if not given", TARGET.read, TARGET.suggestions)
+    target = Option("The d100 Target for a feat; 100 if not given", _or_none(values.stat), _TARGETS)
     hide_strength = Flag(
         "Keep its strength from players; yes if not given", aliases=["hide strength"]
     )
-    secret = Flag("Only no, which shows its strength. A secret door is concealed")
+    secret = Unlisted(SECRET_HAS_TWO_MEANINGS)
     note = Prose("For your eyes alone")
     modifier = Option(
         "Added to forcing it, such as -4",
-        or_none(values.stat),
+        _or_none(values.stat),
         _PENALTIES,
         aliases=["mod", "st"],
         alone=SIGNED,
     )
     pick = Option(
-        "Added to picking its lock; no if it cannot be picked", or_none(_pick), ["no", *_PENALTIES]
+        "Added to picking its lock; no if it cannot be picked", _or_none(_pick), ["no", *_PENALTIES]
     )
     dr = DR
     hp = HP
@@ -159,7 +176,10 @@ class DoorOptions(Options):
     sound = Prose("What a listener hears")
     trap = Prose("What the trap is", ends_in_key=True)
     spot = Option(
-        "Added to finding the trap, such as -2", or_none(_modifier), _PENALTIES, aliases=["trap at"]
+        "Added to finding the trap, such as -2",
+        _or_none(_modifier),
+        _PENALTIES,
+        aliases=["trap at"],
     )
     room = Named("Its room, or the two that it joins, such as 3, 7", room_names, most=limits.LABEL)
     concealed = Option(
@@ -174,47 +194,57 @@ class DoorOptions(Options):
     inside = Named("The room from which it is in sight, and simply opens", room_names)
     base = Option(
         "Your own percentage for a feat, with the same again for each +1",
-        or_none(values.percentage),
-        shared.PERCENTAGES,
+        _or_none(values.percentage),
+        _PERCENTAGES,
     )
 
     def plan(self) -> DoorPlan:
         """The changes to a prepared door that these options ask for."""
-        parts, kind = attempts.parts(self), self.kind or (Task.STUCK if self.stuck else None)
+        if self.secret is not None:
+            raise Refusal(SECRET_HAS_TWO_MEANINGS)
+        parts = attempts.parts(self)
         if self.kind is Task.CUSTOM:
             raise Refusal(
                 "A prepared door is `plain`, `opening`, `stuck`, `locked` or `bars`. "
                 "Give your own percentage as `base`."
             )
         barred_as_well = self.kind in (Task.LOCKED, Task.BARS) and parts.keys() == {"bar"}
-        has_parts = any(parts.values()) and not barred_as_well
-        if self.kind and (has_parts or (self.stuck and self.kind is not Task.STUCK)):
+        has_other_parts = any(parts.values()) and not barred_as_well
+        stuck_as_well = self.stuck and self.kind is not Task.STUCK
+        if self.kind and (has_other_parts or stuck_as_well):
             raise Refusal("Give `kind` or what the door is made of, not both.")
-        # A form's checkbox is not typed, and its label says which is meant.
-        if self.secret and "secret" in self.typed and not self.concealed:
-            raise Refusal(SECRET_HAS_TWO_MEANINGS)
-        fields = {
-            name: prose(value) if isinstance(self.declared[name], Prose) else value
-            for name, value in self.given.items()
-            if name in DoorSpec.__struct_fields__
-        }
-        fields |= {name: prose(it.text) for name, it in fields.items() if isinstance(it, Name)}
+
+        fields = self._fields()
+        kind = Task.STUCK if self.stuck else self.kind
+        if kind is None:
+            if self.stuck is False:
+                fields["plain"] = True
+            lock_has_no_grade = key(self.typed.get("lock", "")) == "yes"
+            return DoorPlan(None, parts, fields, ungraded=lock_has_no_grade)
+        fields["plain"] = kind == "plain"
+        fields["opening"] = kind == "opening"
+        if not isinstance(kind, Task):
+            return DoorPlan(Construction(), {}, fields)
+        bar = parts if barred_as_well else {}
+        return DoorPlan(CONSTRUCTIONS[kind], bar, fields, ungraded=kind is Task.LOCKED)
+
+    def _fields(self) -> dict[str, Any]:
+        """The values that were given for the fields of a `DoorSpec`. None clears one."""
+        fields: dict[str, Any] = {}
+        for name, value in self.given.items():
+            if name not in DoorSpec.__struct_fields__:
+                continue
+            if isinstance(value, Name):
+                fields[name] = prose(value.text)
+            elif isinstance(self.declared[name], Prose):
+                fields[name] = prose(value)
+            else:
+                fields[name] = value
         if self.hide_strength is not None:
             fields["secret"] = self.hide_strength
         if self.room:
             fields["room"] = rooms_in(self.room)
-        if kind is None:
-            fields |= {"plain": True} if self.stuck is False else {}
-            return DoorPlan(None, parts, fields, ungraded=key(self.typed.get("lock", "")) == "yes")
-        fields |= {"plain": kind == "plain", "opening": kind == "opening"}
-        if isinstance(kind, Task):
-            return DoorPlan(
-                CONSTRUCTIONS[kind],
-                parts if barred_as_well else {},
-                fields,
-                ungraded=kind is Task.LOCKED,
-            )
-        return DoorPlan(Construction(), {}, fields)
+        return fields
 
     def answers(self, question: Question) -> dict[str, Self]:
         """The options that each answer gives. A grade that is chosen leaves the door's name."""
@@ -233,11 +263,6 @@ def _without_a_grade(name: Name) -> Name:
         return name
     text = " ".join(rest.split()).strip(" ,;") or "door"
     return Name(text[0].upper() + text[1:])
-
-
-def _lock_or_kind(text: str) -> object:
-    """Read a lock's grade, or else `opening` or `stuck` as a kind of door."""
-    return _kind(text) if text in ("opening", "stuck") else values.grade_or_none(text)
 
 
 class NewDoorForm(DoorOptions):
@@ -264,16 +289,13 @@ class SecretOptions(Options):
 
     example = "A loose brick room:Crypt"
     feature = Prose("What there is to find; none clears it")
-    target = TARGET
-    bonus = Option(
-        "Secretly added to an old-school search for it",
-        or_none(values.percentage),
-    )
+    target = Option(shared.TARGET.description, _or_none(values.stat))
+    bonus = Option("Secretly added to an old-school search for it", _or_none(values.percentage))
     works = Prose("How it works, which a find does not tell")
     room = Named("Its room, which may hold many", room_names)
     modifier = Option(
         "Secretly added to a GURPS search for it, such as -2",
-        or_none(values.stat),
+        _or_none(values.stat),
         _PENALTIES,
         aliases=["mod"],
         alone=re.compile(r"-\d+"),  # A bonus may well be a sword's.
@@ -288,14 +310,16 @@ class SecretOptions(Options):
     @property
     def clears(self) -> bool:
         """Whether the GM asks for the secret to be removed."""
-        return bool(self.remove or (self.feature and not self.what))
+        typed_none = self.feature is not None and self.what is None
+        return bool(self.remove) or typed_none
 
     def changes(self) -> dict[str, object]:
         """The new values that were typed for the secret's fields, by field name."""
-        given = {
-            name: self.given[name] for name in ("target", "bonus", "modifier") if name in self.given
-        }
-        return given | ({"works": prose(self.works)} if self.works else {})
+        numbers = ("target", "bonus", "modifier")
+        changes = {name: self.given[name] for name in numbers if name in self.given}
+        if self.works:
+            changes["works"] = prose(self.works)
+        return changes
 
     def one_room(self) -> Name | None:
         """The secret's room, if one was typed. A list of rooms is refused."""
@@ -318,20 +342,21 @@ class _NewDoorName(Named):
             return self._name_and_options(text, line)
         # No name is cut from a description, as `extra` could be from `extra heavy grate`.
         described = _as_a_description(text, line)
-        may_be_a_name = key(text).startswith(("door ", "vault "))
-        if may_be_a_name or not (described and described[0].plain):
+        is_a_description = bool(described) and described[0].plain
+        if _may_start_with_a_name(text) or not is_a_description:
             readings = self._name_and_options(text, line)
         elif len(described[0].values) == 1:
             readings = self.whole(text, line)
         else:
             return described
-        return cheapest([self._unless_it_tells(each, line) for each in readings])
+        return cheapest([self._unless_it_tells(reading, line) for reading in readings])
 
     def _is_set_apart(self, text: str, line: LineContext) -> bool:
         """Whether the GM has said that this is a name, by its key or by quotes."""
         return self.name in line.named or plain(text).startswith('"')
 
     def _name_and_options(self, text: str, line: LineContext) -> list[Reading]:
+        """The readings as any name's, but for a last word that says what holds the door."""
         readings = super().readings(text, line)
         is_all_name = readings[0].values == {self.name: Name(text)}
         name, _, last_word = text.rpartition(" ")
@@ -351,7 +376,7 @@ class _NewDoorName(Named):
         if not isinstance(name, Name) or self.is_stored(name.text, line):
             return reading
         # Otherwise the GM is asked what holds it, and the answer takes the grade out.
-        says_what_holds_it = any(each in reading.values or each in line.keyed for each in _STRENGTH)
+        says_what_holds_it = not {*reading.values, *line.keyed}.isdisjoint(_STRENGTH)
         keeps_a_grade = says_what_holds_it and _TELLS_A_GRADE.search(name.key)
         if not (keeps_a_grade or _TELLS_A_TRAP.search(name.key)):
             return reading
@@ -371,15 +396,27 @@ class _ShownName(_NewDoorName):
             return super().readings(text, line)
         line.wants_names = True
         described = _as_a_description(text, line)
-        prepared = matching(text, line.names.get(self.name, ()))
-        if not prepared:
-            return described or super().readings(text, line)
         likeliest = [reading for reading in described if reading.cost == described[0].cost]
-        if len(likeliest) != 1 or not likeliest[0].plain:
+        prepared = matching(text, line.names.get(self.name, ()))
+        if prepared and len(likeliest) == 1 and likeliest[0].plain:
+            why = f"{quote(text)} could be a door that you prepared, or describe a new one."
+            name = prepared[0] if len(prepared) == 1 else text
+            return _equally_likely(why, self.whole(name, line), likeliest)
+        if prepared:
             return self.whole(text, line)
-        why = f"{quote(text)} could be a door that you prepared, or describe a new one."
-        both = self.whole(text if prepared[1:] else prepared[0], line) + likeliest
-        return [reading.doubted(why)._replace(cost=GUESS) for reading in both]
+        if len(likeliest) > 1 and _may_start_with_a_name(text):
+            named = [reading for reading in super().readings(text, line)[:1] if reading.plain]
+            return _equally_likely("That can be read in more than one way.", likeliest, named)
+        return described or super().readings(text, line)
+
+
+def _equally_likely(why: str, *meanings: list[Reading]) -> list[Reading]:
+    return [reading._replace(cost=GUESS) for reading in as_guesses(why, *meanings)]
+
+
+def _may_start_with_a_name(text: str) -> bool:
+    """Whether the first of several words is as likely a door's name as part of its description."""
+    return key(text).startswith(("door ", "vault "))
 
 
 def _as_a_description(text: str, line: LineContext) -> list[Reading]:
@@ -401,7 +438,7 @@ class AddOptions(DoorOptions):
     name = _NewDoorName(
         "What players will call it. With nothing typed, a form opens",
         needed=True,
-        may_describe=HOLDERS,
+        may_describe=_HOLDERS,
     )
 
 
@@ -413,7 +450,7 @@ class ShowOptions(DoorOptions):
         "A prepared door, or what players will call a new one",
         door_names,
         most=limits.NAME_AND_ROOM,
-        may_describe=HOLDERS,
+        may_describe=_HOLDERS,
         says="Show {}",
     )
 
@@ -428,13 +465,12 @@ class ShowOptions(DoorOptions):
         return self.given.get("is_new")
 
     def answers(self, question: Question) -> dict[str, Self]:
+        answers = super().answers(question)
         if isinstance(question, WhatHoldsIt) and not self.describes_a_door:
             # Its words described the door, and so are not for the table to read.
-            return {
-                label: it._copy(without="name") for label, it in super().answers(question).items()
-            }
+            return {label: answer._copy(without="name") for label, answer in answers.items()}
         if not isinstance(question, NameTaken):
-            return super().answers(question)
+            return answers
         changed = self._copy()
         changed.given["is_new"] = False
         unchanged = self._copy()
@@ -458,7 +494,7 @@ class EditOptions(DoorOptions):
 class ListOptions(Options):
     """The option of `/door list`."""
 
-    room = ROOM
+    room = Named("The room", room_names)
 
 
 class OpenOptions(Options):
@@ -467,11 +503,6 @@ class OpenOptions(Options):
     example = "Crypt"
     name = Named("The door; the current one if not given", door_names, most=limits.NAME_AND_ROOM)
     announce = Flag("Whether to tell the table of a door that it has not been shown")
-
-
-def _bar(text: str) -> Bar:
-    """Read the grade of a bar that is put on a door. A plain `yes` is an average bar."""
-    return Grade.AVERAGE if text == "yes" else values.grade_or_none(text) or "none"
 
 
 class ShutOptions(Options):

@@ -18,28 +18,12 @@ from bot.text import MENTION
 from rules.gurps import Grade
 from rules.oldschool import Method
 
-GRADES = [each.value for each in Grade]
-_MODIFIERS = ["+1", "+2", "+3", "-1", "-2", "-3", "-4", "-5"]
-PERCENTAGES = ["5", "10", "15", "20", "25", "50"]
-
-
-_SPELLED_OUT = {
-    "DX": ["dex", "dexterity"],
-    "IQ": ["int", "intelligence"],
-    "HT": ["health"],
-    "Perception": ["perception"],
-}
+GRADES = list(values.by_value(Grade))
 
 
 def attribute(description: str, *aliases: str) -> Option[int]:
     """An option for a GURPS attribute's score."""
-    return Option(
-        description,
-        values.stat,
-        aliases=aliases or _SPELLED_OUT.get(description, ()),
-        signed=False,
-        system=System.GURPS,
-    )
+    return Option(description, values.stat, aliases=aliases, signed=False, system=System.GURPS)
 
 
 def ability(name: str, *aliases: str, **words: Any) -> Option[int]:
@@ -123,14 +107,8 @@ METAL = Option(
     values.grade_or_none,
     GRADES,
     aliases=[
-        "metalwork",
-        "portcullis",
-        "gate",
-        "iron gate",
-        "grate",
-        "grille",
-        "bars",
-        "iron bars",
+        *("metalwork", "portcullis", "gate", "iron gate"),
+        *("grate", "grille", "bars", "iron bars"),
     ],
     says="{} metalwork",
 )
@@ -144,17 +122,13 @@ BAR = Option(
 STUCK = Flag("Merely stuck: no penalty", bare=["jammed"])
 DOOR = StoredName("A door the GM has prepared", doors.door_names, most=limits.NAME_AND_ROOM)
 NEW = Flag("A different door from the last one like it", bare=["another", "different"])
-METHOD = Option("Percentile, die size or a Test", values.method, [each.value for each in Method])
-TARGET = Option(
-    "The number to reach: 100, or 15 in a Test, unless given",
-    values.stat,
-    ["100", "90", "80", "110", "120"],
-)
+METHOD = Option("Percentile, die size or a Test", values.method, list(values.by_value(Method)))
+TARGET = Option("The number to reach: 100, or 15 in a Test, unless given", values.stat)
 
 MODIFIER = Option(
     "A situational bonus or penalty, such as -2",
     values.stat,
-    _MODIFIERS,
+    ["+1", "+2", "+3", "-1", "-2", "-3", "-4", "-5"],
     aliases=["mod"],
     alone=SIGNED,
 )
@@ -168,15 +142,8 @@ CHARACTER = Named(
     "Another of your characters, or a new name", actors.playable_names, aliases=["as"], says="as {}"
 )
 _SECRETLY = [
-    "secretly",
-    "privately",
-    "in secret",
-    "in private",
-    "gm only",
-    "dm only",
-    "for the gm",
-    "to the gm",
-    "to gm",
+    *("secretly", "privately", "in secret", "in private"),
+    *("gm only", "dm only", "for the gm", "to the gm", "to gm"),
 ]
 _OPENLY = ["openly", "publicly"]
 HIDDEN = Flag(
@@ -184,13 +151,12 @@ HIDDEN = Flag(
     bare=_SECRETLY,
     opposites=_OPENLY,
     hides=True,
-    # The last two are Dice Maiden's and Avrae's.
     hints=[
         *("secret", "private", "hide", "whisper", "whispered", "blind", "blindly", "spoiler"),
         *("quietly", "silently", "discreetly", "discretely", "covertly", "confidentially"),
         *("on the quiet", "on the sly", "under the table", "ephemeral"),
         *("behind the screen", "eyes only", "don't show", "only me", "just me", "just for me"),
-        *("gmroll", "gm", "p", "-h"),
+        *("gmroll", "gm", "p", "-h"),  # The last two are Dice Maiden's and Avrae's.
     ],
 )
 HIDDEN_BY_DEFAULT = Flag(
@@ -211,14 +177,16 @@ WHO = Named(
 
 def typed_stats(options: Options) -> Sheet:
     """A sheet that holds only the stats typed in these options."""
-    return Sheet(
-        **{name: value for name, value in options.given.items() if name in Sheet.__struct_fields__}
-    )
+    stats = options.given.keys() & Sheet.__struct_fields__
+    return Sheet(**{name: options.given[name] for name in stats})
 
 
 def roll_params(options: Options) -> RollParams:
     """What every roll takes from its options: the character, stats, modifier and hiding."""
     given = options.given
     return RollParams(
-        given.get("character"), typed_stats(options), given.get("modifier"), given.get("hidden")
+        character=given.get("character"),
+        stats=typed_stats(options),
+        typed_modifier=given.get("modifier"),
+        hidden=given.get("hidden"),
     )

@@ -170,7 +170,9 @@ async def test_a_format_1_gm_takes_no_players_name_along(tmp_path):
 
 async def test_others_play_on(seated):
     game, alice, bob = seated, seated.alice, seated.bob
-    await play(game, game.gm, "/door add name:Crypt lock:heavy secret:no", "/door show Crypt")
+    await play(
+        game, game.gm, "/door add name:Crypt lock:heavy hide_strength:no", "/door show Crypt"
+    )
     mine = await play(game, alice, "/force st:22 fp:10")
     theirs = await play(game, bob, "/force st:22")
     dice = await play(game, bob, "/roll 2d # axe")

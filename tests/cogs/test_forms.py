@@ -142,7 +142,7 @@ async def test_forms_prepare_the_same_door_as_a_line(seated):
     for label, answers in {
         "Numbers": {"modifier": "-4", "pick": "no", "dr": "3", "hp": "33", "ablative": True},
         "Trap": {"trap": "Needle", "spot": "-2", "sound": "Snores", "note": "Ghouls"},
-        "Concealment": {"concealed": "-1", "works": "A ring", "secret": False},
+        "Concealment": {"concealed": "-1", "works": "A ring", "hide_strength": False},
     }.items():
         card = await game.submit(game.gm, await game.press(game.gm, card, label), **answers)
         assert defaults(await game.press(game.gm, card, label)) == answers
@@ -153,7 +153,7 @@ async def test_forms_prepare_the_same_door_as_a_line(seated):
         game.gm,
         "/door add name:Crypt lock:heavy bar:light room:3, 7 modifier:-4 pick:no dr:3 hp:33 "
         "ablative:yes trap:Needle spot:-2 sound:Snores note:Ghouls concealed:-1 works:A ring "
-        "secret:no",
+        "hide_strength:no",
     )
     assert await exported(game) == by_form
 

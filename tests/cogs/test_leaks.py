@@ -120,7 +120,7 @@ async def test_a_secret_die_stays_secret_once_the_door_is_known(seated):
     await game.type(game.gm, "/door add name:Cell kind:locked")
     await game.type(game.gm, "/door show Cell")
     await game.type(game.alice, "/feat strength:0", dice=[73])
-    await game.type(game.gm, "/door edit name:Cell secret:no")
+    await game.type(game.gm, "/door edit name:Cell hide_strength:no")
     await game.type(game.alice, "/feat", dice=[41])
     third = await game.type(game.alice, "/feat", dice=[12])
     assert (third.numbers("Attempt"), "41" in third.text, "73" in third.text) == ((3,), True, False)

@@ -224,7 +224,7 @@ async def test_a_whole_percentile_game_never_mentions_st_or_fp(seated, method, t
     game = seated
     for line in (
         f"/gm settings system:percentile method:{method} test:12",
-        "/door add name:Cell kind:locked secret:no",
+        "/door add name:Cell kind:locked hide_strength:no",
         "/door list",
     ):
         await game.type(game.gm, line)

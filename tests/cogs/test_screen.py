@@ -35,7 +35,7 @@ async def test_a_secret_door_from_preparing_to_the_reveal(seated):
 
 async def test_door_upkeep(seated):
     game = seated
-    await game.type(game.gm, "/door add name:Gate lock:heavy bar:vault secret:no")
+    await game.type(game.gm, "/door add name:Gate lock:heavy bar:vault hide_strength:no")
     await game.refused(game.type(game.gm, "/door add name:GATE stuck:yes"), "already")
     await game.type(game.gm, "/door edit name:Gate bar:none rename:Postern")
     shown = await game.type(game.gm, "/door show Postern")

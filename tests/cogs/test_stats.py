@@ -9,7 +9,7 @@ ASKED = {"Pick the lock": 15, "Check for traps": 14, "Listen": 14}
 
 
 async def door(game, name="Crypt", options="lock:light"):
-    await game.type(game.gm, f"/door add name:{name} {options} secret:no")
+    await game.type(game.gm, f"/door add name:{name} {options} hide_strength:no")
     return await game.type(game.gm, f"/door show name:{name}")
 
 

@@ -13,7 +13,7 @@ async def alerts(game, who, line="/roll 3d"):
 async def test_a_trap_that_goes_off_reaches_each_gm_once(seated, show, line):
     game = seated
     await game.type(game.gm, "/gm add who:Bob")
-    await show("lock:light hp:5 trap:A needle secret:no")
+    await show("lock:light hp:5 trap:A needle hide_strength:no")
     card = await game.type(game.alice, line)
     assert (card.title.endswith("opens"), len(card.cards), "needle" in card.raw) == (True, 1, False)
     await game.restart()

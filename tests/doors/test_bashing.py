@@ -80,7 +80,7 @@ async def test_a_prepared_doors_numbers_are_the_gms(seated, show, door):
 
 async def test_damage_outlasts_a_shutting_and_a_new_evening_but_not_a_fresh_game(seated, show):
     game = seated
-    await show("stuck:yes hp:30 secret:no")
+    await show("stuck:yes hp:30 hide_strength:no")
     await game.type(game.alice, "/bash damage:1d cr")
     for line in ("/door open", "/door shut"):
         await game.type(game.gm, line)

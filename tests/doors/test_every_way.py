@@ -171,7 +171,7 @@ async def test_the_doors_card(seated, show):
         ["stuck:yes", "lock:vault pick:no trap:Gas", "metal:light hp:9"]
     ):
         assert list((await show(options, f"Door {name}")).buttons) == ways
-    assert "Pick the lock" not in (await show("stuck:yes secret:no", "Known")).buttons
+    assert "Pick the lock" not in (await show("stuck:yes hide_strength:no", "Known")).buttons
     await seated.type(seated.gm, "/gm settings system:percentile")
     assert list((await show("kind:locked")).buttons) == [way for way in ways if way != "Bash it"]
 

@@ -27,7 +27,7 @@ async def test_each_retry_is_harder_and_free_until_it_cannot_be_tried(game):
 )
 async def test_the_lock_turns_and_a_bar_still_holds(seated, show, door, target):
     game = seated
-    await show(f"{door} secret:no")
+    await show(f"{door} hide_strength:no")
     before = (await game.type(game.bob, "/odds st:20")).description
     turned = await game.type(game.alice, "/pick skill:12", dice=faces(9))
     assert "lock turns" in turned.text
@@ -42,7 +42,7 @@ async def test_the_lock_turns_and_a_bar_still_holds(seated, show, door, target):
 @pytest.mark.parametrize("door", ["stuck:yes", "metal:light", "lock:light pick:no"])
 async def test_nothing_to_pick_is_refused_if_known_and_rolled_if_secret(seated, show, door):
     game = seated
-    await show(f"{door} secret:no", "Known")
+    await show(f"{door} hide_strength:no", "Known")
     await game.refused(game.type(game.alice, "/pick skill:18"), "pick")
     await show(door)
     hopeless = await game.type(game.alice, "/pick skill:18", dice=faces(3))
@@ -61,7 +61,7 @@ async def test_nothing_to_pick_is_refused_if_known_and_rolled_if_secret(seated, 
 async def test_open_locks_has_one_try_each(seated, show, method, skill, pick, best):
     game = seated
     await game.type(game.gm, f"/gm settings system:percentile method:{method}")
-    await show(f"kind:locked pick:{pick} secret:no")
+    await show(f"kind:locked pick:{pick} hide_strength:no")
     failed = await game.type(game.alice, f"/pick skill:{skill}", dice=[best + 1])
     assert (failed.title.endswith("holds"), failed.numbers("Target")) == (True, (best,))
     assert "Try again" not in failed.text
@@ -72,7 +72,7 @@ async def test_open_locks_has_one_try_each(seated, show, method, skill, pick, be
 
 
 async def test_a_locks_modifier_stays_in_the_units_it_was_set_in(seated, show):
-    await show("lock:light pick:-4 secret:no")
+    await show("lock:light pick:-4 hide_strength:no")
     await seated.type(seated.gm, "/gm settings system:percentile")
     card = await seated.type(seated.alice, "/pick skill:25%")
     assert (card.numbers("Target"), "not used" in card.text) == ((25,), True)

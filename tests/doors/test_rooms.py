@@ -274,7 +274,7 @@ async def test_a_slip_in_a_rooms_name_is_asked_about_before_the_party_moves(seat
         ("room:3-7", "read as one room"),
         ("room:Hall/Study", "read as one room"),
         ("room:Bed and Board", None),
-        ("room:3, 7 secret:yes concealed:yes", None),
+        ("room:3, 7 concealed:yes", None),
     ],
 )
 async def test_a_door_that_may_not_be_as_meant_is_saved_with_a_warning(seated, options, warning):

@@ -35,7 +35,7 @@ from tests.reference import ROOT
 async def test_a_file_prepares_what_the_commands_would(seated):
     game = seated
     for line in (
-        "/door add name:Oak stuck:yes modifier:-2 dr:2 hp:29 room:1, 2 sound:Dice secret:no",
+        "/door add name:Oak stuck:yes modifier:-2 dr:2 hp:29 room:1, 2 sound:Dice hide_strength:no",
         "/door add name:Gate kind:bars target:80 concealed:yes works:A winch room:2",
         "/gm secret feature:Gold room:2 bonus:10 modifier:-1 works:Dig",
     ):
@@ -199,7 +199,7 @@ async def test_an_export_and_the_guide_have_every_option(seated):
     await upload(seated, "name,stuck\nOak door,yes")
     header, _ = rows_of(await exported(seated))
     columns = {*DoorOptions.declared, *SecretOptions.declared, "text", "hide strength"}
-    columns -= {"remove", "secret", "hide_strength"}
+    columns -= {"remove", "hide_strength"}
     assert set(header) == columns
     guide = (ROOT / "docs" / "dungeons.md").read_text("utf-8")
     listed = re.findall(r"^\| `(?:name|feature|room)`.*", guide, re.MULTILINE)

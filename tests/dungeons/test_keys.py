@@ -57,6 +57,9 @@ async def test_a_typed_lock_with_no_grade_is_average_and_the_reply_says_so(seate
         "/door add name:Panel stuck:yes secret:yes",
         "/door show heavy lock, secret",
         "/door edit name:Oak secret:yes",
+        "/door edit name:Oak secret:no",
+        "/door add Panel heavy lock note:Oak secret:no",
+        "/door show Panel stuck secret:yes concealed:yes",
     ],
 )
 async def test_a_door_that_is_called_secret_is_refused_with_both_meanings(seated, line):
@@ -64,7 +67,7 @@ async def test_a_door_that_is_called_secret_is_refused_with_both_meanings(seated
     await seated.refused(seated.type(seated.gm, line), "`concealed`", "`hide strength`")
 
 
-@pytest.mark.parametrize("words", ["hide strength:no", "hide_strength:no", "secret:no"])
+@pytest.mark.parametrize("words", ["hide strength:no", "hide_strength:no"])
 async def test_a_doors_strength_is_shown_and_hidden_again_by_name(seated, words):
     await seated.type(seated.gm, f"/door add name:Oak lock:heavy {words}")
     assert (await prepared(seated))["Oak"]["hide strength"] == "no"

@@ -38,7 +38,7 @@ def test_the_case_reads_as_written():
     doors, secrets = contents(CASE)
     assert doors["Studded door"] == {
         "lock": "heavy",
-        "secret": "yes",
+        "hide_strength": "yes",
         "note": "The jailer has the key",
         "room": "Guardroom, Shrine",
         "pick": "-2",

@@ -49,7 +49,7 @@ async def test_the_label_names_the_way_on_top_and_the_others_keep_their_buttons(
 
 
 async def test_a_feat_is_tried_again_as_a_feat_and_its_tally_has_no_costs(game):
-    await door_in_the_hall(game, "lock:heavy secret:no")
+    await door_in_the_hall(game, "lock:heavy hide_strength:no")
     card = await game.type(game.alice, "/feat strength:+1")
     await game.type(game.bob, "/character set strength:+2")
     card = await game.press(game.bob, card, "Try again: force")
@@ -97,7 +97,7 @@ async def test_a_retry_that_would_be_under_3_does_not_stand_out(game, line, labe
     assert label in card.buttons
 
 
-@pytest.mark.parametrize("known", ["", "secret:no"])
+@pytest.mark.parametrize("known", ["", "hide_strength:no"])
 async def test_a_card_never_says_how_many_fp_a_gms_character_has(game, known):
     await game.type(game.gm, "/character set name:Ogre st:20 fp:13")
     await game.type(game.gm, f"/door show heavy lock {known}")
@@ -145,7 +145,7 @@ async def test_no_doors_card_has_more_than_eight_buttons(game, system, secret, p
         await game.type(player, "/character set strength:0")
     held = "lock:heavy" if system == "gurps" else "kind:locked"
     if prepared:
-        known = "secret:no" if secret == "no" else ""
+        known = "hide_strength:no" if secret == "no" else ""
         door = await door_in_the_hall(game, f"{held} hp:999 {known} trap:Needle sound:Hum")
         game.dice.fallback = 2 if system == "gurps" else 100
         await game.press(game.alice, door, "Check for traps")

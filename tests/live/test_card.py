@@ -172,7 +172,7 @@ async def test_a_reset_empties_the_card(game):
 
 
 async def test_a_turned_lock_is_not_offered_or_advised_for_picking(game):
-    door = await door_in_the_hall(game, "lock:light bar:vault secret:no")
+    door = await door_in_the_hall(game, "lock:light bar:vault hide_strength:no")
     await game.press(game.alice, door, "Pick the lock", dice=HIT)
     forced = await game.press(game.alice, door, "Force it")
     assert "pick" not in forced.description.lower()

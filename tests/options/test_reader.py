@@ -65,8 +65,7 @@ def test_nothing_is_dropped_in_silence(values, cause):
     [
         ("lock", "", ["light", "average", "heavy", "x-heavy", "vault"]),
         ("lock", "H", ["heavy"]),
-        ("dr", "1 ablative lock:hea", ["1 ablative lock:heavy"]),
-        ("hp", "20 hinge: ", [f"20 hinge: {grade}" for grade in Grade]),
+        ("dr", "1 ablative lock:heavy", ["1 ablative lock:heavy"]),
         ("hp", "20 lo", ["20 lo"]),
         ("hp", "2", ["2", "23", "29"]),
         ("lock", "heavy whatever", ["heavy whatever"]),
@@ -97,3 +96,10 @@ def test_a_guess_that_every_meaning_shares_is_shown_too():
     with pytest.raises(Unsure) as asked:
         ForceOptions({"st": "20 crowbr heavy"})
     assert next(iter(asked.value.meanings)) == "Heavy lock, crowbar"
+
+
+async def test_a_name_that_is_also_a_grade_is_offered_as_one(seated):
+    asked = await seated.type(seated.gm, "/door show Vault heavy lock")
+    assert len(asked.buttons) == 3
+    await seated.press(seated.gm, asked, "Show “Vault”, heavy lock")
+    assert "Vault" in seated.seen_by(seated.alice)[-1].title

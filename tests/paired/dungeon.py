@@ -33,7 +33,7 @@ def trimmings(secret):
 
 def door(secret, name):
     known = name in KNOWN_DOORS
-    made_of = f"{KNOWN} secret:no" if known else f"{strength(secret)} hide_strength:yes"
+    made_of = f"{KNOWN} hide_strength:no" if known else f"{strength(secret)} hide_strength:yes"
     return f"name:{name} {made_of} {trimmings(secret)}"
 
 

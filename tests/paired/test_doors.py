@@ -35,7 +35,7 @@ DIFFERENCES = {
     "note:Beware works:A lever room:Hall, Crypt": None,
 }
 # Players can tell these, and `test_rooms` has concealed doors.
-NOT_SECRET = {"name", "hide_strength", "secret", "concealed"}
+NOT_SECRET = {"name", "hide_strength", "concealed"}
 
 
 async def try_everything(world, change=None):

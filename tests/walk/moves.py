@@ -76,7 +76,13 @@ async def prepare(walk):
 
 async def edit_a_door(walk):
     kind = walk.random.choice(_PROSE)
-    changes = [f"room:{_room(walk)}", f"{kind}:{walk.word(kind)}", "concealed:yes", "secret:no", ""]
+    changes = [
+        f"room:{_room(walk)}",
+        f"{kind}:{walk.word(kind)}",
+        "concealed:yes",
+        "hide_strength:no",
+        "",
+    ]
     await _rename(walk, await _door(walk), walk.random.choice(changes))
 
 

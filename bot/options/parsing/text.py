@@ -317,12 +317,11 @@ def _opens_options(option: Verbatim[Any], passage: Passage, at: int) -> bool:
         return not keyed.is_name or (opens_the_line and word not in FILLER)
     if word in vocabulary.bare and passage.is_everyday(at) and _ends_a_name(passage, at):
         return False
-    if opens_the_line:
-        is_a_value = word[0].isdigit() or SIGNED.fullmatch(word)
-    else:
-        is_a_value = at > 0 and SIGNED.fullmatch(word)  # `character:+1` is all name.
+    # After a key, the first word is no value: `character:+1` is all name.
+    is_a_modifier = (at > 0 or opens_the_line) and SIGNED.fullmatch(word)
+    is_a_score = opens_the_line and word[0].isdigit()
     rules = grammar.MARKED
-    if option.is_name and is_a_value:
+    if option.is_name and (is_a_modifier or is_a_score):
         rules += (grammar.value_alone,)
     phrases = (phrase for rule in rules for phrase in rule(passage, at))
     return any(not phrase.reading.fault for phrase in phrases) or _is_a_misspelt_key(passage, at)
