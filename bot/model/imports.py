@@ -70,7 +70,8 @@ class DoorRow(Struct, frozen=True):
         """
         changes = {}
         for name in self.fields:
-            old, new = getattr(before, name), getattr(self.spec, name)
+            old = getattr(before, name)
+            new = getattr(self.spec, name)
             if isinstance(old, Modifier):
                 old = Modifier(old.amount)
             if new != old or name == "plain":  # Or the plan would work that out afresh.
@@ -113,8 +114,9 @@ class DungeonFile(Struct):
 
     def room_keys(self) -> set[str]:
         """Return the key of every room that the file names."""
-        of_doors = (room for row in self.doors for room, _ in row.keys.sides if room)
-        return {*of_doors, *(row.key[0] for row in self.secrets), *(row.key for row in self.rooms)}
+        of_doors = {room for row in self.doors for room in rooms_of(row.keys)}
+        of_secrets = {row.key[0] for row in self.secrets}
+        return of_doors | of_secrets | {row.key for row in self.rooms}
 
 
 class ImportChoice(Enum):
@@ -208,8 +210,9 @@ class Dungeon:
 def some_of(names: Iterable[str], most: int) -> str:
     """Return the first `most` names as a list in words, with a count of the rest."""
     names = list(names)
-    more = [f"{len(names) - most:,} more"] if names[most:] else []
-    return listed([*names[:most], *more])
+    if len(names) > most:
+        names[most:] = [f"{len(names) - most:,} more"]
+    return listed(names)
 
 
 def match_doors(rows: Sequence[DoorRow], stored: Collection[DoorKeys]) -> dict[DoorKeys, DoorKeys]:
@@ -250,8 +253,10 @@ def facing_as_stored(row: DoorRow, stored: DoorKeys, stored_name: str) -> DoorRo
         return row
     if "back" in row.fields:
         name = row.spec.back or row.name
+    elif stored.back:
+        name = stored_name
     else:
-        name = stored_name if stored.back else row.name
+        name = row.name
     back = None if name == row.name else row.name
     spec = structs.replace(row.spec, room=row.spec.room[::-1], back=back)
     return structs.replace(
@@ -264,15 +269,17 @@ def clashes(doors: Sequence[DoorKeys]) -> Iterator[tuple[int, int]]:
 
     A door with no room is in every room.
     """
-    by_side, by_name = dict[tuple[str | None, str], int](), dict[str, int]()
-    for at, door in enumerate(doors):
-        earlier = [at]
+    first_with_side: dict[tuple[str | None, str], int] = {}
+    first_with_name: dict[str, int] = {}
+    for index, door in enumerate(doors):
+        earliest = index
         for room, name in door.sides:
-            earlier += by_side.setdefault((room, name), at), by_side.get((None, name), at)
-            first_of_name = by_name.setdefault(name, at)
-            earlier.append(at if room else first_of_name)
-        if min(earlier) < at:
-            yield min(earlier), at
+            in_this_room = first_with_side.setdefault((room, name), index)
+            in_no_room = first_with_side.get((None, name), index)
+            anywhere = first_with_name.setdefault(name, index)
+            earliest = min(earliest, in_this_room, in_no_room if room else anywhere)
+        if earliest < index:
+            yield earliest, index
 
 
 def set_apart(file: DungeonFile, taken: Collection[str]) -> DungeonFile:
@@ -298,23 +305,24 @@ def _with_prefix(file: DungeonFile, prefix: str) -> DungeonFile:
         return prefix.lower() + room
 
     def door(row: DoorRow) -> DoorRow:
-        name, back, room, other_room = row.keys
-        keys = DoorKeys(name, back, room and keyed(room), other_room and keyed(other_room))
-        rooms = tuple(map(named, row.spec.room))
-        inside = row.spec.inside
-        spec = structs.replace(row.spec, room=rooms, inside=inside and named(inside))
+        room_keys = (keyed(room) for room, _ in row.keys.sides if room)
+        keys = DoorKeys(row.keys.name, row.keys.back, *room_keys)
+        inside = named(row.spec.inside) if row.spec.inside else None
+        spec = structs.replace(row.spec, room=tuple(map(named, row.spec.room)), inside=inside)
         return structs.replace(row, keys=keys, spec=spec)
+
+    def secret(row: SecretRow) -> SecretRow:
+        room_key, what_key = row.key
+        return structs.replace(row, key=(keyed(room_key), what_key), room=named(row.room))
+
+    def room(row: RoomRow) -> RoomRow:
+        return structs.replace(row, key=keyed(row.key), name=named(row.name))
 
     return structs.replace(
         file,
         doors=list(map(door, file.doors)),
-        secrets=[
-            structs.replace(row, key=(keyed(row.key[0]), row.key[1]), room=named(row.room))
-            for row in file.secrets
-        ],
-        rooms=[
-            structs.replace(row, key=keyed(row.key), name=named(row.name)) for row in file.rooms
-        ],
-        first_room=file.first_room and named(file.first_room),
+        secrets=list(map(secret, file.secrets)),
+        rooms=list(map(room, file.rooms)),
+        first_room=named(file.first_room) if file.first_room else None,
         notes=[*file.notes, f"Its rooms' names now start with `{prefix.strip()}`."],
     )

@@ -1,4 +1,4 @@
-"""Finding which of a sheet's traits or attacks a typed name means."""
+"""Finding which of a sheet's traits a typed name means, and which attack bashes a door."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,6 +25,8 @@ _LONGEST_NAME = 4  # In words.
 _COPY = re.compile(r" \(#\d+\)$")
 _FUTURE = re.compile(r"\b(i|we|you|he|she|they) will\b")
 _FILLER = re.compile(r"^(?:my|an?|the) | (?:with|using)(?: (?:my|an?|the))?(?= )| (?:roll|check)$")
+_GOOD_ON_DOORS = (DamageType.CUTTING, DamageType.CRUSHING)
+_OLD_ST = "the imported sheet's damage, from before ST changed"
 
 
 class Names:
@@ -42,37 +44,41 @@ class Names:
 
     def weapons(self, typed: str) -> list[Trait]:
         """Return the attacks of the weapon whose name is `typed`, ignoring only case."""
-        return _distinct(t for t in self._traits if t.weapon and t.weapon.lower() == typed.lower())
+        wanted = typed.lower()
+        armed = (trait for trait in self._traits if trait.weapon)
+        return _distinct(trait for trait in armed if trait.weapon.lower() == wanted)
 
     def called(self, typed: str) -> list[Trait]:
         """Return the traits that `typed` names, by the strictest match that finds any."""
-        texts = dict.fromkeys((typed.lower(), plain(typed), _FILLER.sub("", plain(typed))))
-        matches = (found for text in texts for found in self._matches(text))
-        return self.exactly(typed) or _distinct(next(filter(None, matches), []))
+        if found := self.exactly(typed):
+            return found
+        without_filler = _FILLER.sub("", plain(typed))
+        for text in dict.fromkeys((typed.lower(), plain(typed), without_filler)):
+            for found in self._matches(text):
+                if found:
+                    return _distinct(found)
+        return []
 
     def begun(self, typed: str) -> list[Trait]:
         """Return the one trait that `typed` is short for, or an empty list.
 
         `lockp` finds Lockpicking, but `Karate` does not find Karate Art.
         """
-        wanted = letters(typed)
-        # `st` must not find Stealth on a sheet that has no ST, nor `I` find IQ.
-        if len(wanted) < 2 or attribute_called(typed):
+        if not _may_be_short(typed):
             return []
-        found = _distinct(trait for name, trait in self._names if name.startswith(wanted))
+        found = _distinct(self._starting_with(typed))
         if len(found) != 1:
             return []
         all_but_the_last_word = "".join(words(stem(found[0].name))[:-1])
-        return found if len(wanted) > len(all_but_the_last_word) else []
+        return found if len(letters(typed)) > len(all_but_the_last_word) else []
 
     def like(self, typed: str) -> list[Trait]:
         """Return the traits that `typed` may be a part of, or else a misspelling of."""
-        wanted = letters(typed)
-        if len(wanted) < 2 or attribute_called(typed):
+        if not _may_be_short(typed):
             return []
-        found = [trait for name, trait in self._names if name.startswith(wanted)]
+        found = self._starting_with(typed)
         if self._typos and not found:
-            found = self._with_words(typed) or self._near(wanted)
+            found = self._with_words(typed) or self._near(letters(typed))
         return _distinct(found)
 
     def among(self, sentence: str) -> list[Trait]:
@@ -82,11 +88,12 @@ class Names:
         found: list[Trait] = []
         start = 0
         while start < len(said):
-            ends = range(min(start + _LONGEST_NAME, len(said)), start, -1)
-            end = next((end for end in ends if "".join(said[start:end]) in known), None)
-            if end:
-                found += self.called(" ".join(said[start:end]))
-            start = end or start + 1
+            phrase = said[start : start + _LONGEST_NAME]
+            while phrase and "".join(phrase) not in known:
+                phrase.pop()
+            if phrase:
+                found += self.called(" ".join(phrase))
+            start += len(phrase) or 1
         return _distinct(found)
 
     def _matches(self, typed: str) -> Iterator[list[Trait]]:
@@ -102,6 +109,10 @@ class Names:
         with_kind = re.sub("spell$", Kind.SKILL, wanted)  # Spells are saved among the skills.
         yield [trait for name, trait in self._names if name + trait.kind == with_kind]
         yield [trait for name, trait in self._other_names if name == wanted]
+
+    def _starting_with(self, typed: str) -> list[Trait]:
+        wanted = letters(typed)
+        return [trait for name, trait in self._names if name.startswith(wanted)]
 
     def _with_words(self, typed: str) -> list[Trait]:
         """Return the traits in whose name every typed word begins some word."""
@@ -136,25 +147,31 @@ class Names:
     @cached_property
     def _halves(self) -> list[tuple[str, str, Trait]]:
         """Each trait with the letters of its name before the specialty, and from there on."""
-        halves = letters_of_each(
-            [half for t in self._traits for half in t.name.partition("(")[::2]]
-        )
-        return list(zip(halves[::2], halves[1::2], self._traits, strict=True))
+        cut = [trait.name.partition("(") for trait in self._traits]
+        heads = letters_of_each([head for head, _, _ in cut])
+        specialties = letters_of_each([specialty for _, _, specialty in cut])
+        return list(zip(heads, specialties, self._traits, strict=True))
 
 
 def which(typed: str, traits: Sequence[Trait], form: str = "{}") -> Question:
     """Build a question that asks which of `traits` is meant, writing each choice in `form`."""
     names = [trait.name.lower() for trait in traits]
-    meanings = [
-        form.format(trait.name if names.count(name) == 1 else f"{trait.name} ({trait.kind})")
-        for name, trait in zip(names[: limits.MEANINGS], traits, strict=False)
-    ]
-    choices = either(meanings)
-    message = f"{quote(typed)} is not on the sheet. Did you mean {choices}?"
+    meanings = []
+    for trait in traits[: limits.MEANINGS]:
+        has_a_namesake = names.count(trait.name.lower()) > 1
+        name = f"{trait.name} ({trait.kind})" if has_a_namesake else trait.name
+        meanings.append(form.format(name))
     if len(traits) > 1:
         others = ", among others" if len(traits) > len(meanings) else ""
-        message = f"{quote(typed)} could be {choices}{others}."
+        message = f"{quote(typed)} could be {either(meanings)}{others}."
+    else:
+        message = f"{quote(typed)} is not on the sheet. Did you mean {either(meanings)}?"
     return Question(message, typed, meanings)
+
+
+def _may_be_short(typed: str) -> bool:
+    """`st` must not find Stealth on a sheet that has no ST, nor `I` find IQ."""
+    return len(letters(typed)) >= 2 and attribute_called(typed) is None
 
 
 def _is_a_slip(typed: str, name: str, likeness: float) -> bool:
@@ -183,13 +200,9 @@ def _distinct(found: Iterable[Trait]) -> list[Trait]:
     names = {_COPY.sub("", trait.name) for trait in traits}
     weapons = {trait.weapon for trait in traits}
     for shared in (names, weapons):
-        if len(shared) == 1 and (name := shared.pop()):
-            return [structs.replace(traits[0], name=name)]
+        if len(shared) == 1 and "" not in shared:
+            return [structs.replace(traits[0], name=shared.pop())]
     return traits
-
-
-_GOOD_ON_DOORS = (DamageType.CUTTING, DamageType.CRUSHING)
-_OLD_ST = "the imported sheet's damage, from before ST changed"
 
 
 class Weapon(NamedTuple):
@@ -235,7 +248,8 @@ def door_damage(sheet: Sheet, typed: str | None = None) -> Weapon | None:
 
 def best_weapon(sheet: Sheet) -> Weapon | None:
     """Return the sheet's cutting or crushing melee attack of the highest average damage."""
-    fit = (b for attack, b in _weapons(sheet) if attack.melee and b.damage.type in _GOOD_ON_DOORS)
+    melee = [weapon for attack, weapon in _weapons(sheet) if attack.melee]
+    fit = [weapon for weapon in melee if weapon.damage.type in _GOOD_ON_DOORS]
     return max(fit, key=_worth, default=None)
 
 
@@ -246,8 +260,10 @@ def read_weapon(sheet: Sheet, typed: str) -> Weapon:
     except RulesError as error:
         if weapon := attack_called(sheet, typed):
             return weapon
-        needs_st = sheet.st is None and plain(typed).startswith(("sw", "thr"))
-        raise Refusal(escape(str(error)) + (" Give your `st` too." if needs_st else "")) from None
+        message = escape(str(error))
+        if sheet.st is None and plain(typed).startswith(("sw", "thr")):
+            message += " Give your `st` too."
+        raise Refusal(message) from None
     if damage.type is None:
         meanings = [f"{typed} {kind}" for kind in ("cr", "cut", "imp")]
         raise Question(f"What type of damage is {quote(typed)}?", typed, meanings)
@@ -256,21 +272,18 @@ def read_weapon(sheet: Sheet, typed: str) -> Weapon:
 
 def attack_called(sheet: Sheet, typed: str) -> Weapon | None:
     """Return the attack that `typed` names, or None. Asks if it is ambiguous or a likely typo."""
-    weapons = {
-        Trait(weapon.name, n, Kind.ATTACK, _aliases(attack), attack.weapon): weapon
-        for n, (attack, weapon) in enumerate(_weapons(sheet))
-    }
+    weapons = {}
+    for place, (attack, weapon) in enumerate(_weapons(sheet)):
+        aliases = letters(attack.weapon), letters(attack.usage)
+        # Its place stands for a level, since `Names` would merge a weapon's usages of one level.
+        weapons[Trait(weapon.name, place, Kind.ATTACK, aliases, attack.weapon)] = weapon
     names = Names(list(weapons))
     found = names.called(typed) or names.begun(typed)
     if len(found) == 1:
         return weapons[found[0]]
-    if found := found or names.like(typed):
-        raise which(typed, found)
+    if candidates := found or names.like(typed):
+        raise which(typed, candidates)
     return None
-
-
-def _aliases(attack: Attack) -> tuple[str, ...]:
-    return letters(attack.weapon), letters(attack.usage)
 
 
 def _weapons(sheet: Sheet) -> list[tuple[Attack, Weapon]]:
@@ -281,15 +294,17 @@ def _weapons(sheet: Sheet) -> list[tuple[Attack, Weapon]]:
             found = Damage.leading(attack.damage.removeprefix("~"))  # GCA5 marks spells so.
         except RulesError:
             continue
-        if found and (found[0].count or found[0].add):
-            damage, rest = found
-            muscle = attack.muscle is not False
-            notes = (
-                f"the sheet also has {rest}, which is not rolled" if rest else "",
-                _OLD_ST if muscle and st_has_changed(sheet) else "",
-            )
-            note = "; ".join(filter(None, notes))
-            weapons.append((attack, Weapon(damage, attack.name, muscle, note)))
+        if found is None:
+            continue
+        damage, rest = found
+        muscle = attack.muscle is not False
+        notes = []
+        if rest:
+            notes.append(f"the sheet also has {rest}, which is not rolled")
+        if muscle and st_has_changed(sheet):
+            notes.append(_OLD_ST)
+        if damage.count or damage.add:
+            weapons.append((attack, Weapon(damage, attack.name, muscle, note="; ".join(notes))))
     return weapons
 
 

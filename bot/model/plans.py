@@ -41,6 +41,10 @@ _WITHOUT_A_GRADE = {
 }
 # A modifier of this size settles nearly any roll, so it was likely meant in other units.
 _DECISIVE = {None: 15, Method.PERCENTILE: 100, Method.DIE: 6, Method.TEST: 20}
+_NOT_OPTIONS = (
+    *("construction", "feat", "method", "plain"),
+    *("opening", "secret", "unyielding", "improvised"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,27 +57,28 @@ class DoorPlan:
     """Changes to the lock, metal or bar."""
     fields: Mapping[str, object] = field(default_factory=dict)
     """Changes to the rest of the spec, by name."""
-
     ungraded: bool = False
     """Whether the GM said only that it is locked, and the average grade is our guess."""
 
     def applied_to(self, spec: DoorSpec, units: Method | None) -> DoorSpec:
         """Return `spec` with these changes made, and any new modifiers marked as in `units`."""
-
-        def stored(name: str, value: object) -> object:
-            if isinstance(value, Modifier):
-                return Modifier(value.amount, units)
-            return getattr(_BLANK, name) if value is None else value
-
+        fields = dict(self.fields)
+        for name, value in self.fields.items():
+            if value is None:
+                fields[name] = getattr(_BLANK, name)
+            elif isinstance(value, Modifier):
+                fields[name] = Modifier(value.amount, units)
         parts: dict[str, Any] = dict(self.parts)
         construction = replace(self.whole or spec.construction or Construction(), **parts)
-        fields = {name: stored(name, value) for name, value in self.fields.items()}
         changed = structs.replace(spec, construction=construction, **fields)
-        opening = changed.opening and construction.stuck
-        plain = construction.stuck and not opening and self._leaves_plain(spec, changed)
+
+        # A door with no parts is an opening, plain, stuck or unyielding: the first that fits.
+        no_parts = construction.stuck
+        opening = no_parts and changed.opening
+        plain = no_parts and not opening and self._leaves_plain(spec, changed)
         stays_stuck = spec.stuck and "plain" not in self.fields
         called_stuck = self.whole is not None or stays_stuck
-        unyielding = construction.stuck and not (opening or plain or called_stuck)
+        unyielding = no_parts and not (opening or plain or called_stuck)
         changed = structs.replace(changed, plain=plain, opening=opening, unyielding=unyielding)
         return _with_inside_checked(changed)
 
@@ -136,31 +141,38 @@ def ask_what_holds_it(name: str, plan: DoorPlan, system: System) -> None:
 def door_warnings(spec: DoorSpec, settings: TableSettings) -> Iterator[str]:
     """Yield a warning for each of a door's values that would do nothing, or decide every roll."""
     door = spec.construction or Construction()
-    for name, needed, there in (
+    for name, needed, has_it in (
         ("pick", "a `lock`", door.lock),
         ("spot", "a `trap`", spec.trap),
         ("ablative", "`dr`", spec.dr),
-        ("back", "two rooms in `room`", spec.room[1:]),
+        ("back", "two rooms in `room`", len(spec.room) > 1),
         ("works", "`concealed`", spec.concealed),
         ("concealed", "a `room` to be searched", spec.room),
     ):
-        if getattr(spec, name) not in (None, False, "no") and not there:
+        is_set = getattr(spec, name) not in (None, False, "no")
+        if is_set and not has_it:
             yield f"`{name}` does nothing without {needed}."
-    for name in _HOLD_IT_SHUT if spec.plain or spec.opening else ():
-        if getattr(spec, name) is not None:
-            yield f"`{name}` does nothing while nothing holds it shut."
+    if spec.plain or spec.opening:
+        for name in _HOLD_IT_SHUT:
+            if getattr(spec, name) is not None:
+                yield f"`{name}` does nothing while nothing holds it shut."
     yield from _for_other_rules(spec, settings).values()
-    for name in spec.__struct_fields__:
-        if isinstance(modifier := getattr(spec, name), Modifier):
-            yield from _too_large(name, modifier.amount, modifier.units)
+    for name, modifier in _modifiers(spec).items():
+        yield from _too_large(name, modifier.amount, modifier.units)
     if spec.target is not None:
         feat = feat_at(door, spec.base)
         if settings.method is not Method.PERCENTILE and spec.base is None:
             yield f"`target` is for a d100, and does nothing by the {settings.method} method."
-        elif feat.chance(0, target=spec.target).odds == 1:
+        elif feat.chance(strength=0, target=spec.target).odds == 1:
             yield f"With `target:{spec.target}` every feat succeeds. {_PENALTY}"
-        elif not feat.chance(_BEST_BONUS, target=spec.target).odds:
+        elif feat.chance(_BEST_BONUS, target=spec.target).odds == 0:
             yield f"With `target:{spec.target}` not even Strength +3 can succeed."
+
+
+def _modifiers(spec: DoorSpec) -> dict[str, Modifier]:
+    """Return those of a door's numbers that have units, by option."""
+    fields = structs.asdict(spec)
+    return {name: value for name, value in fields.items() if isinstance(value, Modifier)}
 
 
 def _for_other_rules(spec: DoorSpec, settings: TableSettings) -> dict[str, str]:
@@ -173,12 +185,12 @@ def _for_other_rules(spec: DoorSpec, settings: TableSettings) -> dict[str, str]:
         for name in ("modifier", "dr", "hp"):
             if getattr(spec, name):
                 ignored[name] = f"`{name}` is for GURPS, and does nothing in a feat."
-        for name in PARTS if spec.base is None and spec.target is None else ():
-            if getattr(spec.construction, name, None) not in (None, Grade.AVERAGE):
-                ignored[name] = f"A grade of `{name}` is for GURPS. {_GRADE_A_FEAT}"
-    for name in ("pick", "spot", "concealed"):
-        value = getattr(spec, name)
-        if isinstance(value, Modifier) and value.amount and value.units is not settings.units:
+        if spec.base is None and spec.target is None:
+            for name in PARTS:
+                if getattr(spec.construction, name, None) not in (None, Grade.AVERAGE):
+                    ignored[name] = f"A grade of `{name}` is for GURPS. {_GRADE_A_FEAT}"
+    for name, modifier in _modifiers(spec).items():
+        if modifier.amount and modifier.units is not settings.units:
             ignored[name] = f"The number in `{name}` was set for other rules, and does nothing now."
     return ignored
 
@@ -187,24 +199,34 @@ def switch_warnings(
     doors: Iterable[DoorSpec], secrets: Iterable[Feature], settings: TableSettings
 ) -> Iterator[str]:
     """Yield a warning that counts the prepared numbers which a change of rules has left unused."""
-    gurps, unused = settings.system is System.GURPS, list[Collection[str]]()
-    for spec in doors:
-        has_target = spec.target is not None and not spec.base
-        idle = gurps or settings.method is not Method.PERCENTILE
-        unused.append(
-            [*_for_other_rules(spec, settings), *(["target"] if has_target and idle else ())]
-        )
-    for it in secrets:
-        other_method = gurps or it.method is not settings.method
-        values = {"modifier": not gurps and it.modifier}
-        values |= {"bonus": it.bonus, "target": it.target is not None} if other_method else {}
-        unused.append([name for name, value in values.items() if value])
-    if count := sum(map(bool, unused)):
-        options = listed(map(quote, sorted({name for names in unused for name in names})))
+    unused = [_unused_on_door(spec, settings) for spec in doors]
+    unused += [_unused_on_secret(secret, settings) for secret in secrets]
+    affected = [names for names in unused if names]
+    if affected:
+        options = listed(map(quote, sorted(set.union(*affected))))
         yield (
-            f"These rules ignore numbers on {count:,} of the prepared doors and secrets: "
+            f"These rules ignore numbers on {len(affected):,} of the prepared doors and secrets: "
             f"{options}. They are kept, and `/door export` lists them."
         )
+
+
+def _unused_on_door(spec: DoorSpec, settings: TableSettings) -> set[str]:
+    unused = set(_for_other_rules(spec, settings))
+    if spec.target is not None and not spec.base and settings.units is not Method.PERCENTILE:
+        unused.add("target")
+    return unused
+
+
+def _unused_on_secret(secret: Feature, settings: TableSettings) -> set[str]:
+    unused = set()
+    if secret.modifier and settings.system is not System.GURPS:
+        unused.add("modifier")
+    if secret.method is not settings.units:
+        if secret.bonus:
+            unused.add("bonus")
+        if secret.target is not None:
+            unused.add("target")
+    return unused
 
 
 def room_warnings(rooms: tuple[str, ...], exists: Callable[[str], object]) -> Iterator[str]:
@@ -212,8 +234,11 @@ def room_warnings(rooms: tuple[str, ...], exists: Callable[[str], object]) -> It
 
     `exists` says whether there is a room with a given key.
     """
-    halves = re.split(r" ?[-/;&.] ?| (?:and|to) ", key(rooms[0])) if len(rooms) == 1 else []
-    if len(halves) == 2 and (all(map(str.isdecimal, halves)) or any(map(exists, halves))):
+    if len(rooms) != 1:
+        return
+    halves = re.split(r" ?[-/;&.] ?| (?:and|to) ", key(rooms[0]))
+    both_numbers = all(map(str.isdecimal, halves))
+    if len(halves) == 2 and (both_numbers or any(map(exists, halves))):
         yield f"{quote(rooms[0])} is read as one room. Two have a comma between them."
 
 
@@ -224,19 +249,20 @@ def feature_warnings(feature: Feature, settings: TableSettings) -> Iterator[str]
     yield from _too_large("modifier", feature.modifier, None)
     yield from _too_large("bonus", feature.bonus, feature.method)
     if feature.target is not None:
-        plain, best = (
+        ordinary_odds, best_odds = (
             searcher.chance(feature.method, modifier=feature.bonus, target=feature.target).odds
             for searcher in (Searcher(), Searcher(_BEST_BONUS, _BEST_BONUS, heritage=True))
         )
-        if plain == 1:
+        if ordinary_odds == 1:
             yield f"With `target:{feature.target}` every search succeeds. {_PENALTY}"
-        elif not best:
+        elif best_odds == 0:
             yield f"With `target:{feature.target}` hardly anyone can find it."
 
 
 def settings_warnings(settings: TableSettings) -> Iterator[str]:
     """Yield a warning if the table's monster rating means that monsters always or never come."""
-    lowest, highest = (1, settings.monsters_die) if settings.monsters_die else (3, 18)
+    lowest = 1 if settings.monsters_die else 3
+    highest = settings.monsters_die or 18
     if settings.monsters < lowest:
         hint = "" if settings.monsters_die else " For one die, type `monsters:1 in 6`."
         yield f"With that rating, monsters never come.{hint}"
@@ -251,34 +277,24 @@ def _too_large(name: str, amount: int, units: Method | None) -> Iterator[str]:
         yield f"`{name}:{amount}` decides nearly every roll on {rolls}."
 
 
-_NOT_OPTIONS = (
-    *("construction", "feat", "method", "plain"),
-    *("opening", "secret", "unyielding", "improvised"),
-)
-
-
 def door_cells(spec: DoorSpec) -> dict[str, str]:
     """Return the text of each option that is set on a door, by the option's name.
 
     Typing or importing that text gives the same value again.
     """
-    made_of = spec.construction
-    values: dict[str, Any] = {}
-    if made_of:
-        values = {
-            "lock": made_of.lock,
-            "metal": made_of.metal,
-            "bar": made_of.bar,
-            "stuck": spec.stuck,
-            "kind": "opening" if spec.opening else "plain" if spec.plain else None,
-        }
-    values |= {
-        name: value for name, value in structs.asdict(spec).items() if name not in _NOT_OPTIONS
-    }
+    values: dict[str, object] = {}
+    if spec.construction:
+        values = {part: getattr(spec.construction, part) for part in PARTS}
+        values["stuck"] = spec.stuck
+        if spec.opening:
+            values["kind"] = "opening"
+        elif spec.plain:
+            values["kind"] = "plain"
+    fields = structs.asdict(spec)
+    values |= {name: value for name, value in fields.items() if name not in _NOT_OPTIONS}
     if spec.concealed and not spec.concealed.amount:
         values["concealed"] = True
-    cells = {name: text for name, value in values.items() if (text := _text(value))}
-    return cells | {"hide_strength": "yes" if spec.secret else "no"}
+    return _cells(values) | {"hide_strength": "yes" if spec.secret else "no"}
 
 
 def feature_cells(feature: Feature) -> dict[str, str]:
@@ -290,7 +306,12 @@ def feature_cells(feature: Feature) -> dict[str, str]:
         "target": feature.target,
         "works": feature.works,
     }
-    return {name: text for name, value in values.items() if (text := _text(value))}
+    return _cells(values)
+
+
+def _cells(values: Mapping[str, object]) -> dict[str, str]:
+    texts = {name: _text(value) for name, value in values.items()}
+    return {name: text for name, text in texts.items() if text}
 
 
 def _text(value: object) -> str:

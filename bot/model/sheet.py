@@ -7,6 +7,9 @@ from msgspec import Struct, structs
 from rules.oldschool import Chance, Searcher
 
 ATTRIBUTES = {"st": "ST", "dx": "DX", "iq": "IQ", "ht": "HT", "will": "Will", "per": "Per"}
+"""The printed name of each GURPS attribute, by its field of `Sheet`."""
+
+# Groups of `Sheet`'s fields.
 FORCING = ("st", "lifting", "skill", "crowbar", "will")
 SEARCHING = ("intelligence", "wisdom", "heritage", "technical")
 LISTS = ("skills", "bases", "defences", "attacks", "chances", "from_file")
@@ -104,7 +107,10 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     def searcher(self) -> Searcher:
         """The stats that an old-school search uses, with 0 for any that are missing."""
         return Searcher(
-            self.intelligence or 0, self.wisdom or 0, bool(self.heritage), self.technical or 0
+            intelligence=self.intelligence or 0,
+            wisdom=self.wisdom or 0,
+            heritage=bool(self.heritage),
+            technical=self.technical or 0,
         )
 
     @property
@@ -113,8 +119,9 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
         Strength beside GURPS attributes does not count, since any feat asks for it.
         """
-        abilities = self.intelligence, self.wisdom, None if self.attributes else self.strength
-        return bool(self.chances) or any(bonus is not None for bonus in abilities)
+        if self.chances or self.intelligence is not None or self.wisdom is not None:
+            return True
+        return self.strength is not None and not self.attributes
 
     @property
     def attributes(self) -> dict[str, int]:

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from msgspec import structs
 
@@ -15,6 +15,10 @@ from bot.model.traits import Kind, Trait, letters, letters_of_each
 from bot.text import key, quote, tidy
 from rules.dice.keyboard import plain
 from rules.oldschool import Chance
+
+_GURPS_LEVELS = ("skills", "senses", "defences")
+_BY_NAME = (*_GURPS_LEVELS, "bases", "chances")
+_FROM_ST = ("swing", "thrust")
 
 _EXAMPLE = "`Lockpicking 14, Open Locks 25%, Listen 2 in 6`"
 _LONGEST_ITEM = 2 * limits.NAME
@@ -44,191 +48,6 @@ _PERCENTAGES = {
     "findtraps",
     "removetraps",
 }
-
-
-def learn(sheet: Sheet, typed: str) -> Sheet:
-    """Return `sheet` with the skills in a typed list added, changed or removed."""
-    if run_on := _DAMAGE_AFTER.search(typed):
-        meaning = f"damage:{run_on[1]}"
-        raise Question(f"Did you mean {quote(meaning)}, after the skills?", run_on[0], [meaning])
-    items = list(_items(tidy(typed)))
-    if not items:
-        raise Refusal(f"List skills with their levels, as in {_EXAMPLE}.")
-    editor = _SkillEditor(sheet)
-    for item in items:
-        editor.apply(item)
-    learnt = editor.result()
-    # An import may have left more, and removing some must still work.
-    if _count(learnt) > max(limits.SKILLS, _count(sheet)):
-        raise Refusal(f"The limit is {limits.SKILLS:,} skills. `Traps none` removes one.")
-    return learnt
-
-
-def _count(sheet: Sheet) -> int:
-    """Return how many of a sheet's entries count towards the limit on skills."""
-    by_weapon = set(sheet.defences or ()).difference(traits.DEFENCES)
-    return len(sheet.skills or ()) + len(sheet.chances or ()) + len(by_weapon)
-
-
-def _items(text: str) -> Iterator[str]:
-    """Split a typed list of skills at its commas, except for those inside brackets."""
-    commas = [found.span() for found in _BETWEEN.finditer(plain(text)) if found["comma"]]
-    starts, ends = [0, *(end for _, end in commas)], [*(start for start, _ in commas), None]
-    return filter(None, (text[start:end].strip() for start, end in zip(starts, ends, strict=True)))
-
-
-class _SkillEditor:
-    """A working copy of a sheet's skills, changed by one typed item at a time."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
-        self._bases = dict(sheet.bases or {})
-        self._levels = {
-            Kind.SKILL: dict(sheet.skills or {}),
-            Kind.SENSE: dict(sheet.senses or {}),
-            Kind.DEFENCE: dict(sheet.defences or {}),
-        }
-        self._chances = dict(sheet.chances or {})
-        self._known: defaultdict[str, list[str]] = defaultdict(list)
-        for saved in self._lists():
-            for spelling, name in zip(letters_of_each(saved), saved, strict=True):
-                self._known[spelling].append(name)
-
-    def apply(self, item: str) -> None:
-        """Apply one item, such as `Lockpicking 14` or `Traps none`."""
-        found = _ITEM.fullmatch(plain(item)) if len(item) <= _LONGEST_ITEM else None
-        if not found or not letters(found["name"]) or found["name"].endswith((" ", "+", "-")):
-            raise Refusal(
-                f"{quote(item)} is not a skill with its level. Write it as in {_EXAMPLE}."
-            )
-        name = self._name(item, item[slice(*found.span("name"))])
-        if found["none"]:
-            self._remove(item, name)
-        elif found["chance"] and (chance := traits.read_chance(found["chance"])):
-            self._set_chance(name, chance)
-        else:
-            base = traits.attribute_called(found["attribute"] or found["base"] or "")
-            if found["level"]:
-                level = int(found["level"])
-                self._ask_if_a_chance(item, name, level)
-            else:
-                level = self._attribute(item, base or "") + int(found["relative"].replace(" ", ""))
-            self._set_level(item, traits.proper_name(name), level, base)
-
-    def result(self) -> Sheet:
-        """Return the sheet with all the changes so far."""
-        return structs.replace(
-            self._sheet,
-            skills=self._levels[Kind.SKILL] or None,
-            senses=self._levels[Kind.SENSE] or None,
-            defences=self._levels[Kind.DEFENCE] or None,
-            bases=self._bases or None,
-            chances=self._chances or None,
-        )
-
-    def _lists(self) -> list[dict[str, int] | dict[str, Chance]]:
-        """Return every mapping of names to levels or chances that is being edited."""
-        return [*self._levels.values(), self._chances]
-
-    def _name(self, item: str, typed: str) -> str:
-        """Return the name to save a typed skill under: its saved spelling, if it has one."""
-        known = self._known[letters(typed)]
-        spelling = letters(typed, tech_level=True)
-        if same := [name for name in known if letters(name, tech_level=True) == spelling]:
-            return typed if typed in same else same[0]
-        if spelling != letters(typed):  # Another tech level is another skill.
-            known = [name for name in known if letters(name, tech_level=True) == letters(name)]
-        if len(known) > 1:
-            raise which(typed, [Trait(name, 0, Kind.SKILL) for name in known])
-        if known:
-            return known[0]
-        if len(typed) > limits.NAME:
-            raise Refusal(f"The limit for a skill's name is {limits.NAME} characters.")
-        if ends := [at.end() for at in _A_LEVEL_INSIDE.finditer(plain(typed)) if at["level"]]:
-            parts = (item[a:b] for a, b in zip([0, *ends], [*ends, None], strict=True))
-            meaning = ",".join(parts)
-            message = f"Put a comma between skills. Did you mean {quote(meaning)}?"
-            raise Question(message, item, [meaning])
-        return typed.title() if typed.islower() and "'" not in typed else typed
-
-    def _attribute(self, item: str, name: str) -> int:
-        """Return the level of an attribute that `item` needs, or refuse if it is not saved."""
-        level = traits.attributes(self._sheet).get(name)
-        if level is None:
-            raise Refusal(f"{quote(item)} takes {name} to work out. Give `{name.lower()}` too.")
-        return level
-
-    def _ask_if_a_chance(self, item: str, name: str, level: int) -> None:
-        """Ask for a chance, such as `25%`, if a plain number was given for an old-school skill."""
-        small = 1 <= level <= 5
-        if name in self._chances or letters(name) in _PERCENTAGES or (small and name == "Listen"):
-            meanings = [f"{name} {level} in 6"] if small else []
-            raise Question(
-                f"{quote(name)} is an old-school skill. Write its chance as in `25%` or `2 in 6`.",
-                item,
-                [*meanings, f"{name} {level}%"],
-            )
-
-    def _set_chance(self, name: str, chance: Chance) -> None:
-        """Give a skill an old-school chance, in place of any GURPS level."""
-        self._levels[Kind.SKILL].pop(name, None)
-        self._bases.pop(name, None)
-        self._chances[name] = chance
-        self._note(name)
-
-    def _set_level(self, item: str, name: str, level: int, base: str | None) -> None:
-        """Set the level of an attribute, skill, sense or defence. `item` is quoted in a refusal."""
-        if abs(level) > limits.STAT:
-            raise Refusal(f"{quote(item)} is past the limit of {limits.STAT:,} for a level.")
-        if attribute := traits.attribute_called(name):
-            self._sheet = structs.replace(self._sheet, **{attribute.lower(): level})
-            return
-        if name == traits.FORCED_ENTRY:
-            relative = level - self._attribute(item, "DX")
-            self._sheet = structs.replace(self._sheet, skill=relative)
-        self._drop_rebased(name)
-        self._levels[self._kind(name)][name] = level
-        self._note(name)
-        if base:
-            self._bases[name] = base
-
-    def _drop_rebased(self, name: str) -> bool:
-        """Remove `Per-based Traps` and the like for `Traps`, and return whether there was any."""
-        skills = self._levels[Kind.SKILL]
-        forms = (self._known[letters(traits.based(name, on))] for on in ATTRIBUTES.values())
-        return bool([skills.pop(form) for saved in forms for form in saved if form in skills])
-
-    def _kind(self, name: str) -> Kind:
-        """Return whether a name is saved as a skill, a sense or a defence."""
-        if name in self._levels[Kind.SKILL]:
-            return Kind.SKILL
-        if name in (*traits.SENSES, traits.FRIGHT_CHECK):
-            return Kind.SENSE
-        return Kind.DEFENCE if traits.is_defence(name) else Kind.SKILL
-
-    def _note(self, name: str) -> None:
-        """Add a name to the index of known spellings."""
-        if name not in (known := self._known[letters(name)]):
-            known.append(name)
-
-    def _remove(self, item: str, name: str) -> None:
-        """Remove a skill. If there is none of that name, ask about a near match or refuse."""
-        holders = [saved for saved in self._lists() if name in saved]
-        if name == traits.FORCED_ENTRY and self._sheet.skill is not None:
-            self._sheet = structs.replace(self._sheet, skill=None)
-        elif not (self._drop_rebased(name) or holders):
-            saved = [*self._levels[Kind.SKILL], *self._chances]
-            if like := Names([Trait(each, 0, Kind.SKILL) for each in saved]).like(name):
-                raise which(item, like, "{} none")
-            raise Refusal(f"There is no skill called {quote(name)} to remove.")
-        for holder in holders:
-            del holder[name]
-        self._bases.pop(name, None)
-
-
-_GURPS_LEVELS = ("skills", "senses", "defences")
-_BY_NAME = (*_GURPS_LEVELS, "bases", "chances")
-_FROM_ST = ("swing", "thrust")
 
 
 @dataclass(frozen=True, slots=True)
@@ -262,16 +81,17 @@ def _dodge(sheet: Sheet) -> int | None:
 
 def layered(older: Sheet, newer: Sheet) -> Sheet:
     """Return `newer`, with each stat and skill that it does not give taken from `older`."""
-    if older == Sheet() or newer == Sheet():
-        return newer if older == Sheet() else older
+    if older == Sheet():
+        return newer
+    if newer == Sheet():
+        return older
     rest = not_given_by(older, newer)
     if newer.st not in (None, older.st):
         rest = rest.without(_FROM_ST)
-    merged = {
-        field: levels | (getattr(newer, field) or {})
-        for field in _BY_NAME
-        if (levels := getattr(rest, field))
-    }
+    merged = {}
+    for field in _BY_NAME:
+        if levels := getattr(rest, field):
+            merged[field] = levels | (getattr(newer, field) or {})
     return structs.replace(rest.overlaid(newer), **merged)
 
 
@@ -294,18 +114,17 @@ def level_names(sheet: Sheet) -> list[str]:
 
 def _without_levels(sheet: Sheet, names: list[str]) -> Sheet:
     """Return a sheet without the named levels. `Traps` takes `Per-based Traps` with it."""
-    if not (names and level_names(sheet)):
+    if not names or not level_names(sheet):
         return sheet
     gone = set(letters_of_each(names))
-    kept = {
-        field: {
-            name: value
-            for name, value in (getattr(sheet, field) or {}).items()
-            if gone.isdisjoint((letters(name), letters(traits.unbased(name))))
-        }
-        or None
-        for field in (*_GURPS_LEVELS, "bases")
-    }
+
+    def stays(name: str) -> bool:
+        return letters(name) not in gone and letters(traits.unbased(name)) not in gone
+
+    kept = {}
+    for field in (*_GURPS_LEVELS, "bases"):
+        saved = getattr(sheet, field) or {}
+        kept[field] = {name: value for name, value in saved.items() if stays(name)} or None
     return structs.replace(sheet, **kept)
 
 
@@ -318,8 +137,204 @@ def reimported(old: Sheet, imported: Imported) -> Sheet:
     by_hand = _without_levels(old, from_file).without(("attacks", *_FROM_ST))
     if traits.FORCED_ENTRY in from_file:
         by_hand = by_hand.without(("skill",))
+    taken_up = imported.crowbar_stowed and bool(old.crowbar)
     return structs.replace(
         layered(by_hand, imported.sheet),
-        crowbar=imported.sheet.crowbar or (imported.crowbar_stowed and bool(old.crowbar)),
+        crowbar=imported.sheet.crowbar or taken_up,
         from_file=tuple(level_names(imported.sheet)),
     )
+
+
+def learn(sheet: Sheet, typed: str) -> Sheet:
+    """Return `sheet` with the skills in a typed list added, changed or removed."""
+    if run_on := _DAMAGE_AFTER.search(typed):
+        meaning = f"damage:{run_on[1]}"
+        raise Question(f"Did you mean {quote(meaning)}, after the skills?", run_on[0], [meaning])
+    items = _items(tidy(typed))
+    if not items:
+        raise Refusal(f"List skills with their levels, as in {_EXAMPLE}.")
+    editor = _SkillEditor(sheet)
+    for item in items:
+        editor.apply(item)
+    learnt = editor.result()
+    # An import may have left more, and removing some must still work.
+    if _count(learnt) > max(limits.SKILLS, _count(sheet)):
+        raise Refusal(f"The limit is {limits.SKILLS:,} skills. `Traps none` removes one.")
+    return learnt
+
+
+def _count(sheet: Sheet) -> int:
+    """Return how many of a sheet's entries count towards the limit on skills."""
+    by_weapon = set(sheet.defences or ()).difference(traits.DEFENCES)
+    return len(sheet.skills or ()) + len(sheet.chances or ()) + len(by_weapon)
+
+
+def _items(text: str) -> list[str]:
+    """Split a typed list of skills at its commas, except for those inside brackets."""
+    items = []
+    start = 0
+    for found in _BETWEEN.finditer(plain(text)):
+        if found["comma"]:
+            items.append(text[start : found.start()].strip())
+            start = found.end()
+    items.append(text[start:].strip())
+    return [item for item in items if item]
+
+
+class _SkillEditor:
+    """A working copy of a sheet's skills, changed by one typed item at a time."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._bases = dict(sheet.bases or {})
+        self._levels = {
+            Kind.SKILL: dict(sheet.skills or {}),
+            Kind.SENSE: dict(sheet.senses or {}),
+            Kind.DEFENCE: dict(sheet.defences or {}),
+        }
+        self._chances = dict(sheet.chances or {})
+        self._known: defaultdict[str, list[str]] = defaultdict(list)
+        """The saved names, by their letters."""
+        for saved in self._lists():
+            for spelling, name in zip(letters_of_each(saved), saved, strict=True):
+                self._known[spelling].append(name)
+
+    def apply(self, item: str) -> None:
+        """Apply one item, such as `Lockpicking 14` or `Traps none`."""
+        found = _ITEM.fullmatch(plain(item)) if len(item) <= _LONGEST_ITEM else None
+        if not found or not letters(found["name"]) or found["name"].endswith((" ", "+", "-")):
+            raise Refusal(
+                f"{quote(item)} is not a skill with its level. Write it as in {_EXAMPLE}."
+            )
+        name = self._name(item, item[: found.end("name")])
+        if found["none"]:
+            self._remove(item, name)
+            return
+        if chance := traits.read_chance(found["chance"] or ""):
+            self._set_chance(name, chance)
+            return
+        base = traits.attribute_called(found["attribute"] or found["base"] or "")
+        if found["level"]:
+            level = int(found["level"])
+            self._ask_if_a_chance(item, name, level)
+        else:
+            relative = int(found["relative"].replace(" ", ""))
+            level = self._attribute(item, base or "") + relative
+        self._set_level(item, traits.proper_name(name), level, base)
+
+    def result(self) -> Sheet:
+        return structs.replace(
+            self._sheet,
+            skills=self._levels[Kind.SKILL] or None,
+            senses=self._levels[Kind.SENSE] or None,
+            defences=self._levels[Kind.DEFENCE] or None,
+            bases=self._bases or None,
+            chances=self._chances or None,
+        )
+
+    def _lists(self) -> list[dict[str, int] | dict[str, Chance]]:
+        return [*self._levels.values(), self._chances]
+
+    def _name(self, item: str, typed: str) -> str:
+        """Return the name to save a typed skill under: its saved spelling, if it has one."""
+        known = self._known[letters(typed)]
+        spelling = letters(typed, tech_level=True)
+        if same := [name for name in known if letters(name, tech_level=True) == spelling]:
+            return typed if typed in same else same[0]
+        if spelling != letters(typed):  # Another tech level is another skill.
+            known = [name for name in known if letters(name, tech_level=True) == letters(name)]
+        if len(known) > 1:
+            raise which(typed, [Trait(name, 0, Kind.SKILL) for name in known])
+        if known:
+            return known[0]
+        if len(typed) > limits.NAME:
+            raise Refusal(f"The limit for a skill's name is {limits.NAME} characters.")
+        _ask_for_commas(item, typed)
+        return typed.title() if typed.islower() and "'" not in typed else typed
+
+    def _attribute(self, item: str, name: str) -> int:
+        """Return the level of an attribute that `item` needs, or refuse if it is not saved."""
+        level = traits.attributes(self._sheet).get(name)
+        if level is None:
+            raise Refusal(f"{quote(item)} takes {name} to work out. Give `{name.lower()}` too.")
+        return level
+
+    def _ask_if_a_chance(self, item: str, name: str, level: int) -> None:
+        """Ask for a chance, such as `25%`, if a plain number was given for an old-school skill."""
+        could_be_in_6 = 1 <= level <= 5
+        is_old_school = name in self._chances or letters(name) in _PERCENTAGES
+        if is_old_school or (could_be_in_6 and name == "Listen"):
+            meanings = [f"{name} {level} in 6"] if could_be_in_6 else []
+            raise Question(
+                f"{quote(name)} is an old-school skill. Write its chance as in `25%` or `2 in 6`.",
+                item,
+                [*meanings, f"{name} {level}%"],
+            )
+
+    def _set_chance(self, name: str, chance: Chance) -> None:
+        """Give a skill an old-school chance, in place of any GURPS level."""
+        self._levels[Kind.SKILL].pop(name, None)
+        self._bases.pop(name, None)
+        self._chances[name] = chance
+        self._add_to_known(name)
+
+    def _set_level(self, item: str, name: str, level: int, base: str | None) -> None:
+        """Set the level of an attribute, skill, sense or defence. `item` is quoted in a refusal."""
+        if abs(level) > limits.STAT:
+            raise Refusal(f"{quote(item)} is past the limit of {limits.STAT:,} for a level.")
+        if attribute := traits.attribute_called(name):
+            self._sheet = structs.replace(self._sheet, **{attribute.lower(): level})
+            return
+        if name == traits.FORCED_ENTRY:
+            relative = level - self._attribute(item, "DX")
+            self._sheet = structs.replace(self._sheet, skill=relative)
+        self._drop_rebased(name)
+        self._levels[self._kind(name)][name] = level
+        self._add_to_known(name)
+        if base:
+            self._bases[name] = base
+
+    def _drop_rebased(self, name: str) -> bool:
+        """Remove `Per-based Traps` and the like for `Traps`, and return whether there was any."""
+        skills = self._levels[Kind.SKILL]
+        count = len(skills)
+        for attribute in ATTRIBUTES.values():
+            for saved in self._known[letters(traits.based(name, attribute))]:
+                skills.pop(saved, None)
+        return len(skills) < count
+
+    def _kind(self, name: str) -> Kind:
+        """Return whether a name is saved as a skill, a sense or a defence."""
+        if name in self._levels[Kind.SKILL]:
+            return Kind.SKILL
+        if name in (*traits.SENSES, traits.FRIGHT_CHECK):
+            return Kind.SENSE
+        return Kind.DEFENCE if traits.is_defence(name) else Kind.SKILL
+
+    def _add_to_known(self, name: str) -> None:
+        known = self._known[letters(name)]
+        if name not in known:
+            known.append(name)
+
+    def _remove(self, item: str, name: str) -> None:
+        """Remove a skill. If there is none of that name, ask about a near match or refuse."""
+        holders = [saved for saved in self._lists() if name in saved]
+        if name == traits.FORCED_ENTRY and self._sheet.skill is not None:
+            self._sheet = structs.replace(self._sheet, skill=None)
+        elif not self._drop_rebased(name) and not holders:
+            saved = [*self._levels[Kind.SKILL], *self._chances]
+            if like := Names([Trait(skill, 0, Kind.SKILL) for skill in saved]).like(name):
+                raise which(item, like, "{} none")
+            raise Refusal(f"There is no skill called {quote(name)} to remove.")
+        for holder in holders:
+            del holder[name]
+        self._bases.pop(name, None)
+
+
+def _ask_for_commas(item: str, name: str) -> None:
+    """Ask about an item whose name has a level in it, as `Traps 12 Stealth 14` has."""
+    ends = [found.end() for found in _A_LEVEL_INSIDE.finditer(plain(name)) if found["level"]]
+    if ends:
+        meaning = ",".join(item[start:end] for start, end in pairwise([0, *ends, len(item)]))
+        message = f"Put a comma between skills. Did you mean {quote(meaning)}?"
+        raise Question(message, item, [meaning])

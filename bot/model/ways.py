@@ -1,4 +1,8 @@
-"""The data of each way past a door: its stored result, and the views of that."""
+"""The data of each way past a door: its stored result, and the views of that.
+
+A way's `Hidden...` type is what players see of a hidden attempt. Its `Own...` or `SecretDoor...`
+type is what they see at a door of secret strength. Only the stored result has the door's numbers.
+"""
 
 from enum import StrEnum
 from typing import Generic, TypeAlias, TypeVar
@@ -19,6 +23,24 @@ from rules.gurps import (
     SuccessRoll,
 )
 from rules.oldschool import ChanceRoll, Feat, Method
+
+
+class WayKey(StrEnum):
+    """The ways past a door, in the order of its buttons. The values are stored."""
+
+    OPEN = "open"
+    LISTEN = "listen"
+    TRAPS = "traps"
+    DISARM = "disarm"
+    PICK = "pick"
+    FORCE = "gurps"
+    FEAT = "percentile"
+    BASH = "bash"
+
+    @property
+    def gets_past(self) -> bool:
+        """Whether this way can open a door. The others only sound it out or make it safe."""
+        return self not in (WayKey.LISTEN, WayKey.TRAPS, WayKey.DISARM)
 
 
 class HiddenForce(Struct, frozen=True):
@@ -199,9 +221,6 @@ class Bashed(Struct, frozen=True, tag="bash"):
 BashView: TypeAlias = HiddenBash | OwnBash | Bashed
 
 
-Detail = TypeVar("Detail")
-
-
 class OpenTried(Struct, frozen=True, tag="open"):
     """An attempt to simply open a door, which everyone may see whole."""
 
@@ -238,24 +257,6 @@ class DisarmTried(Struct, frozen=True, tag="disarm"):
 DisarmView: TypeAlias = HiddenDisarm | DisarmTried
 
 
-class WayKey(StrEnum):
-    """The ways past a door, in the order of its buttons. The values are stored."""
-
-    OPEN = "open"
-    LISTEN = "listen"
-    TRAPS = "traps"
-    DISARM = "disarm"
-    PICK = "pick"
-    FORCE = "gurps"
-    FEAT = "percentile"
-    BASH = "bash"
-
-    @property
-    def gets_past(self) -> bool:
-        """Whether this way can open a door. The others only sound it out or make it safe."""
-        return self not in (WayKey.LISTEN, WayKey.TRAPS, WayKey.DISARM)
-
-
 AttemptResult: TypeAlias = Forced | FeatTried | Picked | Bashed | Search | OpenTried | DisarmTried
 OwnSide: TypeAlias = (
     SecretDoorForce | SecretDoorFeat | OwnPick | OwnBash | OpenSearch | OpenTried | DisarmTried
@@ -276,6 +277,9 @@ class Verdict(Struct, frozen=True):
     attempts: int
     fp_spent: int
     opened: bool
+
+
+Detail = TypeVar("Detail")
 
 
 class AttemptView(Struct, Generic[Detail], frozen=True):
