@@ -7,7 +7,7 @@ from typing import Any
 from bot.model import limits
 from bot.model.records import Entry
 from bot.model.searches import ROOMLESS, FindState, Source
-from bot.store.sql import Repository, dump
+from bot.store.sql import Repository, dump, first
 from bot.text import key
 
 _COLUMNS = """id, table_id, number, source, thing_id, room, door_id, what, works, works_told,
@@ -80,7 +80,7 @@ class Discoveries(Repository):
 
     def get(self, discovery_id: int) -> Discovery | None:
         """Return the discovery with this id, if there is one."""
-        return next(iter(self._where("id = ?", discovery_id)), None)
+        return first(self._where("id = ?", discovery_id))
 
     def of_thing(self, table_id: int, source: Source, thing_id: int) -> list[Discovery]:
         """Return the discoveries of one prepared thing that have not been withdrawn."""
@@ -137,10 +137,10 @@ class Discoveries(Repository):
     def _next_number(self, table_id: int) -> int:
         """Return a new discovery's number, and make room for it if the game is at its limit."""
         query = "SELECT ifnull(max(number), 0) + 1 FROM discoveries WHERE table_id = ?"
-        (number,) = self._sql(query, (table_id,)).fetchone()
+        number: int = self._value(query, table_id)
         oldest = "DELETE FROM discoveries WHERE table_id = ? AND number <= ?"
         self._sql(oldest, (table_id, number - limits.FINDS))
-        return int(number)
+        return number
 
     def add_finders(
         self,
@@ -180,8 +180,7 @@ class Discoveries(Repository):
 
     def was_searched(self, table_id: int, room: str) -> bool:
         """Return whether the table knows of a search of a room."""
-        query = "SELECT 1 FROM searched_rooms WHERE table_id = ? AND room = ?"
-        return self._sql(query, (table_id, key(room))).fetchone() is not None
+        return self._exists("searched_rooms WHERE table_id = ? AND room = ?", table_id, key(room))
 
 
 def _discovery(row: tuple[Any, ...]) -> Discovery:

@@ -7,44 +7,14 @@ from typing import NamedTuple
 from bot.model.doors import Room
 from bot.model.settings import Feature
 from bot.store.doors import PREPARED
-from bot.store.sql import Repository, dump, load
+from bot.store.sql import Repository, dump, first, load
 from bot.text import KeyedName, key
 
-
-class Rooms(Repository):
-    """The repository of rooms that have a text or a note."""
-
-    def get(self, table_id: int, name: str) -> Room:
-        """Return a room's description, which is empty if none has been saved."""
-        query = "SELECT name, text, note FROM rooms WHERE table_id = ? AND key = ?"
-        return Room(*self._sql(query, (table_id, key(name))).fetchone() or [name])
-
-    def by_key(self, table_id: int) -> dict[str, Room]:
-        """Return all of a table's described rooms, by the keys of their names."""
-        query = "SELECT key, name, text, note FROM rooms WHERE table_id = ? ORDER BY id"
-        return {each: Room(*room) for each, *room in self._sql(query, (table_id,))}
-
-    def entered_since(self, table_id: int, name: str, ref: int) -> bool:
-        """Return whether the party has entered a room since the interaction `ref`."""
-        query = """SELECT 1 FROM ledger INDEXED BY ledger_by_room
-            WHERE json_valid(record) AND json_extract(record, '$.type') = 'room'
-            AND table_id = ? AND lower(json_extract(record, '$.room')) = lower(?) AND ref > ?"""
-        return self._sql(query, (table_id, name, ref)).fetchone() is not None
-
-    def count(self, table_id: int) -> int:
-        """Return how many of a table's rooms are described."""
-        query = "SELECT count(*) FROM rooms WHERE table_id = ?"
-        return int(self._sql(query, (table_id,)).fetchone()[0])
-
-    def save_all(self, table_id: int, rooms: Mapping[str, Room]) -> None:
-        """Insert or update rooms, given as `by_key` returns them. An empty one is deleted."""
-        self._sql_for_each(
-            """INSERT INTO rooms (table_id, key, name, text, note) VALUES (?1, ?2, ?3, ?4, ?5)
-            ON CONFLICT (table_id, key) DO UPDATE SET name = ?3, text = ?4, note = ?5""",
-            [(table_id, each, it.name, it.text, it.note) for each, it in rooms.items()],
-        )
-        query = "DELETE FROM rooms WHERE table_id = ? AND text IS NULL AND note IS NULL"
-        self._sql(query, (table_id,))
+_PREPARED = f"FROM {PREPARED}"
+_FEATURES = "FROM features WHERE table_id = ?1"
+_ROOMS = "FROM rooms WHERE table_id = ?1"
+_SIDES = """SELECT room AS side, id FROM doors WHERE table_id = ?1 AND room IS NOT NULL UNION ALL
+    SELECT other_room, id FROM doors WHERE table_id = ?1 AND other_room IS NOT NULL"""
 
 
 @dataclass(slots=True)
@@ -57,22 +27,80 @@ class RoomFeature:
     id: int = 0
 
 
+class Heading(NamedTuple):
+    """One line of the dungeon's key: a secret, a room's description, or a door under a room."""
+
+    room_key: str
+    door_key: str | None
+    """The key of the door's name, which is empty for a description and None for a secret."""
+    id: int
+
+
+class Things(NamedTuple):
+    """Some of a table's prepared doors, secrets and described rooms."""
+
+    door_ids: list[int]
+    secret_ids: list[int]
+    room_keys: list[str]
+
+
+class Rooms(Repository):
+    """The repository of rooms that have a text or a note."""
+
+    def get(self, table_id: int, name: str) -> Room:
+        """Return a room's description, which is empty if none has been saved."""
+        query = "SELECT name, text, note FROM rooms WHERE table_id = ? AND key = ?"
+        row = self._sql(query, (table_id, key(name))).fetchone()
+        return Room(*row) if row else Room(name)
+
+    def by_key(self, table_id: int) -> dict[str, Room]:
+        """Return all of a table's described rooms, by the keys of their names."""
+        query = "SELECT key, name, text, note FROM rooms WHERE table_id = ? ORDER BY id"
+        return {room_key: Room(*room) for room_key, *room in self._sql(query, (table_id,))}
+
+    def entered_since(self, table_id: int, name: str, ref: int) -> bool:
+        """Return whether the party has entered a room since the interaction `ref`."""
+        rows = """ledger INDEXED BY ledger_by_room
+            WHERE json_valid(record) AND json_extract(record, '$.type') = 'room'
+            AND table_id = ? AND lower(json_extract(record, '$.room')) = lower(?) AND ref > ?"""
+        return self._exists(rows, table_id, name, ref)
+
+    def count(self, table_id: int) -> int:
+        """Return how many of a table's rooms are described."""
+        return self._count("rooms WHERE table_id = ?", table_id)
+
+    def save_all(self, table_id: int, rooms: Mapping[str, Room]) -> None:
+        """Insert or update rooms, given as `by_key` returns them. An empty one is deleted."""
+        self._sql_for_each(
+            """INSERT INTO rooms (table_id, key, name, text, note) VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT (table_id, key) DO UPDATE SET name = ?3, text = ?4, note = ?5""",
+            [
+                (table_id, room_key, room.name, room.text, room.note)
+                for room_key, room in rooms.items()
+            ],
+        )
+        query = "DELETE FROM rooms WHERE table_id = ? AND text IS NULL AND note IS NULL"
+        self._sql(query, (table_id,))
+
+
 class Features(Repository):
     """The repository of rooms' secrets."""
 
     def _where(self, where: str, *values: object) -> list[RoomFeature]:
-        """Load the secrets that match an SQL condition."""
         rows = self._sql(f"SELECT table_id, room, feature, id FROM features WHERE {where}", values)
-        return [RoomFeature(table, room, load(it, Feature), row) for table, room, it, row in rows]
+        return [
+            RoomFeature(table_id, room, load(feature, Feature), feature_id)
+            for table_id, room, feature, feature_id in rows
+        ]
 
     def get(self, feature_id: int | None) -> RoomFeature | None:
         """Return the secret with this id, if there is one."""
-        return next(iter(self._where("id = ?", feature_id)), None)
+        return first(self._where("id = ?", feature_id))
 
     def named(self, table_id: int, room: str, what: str) -> RoomFeature | None:
         """Return the secret in `room` that is described as `what`, if there is one."""
         where = "table_id = ? AND room_key = ? AND key = ?"
-        return next(iter(self._where(where, table_id, key(room), key(what))), None)
+        return first(self._where(where, table_id, key(room), key(what)))
 
     def in_room(self, table_id: int, room: str) -> list[RoomFeature]:
         """Return a room's secrets, the oldest first."""
@@ -89,8 +117,7 @@ class Features(Repository):
 
     def count(self, table_id: int) -> int:
         """Return how many secrets the table has in all its rooms."""
-        query = "SELECT count(*) FROM features WHERE table_id = ?"
-        return int(self._sql(query, (table_id,)).fetchone()[0])
+        return self._count("features WHERE table_id = ?", table_id)
 
     def save(self, hidden: RoomFeature) -> None:
         """Save a secret. A new one is inserted, and given its id."""
@@ -111,36 +138,15 @@ class Features(Repository):
         query = """INSERT INTO features (table_id, room_key, key, room, feature)
             VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT (table_id, room_key, key) DO UPDATE SET room = ?4, feature = ?5"""
-        rows = [(it.table_id, *keys, it.room, dump(it.feature)) for keys, it in features.items()]
+        rows = [
+            (hidden.table_id, *keys, hidden.room, dump(hidden.feature))
+            for keys, hidden in features.items()
+        ]
         self._sql_for_each(query, rows)
 
     def delete(self, feature_id: int) -> None:
         """Delete a secret."""
         self._sql("DELETE FROM features WHERE id = ?", (feature_id,))
-
-
-_PREPARED = f"FROM {PREPARED}"
-_FEATURES = "FROM features WHERE table_id = ?1"
-_ROOMS = "FROM rooms WHERE table_id = ?1"
-_SIDES = """SELECT room AS side, id FROM doors WHERE table_id = ?1 AND room IS NOT NULL UNION ALL
-    SELECT other_room, id FROM doors WHERE table_id = ?1 AND other_room IS NOT NULL"""
-
-
-class Heading(NamedTuple):
-    """One line of the dungeon's key: a secret, a room's description, or a door under a room."""
-
-    room_key: str
-    door_key: str | None
-    """The key of the door's name, which is empty for a description and None for a secret."""
-    id: int
-
-
-class Things(NamedTuple):
-    """Some of a table's prepared doors, secrets and described rooms."""
-
-    door_ids: list[int]
-    secret_ids: list[int]
-    room_keys: list[str]
 
 
 class Outline(Repository):
@@ -162,7 +168,7 @@ class Outline(Repository):
             FROM doors, json_each(spec, '$.room') AS side
             WHERE table_id = ?1 AND room IS NOT NULL"""
         spellings = dict(self._sql(query, (table_id,)))
-        return [KeyedName(spellings[each], each) for each in sorted(spellings)]
+        return [KeyedName(name, room_key) for room_key, name in sorted(spellings.items())]
 
     def room(self, table_id: int, name: str) -> str | None:
         """Return a room's name as it was prepared, or None if nothing is prepared in it."""
@@ -172,15 +178,14 @@ class Outline(Repository):
                 WHERE table_id = ?1 AND other_room = ?2
             UNION ALL SELECT room {_FEATURES} AND room_key = ?2
             UNION ALL SELECT name {_ROOMS} AND key = ?2 LIMIT 1"""
-        row = self._sql(query, (table_id, key(name))).fetchone()
-        return row[0] if row else None
+        return first(self._values(query, table_id, key(name)))
 
     def size(self, table_id: int) -> int:
         """Return how many bytes the table's prepared doors, secrets and rooms take."""
         query = f"""SELECT (SELECT total({_bytes("spec", "key", "room", "other_room")}) {_PREPARED})
             + (SELECT total({_bytes("feature", "key", "room_key")}) {_FEATURES})
             + (SELECT total({_bytes("key", "name", "text", "note")}) {_ROOMS})"""
-        return int(self._sql(query, (table_id,)).fetchone()[0])
+        return int(self._value(query, table_id))
 
     def fingerprint(self, table_id: int) -> int:
         """Return a hash, valid in this process only, that changes with anything prepared."""
@@ -191,22 +196,22 @@ class Outline(Repository):
 
     def delete(self, table_id: int, things: Things) -> int:
         """Delete those of these doors, secrets and rooms that still exist, and return how many."""
-        query = "DELETE FROM {} WHERE table_id = ? AND {} IN (SELECT value FROM json_each(?))"
+        among = "IN (SELECT value FROM json_each(?2))"
+        deletions = {
+            f"DELETE FROM doors WHERE table_id = ?1 AND id {among}": things.door_ids,
+            f"DELETE {_FEATURES} AND id {among}": things.secret_ids,
+            f"DELETE {_ROOMS} AND key {among}": things.room_keys,
+        }
         return sum(
-            self._sql(query.format(table, column), (table_id, dump(values))).rowcount
-            for table, column, values in (
-                ("doors", "id", things.door_ids),
-                ("features", "id", things.secret_ids),
-                ("rooms", "key", things.room_keys),
-            )
+            self._sql(query, (table_id, dump(doomed))).rowcount
+            for query, doomed in deletions.items()
         )
 
     def room_with_over(self, table_id: int, most: int) -> str | None:
         """Return the key of a room that has more than `most` doors and secrets, if any has."""
         query = f"""SELECT side FROM ({_SIDES} UNION ALL SELECT room_key, id {_FEATURES})
-            GROUP BY side HAVING count(*) > ?2"""
-        row = self._sql(query, (table_id, most)).fetchone()
-        return row[0] if row else None
+            GROUP BY side HAVING count(*) > ?2 LIMIT 1"""
+        return first(self._values(query, table_id, most))
 
 
 def _bytes(*columns: str) -> str:

@@ -3,16 +3,24 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import zip_longest
 from typing import Any, NamedTuple, Self
 
 from bot.model import limits
 from bot.model.sheet import LISTS, Sheet
 from bot.store.ledger import last_undoable
-from bot.store.sql import Repository, dump, load
+from bot.store.sql import Repository, dump, first, load
 from bot.text import KeyedName, key
-from bot.text import key as key_of
 from rules.gurps import Fatigue
+
+THEMSELF = ""  # The key of a user who plays without a character.
+_COLUMNS = (
+    "key", "name", "met", "stats", "fatigue", "last_door", "last_hidden_door",
+    "character_id", "in_party",
+)  # fmt: skip
+_SELECT = f"SELECT id, table_id, user_id, {', '.join(_COLUMNS)} FROM actors"
+_IS_A_GM = """user_id IS NOT ?3 AND (user_id IN (SELECT value FROM json_each(?2)) OR EXISTS (
+    SELECT 1 FROM players WHERE table_id = ?1 AND players.user_id = actors.user_id
+    AND gm_role IN (SELECT value FROM json_each(?2))))"""
 
 
 @dataclass(frozen=True)
@@ -41,107 +49,6 @@ class Player:
     gm_role: int | None = None
     """The id of the seated role that they had when last seen."""
     character_id: int | None = None
-
-
-class Characters(Repository):
-    """The saved characters of every user."""
-
-    def _one(self, where: str, *values: object) -> Character | None:
-        """Load the first character that matches an SQL condition, or return None."""
-        row = self._sql(f"SELECT id, name, sheet FROM characters WHERE {where}", values).fetchone()
-        if row is None:
-            return None
-        return Character(row[0], row[1], load(row[2], Sheet), partial(self._lists, row[0]))
-
-    def _lists(self, character_id: int) -> Sheet:
-        """Read the part of a character's sheet that holds its skills and attacks."""
-        query = "SELECT lists FROM characters WHERE id = ?"
-        return load(self._sql(query, (character_id,)).fetchone()[0], Sheet)
-
-    def get(self, character_id: int | None, user_id: int) -> Character | None:
-        """Return the character with this id if it is that user's, or None."""
-        return self._one("id = ? AND user_id = ?", character_id, user_id) if character_id else None
-
-    def named(self, server_id: int, user_id: int, name: str) -> Character | None:
-        """Return a user's character by its whole name, or None."""
-        return self._one("server_id = ? AND user_id = ? AND key = ?", server_id, user_id, key(name))
-
-    def last_used(self, server_id: int, user_id: int, *, npcs: bool) -> Character | None:
-        """Return a user's last used character. One used as a GM counts only with `npcs`."""
-        where = "server_id = ? AND user_id = ? AND (? OR NOT as_gm) ORDER BY used DESC LIMIT 1"
-        return self._one(where, server_id, user_id, npcs)
-
-    def names(self, server_id: int, user_id: int) -> list[str]:
-        """Return the names of a user's characters on a server, in order."""
-        query = "SELECT name, key FROM characters WHERE server_id = ? AND user_id = ? ORDER BY key"
-        return [KeyedName(*row) for row in self._sql(query, (server_id, user_id))]
-
-    def save(self, server_id: int, user_id: int, name: str, sheet: Sheet) -> Character:
-        """Create a character, or replace the sheet of the one with this name, and return it."""
-        stats, lists = sheet.without(LISTS), sheet.only(LISTS)
-        (character_id,) = self._sql(
-            """INSERT INTO characters VALUES (NULL, ?, ?, ?, ?, 0, ?, 0, ?, '{}')
-            ON CONFLICT (server_id, user_id, key)
-            DO UPDATE SET sheet = excluded.sheet, lists = excluded.lists
-            RETURNING id""",
-            (server_id, user_id, key(name), name, dump(stats), dump(lists)),
-        ).fetchone()
-        return Character(character_id, name, stats, lambda: lists)
-
-    def mark_saved(self, character_id: int, stats: Iterable[str], ref: int) -> None:
-        """Record that interaction `ref` gave a character these stats and door skills."""
-        query = "UPDATE characters SET saved_at = json_patch(saved_at, ?) WHERE id = ?"
-        self._sql(query, (dump(dict.fromkeys(stats, ref)), character_id))
-
-    def saved_since(self, character_id: int, ref: int) -> tuple[str, ...]:
-        """Return the stats and door skills that a character was given after interaction `ref`."""
-        query = """SELECT saved.key FROM characters, json_each(saved_at) AS saved
-            WHERE characters.id = ? AND saved.value > ?"""
-        return tuple(name for (name,) in self._sql(query, (character_id, ref)))
-
-    def mark_used(self, character_id: int, ref: int, *, as_gm: bool) -> None:
-        """Record that interaction `ref` used a character, and whether its owner was a GM then."""
-        query = "UPDATE characters SET used = ?, as_gm = ? WHERE id = ?"
-        self._sql(query, (ref, as_gm, character_id))
-
-    def delete(self, character_id: int) -> None:
-        """Delete a character, and its actors at every table."""
-        self._sql("DELETE FROM characters WHERE id = ?", (character_id,))
-
-
-class Players(Repository):
-    """The users whom each table has seen."""
-
-    def _where(self, where: str, *values: object) -> list[Player]:
-        """Load the players that match an SQL condition."""
-        query = f"SELECT user_id, name, gm_role, character_id FROM players WHERE {where}"
-        return [Player(*row) for row in self._sql(query, values)]
-
-    def get(self, table_id: int, user_id: int) -> Player | None:
-        """Return a user's record at a table, or None."""
-        return next(iter(self._where("table_id = ? AND user_id = ?", table_id, user_id)), None)
-
-    def at(self, table_id: int) -> list[Player]:
-        """Return a table's players, up to the limit for a list."""
-        return self._where("table_id = ? ORDER BY user_id LIMIT ?", table_id, limits.LISTED)
-
-    def save(self, table_id: int, player: Player) -> None:
-        """Insert or replace a user's record at a table."""
-        self._sql(
-            "INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?, ?)",
-            (table_id, player.user_id, player.name, player.character_id, player.gm_role),
-        )
-
-
-THEMSELF = ""  # The key of a user who plays without a character.
-_COLUMNS = (
-    "key", "name", "met", "stats", "fatigue", "last_door", "last_hidden_door",
-    "character_id", "in_party",
-)  # fmt: skip
-_SELECT = f"SELECT id, table_id, user_id, {', '.join(_COLUMNS)} FROM actors"
-_IS_A_GM = """user_id IS NOT ?3 AND (user_id IN (SELECT value FROM json_each(?2)) OR EXISTS (
-    SELECT 1 FROM players WHERE table_id = ?1 AND players.user_id = actors.user_id
-    AND gm_role IN (SELECT value FROM json_each(?2))))"""
 
 
 class Gms(NamedTuple):
@@ -173,12 +80,13 @@ class Actor:
     character_id: int | None = None
     id: int = 0
     character: Character | None = None
-    stored: tuple[object, ...] = field(default=(), compare=False, repr=False)
+    stored: dict[str, object] = field(default_factory=dict, compare=False, repr=False)
     """The columns as last read or written, so that only changes are saved."""
 
     def playing(self, character: Character | None) -> Self:
         """Attach a saved character, or detach it with None, and return this actor."""
-        self.character, self.character_id = character, character.id if character else None
+        self.character = character
+        self.character_id = character.id if character else None
         self.take_saved_maximum()
         return self
 
@@ -202,29 +110,118 @@ class Actor:
     @property
     def renamed(self) -> bool:
         """Whether a character has just taken over this actor from its user in person."""
-        return bool(self.stored) and self.stored[0] != self.key
+        return self.stored.get("key", self.key) != self.key
+
+
+class Characters(Repository):
+    """The saved characters of every user."""
+
+    def _one(self, where: str, *values: object) -> Character | None:
+        row = self._sql(f"SELECT id, name, sheet FROM characters WHERE {where}", values).fetchone()
+        if row is None:
+            return None
+        character_id, name, stats = row
+        return Character(character_id, name, load(stats, Sheet), partial(self._lists, character_id))
+
+    def _lists(self, character_id: int) -> Sheet:
+        """Read the part of a character's sheet that holds its skills and attacks."""
+        return load(self._value("SELECT lists FROM characters WHERE id = ?", character_id), Sheet)
+
+    def get(self, character_id: int | None, user_id: int) -> Character | None:
+        """Return the character with this id if it is that user's, or None."""
+        return self._one("id = ? AND user_id = ?", character_id, user_id) if character_id else None
+
+    def named(self, server_id: int, user_id: int, name: str) -> Character | None:
+        """Return a user's character by its whole name, or None."""
+        return self._one("server_id = ? AND user_id = ? AND key = ?", server_id, user_id, key(name))
+
+    def last_used(self, server_id: int, user_id: int, *, npcs: bool) -> Character | None:
+        """Return a user's last used character. One used as a GM counts only with `npcs`."""
+        where = "server_id = ? AND user_id = ? AND (? OR NOT as_gm) ORDER BY used DESC LIMIT 1"
+        return self._one(where, server_id, user_id, npcs)
+
+    def names(self, server_id: int, user_id: int) -> list[str]:
+        """Return the names of a user's characters on a server, in order."""
+        query = "SELECT name, key FROM characters WHERE server_id = ? AND user_id = ? ORDER BY key"
+        return [KeyedName(*row) for row in self._sql(query, (server_id, user_id))]
+
+    def save(self, server_id: int, user_id: int, name: str, sheet: Sheet) -> Character:
+        """Create a character, or replace the sheet of the one with this name, and return it."""
+        stats = sheet.without(LISTS)
+        lists = sheet.only(LISTS)
+        (character_id,) = self._sql(
+            """INSERT INTO characters (server_id, user_id, key, name, sheet, lists, used)
+            VALUES (?, ?, ?, ?, ?, ?, 0)
+            ON CONFLICT (server_id, user_id, key)
+            DO UPDATE SET sheet = excluded.sheet, lists = excluded.lists
+            RETURNING id""",
+            (server_id, user_id, key(name), name, dump(stats), dump(lists)),
+        ).fetchone()
+        return Character(character_id, name, stats, lambda: lists)
+
+    def mark_saved(self, character_id: int, stats: Iterable[str], ref: int) -> None:
+        """Record that interaction `ref` gave a character these stats and door skills."""
+        query = "UPDATE characters SET saved_at = json_patch(saved_at, ?) WHERE id = ?"
+        self._sql(query, (dump(dict.fromkeys(stats, ref)), character_id))
+
+    def saved_since(self, character_id: int, ref: int) -> tuple[str, ...]:
+        """Return the stats and door skills that a character was given after interaction `ref`."""
+        query = """SELECT saved.key FROM characters, json_each(saved_at) AS saved
+            WHERE characters.id = ? AND saved.value > ?"""
+        return tuple(self._values(query, character_id, ref))
+
+    def mark_used(self, character_id: int, ref: int, *, as_gm: bool) -> None:
+        """Record that interaction `ref` used a character, and whether its owner was a GM then."""
+        query = "UPDATE characters SET used = ?, as_gm = ? WHERE id = ?"
+        self._sql(query, (ref, as_gm, character_id))
+
+    def delete(self, character_id: int) -> None:
+        """Delete a character, and its actors at every table."""
+        self._sql("DELETE FROM characters WHERE id = ?", (character_id,))
+
+
+class Players(Repository):
+    """The users whom each table has seen."""
+
+    def _where(self, where: str, *values: object) -> list[Player]:
+        query = f"SELECT user_id, name, gm_role, character_id FROM players WHERE {where}"
+        return [Player(*row) for row in self._sql(query, values)]
+
+    def get(self, table_id: int, user_id: int) -> Player | None:
+        """Return a user's record at a table, or None."""
+        return first(self._where("table_id = ? AND user_id = ?", table_id, user_id))
+
+    def at(self, table_id: int) -> list[Player]:
+        """Return a table's players, up to the limit for a list."""
+        return self._where("table_id = ? ORDER BY user_id LIMIT ?", table_id, limits.LISTED)
+
+    def save(self, table_id: int, player: Player) -> None:
+        """Insert or replace a user's record at a table."""
+        self._sql(
+            "INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?, ?)",
+            (table_id, player.user_id, player.name, player.character_id, player.gm_role),
+        )
 
 
 class Actors(Repository):
     """The actors of every table. With `unmet`, a method includes those unknown to players."""
 
     def _where(self, where: str, *values: object) -> list[Actor]:
-        """Load the actors that match an SQL condition."""
         return [_actor(row) for row in self._sql(f"{_SELECT} WHERE {where}", values)]
 
     def get(self, actor_id: int | None) -> Actor | None:
         """Return the actor with this id, or None."""
-        return next(iter(self._where("id = ?", actor_id)), None)
+        return first(self._where("id = ?", actor_id))
 
     def by_id(self, actor_ids: list[int]) -> dict[int, Actor]:
         """Return those of these actors that exist."""
         found = self._where("id IN (SELECT value FROM json_each(?))", dump(actor_ids))
         return {actor.id: actor for actor in found}
 
-    def find(self, table_id: int, user_id: int, key: str) -> Actor | None:
+    def find(self, table_id: int, user_id: int, name_key: str) -> Actor | None:
         """Return a user's actor at a table by the key of its name, or None."""
-        found = self._where("table_id = ? AND user_id = ? AND key = ?", table_id, user_id, key)
-        return next(iter(found), None)
+        where = "table_id = ? AND user_id = ? AND key = ?"
+        return first(self._where(where, table_id, user_id, name_key))
 
     def at(self, table_id: int, *, unmet: bool) -> list[Actor]:
         """Return the actors at a table, in order of name, up to the limit for a list."""
@@ -237,7 +234,7 @@ class Actors(Repository):
     def called(self, table_id: int, name: str, *, unmet: bool) -> list[Actor]:
         """Return every actor of this name. A user playing in person needs the exact spelling."""
         where = "table_id = ? AND (met OR ?) AND key = ?"
-        characters = self._listed(where, table_id, unmet, key_of(name))
+        characters = self._listed(where, table_id, unmet, key(name))
         return characters + self._listed(f"{where} AND name = ?", table_id, unmet, THEMSELF, name)
 
     def party(self, table_id: int, gms: Gms) -> list[Actor]:
@@ -262,8 +259,7 @@ class Actors(Repository):
 
     def count(self, table_id: int, user_id: int) -> int:
         """Return how many actors a user has at a table."""
-        query = "SELECT count(*) FROM actors WHERE table_id = ? AND user_id = ?"
-        return int(self._sql(query, (table_id, user_id)).fetchone()[0])
+        return self._count("actors WHERE table_id = ? AND user_id = ?", table_id, user_id)
 
     def delete(self, actor_id: int) -> None:
         """Delete an actor."""
@@ -285,26 +281,31 @@ class Actors(Repository):
             actor.character_id,
             actor.in_party,
         )
-        columns = zip_longest(_COLUMNS, row, actor.stored, fillvalue=...)
-        if changed := {str(name): now for name, now, was in columns if now != was}:
+        columns: dict[str, object] = dict(zip(_COLUMNS, row, strict=True))
+        changed = {
+            name: value
+            for name, value in columns.items()
+            if (name, value) not in actor.stored.items()
+        }
+        if changed:
             whose = {"table_id": actor.table_id, "user_id": actor.user_id}
-            actor.id, actor.stored = self._save("actors", actor.id, whose, **changed), row
+            actor.id = self._save("actors", actor.id, whose, **changed)
+            actor.stored = columns
 
     def each_at(self, table_id: int) -> Iterator[Actor]:
         """Yield every actor at a table, reading each only when it is reached."""
-        ids = self._sql("SELECT id FROM actors WHERE table_id = ?", (table_id,)).fetchall()
-        return filter(None, (self.get(actor_id) for (actor_id,) in ids))
+        actor_ids = self._values("SELECT id FROM actors WHERE table_id = ?", table_id)
+        return filter(None, map(self.get, actor_ids))
 
 
 def _actor(row: tuple[Any, ...]) -> Actor:
-    """Build an actor from its database row."""
-    actor_id, table_id, user_id, key, name, met, typed, fatigue = row[:8]
+    actor_id, table_id, user_id, name_key, name, met, typed, fatigue = row[:8]
     last_door, last_hidden_door, character_id, in_party = row[8:]
     return Actor(
         id=actor_id,
         table_id=table_id,
         user_id=user_id,
-        key=key,
+        key=name_key,
         name=name,
         met=bool(met),
         typed=load(typed, Sheet),
@@ -313,5 +314,5 @@ def _actor(row: tuple[Any, ...]) -> Actor:
         last_hidden_door=last_hidden_door,
         in_party=None if in_party is None else bool(in_party),
         character_id=character_id,
-        stored=row[3:],
+        stored=dict(zip(_COLUMNS, row[3:], strict=True)),
     )

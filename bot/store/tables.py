@@ -8,6 +8,12 @@ from bot.model.results import Owed, Part
 from bot.model.settings import Feature, Seat, TableSettings
 from bot.store.sql import Repository, dump, load
 
+ANY_GM = 0  # In place of a user's id, for the GMs who are not known by name.
+MOST_ALERTS = 100
+MOST_MISSED = 30
+_FOR_USER = f"table_id = ?1 AND user_id IN ({ANY_GM}, ?2)"
+_OF_THE_SAME_KIND = "FROM missed WHERE table_id = ?1 AND user_id = ?2 AND part = ?3"
+
 
 class TableState(Struct):
     """What is stored about one table: its settings, and where its party is."""
@@ -38,17 +44,26 @@ class Tables(Repository):
         row = self._sql("SELECT * FROM tables WHERE id = ?", (table_id,)).fetchone()
         if row is None:
             return None
-        _, parent_id, settings, feature, current, hidden, has_secrets, *rest = row
-        settings = settings and load(settings, TableSettings)
-        feature = feature and load(feature, Feature)
+        _, parent_id, settings, feature, current_door, hidden_door, has_secrets = row[:7]
+        room, began, arrived, improvised, imported = row[7:]
         return TableState(
-            table_id, parent_id, settings, feature, current, hidden, bool(has_secrets), *rest
+            id=table_id,
+            parent_id=parent_id,
+            settings=load(settings, TableSettings) if settings else None,
+            feature=load(feature, Feature) if feature else None,
+            current_door=current_door,
+            hidden_door=hidden_door,
+            has_secrets=bool(has_secrets),
+            room=room,
+            began=began,
+            arrived=arrived,
+            improvised=improvised,
+            imported=imported,
         )
 
     def threads(self, table_id: int) -> list[int]:
         """Return the ids of the tables that are threads of this one."""
-        rows = self._sql("SELECT id FROM tables WHERE parent_id = ?", (table_id,))
-        return [thread_id for (thread_id,) in rows]
+        return self._values("SELECT id FROM tables WHERE parent_id = ?", table_id)
 
     def save(self, table: TableState) -> None:
         """Insert or update a table's state."""
@@ -81,16 +96,13 @@ class Tables(Repository):
 
     def has_secrets(self, table_id: int) -> bool:
         """Whether a GM has hidden anything here, or in a thread that takes its GMs from here."""
-        found = self._sql(
-            """SELECT 1 FROM tables t
-            WHERE (id = :id OR parent_id = :id AND id NOT IN (SELECT table_id FROM seats))
+        rows = """tables t
+            WHERE (id = ?1 OR parent_id = ?1 AND id NOT IN (SELECT table_id FROM seats))
             AND (has_secrets OR feature IS NOT NULL
                 OR EXISTS (SELECT 1 FROM features WHERE table_id = t.id)
                 OR EXISTS (SELECT 1 FROM rooms WHERE table_id = t.id)
-                OR EXISTS (SELECT 1 FROM doors WHERE table_id = t.id AND key IS NOT NULL))""",
-            {"id": table_id},
-        )
-        return found.fetchone() is not None
+                OR EXISTS (SELECT 1 FROM doors WHERE table_id = t.id AND key IS NOT NULL))"""
+        return self._exists(rows, table_id)
 
     def seats(self, table_id: int) -> tuple[Seat, ...]:
         """Return the users and roles that are seated as GMs at this very table."""
@@ -102,12 +114,6 @@ class Tables(Repository):
         self._sql("DELETE FROM seats WHERE table_id = ?", (table_id,))
         for seat in seats:
             self._sql("INSERT INTO seats VALUES (?, ?, ?)", (table_id, seat.id, seat.is_role))
-
-
-ANY_GM = 0  # In place of a user's id, for the GMs who are not known by name.
-MOST_ALERTS = 100
-MOST_MISSED = 30
-_FOR_USER = f"table_id = ?1 AND user_id IN ({ANY_GM}, ?2)"
 
 
 class Inbox(Repository):
@@ -136,12 +142,12 @@ class Inbox(Repository):
             WHERE table_id = ?1 AND user_id = {ANY_GM} AND (NOT sent OR ref > ?3)
             AND ref NOT IN (SELECT ref FROM alerts WHERE table_id = ?1 AND user_id = ?2)
             ORDER BY ref"""
-        return [ref for (ref,) in self._sql(query, (table_id, user_id, since))]
+        return self._values(query, table_id, user_id, since)
 
     def latest(self, table_id: int, user_id: int, since: int) -> list[int]:
         """Return the refs of a GM's alerts after `since`, sent or not, newest first."""
         query = f"SELECT DISTINCT ref FROM alerts WHERE {_FOR_USER} AND ref > ?3 ORDER BY ref DESC"
-        return [ref for (ref,) in self._sql(query, (table_id, user_id, since))]
+        return self._values(query, table_id, user_id, since)
 
     def mark_sent(self, table_id: int, user_id: int, refs: Iterable[int]) -> None:
         """Record that a GM has been sent the alerts `refs`, or with `ANY_GM` that all have."""
@@ -155,9 +161,6 @@ class Inbox(Repository):
             WHERE {_FOR_USER} AND ref = ?3""",
             rows,
         )
-
-
-_OF_THE_SAME_KIND = "FROM missed WHERE table_id = ?1 AND user_id = ?2 AND part = ?3"
 
 
 class OwedCards(Repository):

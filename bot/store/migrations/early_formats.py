@@ -74,8 +74,9 @@ def _name_stand_ins(connection: Connection) -> None:
         """SELECT table_id, user_id, name FROM actors UNION
         SELECT table_id, user_id, characters.name FROM players JOIN characters USING (user_id)"""
     ).fetchall()
+    names += [(table_id, user_id, name) for _, table_id, user_id, name, _ in rolls]
     users_called = defaultdict(set)
-    for table_id, user_id, name in [*names, *(roll[1:4] for roll in rolls)]:
+    for table_id, user_id, name in names:
         users_called[table_id, name].add(user_id)
     gms = set(
         connection.execute(
@@ -125,9 +126,11 @@ def _score(attempt: Json) -> int:
     forcer = approach["forcer"]
     maximum = approach["fatigue"]["maximum"]
     strength = max(forcer["st"] + forcer["lifting"], 0)
-    if maximum and 3 * (maximum - approach["fatigue"]["lost"]) < maximum:
+    lost = approach["fatigue"]["lost"]
+    if maximum and 3 * (maximum - lost) < maximum:  # Under a third of FP halves ST.
         strength = (strength + 1) // 2
-    if (effort := attempt["effort"]) and _made_3d6(effort["roll"]):
+    effort = attempt["effort"]
+    if effort and _made_3d6(effort["roll"]):
         strength += effort["asked"]
     tools = max(forcer["skill"], 0) + (2 if forcer["crowbar"] else 0)
     return int(strength + tools - approach["earlier"] + approach["modifier"])
@@ -305,7 +308,8 @@ def damage_text(damage: Json) -> str:
         text = str(add) if add >= 0 else f"0{add}"
     if damage["multiplier"] > 1:
         text += f"x{damage['multiplier']}"
-    if (divisor := Decimal(damage["divisor"])) != 1:
+    divisor = Decimal(damage["divisor"])
+    if divisor != 1:
         text += "(∞)" if divisor.is_infinite() else f"({divisor:f})"
     if damage["type"]:
         text += f" {damage['type']}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from sqlite3 import Connection, Cursor, Row
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
@@ -64,22 +64,24 @@ class _Game:
     def _one(self, query: str, *values: object) -> Any:
         """Return the first value that a query selects, or None."""
         row = self._sql(query, values).fetchone()
-        return row and row[0]
+        return row[0] if row else None
 
     def _room_entered(self, entry: Row, record: Json) -> str | None:
         """Return the name of the room in an entry. Format 2 kept only the doors in sight."""
         if "room" in record:
-            return record["room"] and str(record["room"])
+            return cast(str | None, record["room"])
         if entry["id"] >= self._table["arrived"]:
-            return self._table["room"] and str(self._table["room"])
+            return cast(str | None, self._table["room"])
         query = "SELECT value FROM doors, json_each(spec, '$.room') WHERE doors.id = ?"
-        sides = [{name for (name,) in self._sql(query, (door,))} for door in record["ids"]]
-        shared = set.intersection(*filter(None, sides)) if any(sides) else set()
+        rooms_by_door = [{name for (name,) in self._sql(query, (door,))} for door in record["ids"]]
+        known = [rooms for rooms in rooms_by_door if rooms]
+        shared = set.intersection(*known) if known else set()
         if len(shared) > 1:  # It is on the far side of those doors.
             shared.discard(self._room)
         return str(shared.pop()) if len(shared) == 1 else None
 
     def _store_search(self, entry: Row, search: Json) -> None:
+        """Store what a search found and who found it, and that the table knows it was made."""
         search["room"] = self._room
         search["actors"] = list(self._searchers(entry, search))
         passed_on = False
@@ -106,6 +108,7 @@ class _Game:
             yield self._one(query, self._table["id"], user_id, searcher["who"]) or 0
 
     def _mark_searched(self, door_id: int | None) -> None:
+        """Mark a door as searched, or with no door the party's room and its openings."""
         mark = """UPDATE doors SET condition = json_set(condition, '$.searched', json('true'))
             WHERE table_id = ?1 AND met NOT NULL AND """
         if door_id:
@@ -150,7 +153,7 @@ class _Game:
     def _thing_id(self, find: Json) -> int | None:
         """Return the id of the door or secret that was found, if that is still prepared."""
         if find["source"] != "here":
-            return find.get("id") and int(find["id"])
+            return find.get("id")
         roomless = msgspec.json.decode(self._table["feature"] or "{}")
         what = find["telling"]["what"]
         if not what or key(roomless.get("what") or "") != key(what):
@@ -175,10 +178,12 @@ class _Game:
     def _store_finders(self, entry: Row, which: int, find: Json, actor_ids: list[int]) -> None:
         """Record how far a find reached each finder. Whoever already knew of it still does."""
         telling = find["telling"]
+        discovery_id = find["discovery_id"]
+        explained = telling["works_told"]
         state = next((name for name in ("noted", "told", "dismissed") if telling[name]), "waiting")
         if state in ("told", "dismissed"):  # That settled every earlier find of the same thing.
             settle = "UPDATE finders SET state = ? WHERE discovery_id = ? AND state = 'waiting'"
-            self._sql(settle, (state, find["discovery_id"]))
+            self._sql(settle, (state, discovery_id))
         query = """INSERT INTO finders
                 (discovery_id, actor_id, table_id, entry_id, which, state, explained)
             SELECT ?, id, table_id, ?, ?, ?, ? FROM actors WHERE id = ?
@@ -187,5 +192,4 @@ class _Game:
                 which = iif(state = 'dismissed', excluded.which, which),
                 state = iif(state IN ('noted', 'told'), state, excluded.state)"""
         for actor_id in actor_ids:
-            finder = entry["id"], which, state, telling["works_told"], actor_id
-            self._sql(query, (find["discovery_id"], *finder))
+            self._sql(query, (discovery_id, entry["id"], which, state, explained, actor_id))
