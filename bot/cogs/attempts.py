@@ -98,7 +98,8 @@ class Attempts(Cog):
             odds.usual_system, at_current_door=not options.names_a_door
         )
         if system is System.GURPS:
-            params, motivated = options.force_params(), bool(options.motivated)
+            params = options.force_params()
+            motivated = bool(options.motivated)
             card = odds_cards.odds(await request.read(odds.force_odds, params, motivated=motivated))
         else:
             card = odds_cards.odds(await request.read(odds.feat_odds, options.feat_params()))

@@ -4,10 +4,9 @@ import asyncio
 import logging
 from contextlib import closing
 
-from bot.cards import history as log_cards
-from bot.cards import history as status_cards
+from bot.cards import history as history_cards
 from bot.cards import notices
-from bot.cards import settings as cards
+from bot.cards import settings as settings_cards
 from bot.cards.card import Action, PrivateCard
 from bot.cards.history import Export
 from bot.dispatch import posting
@@ -21,14 +20,16 @@ from bot.store import StorageError
 from bot.table.use_cases import characters, history, privacy, undo
 from rules.gurps import MINUTES_PER_FP
 
+log = logging.getLogger(__name__)
+
 
 class Bookkeeping(Cog):
-    """The handlers for a table's status, fatigue, undo and log."""
+    """The handlers for a table's status, fatigue, undo and log, and for forgetting a user."""
 
     @slash("status", Options)
     async def status(self, request: Request, _: Options) -> None:
         """See this table's doors, attempts and latest rolls, privately."""
-        await request.reply.private(status_cards.status(await request.read(history.status)))
+        await request.reply.private(history_cards.status(await request.read(history.status)))
 
     @slash("rest", RestOptions)
     async def rest(self, request: Request, options: RestOptions) -> None:
@@ -53,7 +54,7 @@ class Bookkeeping(Cog):
         try:
             undone = await request.write(undo.undo, options.who)
         except undo.CannotUndo as refusal:
-            card = status_cards.not_undone(str(refusal), refusal.latest, refusal.earlier)
+            card = history_cards.not_undone(str(refusal), refusal.latest, refusal.earlier)
             await request.reply.send(card)
         else:
             await _show_undone(request, undone)
@@ -66,23 +67,59 @@ class Bookkeeping(Cog):
         await _show_undone(request, undone)
 
     @slash("log", LogOptions)
-    async def log(self, request: Request, options: LogOptions) -> None:
+    async def show_log(self, request: Request, options: LogOptions) -> None:
         """Read this table's rolls, privately."""
         if options.export:
             async with request.slow_work():
                 await request.reply.private(await _export(request))
         else:
-            await request.reply.private(log_cards.page(await request.read(history.page, 0)))
+            await request.reply.private(history_cards.page(await request.read(history.page, 0)))
 
     @button(Action.LOG_PAGE)
     async def turn_page(self, request: Request, number: int) -> None:
         """Show another page of the log in place of this one."""
-        await request.reply.replace(log_cards.page(await request.read(history.page, number)))
+        await request.reply.replace(history_cards.page(await request.read(history.page, number)))
+
+    async def cog_load(self) -> None:
+        """Finish any `/forget` that a stop cut short, before anyone plays."""
+        for user_id in await self.dispatcher.database.read(lambda store: store.forgetting.users()):
+            log.info("Finishing the forgetting of a user, which was cut short.")
+            await self._forget(user_id)
+
+    @slash("forget", Options)
+    async def ask_forget(self, request: Request, _: Options) -> None:
+        """Delete your characters, name and id from Crowbar, everywhere."""
+        caller = request.caller
+        seal = privacy.seal(caller, caller.ref)
+        await request.reply.private(settings_cards.question(caller.ref, seal))
+
+    @button(Action.FORGET)
+    async def forget(self, request: Request, asked: int) -> None:
+        """Forget the user, now that they have confirmed it."""
+        user_id = request.caller.user_id
+        async with request.slow_work():
+            await request.write(privacy.confirm_forgetting, asked, request.which)
+            self.dispatcher.drafts.forget(user_id)
+            self.dispatcher.questions.forget(user_id)
+            self.dispatcher.panels.forget(user_id)
+            request.waiting = None  # They are about to be no GM.
+            await request.reply.private(await self._forget(user_id))
+
+    async def _forget(self, user_id: int) -> PrivateCard:
+        """Erase a user from the database, and return the card that says how it went."""
+        try:
+            erased = await privacy.erase(self.dispatcher.database, privacy.forget, user_id)
+        except StorageError as failure:
+            log.error("The database is %s. %s", failure, failure.remedy)
+            return PrivateCard(settings_cards.UNFINISHED.format(failure))
+        if erased.lingers:
+            log.warning("A forgotten user lingers in the -wal file until Crowbar next stops.")
+        return settings_cards.forgotten(erased)
 
 
 async def _show_undone(request: Request, undone: list[UndoneEntry]) -> None:
     """Say what was taken back, and redraw the card that showed it."""
-    await post_change(request, status_cards.undone(undone))
+    await post_change(request, history_cards.undone(undone))
     await posting.after_an_undo(request, undone[0].ref)
 
 
@@ -94,44 +131,3 @@ async def _export(request: Request) -> PrivateCard:
             lines, after = await request.read(history.batch, after)
             export.add(lines)
         return await asyncio.to_thread(export.card)
-
-
-log = logging.getLogger(__name__)
-
-
-class Privacy(Cog):
-    """The handlers that delete everything stored about a user."""
-
-    async def cog_load(self) -> None:
-        """Finish any `/forget` that a stop cut short, before anyone plays."""
-        for user_id in await self.dispatcher.database.read(lambda store: store.forgetting.users()):
-            log.info("Finishing the forgetting of a user, which was cut short.")
-            await self._forget(user_id)
-
-    @slash("forget", Options)
-    async def ask(self, request: Request, _: Options) -> None:
-        """Delete your characters, name and id from Crowbar, everywhere."""
-        caller = request.caller
-        await request.reply.private(cards.question(caller.ref, privacy.seal(caller, caller.ref)))
-
-    @button(Action.FORGET)
-    async def forget(self, request: Request, asked: int) -> None:
-        """Forget the user, now that they have confirmed it."""
-        async with request.slow_work():
-            await request.write(privacy.confirm_forgetting, asked, request.which)
-            self.dispatcher.drafts.forget(request.caller.user_id)
-            self.dispatcher.questions.forget(request.caller.user_id)
-            self.dispatcher.panels.forget(request.caller.user_id)
-            request.waiting = None  # They are about to be no GM.
-            await request.reply.private(await self._forget(request.caller.user_id))
-
-    async def _forget(self, user_id: int) -> PrivateCard:
-        """Erase a user from the database, and return the card that says how it went."""
-        try:
-            erased = await privacy.erase(self.dispatcher.database, privacy.forget, user_id)
-        except StorageError as failure:
-            log.error("The database is %s. %s", failure, failure.remedy)
-            return PrivateCard(cards.UNFINISHED.format(failure))
-        if erased.lingers:
-            log.warning("A forgotten user lingers in the -wal file until Crowbar next stops.")
-        return cards.forgotten(erased)

@@ -7,19 +7,15 @@ from bot.cards.card import Action, PrivateCard
 from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.request import Request
 from bot.files import CHARACTER
-from bot.model.settings import System
-from bot.model.sheet import Sheet
 from bot.model.sheet_changes import Changes
 from bot.options import shared
 from bot.options.commands import CharacterNameOptions, SetOptions, SheetFileOptions, ShowOptions
 from bot.options.parsing.reader import Options
-from bot.table.actors import actor_for, sheet_of
-from bot.table.table import Table
 from bot.table.use_cases import characters
 from bot.text import escape
 
 
-class CharactersCog(Cog):
+class Characters(Cog):
     """The handlers that save, import, show and delete a user's characters."""
 
     group = app_commands.Group(
@@ -32,7 +28,8 @@ class CharactersCog(Cog):
         if options.given:
             await _save(request, options)
         else:
-            await request.reply.ask(cards.stats_form(*await request.read(_as_it_stands)))
+            name, sheet, system = await request.read(characters.current_stats)
+            await request.reply.ask(cards.stats_form(name, sheet, system))
 
     @form(Action.CHARACTER_FORM, SetOptions)
     async def set_by_form(self, request: Request, _: int, inputs: SetOptions) -> None:
@@ -58,14 +55,14 @@ class CharactersCog(Cog):
     @slash("show", ShowOptions, group)
     async def show(self, request: Request, options: ShowOptions) -> None:
         """See a character's stats, privately."""
-        await request.reply.private(
-            cards.character(await request.read(characters.show, options.name))
-        )
+        shown = await request.read(characters.show, options.name)
+        await request.reply.private(cards.character(shown))
 
     @slash("list", Options, group)
     async def roster(self, request: Request, _: Options) -> None:
         """List your characters, privately."""
-        await request.reply.private(cards.roster(*await request.read(characters.roster)))
+        names, active = await request.read(characters.roster)
+        await request.reply.private(cards.roster(names, active))
 
     @slash("use", CharacterNameOptions, group)
     async def use(self, request: Request, options: CharacterNameOptions) -> None:
@@ -85,9 +82,3 @@ async def _save(request: Request, options: SetOptions) -> None:
     changes = Changes(shared.typed_stats(options).without(("skills",)), options.skills)
     shown = await request.write(characters.set_stats, options.name, changes)
     await request.reply.private(cards.character(shown, "Saved.", typed=options.skills or ""))
-
-
-def _as_it_stands(table: Table) -> tuple[str, Sheet, System]:
-    """Return the name and stats that the caller now rolls with, and the table's system."""
-    actor = actor_for(table, None)
-    return actor.name, sheet_of(actor), table.settings.system

@@ -1,4 +1,4 @@
-"""The `/door` commands, and the buttons that show a door or move the party through one."""
+"""The `/door` commands, and the buttons that show a door or take the party through one."""
 
 import asyncio
 from dataclasses import replace
@@ -7,16 +7,13 @@ from functools import partial
 from discord import Attachment, app_commands
 
 from bot.cards import dungeon as dungeon_cards
-from bot.cards import dungeon as key_cards
 from bot.cards import prepared as door_cards
 from bot.cards.card import Action, PrivateCard
-from bot.cards.prepared import DETAILS, Details, details, new_door
 from bot.dispatch import posting
 from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.posting import post
 from bot.dispatch.questions import CommandRunner
 from bot.dispatch.request import Request
-from bot.errors import Refusal
 from bot.files import DUNGEON
 from bot.files.export import write_dungeon
 from bot.model.imports import BadCells, ImportChoice, MustChoose
@@ -36,14 +33,11 @@ from bot.options.parsing.reader import Options
 from bot.store.dungeon import Things
 from bot.table.table import Table
 from bot.table.use_cases import imports, prepared, rooms, showing
-from bot.table.use_cases.imports import plan_import
-from bot.table.use_cases.rooms import first_page, page
-from bot.table.use_cases.showing import disarm, open_or_shut, press
 from bot.text import escape
 
 
-class DoorsCog(Cog):
-    """The handlers for preparing, listing, importing, opening and shutting doors."""
+class Doors(Cog):
+    """The handlers for preparing, listing, importing, opening, shutting and passing doors."""
 
     group = app_commands.Group(name="door", description="Prepare doors behind the GM's screen")
 
@@ -54,7 +48,7 @@ class DoorsCog(Cog):
             await self._prepare(request, options)
         else:
             system = await request.read(prepared.system_to_prepare_in)
-            await request.reply.ask(new_door(system))
+            await request.reply.ask(door_cards.new_door(system))
 
     @form(Action.DOOR_FORM, NewDoorForm)
     async def add_by_form(self, request: Request, _: int, inputs: NewDoorForm) -> None:
@@ -70,14 +64,14 @@ class DoorsCog(Cog):
     async def ask_details(self, request: Request, number: int) -> None:
         """Open one of the forms for a prepared door's details."""
         door, system = await request.read(prepared.by_hash, number)
-        which = request.chosen(Details)
-        await request.reply.ask(details(door, which, system))
+        which = request.chosen(door_cards.Details)
+        await request.reply.ask(door_cards.details(door, which, system))
 
     @form(Action.DETAILS_FORM, DoorOptions)
     async def save_details(self, request: Request, number: int, inputs: DoorOptions) -> None:
         """Save a door's details. The form came filled in, so an empty input clears its value."""
         plan = inputs.plan()
-        emptied = dict.fromkeys(request.answers.keys() & DETAILS)
+        emptied = dict.fromkeys(request.answers.keys() & door_cards.DETAILS)
         plan = replace(plan, fields={**emptied, **plan.fields})
         door = await request.write(prepared.edit_by_hash, number, plan)
         await request.reply.replace(door_cards.saved(door, "Saved"))
@@ -117,55 +111,53 @@ class DoorsCog(Cog):
     async def open(self, request: Request, options: OpenOptions) -> None:
         """Say that a door opens: a key, a spell, a lifted gate."""
         outgoing = await request.write(
-            open_or_shut, options.name, opened=True, announce=options.announce
+            showing.open_or_shut, options.name, opened=True, announce=options.announce
         )
         await post(request, outgoing)
 
     @slash("shut", ShutOptions, group)
     async def shut(self, request: Request, options: ShutOptions) -> None:
         """Say that a door is shut, and perhaps barred or spiked."""
-        await post(
-            request,
-            await request.write(open_or_shut, options.name, opened=False, bar=options.bar),
+        outgoing = await request.write(
+            showing.open_or_shut, options.name, opened=False, bar=options.bar
         )
+        await post(request, outgoing)
 
     @button(Action.OPEN)
     async def it_opens(self, request: Request, ref: int) -> None:
         """Declare the card's door open."""
-        await posting.post_and_redraw_pressed(
-            request, ref, await request.write(press, ref, opened=True)
-        )
+        outgoing = await request.write(showing.open_or_shut_from_card, ref, opened=True)
+        await posting.post_and_redraw_pressed(request, ref, outgoing)
 
     @button(Action.SHUT)
     async def shut_it(self, request: Request, ref: int) -> None:
         """Declare the card's door shut."""
-        await posting.post_and_redraw_pressed(
-            request, ref, await request.write(press, ref, opened=False)
-        )
+        outgoing = await request.write(showing.open_or_shut_from_card, ref, opened=False)
+        await posting.post_and_redraw_pressed(request, ref, outgoing)
 
     @button(Action.DISARM)
     async def disarmed(self, request: Request, ref: int) -> None:
         """Declare the trap on the card's door disarmed."""
-        await posting.post_and_redraw_pressed(request, ref, await request.write(disarm, ref))
+        outgoing = await request.write(showing.disarm, ref)
+        await posting.post_and_redraw_pressed(request, ref, outgoing)
 
     @slash("list", ListOptions, group, gm_only=True)
     async def first_page(self, request: Request, options: ListOptions) -> None:
         """List the prepared doors and secrets by room, privately."""
-        await request.reply.private(
-            key_cards.key_page(await request.read(first_page, options.room))
-        )
+        page = await request.read(rooms.first_page, options.room)
+        await request.reply.private(dungeon_cards.key_page(page))
 
     @button(Action.DOOR_PAGE)
     async def turn_page(self, request: Request, number: int) -> None:
         """Show another page of the prepared doors in place of this one."""
-        await request.reply.replace(key_cards.key_page(await request.read(page, number)))
+        page = await request.read(rooms.page, number)
+        await request.reply.replace(dungeon_cards.key_page(page))
 
     @button(Action.ROOM_PAGE)
-    async def turn_rooms_page(self, request: Request, room: int) -> None:
-        """Show another page of a room's doors in place of this one. `room` is its name's hash."""
-        await request.reply.replace(
-            key_cards.key_page(await request.read(page, request.which, room))
-        )
+    async def turn_rooms_page(self, request: Request, handle: int) -> None:
+        """Show another page of a room's doors in place of this one."""
+        page = await request.read(rooms.page, request.which, handle)
+        await request.reply.replace(dungeon_cards.key_page(page))
 
     @slash("edit", EditOptions, group, gm_only=True)
     async def edit(self, request: Request, options: EditOptions) -> None:
@@ -199,27 +191,37 @@ class DoorsCog(Cog):
         """Import a file. After a question it is read again, so that no dungeon waits in memory."""
         await request.read(Table.require_gm)
         DUNGEON.refuse_if_oversized(file.size)
-        questions = self.dispatcher.questions
-        caller = request.caller
         async with request.slow_work():
-            read = await DUNGEON.read(await request.download(file), file.filename)
-            before = await request.read(imports.snapshot)
+            dungeon = await DUNGEON.read(await request.download(file), file.filename)
+            snapshot = await request.read(imports.snapshot)
             try:
-                plan = await asyncio.to_thread(plan_import, before, read, choice)
+                plan = await asyncio.to_thread(imports.plan_import, snapshot, dungeon, choice)
             except BadCells as bad:
                 card = await asyncio.to_thread(dungeon_cards.bad_cells, bad)
-            except MustChoose as asked:
-                card, offered = await asyncio.to_thread(
-                    dungeon_cards.must_choose, asked, caller.ref
-                )
-                questions.keep(caller, [partial(self._import, file, answer) for answer in offered])
+            except MustChoose as question:
+                card = await self._offer_choices(request, file, question)
             else:
-                done = await request.write(imports.apply_import, plan)
-                card = await asyncio.to_thread(dungeon_cards.imported, done, caller.ref)
-                if done.leftovers:
-                    remove = partial(self._remove_leftovers, caller.ref, plan.leftovers)
-                    questions.keep(caller, [remove])
+                card = await self._apply_import(request, plan)
         await request.reply.private(card)
+
+    async def _offer_choices(
+        self, request: Request, file: Attachment, question: MustChoose
+    ) -> PrivateCard:
+        """Return the card that asks how to import a file, and keep what each answer will do."""
+        caller = request.caller
+        card, choices = await asyncio.to_thread(dungeon_cards.must_choose, question, caller.ref)
+        answers = [partial(self._import, file, choice) for choice in choices]
+        self.dispatcher.questions.keep(caller, answers)
+        return card
+
+    async def _apply_import(self, request: Request, plan: imports.ImportPlan) -> PrivateCard:
+        """Write an import, and return its report, which offers to remove what is left over."""
+        caller = request.caller
+        report = await request.write(imports.apply_import, plan)
+        if report.leftovers:
+            remove = partial(self._remove_leftovers, caller.ref, plan.leftovers)
+            self.dispatcher.questions.keep(caller, [remove])
+        return await asyncio.to_thread(dungeon_cards.imported, report, caller.ref)
 
     async def _remove_leftovers(self, imported: int, leftovers: Things, request: Request) -> None:
         """Delete what an import's card named as not in the file."""
@@ -235,10 +237,6 @@ class DoorsCog(Cog):
             data = await asyncio.to_thread(write_dungeon, dungeon)
         fits = len(data) <= DUNGEON.most_bytes
         await request.reply.private(dungeon_cards.exported(dungeon, data, imports_whole=fits))
-
-
-class Moves(Cog):
-    """The handlers for going from room to room."""
 
     @button(Action.DOOR)
     async def choose(self, request: Request, ref: int) -> None:
@@ -259,15 +257,3 @@ class Moves(Cog):
     async def take_exit(self, request: Request, handle: int) -> None:
         """Take the party to one of the panel's ways out, or through it if it is open."""
         await post(request, await request.write(rooms.take_exit, handle, request.which))
-
-    @button(Action.ENTER)
-    async def enter(self, request: Request, room: int) -> None:
-        """Move the party to the room that a GM's card offered. `room` is its name's hash."""
-        await post(request, await request.write(rooms.enter_by_hash, room))
-
-    @button(Action.PANEL)
-    async def refresh(self, request: Request, _: int) -> None:
-        """Check the presser's seat. Any press on a panel then renews and redraws it."""
-        await request.read(Table.require_gm)
-        if not request.on_panel:
-            raise Refusal("That is not your panel. `/gm panel` gives you one.")

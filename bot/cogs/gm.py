@@ -1,8 +1,8 @@
-"""The `/gm` commands, and the buttons that show or reveal a hidden roll."""
+"""The `/gm` commands, and the buttons that go with them or that reveal a hidden roll."""
 
 from discord import app_commands
 
-from bot.cards import dungeon as key_cards
+from bot.cards import dungeon as dungeon_cards
 from bot.cards import entries
 from bot.cards import settings as cards
 from bot.cards.card import Action, PrivateCard, PublicCard
@@ -27,7 +27,6 @@ from bot.table import publishing, who
 from bot.table.table import Table
 from bot.table.use_cases import prepared, privacy, rooms, searching, settings
 from bot.table.use_cases.panel import panel
-from bot.table.use_cases.settings import erase, reset
 from bot.text import name_hash
 
 _UNFINISHED = "That stopped part way, because the database is {}. Give the command again later."
@@ -73,14 +72,13 @@ class Gm(Cog):
         await request.reply.public(cards.unseated(seat))
 
     @slash("settings", SettingsOptions, group, gm_only=True)
-    async def settings(self, request: Request, options: SettingsOptions) -> None:
+    async def configure(self, request: Request, options: SettingsOptions) -> None:
         """See or change this table's settings, privately."""
         if options.channel is not None:
             await request.read(Table.require_gm)
             calls.require_deliverable(request.interaction, options.channel)
-        await request.reply.private(
-            cards.settings(await request.write(settings.configure, options.changes()))
-        )
+        shown = await request.write(settings.configure, options.changes())
+        await request.reply.private(cards.settings(shown))
 
     @button(Action.SETTING)
     async def change_setting(self, request: Request, choice: int) -> None:
@@ -93,22 +91,24 @@ class Gm(Cog):
     async def party(self, request: Request, options: PartyOptions) -> None:
         """Make one secret roll for each player's character."""
         against = options.need(PartyOptions.roll)
+        modifier = options.modifier or 0
         await post(
-            request,
-            await request.write(searching.party_roll, against, options.modifier or 0, options.who),
+            request, await request.write(searching.party_roll, against, modifier, options.who)
         )
 
     @slash("secret", SecretOptions, group, gm_only=True)
     async def secret(self, request: Request, options: SecretOptions) -> None:
         """See or set what a search can find."""
-        room, what, changes = options.one_room(), options.what, options.changes()
+        room = options.one_room()
+        changes = options.changes()
+        clear = options.clears
         if room:
             shown = await request.write(
-                prepared.set_in_room, room, what, changes, clear=options.clears
+                prepared.set_in_room, room, options.what, changes, clear=clear
             )
         else:
-            shown = await request.write(prepared.set_here, what, changes, clear=options.clears)
-        await request.reply.private(key_cards.secrets(shown))
+            shown = await request.write(prepared.set_here, options.what, changes, clear=clear)
+        await request.reply.private(dungeon_cards.secrets(shown))
 
     @slash("room", RoomOptions, group, gm_only=True)
     async def room(self, request: Request, options: RoomOptions) -> None:
@@ -116,23 +116,34 @@ class Gm(Cog):
         as_typed = options.in_quotes(RoomOptions.name)
         if changes := options.changes():
             report = await request.write(rooms.describe, options.name, changes, as_typed=as_typed)
-            await request.reply.private(key_cards.room_saved(report))
+            await request.reply.private(dungeon_cards.room_saved(report))
         elif options.name:
             await post(request, await request.write(rooms.enter, options.name, as_typed=as_typed))
         else:
             await _open_panel(request)
+
+    @button(Action.ENTER)
+    async def enter(self, request: Request, handle: int) -> None:
+        """Move the party to the room that a GM's card offered."""
+        await post(request, await request.write(rooms.enter_by_handle, handle))
 
     @slash("panel", Options, group, gm_only=True)
     async def panel(self, request: Request, _: Options) -> None:
         """Get a private card that keeps up with the room and its hidden rolls."""
         await _open_panel(request)
 
+    @button(Action.PANEL)
+    async def refresh(self, request: Request, _: int) -> None:
+        """Check the presser's seat. Any press on a panel then renews and redraws it."""
+        await request.read(Table.require_gm)
+        if not request.on_panel:
+            raise Refusal("That is not your panel. `/gm panel` gives you one.")
+
     @slash("roster", RosterOptions, group, gm_only=True)
     async def roster(self, request: Request, options: RosterOptions) -> None:
         """See or change who is in the party, privately."""
-        await request.reply.private(
-            cards.roster(await request.write(who.roster, options.add, options.remove))
-        )
+        members = await request.write(who.roster, options.add, options.remove)
+        await request.reply.private(cards.roster(members))
 
     @slash("monsters", Options, group, gm_only=True)
     async def monsters(self, request: Request, _: Options) -> None:
@@ -150,7 +161,7 @@ class Gm(Cog):
     async def reset(self, request: Request, asked: int) -> None:
         """Carry out a reset that has been confirmed."""
         what = request.chosen(Reset)
-        await self._finish_erasing(request, await request.write(reset, asked, what))
+        await self._finish_erasing(request, await request.write(settings.reset, asked, what))
         await request.reply.replace(PrivateCard("Reset."))
         await request.reply.public(PublicCard(cards.RESET_DONE[what]))
 
@@ -163,7 +174,7 @@ class Gm(Cog):
     @button(Action.ERASE)
     async def erase(self, request: Request, asked: int) -> None:
         """Delete the table's data, now that this has been confirmed."""
-        await self._finish_erasing(request, await request.write(erase, asked))
+        await self._finish_erasing(request, await request.write(settings.erase, asked))
         await request.reply.replace(PrivateCard("Erased."))
         await request.reply.public(
             PublicCard("The GM has erased this table's data, GM seats included.")
@@ -208,4 +219,5 @@ class Gm(Cog):
 
 
 async def _open_panel(request: Request) -> None:
-    await request.services.panels.open(request.reply, request.caller, await request.read(panel))
+    view = await request.read(panel)
+    await request.services.panels.open(request.reply, request.caller, view)

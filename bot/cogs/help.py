@@ -15,26 +15,6 @@ from bot.options.parsing.values import NOTHING
 from bot.table.table import Table
 
 
-@cache
-def _usages() -> dict[str, Usage]:
-    """Return every slash command's description and options, by its full name."""
-    return {
-        name: Usage(
-            command.description,
-            {key: _explained(option) for key, option in command.extras["options"].declared.items()},
-        )
-        for name, command in slash_commands().items()
-    }
-
-
-def _explained(option: Option[Any]) -> str:
-    """Return an option's description, with the words that it takes if that does not name them."""
-    words = [word for word in option.choices if word not in NOTHING]
-    if all(word in option.description.lower() for word in words):
-        return option.description
-    return f"{option.description} ({', '.join(words)})"
-
-
 def _audience(table: Table) -> Audience:
     """Return what help is tailored to: the table's system, and whether the caller is a GM."""
     return Audience(table.settings.system, table.is_gm)
@@ -68,3 +48,22 @@ class Help(Cog):
 
     def _commands(self) -> Commands:
         return Commands(_usages(), self.dispatcher.command_ids)
+
+
+@cache
+def _usages() -> dict[str, Usage]:
+    """Return every slash command's description and options, by its full name."""
+    usages = {}
+    for name, command in slash_commands().items():
+        declared = command.extras["options"].declared
+        options = {key: _explained(option) for key, option in declared.items()}
+        usages[name] = Usage(command.description, options)
+    return usages
+
+
+def _explained(option: Option[Any]) -> str:
+    """Return an option's description, with the words that it takes if that does not name them."""
+    words = [word for word in option.choices if word not in NOTHING]
+    if all(word in option.description.lower() for word in words):
+        return option.description
+    return f"{option.description} ({', '.join(words)})"

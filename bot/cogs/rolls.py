@@ -20,21 +20,19 @@ from rules.dice import parse
 
 
 class Rolls(Cog):
-    """The handlers for rolls that involve no door."""
+    """The handlers for rolls that involve no door, and for passing on what a search found."""
 
     @slash("roll", RollOptions)
     async def roll(self, request: Request, options: RollOptions) -> None:
         """Roll any dice, or your skill or damage."""
-        label, hidden = options.label or "", options.hidden
-        match what := options.dice or (parse(""),):
-            case Against():
-                outgoing = await request.write(
-                    rolls.check, shared.roll_params(options), what, label
-                )
-            case SheetDamage():
-                outgoing = await request.write(rolls.sheet_damage, what, label, hidden)
-            case _:
-                outgoing = await request.write(rolls.roll, what, label, hidden)
+        what = options.dice or (parse(""),)  # The default dice.
+        label = options.label or ""
+        if isinstance(what, Against):
+            outgoing = await request.write(rolls.check, shared.roll_params(options), what, label)
+        elif isinstance(what, SheetDamage):
+            outgoing = await request.write(rolls.sheet_damage, what, label, options.hidden)
+        else:
+            outgoing = await request.write(rolls.roll, what, label, options.hidden)
         await post(request, outgoing)
 
     @button(Action.ROLL_AGAIN)
@@ -45,19 +43,22 @@ class Rolls(Cog):
     @slash("check", CheckOptions)
     async def check(self, request: Request, options: CheckOptions) -> None:
         """Make a GURPS success roll, or an old-school check."""
-        target, label = options.need(CheckOptions.target), options.label or ""
-        outgoing = await request.write(
-            rolls.check, shared.roll_params(options), target, label, defence=bool(options.defence)
+        target = options.need(CheckOptions.target)
+        params = shared.roll_params(options)
+        label = options.label or ""
+        defence = bool(options.defence)
+        await post(
+            request, await request.write(rolls.check, params, target, label, defence=defence)
         )
-        await post(request, outgoing)
 
     @slash("contest", ContestOptions)
     async def contest(self, request: Request, options: ContestOptions) -> None:
         """Roll a GURPS Quick Contest."""
-        sides = options.need(ContestOptions.first), options.need(ContestOptions.second)
+        first = options.need(ContestOptions.first)
+        second = options.need(ContestOptions.second)
+        label = options.label or ""
         await post(
-            request,
-            await request.write(rolls.contest, *sides, options.label or "", options.hidden),
+            request, await request.write(rolls.contest, first, second, label, options.hidden)
         )
 
     @button(Action.MEANT)
@@ -67,18 +68,14 @@ class Rolls(Cog):
         with self.dispatcher.questions.answer(request.caller, ref, request.which) as run:
             await run(request)
 
-
-class Searches(Cog):
-    """The handlers for searching a room, and for passing on what was found."""
-
     @slash("search", SearchOptions)
     async def search(self, request: Request, options: SearchOptions) -> None:
         """Search the room for concealed doors and whatever else is hidden."""
-        params, purpose = shared.roll_params(options), options.for_ or ""
-        await post(
-            request,
-            await request.write(searching.search, params, options.method, options.target, purpose),
+        params = shared.roll_params(options)
+        outgoing = await request.write(
+            searching.search, params, options.method, options.target, purpose=options.for_ or ""
         )
+        await post(request, outgoing)
 
     @button(Action.SEARCH)
     async def search_from_card(self, request: Request, ref: int) -> None:

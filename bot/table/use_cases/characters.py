@@ -10,6 +10,7 @@ from bot.model.matching import attack_names
 from bot.model.params import Name, one_named, unknown
 from bot.model.records import Entry, UndoSnapshot, Visibility
 from bot.model.results import CharacterShown
+from bot.model.settings import System
 from bot.model.sheet import Imported, Sheet
 from bot.model.sheet_changes import Changes, reimported
 from bot.model.views import FatigueChange, GmView, PlayerView
@@ -32,78 +33,6 @@ from bot.table.who import actors_named
 from bot.text import escape, key, name_hash, quote
 from rules.gurps import MINUTES_PER_FP, Fatigue
 
-
-def rest(table: Table, minutes: int, who: Name | None) -> list[PlayerView | GmView]:
-    """Give back the FP for `minutes` of rest, and return a view of each change."""
-    if minutes < MINUTES_PER_FP:
-        raise Refusal(f"Rest gives back 1 FP per {MINUTES_PER_FP} minutes, so that gives nothing.")
-    return _change_all(table, who, lambda fatigue: fatigue.rest(minutes), minutes)
-
-
-def change_fp(
-    table: Table, change: int | tuple[int, int] | None, who: Name | None
-) -> list[PlayerView | GmView]:
-    """Spend or recover FP, and return a view of each change.
-
-    `change` is a signed amount, a pair of FP left and maximum, or None to recover in full.
-    """
-
-    def changed(fatigue: Fatigue) -> Fatigue:
-        if change is None:
-            return fatigue.recover(fatigue.lost)
-        by = change if isinstance(change, int) else _to_reach(fatigue, *change)
-        return fatigue.recover(by) if by > 0 else fatigue.spend(-by)
-
-    return _change_all(table, who, changed)
-
-
-def _to_reach(fatigue: Fatigue, left: int, maximum: int) -> int:
-    """Return the change in FP that would leave `left` out of `maximum`."""
-    if fatigue.current is None:
-        raise Refusal(f"No maximum FP is known. Save it first, with `/character set fp:{maximum}`.")
-    if fatigue.maximum != maximum:
-        raise Refusal(f"The maximum is {fatigue.maximum} FP, not {maximum}.")
-    if left == fatigue.current:
-        raise Refusal(f"That is how it stands already: {left}/{maximum} FP.")
-    return left - fatigue.current
-
-
-def write_change(
-    table: Table, actor: Actor, after: Fatigue, visibility: Visibility, minutes: int = 0
-) -> Entry:
-    """Set an actor's fatigue, and log the change so that it can be undone."""
-    record = FatigueChange(actor.name, actor.fatigue, after, minutes)
-    actor.fatigue = after
-    save_actor(table, actor, visibility)
-    return table.add_entry(record, visibility, actor=actor, before=UndoSnapshot(record.before))
-
-
-def _change_all(
-    table: Table, who: Name | None, change: Callable[[Fatigue], Fatigue], minutes: int = 0
-) -> list[PlayerView | GmView]:
-    """Apply `change` to all in `who`, and return each change as its audience may see it."""
-    actors = actors_named(table, who) if who else [own_actor(table)]
-    hidden = table.is_gm and any(_is_private(table, actor) for actor in actors)
-    visibility = Visibility.UNSEEN if hidden else Visibility.OPEN
-    changes = [
-        write_change(table, actor, after, visibility, minutes)
-        for actor in actors
-        if (after := change(actor.fatigue)) != actor.fatigue
-    ]
-    if changes:
-        return [for_players(entry) or for_gms(entry.record) for entry in changes]
-    if len(actors) != 1:
-        raise Refusal("Nobody in the party has any FP to change that way.")
-    actor = actors[0]
-    why = "never tires" if actor.fatigue.tireless else "has all their FP already"
-    raise Refusal(f"{escape(actor.name)} {why}.")
-
-
-def _is_private(table: Table, actor: Actor) -> bool:
-    """Return whether an actor's FP are for GMs alone: an NPC's, or those of one not yet met."""
-    return is_npc(table, actor) or bool(actor.id and not actor.met)
-
-
 _SKILLS_AFTER_A_NAME = re.compile(r",? (?:skill )?([^\W\d].*[ -]\d+%?)")
 _NONE_YET = "You have no character here yet. Make one with `/character set` or `/character import`."
 
@@ -118,6 +47,12 @@ def own_attacks(table: Table) -> list[str]:
     return attack_names(sheet_of(actor_for(table, None)))
 
 
+def current_stats(table: Table) -> tuple[str, Sheet, System]:
+    """Return the name and stats that the caller now rolls with, and the table's system."""
+    actor = actor_for(table, None)
+    return actor.name, sheet_of(actor), table.settings.system
+
+
 def set_stats(table: Table, name: Name | None, changes: Changes) -> CharacterShown:
     """Change the named character, or create it, and make it the active one.
 
@@ -130,7 +65,7 @@ def set_stats(table: Table, name: Name | None, changes: Changes) -> CharacterSho
         character = active_character(table) or _named(table, table.caller.name)
     if character is None:
         if changes == Changes():
-            if not name:
+            if name is None:
                 raise Refusal("Give a `name` and some stats.")
             _ask_if_skills(table, name)
         character = _save(table, name.text if name else table.caller.name, Sheet())
@@ -156,7 +91,7 @@ def import_sheet(table: Table, imported: Imported) -> CharacterShown:
     if earlier or imported.fp_lost <= actor.fatigue.lost:
         return shown
     tired = replace(actor.fatigue, lost=imported.fp_lost)
-    write_change(table, actor, tired, default_visibility(table))
+    _write_change(table, actor, tired, default_visibility(table))
     return replace(shown, fatigue=tired)
 
 
@@ -173,22 +108,29 @@ def take_up_crowbar(table: Table, handle: int) -> CharacterShown:
 
 def show(table: Table, name: Name | None) -> CharacterShown:
     """Return the named or active character for display, or else the stats remembered here."""
-    actors, me = table.store.actors, table.caller.user_id
-    unsaved = not (_named(table, name.text) if name else active_character(table))
-    actor = actors.find(table.id, me, name.key if name else THEMSELF) if unsaved else None
+    caller = table.caller
+    character = _named(table, name.text) if name else active_character(table)
+    if character:
+        return _shown(table, character)
+    actor = table.store.actors.find(table.id, caller.user_id, name.key if name else THEMSELF)
     if actor and actor.typed != Sheet() and (actor.met or table.is_gm):
-        return CharacterShown(actor.name, sheet_of(actor), not name, actor.fatigue, saved=False)
-    character = _required(table, name) if name else active_character(table) or _last_npc(table)
-    if character is None:
+        active = name is None
+        return CharacterShown(actor.name, sheet_of(actor), active, actor.fatigue, saved=False)
+    if name:
+        return _shown(table, _required(table, name))
+    # One that they last used as a GM is not active, but is theirs to see.
+    last_used = table.store.characters.last_used(caller.server_id, caller.user_id, npcs=True)
+    if last_used is None:
         raise Refusal(_NONE_YET)
-    return _shown(table, character)
+    return _shown(table, last_used)
 
 
 def roster(table: Table) -> tuple[list[str], str]:
     """Return the names of the caller's characters, and the active one's name or an empty string."""
-    names, active = saved_names(table), active_character(table)
+    names = saved_names(table)
     if not names:
         raise Refusal(_NONE_YET)
+    active = active_character(table)
     return names, active.name if active else ""
 
 
@@ -221,11 +163,6 @@ def _ask_if_skills(table: Table, name: Name) -> None:
                 found[0].lstrip(", "),
                 [meaning],
             )
-
-
-def _last_npc(table: Table) -> Character | None:
-    """Return the character that the caller last used, even if they used it as a GM."""
-    return table.store.characters.last_used(table.caller.server_id, table.caller.user_id, npcs=True)
 
 
 def _named(table: Table, name: str) -> Character | None:
@@ -265,3 +202,75 @@ def _shown(table: Table, character: Character) -> CharacterShown:
     active = active_character(table) == character
     actor = actor_for(table, Name(character.name))
     return CharacterShown(character.name, sheet_of(actor), active, actor.fatigue)
+
+
+def rest(table: Table, minutes: int, who: Name | None) -> list[PlayerView | GmView]:
+    """Give back the FP for `minutes` of rest, and return a view of each change."""
+    if minutes < MINUTES_PER_FP:
+        raise Refusal(f"Rest gives back 1 FP per {MINUTES_PER_FP} minutes, so that gives nothing.")
+    return _change_all(table, who, lambda fatigue: fatigue.rest(minutes), minutes)
+
+
+def change_fp(
+    table: Table, change: int | tuple[int, int] | None, who: Name | None
+) -> list[PlayerView | GmView]:
+    """Spend or recover FP, and return a view of each change.
+
+    `change` is a signed amount, a pair of FP left and maximum, or None to recover in full.
+    """
+
+    def changed(fatigue: Fatigue) -> Fatigue:
+        if change is None:
+            return fatigue.recover(fatigue.lost)
+        by = change if isinstance(change, int) else _to_reach(fatigue, *change)
+        return fatigue.recover(by) if by > 0 else fatigue.spend(-by)
+
+    return _change_all(table, who, changed)
+
+
+def _to_reach(fatigue: Fatigue, left: int, maximum: int) -> int:
+    """Return the change in FP that would leave `left` out of `maximum`."""
+    if fatigue.current is None:
+        raise Refusal(f"No maximum FP is known. Save it first, with `/character set fp:{maximum}`.")
+    if fatigue.maximum != maximum:
+        raise Refusal(f"The maximum is {fatigue.maximum} FP, not {maximum}.")
+    if left == fatigue.current:
+        raise Refusal(f"That is how it stands already: {left}/{maximum} FP.")
+    return left - fatigue.current
+
+
+def _change_all(
+    table: Table, who: Name | None, change: Callable[[Fatigue], Fatigue], minutes: int = 0
+) -> list[PlayerView | GmView]:
+    """Apply `change` to all in `who`, and return each change as its audience may see it."""
+    actors = actors_named(table, who) if who else [own_actor(table)]
+    hidden = table.is_gm and any(_is_private(table, actor) for actor in actors)
+    visibility = Visibility.UNSEEN if hidden else Visibility.OPEN
+    views: list[PlayerView | GmView] = []
+    for actor in actors:
+        after = change(actor.fatigue)
+        if after != actor.fatigue:
+            entry = _write_change(table, actor, after, visibility, minutes)
+            views.append(for_players(entry) or for_gms(entry.record))
+    if views:
+        return views
+    if len(actors) != 1:
+        raise Refusal("Nobody in the party has any FP to change that way.")
+    actor = actors[0]
+    why = "never tires" if actor.fatigue.tireless else "has all their FP already"
+    raise Refusal(f"{escape(actor.name)} {why}.")
+
+
+def _is_private(table: Table, actor: Actor) -> bool:
+    """Return whether an actor's FP are for GMs alone: an NPC's, or those of one not yet met."""
+    return is_npc(table, actor) or bool(actor.id and not actor.met)
+
+
+def _write_change(
+    table: Table, actor: Actor, after: Fatigue, visibility: Visibility, minutes: int = 0
+) -> Entry:
+    """Set an actor's fatigue, and log the change so that it can be undone."""
+    record = FatigueChange(actor.name, actor.fatigue, after, minutes)
+    actor.fatigue = after
+    save_actor(table, actor, visibility)
+    return table.add_entry(record, visibility, actor=actor, before=UndoSnapshot(record.before))

@@ -1,7 +1,5 @@
 """The log and `/status`, as each viewer may see them."""
 
-from itertools import islice
-
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.doors import Door
@@ -24,30 +22,32 @@ from bot.table.visibility import (
 
 PAGE = 10
 
-
-def latest(table: Table, most: int, skip: int = 0) -> tuple[LoggedEntry, ...]:
-    """The newest entries that the caller may see, after skipping `skip` of them."""
-    return lines(table, table.store.ledger.latest(table.id, most, unseen=table.is_gm, skip=skip))
+# The most of each thing that `/status` lists.
+_DOORS = 12
+_DOORS_CONSIDERED = 60  # Untouched doors of other rooms are left out.
+_UNSEEN_DOORS = 3
+_ROLLS = 3
+_TALLIES = 40  # At one door.
 
 
 def page(table: Table, number: int) -> Page[LoggedEntry]:
-    """One page of `/log`, counted from 0."""
+    """Return one page of `/log`, counted from 0."""
     if number >= limits.LOG_PAGES:
         raise Refusal(f"The limit is {limits.LOG_PAGES:,} pages. `/log export:yes` has it all.")
-    found = latest(table, PAGE + 1, number * PAGE)
-    if not found and not number:
+    found = _latest(table, PAGE + 1, number * PAGE)
+    if not found and number == 0:
         raise Refusal("Nothing has been rolled here yet.")
     return Page(found[:PAGE], number, more=len(found) > PAGE)
 
 
 def batch(table: Table, after: int) -> tuple[tuple[LoggedEntry, ...], int | None]:
-    """The next entries for an export, oldest first, and the id to continue after, if any."""
+    """Return the next entries for an export, oldest first, and the id to continue after, if any."""
     entries = table.store.ledger.batch_after(table.id, after, unseen=table.is_gm)
     return lines(table, entries), entries[-1].id if entries else None
 
 
 def lines(table: Table, entries: list[Entry]) -> tuple[LoggedEntry, ...]:
-    """Entries as the caller may see them, leaving out those that they must not know of."""
+    """Return entries as the caller may see them, leaving out those that they must not know of."""
     if table.is_gm:
         return tuple(map(_for_a_gm, entries))
     return tuple(
@@ -57,45 +57,40 @@ def lines(table: Table, entries: list[Entry]) -> tuple[LoggedEntry, ...]:
     )
 
 
+def _latest(table: Table, most: int, skip: int = 0) -> tuple[LoggedEntry, ...]:
+    return lines(table, table.store.ledger.latest(table.id, most, unseen=table.is_gm, skip=skip))
+
+
 def _for_a_gm(entry: Entry) -> LoggedEntry:
-    """An entry as a GM's log shows it, with all its secrets."""
-    return LoggedEntry(
-        entry.ref,
-        entry.at,
-        for_gms(entry.record),
-        entry.void,
-        still_has_secret(entry),
-        entry.monsters,
-    )
-
-
-_DOORS = 12
-_DOORS_CONSIDERED = 60  # Untouched doors of other rooms are left out.
-_UNSEEN_DOORS = 3
-_ROLLS = 3
-_TALLIES = 40  # At one door.
+    view = for_gms(entry.record)
+    is_secret = still_has_secret(entry)
+    return LoggedEntry(entry.ref, entry.at, view, entry.void, is_secret, entry.monsters)
 
 
 def status(table: Table) -> Status:
     """Return how the table stands, cut to what the caller may know."""
     actors = table.store.actors.at(table.id, unmet=table.is_gm)
     names = {actor.id: actor.name for actor in actors}
-    met = (
-        (door, _door_status(table, door, names))
-        for door in table.store.doors.last_met(table.id, _DOORS_CONSIDERED)
-    )
-    in_play = (shown for door, shown in met if shown.tallies or in_reach(table, door))
-    unseen = table.store.doors.tried_unseen(table.id, _UNSEEN_DOORS) if table.is_gm else []
+    doors = []
+    for door in table.store.doors.last_met(table.id, _DOORS_CONSIDERED):
+        shown = _door_status(table, door, names)
+        if shown.tallies or in_reach(table, door):
+            doors.append(shown)
+        if len(doors) == _DOORS:
+            break
+    if table.is_gm:
+        unseen = table.store.doors.tried_unseen(table.id, _UNSEEN_DOORS)
+        doors += [_door_status(table, door, names) for door in unseen]
     return Status(
         system=table.settings.system,
         seats=table.seats,
-        doors=(*islice(in_play, _DOORS), *(_door_status(table, door, names) for door in unseen)),
+        doors=tuple(doors),
         characters=tuple(
             _character_status(table, actor)
             for actor in actors
             if table.is_gm or not is_npc(table, actor)
         ),
-        latest=latest(table, _ROLLS),
+        latest=_latest(table, _ROLLS),
         claimable=table.claimable,
         room=table.state.room if table.is_gm else None,
         alerts=publishing.latest(table),

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
 
 from bot.model import limits
 from bot.model.doors import Door, Room
@@ -29,23 +28,22 @@ _PLACES = 50  # Rooms, and doors: two menus of each.
 def panel(table: Table) -> Panel:
     """Return all that the caller's panel shows now, and refuse anyone but a GM."""
     table.require_gm()
-    store, state = table.store, table.state
-    entries = _latest(table)
-    doors = _by_title(store.doors.in_room(table.id, state.room)) if state.room else []
-    exits = _exits(table, doors) if state.room else _outer_doors(table)
+    room = table.state.room
+    doors = _doors_in(table, room) if room else []
+    exits = _exits(table, doors) if room else _outer_doors(table)
     current = current_door(table, Visibility.OPEN)
     if current and current.name and current not in doors:
         doors = [current, *doors]
-    secrets = store.features.in_room(table.id, state.room or "")
+    secrets = table.store.features.in_room(table.id, room or "")
     finds = _discoveries(table, doors)
     return Panel(
-        here=_report(table, state.room or "", doors, secrets),
+        here=_report(table, room or "", doors, secrets),
         knowledge=tuple(_knowledge(table, doors, secrets, finds)),
-        rolls=history.lines(table, list(islice(filter(_is_a_hidden_roll, entries), _ROLLS))),
+        rolls=history.lines(table, _hidden_rolls(table)),
         finds=_to_decide(table, finds),
         exits=exits,
-        rooms={} if state.room else _rooms(table),
-        moves=state.arrived % limits.LIKE_BUTTONS,
+        rooms={} if room else _rooms(table),
+        moves=table.state.arrived % limits.LIKE_BUTTONS,
         system=table.settings.system,
         alerts=publishing.latest(table),
     )
@@ -53,35 +51,41 @@ def panel(table: Table) -> Panel:
 
 def room_report(table: Table, room: str) -> RoomReport:
     """Return all that a GM has prepared in a room."""
-    doors = _by_title(table.store.doors.in_room(table.id, room))
-    return _report(table, room, doors, table.store.features.in_room(table.id, room))
+    secrets = table.store.features.in_room(table.id, room)
+    return _report(table, room, _doors_in(table, room), secrets)
 
 
-def _by_title(doors: list[Door]) -> list[Door]:
+def room_handle(table: Table, room: str) -> int:
+    """Return the number by which a GM's button names a room. It lapses at the next import."""
+    return stamped(name_hash(room), table.state.imported)
+
+
+def _doors_in(table: Table, room: str) -> list[Door]:
+    doors = table.store.doors.in_room(table.id, room)
     return sorted(doors, key=lambda door: natural_sort_key(door.title))
 
 
 def _report(table: Table, room: str, doors: list[Door], secrets: list[RoomFeature]) -> RoomReport:
     """Return a room's report, with its doors and secrets in the order given."""
-    features = tuple(each.feature for each in secrets)
+    features = tuple(secret.feature for secret in secrets)
     prepared = tuple(door_for_gms(table, door) for door in doors)
     described = table.store.rooms.get(table.id, room)
     return RoomReport(Room(room, described.text, described.note), prepared, features)
 
 
-def _latest(table: Table) -> list[Entry]:
-    """Return this game's latest entries that have not been undone, newest first.
+def _hidden_rolls(table: Table) -> list[Entry]:
+    """Return this game's latest rolls that still hold a secret and stand, newest first.
 
-    There are fewer if they are large, as a whole party's search of a crowded room is.
+    Fewer entries are searched if they are large, as a whole party's search of a crowded room is.
     """
-    latest = table.store.ledger.latest_batch(table.id, most=_ENTRIES)
-    return [entry for entry in latest if table.in_this_game(entry) and not entry.void]
-
-
-def _is_a_hidden_roll(entry: Entry) -> bool:
-    record = entry.record
-    rolled = isinstance(record, Monsters) or not isinstance(record, Notice | RoomRecord)
-    return rolled and still_has_secret(entry)
+    rolls = []
+    for entry in table.store.ledger.latest_batch(table.id, most=_ENTRIES):
+        record = entry.record
+        is_a_roll = isinstance(record, Monsters) or not isinstance(record, Notice | RoomRecord)
+        stands = table.in_this_game(entry) and not entry.void
+        if is_a_roll and stands and still_has_secret(entry):
+            rolls.append(entry)
+    return rolls[:_ROLLS]
 
 
 def _discoveries(table: Table, doors: list[Door]) -> list[Discovery]:
@@ -115,7 +119,8 @@ def _undecided(table: Table, discovery: Discovery) -> WaitingFind | None:
         has_more_to_tell = discovery.told and bool(status.works) and not status.explained
     else:
         is_a_prepared_trap = discovery.source is Source.TRAP and discovery.thing_id is not None
-        has_more_to_tell = not (is_a_prepared_trap and door and door.trap is None)
+        is_harmless_now = is_a_prepared_trap and door is not None and door.trap is None
+        has_more_to_tell = not is_harmless_now
     if not (finders and has_more_to_tell):
         return None
     waiting = [finder for finder in finders if finder.state is FindState.WAITING]
@@ -142,13 +147,15 @@ def _knowledge(
         noted[discovery.source, discovery.thing_id] += tuple(names)
     told = {(discovery.source, discovery.thing_id) for discovery in discoveries if discovery.told}
     for door in doors:
-        for source, is_there, table_knows in (
-            (Source.DOOR, door.spec.concealed, party_knows(table, door)),
-            (Source.TRAP, door.trap, bool(door.condition.trap_told)),
-            (Source.SOUND, door.spec.sound, (Source.SOUND, door.id) in told),
-        ):
-            if is_there:
-                yield Knowledge(source, door.title, table_knows, noted[source, door.id])
+        table_knows = {}
+        if door.spec.concealed:
+            table_knows[Source.DOOR] = party_knows(table, door)
+        if door.trap:
+            table_knows[Source.TRAP] = bool(door.condition.trap_told)
+        if door.spec.sound:
+            table_knows[Source.SOUND] = (Source.SOUND, door.id) in told
+        for source, is_known in table_knows.items():
+            yield Knowledge(source, door.title, is_known, noted[source, door.id])
     for secret in secrets:
         feature = secret.feature
         who = noted[Source.FEATURE, secret.id]
@@ -161,7 +168,9 @@ def _exits(table: Table, doors: list[Door]) -> tuple[Exit, ...]:
     for door in doors:
         if party_knows(table, door):
             side = exit_from(table, door)
-            beyond = None if side is None else room_beyond(door, side) or "outside"
+            beyond = None
+            if side is not None:
+                beyond = room_beyond(door, side) or "outside"
             exits.append(Exit(door.title, door_for_gms(table, door).handle, beyond))
     return tuple(exits)
 
@@ -182,4 +191,4 @@ def _outer_doors(table: Table) -> tuple[Exit, ...]:
 def _rooms(table: Table) -> dict[str, int]:
     """Return the first of the rooms' handles by name, with one past the limit if there are more."""
     names = sorted(table.store.outline.rooms(table.id), key=natural_sort_key)
-    return {name: stamped(name_hash(name), table.state.imported) for name in names[: _PLACES + 1]}
+    return {name: room_handle(table, name) for name in names[: _PLACES + 1]}

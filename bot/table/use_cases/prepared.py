@@ -41,6 +41,8 @@ TOO_WORDY = (
     f"The limit is {limits.DUNGEON_BYTES >> 20} MiB of text in one table's dungeon. "
     "Shorten some, or remove those that are done with."
 )
+NEW = DoorSpec(secret=True)
+"""The spec that a prepared door starts from."""
 
 
 @contextmanager
@@ -61,10 +63,6 @@ def within_bounds(table: Table) -> Iterator[None]:
             f"The limit is {limits.IN_A_ROOM} doors and secrets in one room, "
             f"and {quote(room)} would have more. Divide it in two."
         )
-
-
-NEW = DoorSpec(secret=True)
-"""The spec that a prepared door starts from."""
 
 
 def add(table: Table, name: Name, plan: DoorPlan) -> PreparedDoor:
@@ -96,7 +94,7 @@ def edit(table: Table, name: Name, plan: DoorPlan, rename: Name | None) -> Prepa
     if rename and door.spec.improvised:
         _refuse_if_full(table)
         door.spec = structs.replace(door.spec, improvised=False)
-    if rename and side_called(door, name):
+    if rename and side_called(door, name) == 1:
         plan = replace(plan, fields={"back": rename.text, **plan.fields})
     elif rename:
         door.name = rename.text
@@ -135,17 +133,19 @@ def is_whole_name(door: Door, name: Name) -> bool:
 
 
 def _gms_door(table: Table, name: Name) -> Door:
-    """Return the prepared door called `name`, and refuse anyone but a GM."""
     table.require_gm()
     return prepared_door(table, name)
 
 
 def side_called(door: Door, name: Name) -> int:
     """Return 1 if what was typed is the door's `back` name and not its first, or else 0."""
-    first, back = door.name or "", door.name_from(1) or ""
-    by_name = matching(name.text, [first, back]) == [back]
+    front = door.name or ""
+    back = door.name_from(1) or ""
+    if back == front:
+        return 0
+    by_name = matching(name.text, [front, back]) == [back]
     by_label = name.key in map(key, labels_of(door)[1:])
-    return int((by_name or by_label) and back != first)
+    return 1 if by_name or by_label else 0
 
 
 def set_spec(door: Door, spec: DoorSpec, named_parts: Collection[str] = ()) -> None:
@@ -154,15 +154,15 @@ def set_spec(door: Door, spec: DoorSpec, named_parts: Collection[str] = ()) -> N
     The latest word on a lock or bar stands, so one that is changed or named here overrides what
     play did to it. A trap that is only reworded stays disarmed or sprung.
     """
-    old, new = door.spec.construction or Construction(), spec.construction or Construction()
-    changes: dict[str, object] = {}
+    old = door.spec.construction or Construction()
+    new = spec.construction or Construction()
     if "lock" in named_parts or old.lock != new.lock:
-        changes |= {"unlocked": False}
+        door.condition = structs.replace(door.condition, unlocked=False)
     if "bar" in named_parts or old.bar != new.bar:
-        changes |= {"bar": None, "unbarred": False}
+        door.condition = structs.replace(door.condition, bar=None, unbarred=False)
     if bool(spec.trap) != bool(door.spec.trap):
-        changes |= {"disarmed": False, "sprung": False}
-    door.spec, door.condition = spec, structs.replace(door.condition, **changes)
+        door.condition = structs.replace(door.condition, disarmed=False, sprung=False)
+    door.spec = spec
 
 
 def trap_stays(door: Door) -> str:
@@ -179,20 +179,25 @@ def save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
     elif door.spec.room:
         raise Refusal("Only a door with a name can have a `room`, since that puts it in your key.")
     if in_partys_room(table, door):
-        door.side = [*map(key, door.spec.room)].index(key(table.state.room or ""))
+        rooms = [key(room) for room in door.spec.room]
+        door.side = rooms.index(key(table.state.room or ""))
     with within_bounds(table):
         table.store.doors.save_spec(door)
     table.store.doors.save_condition(door)
-    warnings = tuple(door_warnings(door.spec, table.settings))
+    return replace(door_for_gms(table, door), warnings=tuple(_warnings(table, door, plan)))
+
+
+def _warnings(table: Table, door: Door, plan: DoorPlan) -> Iterator[str]:
+    """Yield what a GM may not expect of a door that a plan has just changed."""
+    yield from door_warnings(door.spec, table.settings)
     if plan.fields.get("concealed") and party_knows(table, door):
-        warnings += (SEEN_ALREADY,)
+        yield SEEN_ALREADY
     if plan.fields.get("trap") and not door.trap:
-        warnings += (trap_stays(door),)
+        yield trap_stays(door)
     if plan.ungraded and table.settings.system is System.GURPS:
-        warnings += (f"{UNGRADED} `lock` gives it another.",)
+        yield f"{UNGRADED} `lock` gives it another."
     if plan.fields.get("room"):
-        warnings += (*room_warnings(door.spec.room, partial(table.store.outline.room, table.id)),)
-    return replace(door_for_gms(table, door), warnings=warnings)
+        yield from room_warnings(door.spec.room, partial(table.store.outline.room, table.id))
 
 
 def system_to_prepare_in(table: Table) -> System:
@@ -211,7 +216,83 @@ def edit_by_hash(table: Table, number: int, plan: DoorPlan) -> PreparedDoor:
     return save(table, door_by_hash(table, number), plan)
 
 
-_DEFAULTS = Feature()
+def set_here(
+    table: Table, what: str | None, changes: Mapping[str, object], *, clear: bool
+) -> SecretsShown:
+    """Set, amend or clear the secret that has no room. Naming a new one replaces the old."""
+    table.require_gm()
+    feature = None if clear else table.state.feature
+    replaced = None
+    if feature and feature.found:
+        # Once it is found, only how it works is still of use. Anything else begins another.
+        only_how_it_works = changes.keys() == {"works"} and not _is_another(what, feature)
+        if (what or changes) and not only_how_it_works:
+            feature = None
+    elif feature and _is_another(what, feature):
+        replaced = feature.what
+        feature = None
+    if feature is None:
+        table.store.discoveries.detach_roomless(table.id, withdrawn=clear)
+    if what or changes:
+        feature = _amended_and_named(table, feature, what, changes)
+    table.state.feature = feature
+
+    listed = [feature] if feature and (changes or not feature.found) else []
+    return SecretsShown(None, tuple(listed), replaced, _secret_warnings(table, feature))
+
+
+def _is_another(what: str | None, feature: Feature) -> bool:
+    """Return whether a name was typed, and the secret has a different one."""
+    return bool(what and feature.what and key(what) != key(feature.what))
+
+
+def set_in_room(
+    table: Table, room: Name, what: str | None, changes: Mapping[str, object], *, clear: bool
+) -> SecretsShown:
+    """Add, amend or clear a room's secret, or with nothing to change list the room's secrets."""
+    table.require_gm()
+    features = table.store.features
+    changed = None
+    if clear:
+        secret = _secret_meant(table, room, what)
+        if secret is None:
+            raise Refusal(f"{quote(room.text)} has no secret called {quote(what or '')}.")
+        features.delete(secret.id)
+    elif what or changes:
+        secret = _secret_meant(table, room, what)
+        if secret is None and features.count(table.id) >= limits.SECRETS:
+            raise Refusal(f"The limit is {limits.SECRETS:,} secrets in rooms.")
+        changed = _amended_and_named(table, secret.feature if secret else None, what, changes)
+        secret = secret or RoomFeature(table.id, room.text, changed)
+        secret.feature = changed
+        with within_bounds(table):
+            features.save(secret)
+    listed = tuple(secret.feature for secret in features.in_room(table.id, room.text))
+    return SecretsShown(room.text, listed, None, _secret_warnings(table, changed))
+
+
+def _secret_meant(table: Table, room: Name, what: str | None) -> RoomFeature | None:
+    """Return a room's secret called `what`, if it has one. With no name, it is the only one."""
+    if what:
+        return table.store.features.named(table.id, room.text, what)
+    secrets = table.store.features.in_room(table.id, room.text)
+    if len(secrets) != 1:
+        how_many = "several secrets" if secrets else "no secrets"
+        raise Refusal(f"{quote(room.text)} has {how_many}. Say which with `feature`.")
+    return secrets[0]
+
+
+def _amended_and_named(
+    table: Table, feature: Feature | None, what: str | None, changes: Mapping[str, object]
+) -> Feature:
+    """Return a secret, or with None a new one, with `changes` and any name that was typed."""
+    if what:
+        changes = {**changes, "what": what}
+    return amended(feature or Feature(method=table.settings.method), changes, table.settings)
+
+
+def _secret_warnings(table: Table, feature: Feature | None) -> tuple[str, ...]:
+    return tuple(feature_warnings(feature, table.settings)) if feature else ()
 
 
 def amended(feature: Feature, changes: Mapping[str, object], settings: TableSettings) -> Feature:
@@ -224,76 +305,6 @@ def amended(feature: Feature, changes: Mapping[str, object], settings: TableSett
         raise Refusal("The die-size method has no Target. Use `bonus` to add or take faces.")
     if feature.method is not method and {"target", "bonus"} & changes.keys():
         feature = structs.replace(feature, target=None, bonus=0, method=method)
-    values = {
-        name: getattr(_DEFAULTS, name) if new is None else new for name, new in changes.items()
-    }
+    blank = Feature()
+    values = {name: getattr(blank, name) if new is None else new for name, new in changes.items()}
     return structs.replace(feature, **values)
-
-
-def set_here(
-    table: Table, what: str | None, changes: Mapping[str, object], *, clear: bool
-) -> SecretsShown:
-    """Set, amend or clear the secret that has no room. Naming a new one replaces the old."""
-    table.require_gm()
-    feature, replaced = None if clear else table.state.feature, None
-    if feature and feature.what and what and key(what) != key(feature.what):
-        replaced = None if feature.found else feature.what
-        feature = None
-    # Once it is found, only how it works is still of use.
-    if feature and feature.found and (changes.keys() - {"works"} or (what and not changes)):
-        feature = None
-    if feature is None:
-        table.store.discoveries.detach_roomless(table.id, withdrawn=clear)
-    if what or changes:
-        feature = feature or Feature(method=table.settings.method)
-        feature = amended(feature, _with_name(changes, what), table.settings)
-    table.state.feature = feature
-    listed = feature and (changes or not feature.found)
-    return _shown(table, None, [feature] if feature and listed else [], feature, replaced)
-
-
-def set_in_room(
-    table: Table, room: Name, what: str | None, changes: Mapping[str, object], *, clear: bool
-) -> SecretsShown:
-    """Add, amend or clear a room's secret. With no `what`, the room's only secret is meant."""
-    table.require_gm()
-    features, changed = table.store.features, None
-    in_room = features.in_room(table.id, room.text)
-    if what:
-        secret = features.named(table.id, room.text, what)
-    elif len(in_room) == 1 or not (changes or clear):
-        secret = next(iter(in_room), None)
-    else:
-        how_many = "several secrets" if in_room else "no secrets"
-        raise Refusal(f"{quote(room.text)} has {how_many}. Say which with `feature`.")
-    if clear:
-        if secret is None:
-            raise Refusal(f"{quote(room.text)} has no secret called {quote(what or '')}.")
-        features.delete(secret.id)
-    elif what or changes:
-        if secret is None and features.count(table.id) >= limits.SECRETS:
-            raise Refusal(f"The limit is {limits.SECRETS:,} secrets in rooms.")
-        secret = secret or RoomFeature(table.id, room.text, Feature(method=table.settings.method))
-        changed = amended(secret.feature, _with_name(changes, what), table.settings)
-        secret.feature = changed
-        with within_bounds(table):
-            features.save(secret)
-    now = [each.feature for each in features.in_room(table.id, room.text)]
-    return _shown(table, room.text, now, changed)
-
-
-def _with_name(changes: Mapping[str, object], what: str | None) -> Mapping[str, object]:
-    """Return `changes` with the secret's name among them, if one was given."""
-    return {**changes, "what": what} if what else changes
-
-
-def _shown(
-    table: Table,
-    room: str | None,
-    features: list[Feature],
-    changed: Feature | None,
-    replaced: str | None = None,
-) -> SecretsShown:
-    """Return the secrets to list for the GM, with any warnings about the one that changed."""
-    warnings = tuple(feature_warnings(changed, table.settings)) if changed else ()
-    return SecretsShown(room, tuple(features), replaced, warnings)

@@ -12,6 +12,7 @@ from bot.model.params import Name
 from bot.model.records import AttemptRecord, Entry, Record, RoomRecord, Visibility
 from bot.model.results import Outgoing, Owed, Panel, Part, PublicEntry, Redrawn
 from bot.model.views import DoorLeft, DoorMoved, DoorShown, GmView, PlayerView, Revealed, TrapSprung
+from bot.model.ways import WayKey
 from bot.store.tables import ANY_GM
 from bot.table import live
 from bot.table.doors import in_reach, party_knows, prepared_door
@@ -24,6 +25,14 @@ from bot.table.visibility import door_for_players, for_gms, for_players
 _REPEATED = (
     "That went through the first time, and its card is late. Nothing was rolled or spent again."
 )
+
+
+class CardNow(NamedTuple):
+    """What a door's card should say."""
+
+    door_id: int
+    entry: PublicEntry | None
+    """None if the party's only sight of the door has been undone."""
 
 
 def owed_for(caller: Caller, outgoing: Outgoing, digest: int) -> list[Owed]:
@@ -48,7 +57,8 @@ def owed_for(caller: Caller, outgoing: Outgoing, digest: int) -> list[Owed]:
         Owed(outgoing.table_id, caller.user_id, caller.ref, part, ref, digest)
         for part, ref in refs.items()
     ]
-    if push := outgoing.push:
+    push = outgoing.push
+    if push:
         cards += [
             Owed(push.table_id, gm, caller.ref, Part.DELIVERY, push.card.ref, digest)
             for gm in push.users or [ANY_GM]
@@ -85,7 +95,8 @@ def refusing_repeats(table: Table, missed: Sequence[Owed], digest: int) -> Itera
         if card.part is Part.DELIVERY or not is_recent or not redraw(table, card):
             continue
         entry = ledger.by_ref(card.asked)
-        if card.digest == digest and not (entry and _left_behind(table, entry)):
+        means_another_door = entry is not None and _left_behind(table, entry)
+        if card.digest == digest and not means_another_door:
             raise Refusal(_REPEATED)
         if attempt := _attempt(entry):
             attempts.add(attempt)
@@ -94,7 +105,7 @@ def refusing_repeats(table: Table, missed: Sequence[Owed], digest: int) -> Itera
         raise Refusal(_REPEATED)
 
 
-def _attempt(entry: Entry | None) -> object:
+def _attempt(entry: Entry | None) -> tuple[int | None, int | None, WayKey] | None:
     """Return who tried which door by which way, or None if the entry is no attempt."""
     if entry is None or not isinstance(entry.record, AttemptRecord):
         return None
@@ -102,7 +113,7 @@ def _attempt(entry: Entry | None) -> object:
 
 
 def _left_behind(table: Table, entry: Entry) -> bool:
-    """Whether play has gone on to another room or door, so that the same line means another."""
+    """Return whether play has gone on to another room or door since an entry."""
     state = table.state
     current = state.current_door
     if entry.visibility is Visibility.UNSEEN:
@@ -126,25 +137,25 @@ def redraw(table: Table, missed: Owed) -> Redrawn | None:
     if not made or made[0].void:
         return None
     entry = made[0]
-    nothing = Outgoing(table.id)
     if isinstance(entry.record, RoomRecord) and entry.id < table.state.arrived:
         return None
     match missed.part:
         case Part.PANEL:
-            outgoing = replace(nothing, private=panel(table) if table.is_gm else None)
+            outgoing = Outgoing(table.id, private=panel(table) if table.is_gm else None)
         case Part.GM:
-            outgoing = replace(nothing, private=gm_entry(table, entry) if table.is_gm else None)
+            outgoing = Outgoing(table.id, private=gm_entry(table, entry) if table.is_gm else None)
         case Part.NOTE_WAITS:
-            outgoing = replace(nothing, note_waits=entry.ref)
+            outgoing = Outgoing(table.id, note_waits=entry.ref)
         case Part.TABLE:
-            outgoing = replace(nothing, public=_for_the_table(table, *made))
+            outgoing = Outgoing(table.id, public=_for_the_table(table, *made))
         case Part.REVEAL:
             outgoing = revealed(table, entry)
         case Part.NOTES:
-            outgoing = replace(nothing, notes=notes_in(table, entry))
+            outgoing = Outgoing(table.id, notes=notes_in(table, entry))
         case _:
             assert_never(missed.part)
-    return None if outgoing == nothing else Redrawn(missed, outgoing)
+    is_empty = outgoing == Outgoing(table.id)
+    return None if is_empty else Redrawn(missed, outgoing)
 
 
 def _fatigue_changes(table: Table, entries: list[Entry]) -> tuple[PlayerView | GmView, ...]:
@@ -179,14 +190,6 @@ def _for_the_table(table: Table, entry: Entry, *with_it: Entry) -> PublicEntry |
     return replace(seen, sprung=next(traps, None))
 
 
-class CardNow(NamedTuple):
-    """What a door's card should say."""
-
-    door_id: int
-    entry: PublicEntry | None
-    """None if the party's only sight of the door has been undone."""
-
-
 def card_now(table: Table, ref: int) -> CardNow | None:
     """Return the card of the door that entry `ref` is at, or None if it should be left alone.
 
@@ -195,9 +198,8 @@ def card_now(table: Table, ref: int) -> CardNow | None:
     entry = table.store.ledger.by_ref(ref)
     if entry is None or entry.table_id != table.id or not table.in_this_game(entry):
         return None
-    if entry.visibility is Visibility.UNSEEN or isinstance(entry.record, RoomRecord):
-        return None
-    if entry.door_id is None:
+    on_another_card = entry.visibility is Visibility.UNSEEN or isinstance(entry.record, RoomRecord)
+    if entry.door_id is None or on_another_card:
         return None
     door = table.store.doors.get(entry.door_id)
     if door is None or not party_knows(table, door):
@@ -212,7 +214,9 @@ def card_after_a_reset(table: Table, name: Name) -> CardNow | None:
     table.require_gm()
     door = prepared_door(table, name)
     last_seen = table.store.ledger.get(door.met) if door.met else None
-    return card_now(table, last_seen.ref) if last_seen and last_seen.door_id == door.id else None
+    if last_seen is None or last_seen.door_id != door.id:
+        return None
+    return card_now(table, last_seen.ref)
 
 
 def _card(table: Table, door: Door, fallback: Entry) -> PublicEntry:
@@ -226,11 +230,8 @@ def _card(table: Table, door: Door, fallback: Entry) -> PublicEntry:
         sprung = entries[0]
     top = next((entry for entry in entries if entry is not sprung), None)
     came_to_it = _coming_to(table, door)
-    if (
-        top
-        and not (came_to_it and came_to_it.id > top.id)
-        and _state_after(top.record) is door.last_seen_state
-    ):
+    came_to_it_since = top and came_to_it and came_to_it.id > top.id
+    if top and not came_to_it_since and _state_after(top.record) is door.last_seen_state:
         earlier = [entry for entry in entries if entry.id < top.id]
     else:
         sprung = None

@@ -20,7 +20,7 @@ from bot.table.live import exit_from, room_beyond
 from bot.table.publishing import publish
 from bot.table.table import STALE, Table
 from bot.table.use_cases.finds import WARNED, stop_at_found_trap, stopped_since
-from bot.table.use_cases.panel import panel, room_report
+from bot.table.use_cases.panel import panel, room_handle, room_report
 from bot.table.use_cases.prepared import within_bounds
 from bot.table.use_cases.showing import door_for_gm, show_door
 from bot.table.visibility import door_for_gms
@@ -30,11 +30,9 @@ from bot.text import (
     either,
     key,
     matching,
-    name_hash,
     natural_sort_key,
     nearest,
     quote,
-    stamped,
     zero_pad_numbers,
 )
 
@@ -42,18 +40,7 @@ _MOVED = "The party has moved since that card was drawn. Use the latest one."
 _NO_WAY_THROUGH = "That card is out of date: the door is shut, or leads elsewhere now."
 _PASSAGE = re.compile(r"\b(?:passage|passageway|corridor)\b")
 _NUMBER = re.compile(r"\d+[a-z]?\b")
-
-
-def room_names(table: Table) -> list[str]:
-    """Return the names of the prepared rooms in natural order, or none for a player."""
-    return sorted(table.store.outline.rooms(table.id), key=natural_sort_key) if table.is_gm else []
-
-
-def _require_room(table: Table) -> str:
-    """Return the name of the party's room, or refuse if it is in none."""
-    if table.state.room is None:
-        raise Refusal("The party is in no room. `/gm room name:…` moves it to one.")
-    return table.state.room
+_PAGE = 15
 
 
 def enter(table: Table, name: Name, *, as_typed: bool = False) -> Outgoing:
@@ -64,8 +51,9 @@ def enter(table: Table, name: Name, *, as_typed: bool = False) -> Outgoing:
 
 def _room_called(table: Table, name: Name, *, as_typed: bool) -> str:
     """Return the room that a typed name means, spelled as it was prepared."""
-    room = table.store.outline.room(table.id, name.text)
-    return room or (name.text if as_typed else _meant(table, name))
+    if room := table.store.outline.room(table.id, name.text):
+        return room
+    return name.text if as_typed else _meant(table, name)
 
 
 def _meant(table: Table, name: Name) -> str:
@@ -80,7 +68,10 @@ def _meant(table: Table, name: Name) -> str:
         return meant[0]
     if not meant:
         near = nearest(name.text, rooms, 0.75)
-        if near is None or _NUMBER.sub("", key(near)) == _NUMBER.sub("", name.key):
+        if near is None:
+            return name.text
+        differs_only_by_number = _NUMBER.sub("", key(near)) == _NUMBER.sub("", name.key)
+        if differs_only_by_number:
             return name.text
         meant = [near]
     raise Question(
@@ -91,33 +82,17 @@ def _meant(table: Table, name: Name) -> str:
     )
 
 
-def enter_by_hash(table: Table, number: int) -> Outgoing:
+def enter_by_handle(table: Table, handle: int) -> Outgoing:
     """Move the party to the prepared room on a GM's button."""
-    return _enter(table, room_by_hash(table, number))
-
-
-def room_by_hash(table: Table, number: int) -> str:
-    """Return the prepared room on a GM's button, and refuse anyone but a GM."""
     table.require_gm()
+    return _enter(table, _room_by_handle(table, handle))
+
+
+def _room_by_handle(table: Table, handle: int) -> str:
     for room in table.store.outline.rooms(table.id):
-        if stamped(name_hash(room), table.state.imported) == number:
+        if room_handle(table, room) == handle:
             return str(room)
     raise Refusal("That button is out of date: its room is gone, or a file has been imported.")
-
-
-def describe(
-    table: Table, name: Name | None, changes: Mapping[str, str | None], *, as_typed: bool = False
-) -> RoomReport:
-    """Change the `text` or `note` of a room, or of the party's, and move nobody."""
-    table.require_gm()
-    store = table.store
-    room = _room_called(table, name, as_typed=as_typed) if name else _require_room(table)
-    if "," in room:
-        raise Refusal("A room's name has no comma, since that parts a door's two rooms.")
-    with within_bounds(table):
-        described = structs.replace(store.rooms.get(table.id, room), **changes)
-        store.rooms.save_all(table.id, {key(room): described})
-    return room_report(table, room)
 
 
 def go_through(table: Table, ref: int, side: int) -> Outgoing:
@@ -136,7 +111,9 @@ def _pass_through(table: Table, door: Door, side: int) -> Outgoing:
         raise Refusal("The party is no longer at that door. `/gm room` moves it anywhere.")
     if door.spec.opening and (warning := stop_at_found_trap(table, door)):
         return warning
-    return _enter(table, beyond, door) if beyond else _arrive(table, None, [door], door)
+    if beyond is None:
+        return _arrive(table, None, in_sight=[door], through=door)
+    return _enter(table, beyond, through=door)
 
 
 def go(table: Table, ref: int) -> Outgoing:
@@ -147,7 +124,8 @@ def go(table: Table, ref: int) -> Outgoing:
     door = door_of(table, entry)
     if entry.id < table.state.arrived or not table.in_this_game(entry):
         raise Refusal(_MOVED)
-    if (side := exit_from(table, door)) is None:
+    side = exit_from(table, door)
+    if side is None:
         raise Refusal(_NO_WAY_THROUGH)
     if stopped_since(table, door, entry):
         raise Refusal(WARNED)
@@ -155,7 +133,10 @@ def go(table: Table, ref: int) -> Outgoing:
 
 
 def take_exit(table: Table, handle: int, moves: int) -> Outgoing:
-    """Take the party through a door on the GM's panel if it can pass, or else up to that door."""
+    """Take the party through a door on the GM's panel if it can pass, or else up to that door.
+
+    `moves` is the panel's mark of the party's latest move, so that a second tap is refused.
+    """
     door = door_by_hash(table, handle)
     if moves != table.state.arrived % limits.LIKE_BUTTONS:
         raise Refusal(_MOVED)
@@ -191,12 +172,11 @@ def _enter(table: Table, room: str, through: Door | None = None) -> Outgoing:
     """Put the party in a room, and show it the doors in sight."""
     table.store.doors.face(table.id, room)
     doors = table.store.doors.in_room(table.id, room)
-    in_sight = [door for door in doors if not door.unfound or _is_plain_from(door, room)]
+    # A concealed door is plain to see from inside.
+    in_sight = [
+        door for door in doors if not door.unfound or key(door.spec.inside or "") == key(room)
+    ]
     return _arrive(table, room, in_sight, through)
-
-
-def _is_plain_from(door: Door, room: str) -> bool:
-    return key(door.spec.inside or "") == key(room)
 
 
 def _arrive(table: Table, room: str | None, in_sight: list[Door], through: Door | None) -> Outgoing:
@@ -238,14 +218,33 @@ def _arrival(
         text=rooms.get(table.id, room).text if room else None,
         outside=room is None,
         room=room,
-        open=tuple(at for at, door in enumerate(shown) if door.state is DoorState.OPEN),
+        open=tuple(place for place, door in enumerate(shown) if door.state is DoorState.OPEN),
         came_by=came_by.title if came_by else None,
         again=room is not None and rooms.entered_since(table.id, room, table.state.began),
         passage=bool(_PASSAGE.search(key(room or table.state.room or ""))),
     )
 
 
-_PAGE = 15
+def room_names(table: Table) -> list[str]:
+    """Return the names of the prepared rooms in natural order, or none for a player."""
+    return sorted(table.store.outline.rooms(table.id), key=natural_sort_key) if table.is_gm else []
+
+
+def describe(
+    table: Table, name: Name | None, changes: Mapping[str, str | None], *, as_typed: bool = False
+) -> RoomReport:
+    """Change the `text` or `note` of a room, or of the party's, and move nobody."""
+    table.require_gm()
+    store = table.store
+    room = _room_called(table, name, as_typed=as_typed) if name else table.state.room
+    if room is None:
+        raise Refusal("The party is in no room. `/gm room name:…` moves it to one.")
+    if "," in room:
+        raise Refusal("A room's name has no comma, since that parts a door's two rooms.")
+    with within_bounds(table):
+        described = structs.replace(store.rooms.get(table.id, room), **changes)
+        store.rooms.save_all(table.id, {key(room): described})
+    return room_report(table, room)
 
 
 def first_page(table: Table, name: Name | None) -> Page[KeyLine]:
@@ -259,23 +258,21 @@ def first_page(table: Table, name: Name | None) -> Page[KeyLine]:
     raise unknown(name, rooms, f"Nothing is prepared in a room called {quote(name.text)}.")
 
 
-def page(table: Table, number: int, room_hash: int | None = None) -> Page[KeyLine]:
-    """Return a later page of the dungeon, or of the room whose name hashes to `room_hash`."""
+def page(table: Table, number: int, handle: int | None = None) -> Page[KeyLine]:
+    """Return a later page of the dungeon, or of the room that has this `handle`."""
     table.require_gm()
-    return _page(table, number, None if room_hash is None else room_by_hash(table, room_hash))
+    return _page(table, number, None if handle is None else _room_by_handle(table, handle))
 
 
 def _page(table: Table, number: int, room: str | None) -> Page[KeyLine]:
     """Return page `number`, from 0, of what is prepared in `room`, or with None in the dungeon."""
-    only = room and key(room)
-    headings = [
-        each for each in table.store.outline.headings(table.id) if only in (None, each.room_key)
-    ]
-    headings.sort(key=_sort_key)
-    lines = tuple(_listed(table, each) for each in headings[number * _PAGE :][:_PAGE])
-    more = len(headings) > (number + 1) * _PAGE
-    handle = stamped(name_hash(room), table.state.imported) if room else None
-    return Page(lines, number, more, handle)
+    headings = table.store.outline.headings(table.id)
+    if room:
+        headings = [heading for heading in headings if heading.room_key == key(room)]
+    from_here = sorted(headings, key=_sort_key)[number * _PAGE :]
+    lines = tuple(_key_line(table, heading) for heading in from_here[:_PAGE])
+    more = len(from_here) > _PAGE
+    return Page(lines, number, more, room_handle(table, room) if room else None)
 
 
 def _sort_key(heading: Heading) -> tuple[str, bool, str, int]:
@@ -284,14 +281,15 @@ def _sort_key(heading: Heading) -> tuple[str, bool, str, int]:
     return zero_pad_numbers(room), door is None, zero_pad_numbers(door or ""), row_id
 
 
-def _listed(table: Table, heading: Heading) -> KeyLine:
+def _key_line(table: Table, heading: Heading) -> KeyLine:
     """Load what a heading stands for, as one line of the list."""
-    if heading.door_key == "":
+    if heading.door_key == "":  # A room's description.
         room = table.store.rooms.get(table.id, KeyedName(heading.room_key, heading.room_key))
         return room.name, room
-    if door := heading.door_key and table.store.doors.get(heading.id):
-        side = next((each for each in door.spec.room if key(each) == heading.room_key), None)
+    door = table.store.doors.get(heading.id) if heading.door_key else None
+    if door:
+        side = next((name for name in door.spec.room if key(name) == heading.room_key), None)
         return side, door_for_gms(table, door)
-    hidden = table.store.features.get(heading.id)
-    assert hidden is not None, "a heading is a door's or a secret's"
-    return hidden.room, hidden.feature
+    secret = table.store.features.get(heading.id)
+    assert secret is not None, "a heading is a door's or a secret's"
+    return secret.room, secret.feature

@@ -13,7 +13,7 @@ from bot.store.people import Actor
 from bot.table.actors import is_member
 from bot.table.table import Table
 from bot.table.use_cases import privacy
-from bot.table.use_cases.privacy import Steps, erase_table
+from bot.table.use_cases.privacy import Steps
 
 MOST_SEATS = 25
 
@@ -31,10 +31,10 @@ def claim(table: Table) -> Seat:
     if seat in table.seats:
         raise Refusal("You are already a GM here.")
     if not (table.claimable or _may_change_seats(table)):
+        if not table.seats:
+            raise Refusal(f"You cannot claim this table. {how_to_seat(claimable=False)}")
         raise Refusal(
             "This table already has a GM. They, or a member with Manage Server, can `/gm add` you."
-            if table.seats
-            else f"You cannot claim this table. {how_to_seat(claimable=False)}"
         )
     _seat(table, (*table.seats, seat))
     return seat
@@ -76,13 +76,14 @@ def remove_last(table: Table, asked: int) -> Seat:
 
 def _refuse_to_abandon(table: Table, last: Seat) -> None:
     """Refuse to empty the last seat if the secrets would pass to other GMs or be stranded."""
-    heirs, tables = table.channel_seats, table.store.tables
-    if last in heirs or (heirs and tables.has_secrets(table.id)):
+    heirs = table.channel_seats
+    has_secrets = table.store.tables.has_secrets(table.id)
+    if last in heirs or (heirs and has_secrets):
         raise Refusal(
             "With no GM of its own, this thread and its secrets would go to the GMs of the "
             "thread's channel. Add another GM here first."
         )
-    if table.caller.guild_id is None and tables.has_secrets(table.id):
+    if table.caller.guild_id is None and has_secrets:
         raise Refusal("Outside a server nobody could take the seat again. Use `/gm erase` instead.")
 
 
@@ -91,7 +92,6 @@ def _may_change_seats(table: Table) -> bool:
 
 
 def _require_authority(table: Table) -> None:
-    """Refuse the caller unless they are a GM or can manage the server."""
     if not _may_change_seats(table):
         way = "" if table.seats else f" This table has no GM. {how_to_seat(table.claimable)}"
         raise Refusal(f"Only a GM, or a member with Manage Server, can change seats.{way}")
@@ -104,17 +104,19 @@ def _seat(table: Table, seats: tuple[Seat, ...]) -> None:
     """
     if len(seats) > MOST_SEATS:
         raise Refusal(f"The limit is {MOST_SEATS} seats. Seat a role instead.")
-    if table.seats and table.state.parent_id and not {*seats} <= {*table.channel_seats}:
-        table.state.settings = _threads_own_settings(table)
+    seats_an_outsider = not set(seats) <= set(table.channel_seats)
+    if table.state.parent_id and table.seats and seats_an_outsider:
+        table.state.settings = _threads_own_settings(table, table.state.parent_id)
     table.store.tables.set_seats(table.id, seats)
 
 
-def _threads_own_settings(table: Table) -> TableSettings:
+def _threads_own_settings(table: Table, channel_id: int) -> TableSettings:
     """Return the settings that a thread keeps once it has a GM whom its channel does not.
 
     The channel's monster rating is a secret, which only a seated GM may pass on.
     """
-    settings, channel = table.settings, table.store.tables.get(table.state.parent_id or 0)
+    settings = table.settings
+    channel = table.store.tables.get(channel_id)
     if table.is_gm or not (channel and channel.settings):
         return settings
     copied = settings.rating == channel.settings.rating
@@ -130,25 +132,29 @@ def configure(table: Table, changes: Mapping[str, object]) -> SettingsShown:
         changes = {"delivery": Delivery.CHANNEL, "channel_for": readers, **changes}
     if changes:
         settings = structs.replace(table.settings, **changes)
-        if settings.channel in (table.id, table.caller.parent_id or table.id):
-            raise Refusal(
-                "Secrets cannot be delivered to the table itself. Pick a private channel."
-            )
-        if settings.delivery is Delivery.CHANNEL and settings.channel is None:
-            raise Refusal("Which channel? Add a space and `#`, and pick one that only GMs can see.")
-        if settings.delivery in (Delivery.DM, Delivery.ALERTS) and all(
-            seat.is_role for seat in table.seats
-        ):
-            raise Refusal("DMs go only to GMs seated by name. `/gm claim` seats you by name.")
+        _refuse_bad_delivery(table, settings)
         table.state.settings = settings
-        table.state.has_secrets |= "monsters" in changes
-    warnings = [*settings_warnings(table.settings)]
+    if "monsters" in changes:
+        table.state.has_secrets = True
+
+    warnings = list(settings_warnings(table.settings))
     if table.settings.units is not units:
         doors = (door.spec for door in table.store.doors.prepared(table.id))
-        secrets = (each.feature for each in table.store.features.at(table.id))
+        secrets = (secret.feature for secret in table.store.features.at(table.id))
         warnings += switch_warnings(doors, secrets, table.settings)
     inherited = table.state.settings is None and table.state.parent_id is not None
     return SettingsShown(table.settings, table.seats, inherited, tuple(warnings))
+
+
+def _refuse_bad_delivery(table: Table, settings: TableSettings) -> None:
+    """Refuse settings under which secrets would go to the players, or to nobody."""
+    if settings.channel and settings.channel in (table.id, table.caller.parent_id):
+        raise Refusal("Secrets cannot be delivered to the table itself. Pick a private channel.")
+    if settings.delivery is Delivery.CHANNEL and settings.channel is None:
+        raise Refusal("Which channel? Add a space and `#`, and pick one that only GMs can see.")
+    by_dm = settings.delivery in (Delivery.DM, Delivery.ALERTS)
+    if by_dm and all(seat.is_role for seat in table.seats):
+        raise Refusal("DMs go only to GMs seated by name. `/gm claim` seats you by name.")
 
 
 def reset(table: Table, asked: int, what: Reset) -> Steps | None:
@@ -160,10 +166,12 @@ def reset(table: Table, asked: int, what: Reset) -> Steps | None:
     table.confirm(asked)
     table.store.owed.clear(table.id)
     if what is not Reset.ATTEMPTS:
-        state = table.state
-        state.feature = state.current_door = state.hidden_door = state.room = None
-        state.began = table.caller.ref
-        state.improvised = 0
+        table.state.room = None
+        table.state.current_door = None
+        table.state.hidden_door = None
+        table.state.began = table.caller.ref
+        table.state.feature = None
+        table.state.improvised = 0
     return privacy.start(_reset_steps(table, what))
 
 
@@ -182,7 +190,8 @@ def _reset_steps(table: Table, what: Reset) -> Steps:
             store.actors.delete(old.id)
             if old.character_id and is_member(table, old):
                 fresh = Actor(table.id, old.user_id, old.key, old.name, met=True)
-                fresh.in_party, fresh.character_id = old.in_party, old.character_id
+                fresh.in_party = old.in_party
+                fresh.character_id = old.character_id
                 store.actors.save(fresh)
             yield
 
@@ -200,11 +209,10 @@ def erase(table: Table, asked: int) -> Steps | None:
 def _erase_steps(table: Table) -> Steps:
     """Erase a table in batches, first giving its threads copies of its GMs and settings."""
     store = table.store
-    # Its threads are other tables. They keep the GMs and settings that they had from here.
     for thread_id in store.tables.threads(table.id):
         thread = Table(store, replace(table.caller, table_id=thread_id), table.dice)
         with thread.changing():
             thread.state.settings = thread.settings
             store.tables.set_seats(thread.id, thread.seats)
         yield
-    yield from erase_table(store, table.id, Erased())
+    yield from privacy.erase_table(store, table.id, Erased())

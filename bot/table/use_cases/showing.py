@@ -40,6 +40,9 @@ from bot.table.which_door import current_door
 from bot.text import agreeing, escape, natural_sort_key, quote
 from rules.gurps import Grade
 
+Bar: TypeAlias = Grade | Literal["none"] | None
+"""The bar that a door is to have, `none` to take its bar off, or None to leave it as it is."""
+
 
 class NameTaken(Question):
     """A description came with a name that may be an existing door's, so the GM is asked."""
@@ -55,8 +58,7 @@ def choices(table: Table) -> tuple[System, dict[int, str]]:
     """Return the system and each door's label by its handle, those in the party's room first."""
     table.require_gm()
     doors = [door for door in table.store.doors.prepared(table.id) if _can_be_shown(door)]
-    doors.sort(key=lambda door: natural_sort_key(door.title))
-    doors.sort(key=lambda door: not in_partys_room(table, door))
+    doors.sort(key=lambda door: (not in_partys_room(table, door), natural_sort_key(door.title)))
     labels = {
         door_for_gms(table, door).handle: labels_of(door)[door.side]
         for door in doors[: limits.DOORS_IN_MENUS + 1]
@@ -164,12 +166,9 @@ def _refuse_if_open(door: Door) -> None:
 def _with_gms_card(table: Table, shown: Outgoing, warnings: tuple[str, ...] = ()) -> Outgoing:
     """Add the GM's own card of the door just shown, which says what holds it."""
     entry = gm_view(table, table.caller.ref)
-    door = entry.door and replace(entry.door, warnings=warnings)
-    return replace(shown, private=replace(entry, door=door))
-
-
-Bar: TypeAlias = Grade | Literal["none"] | None
-"""The bar that a door is to have, `none` to take its bar off, or None to leave it as it is."""
+    if entry.door:
+        entry = replace(entry, door=replace(entry.door, warnings=warnings))
+    return replace(shown, private=entry)
 
 
 def open_or_shut(
@@ -191,9 +190,10 @@ def open_or_shut(
     if door is None:
         raise Refusal("Which door? The party is at none, so give its `name`.")
     if not party_knows(table, door):
+        keeps_it_quiet = announce is False or table.caller.shows is False
         if announce:
             table.first_sights.allow(door.title)
-        elif not opened or announce is False or table.caller.shows is False:
+        elif keeps_it_quiet or not opened:
             return _move(table, door, Visibility.UNSEEN, opened=opened, bar=bar)
     elif announce is False:
         raise Refusal(f"The party knows of {escape(door.title)}, so it would see it open.")
@@ -202,7 +202,7 @@ def open_or_shut(
     return _move(table, door, Visibility.OPEN, opened=opened, bar=bar, discreet=discreet)
 
 
-def press(table: Table, ref: int, *, opened: bool) -> Outgoing:
+def open_or_shut_from_card(table: Table, ref: int, *, opened: bool) -> Outgoing:
     """Open or shut the door on a GM's card, privately if the party does not know of it."""
     table, door = door_for_gm(table, ref)
     visibility = Visibility.OPEN if party_knows(table, door) else Visibility.UNSEEN
@@ -215,9 +215,8 @@ def disarm(table: Table, ref: int) -> Outgoing:
     if door.trap is None:
         raise Refusal(f"{escape(door.title)} has no trap that is still set.")
     safe = structs.replace(door.condition, disarmed=True)
-    entry = change(
-        table, door, safe, Disarmed(door.title), Visibility.UNSEEN, snapshot(table, door)
-    )
+    before = snapshot(table, door)
+    entry = change(table, door, safe, Disarmed(door.title), Visibility.UNSEEN, before)
     table.store.doors.save_condition(door)
     return publish(table, entry, door)
 
@@ -245,20 +244,21 @@ def _move(
     """Open or shut a door, record it and publish it."""
     if door.spec.opening:
         raise Refusal(f"Nothing to do: {escape(door.title)} is an opening, and is always open.")
-    was, grade = door.condition, bar if isinstance(bar, Grade) else None
+    grade = bar if isinstance(bar, Grade) else None
+    condition = door.condition
     if opened:
-        condition = structs.replace(was, state=DoorState.OPEN)
-    else:
-        # Shutting a door locks it again, but changing the bar of a shut one does not.
-        unlocked = was.unlocked and was.state is DoorState.SHUT and bar is not None
-        condition = structs.replace(was, state=DoorState.SHUT, unlocked=unlocked)
-        if was.state is not DoorState.SHUT:  # A bar that was put on in play did not survive that.
-            condition = structs.replace(condition, bar=None)
-        if bar:
-            condition = with_bar(door.spec, condition, grade)
-    if condition == was:
-        already = agreeing(door.title, f"is already {was.state}")
+        condition = structs.replace(condition, state=DoorState.OPEN)
+    elif condition.state is not DoorState.SHUT:
+        # Shutting a door locks it again, and a bar that was put on in play is gone.
+        condition = structs.replace(condition, state=DoorState.SHUT, unlocked=False, bar=None)
+    elif bar is None:  # Changing the bar of a shut door does not lock it.
+        condition = structs.replace(condition, unlocked=False)
+    if bar and not opened:
+        condition = with_bar(door.spec, condition, grade)
+    if condition == door.condition:
+        already = agreeing(door.title, f"is already {condition.state}")
         raise Refusal(f"Nothing to do: {escape(door.title)} {already}.")
+
     record = DoorMoved(public_name(table), door.title, opened, None if door.spec.secret else grade)
     entry = change(table, door, condition, record, visibility, snapshot(table, door))
     if access(table, door) is Access.ELSEWHERE:  # The party hears of it, and stays where it is.
