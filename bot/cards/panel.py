@@ -50,7 +50,9 @@ def panel(view: Panel, until: int | None) -> PrivateCard:
     left_out = not few and listed_places < len(exits) + len(rooms)
     if len(menus) < free_rows:
         menus.append(prepared.new_door_menu(view.system))
+    waits = any(find.status.state is FindState.WAITING for find in shown)
     notes = [
+        "After **Not here**, another search can still find it." if waits else "",
         "`/door show` and `/gm room` reach those that are not in a menu." if left_out else "",
         f"Live until <t:{until}:t>. A press renews it." if until else _NOT_LIVE,
     ]

@@ -63,6 +63,7 @@ async def test_a_find_waits_once_however_many_made_it_and_one_tap_settles_it(gam
     for who in game.alice, game.bob:
         await game.press(who, door, "Listen", dice=HIT)
     assert rows(panel(game))[:-1] == [["Tell the table (1)", "Pass a note (1)", "Not here (1)"]]
+    assert "another search can still find it" in panel(game).text
     assert "By Vryce and Wren" in panel(game).text
     count = len(game.seen_by(game.gm))
     await game.press(game.gm, panel(game), choice)
