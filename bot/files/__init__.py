@@ -56,15 +56,18 @@ class FileKind(Generic[T]):
 
     def _read(self, data: bytes, filename: str) -> T:
         """Run the child and wait for it. This blocks, so it is called on a thread."""
-        # -P and the path make sure this is our `bot`, not a bot.py in the working directory.
-        ours = {"PYTHONPATH": str(Path(__file__).parents[2]), "DISCORD_TOKEN": ""}
-        # openpyxl loads NumPy if it is there, which would reserve memory for every core.
-        ours["OPENBLAS_NUM_THREADS"] = "1"
+        environment = os.environ | {
+            # With -P, this makes sure of our `bot`, and not a bot.py in the working directory.
+            "PYTHONPATH": str(Path(__file__).parents[2]),
+            "DISCORD_TOKEN": "",
+            # openpyxl loads NumPy if it is there, which would reserve memory for every core.
+            "OPENBLAS_NUM_THREADS": "1",
+        }
         try:
             done = subprocess.run(
                 [sys.executable, "-P", "-m", "bot.files", self.reader],
                 input=tidy(filename).encode() + b"\n" + data,
-                env=os.environ | ours,
+                env=environment,
                 capture_output=True,
                 timeout=_SECONDS,
                 check=False,
@@ -83,16 +86,14 @@ class FileKind(Generic[T]):
 
 
 CHARACTER = FileKind(
-    "bot.files.sheets:read_character",
-    Imported,
-    limits.SHEET_BYTES,
-    "Removing the portrait makes it much smaller.",
+    reader="bot.files.sheets:read_character",
+    answer=Imported,
+    most_bytes=limits.SHEET_BYTES,
+    how_to_shrink="Removing the portrait makes it much smaller.",
 )
-
-
 DUNGEON = FileKind(
-    "bot.files.dungeons:read_dungeon",
-    DungeonFile,
-    2 * 2**20,
-    "Leave out pictures and other sheets, or import it in parts.",
+    reader="bot.files.dungeons:read_dungeon",
+    answer=DungeonFile,
+    most_bytes=2 * 2**20,
+    how_to_shrink="Leave out pictures and other sheets, or import it in parts.",
 )

@@ -13,29 +13,23 @@ from bot.model import limits
 from bot.text import escape
 
 WINDOWS_1252 = "cp1252"
-_READ = ("utf-8", "utf-16le", "utf-16be", WINDOWS_1252)
+_STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
 
 
 class Decoded(NamedTuple):
     """A file's text, without a byte order mark, and the encoding that it was read in."""
 
     text: str
-    encoding: str
+    encoding: str | None
 
 
 def decode(data: bytes) -> Decoded | None:
     """Read bytes as UTF-8, Windows-1252 or UTF-16 with its mark, or return None if they are not."""
-    if not data:  # The library would log this as damage.
-        return Decoded("", "utf-8")
     reading = UnicodeDammit(data, user_encodings=["utf-8", WINDOWS_1252])
     text = reading.unicode_markup or ""
-    damaged = bool(text) and reading.contains_replacement_characters
-    if damaged or reading.original_encoding not in _READ:
+    if text and reading.contains_replacement_characters:  # It says so of an empty file, too.
         return None
     return Decoded(text, reading.original_encoding)
-
-
-_STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
 
 
 def damaged(why: str) -> Refusal:
@@ -46,7 +40,7 @@ def damaged(why: str) -> Refusal:
 
 
 class _Bounds:
-    """An element of two bytes can take 200 once parsed, so a file's size alone bounds little."""
+    """Counts a file's elements and their depth, since two bytes can take 200 once parsed."""
 
     _depth = 0
     _elements = 0
@@ -70,7 +64,8 @@ def refuse_unbounded_json(text: str) -> None:
     """Refuse JSON that nests too deeply or has too many arrays and objects, without parsing it."""
     bounds = _Bounds()
     for token in _STRING_OR_BRACKET.finditer(text):
-        if (mark := text[token.start()]) in "[{":
+        mark = text[token.start()]
+        if mark in "[{":
             bounds.enter()
         elif mark in "]}":
             bounds.leave()
@@ -95,6 +90,8 @@ def xml_tree(text: str) -> Element:
 
 
 class _BoundedTree(TreeBuilder):
+    """Builds a tree within `_Bounds`, and takes the namespace off each tag."""
+
     def __init__(self) -> None:
         super().__init__()
         self._bounds = _Bounds()

@@ -1,52 +1,39 @@
 """The reader of a dungeon file, which runs in the child process. Its contents decide its format."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 import msgspec
-from msgspec import json, structs
+from msgspec import structs
 from openpyxl.utils import get_column_letter
 
 from bot.errors import Refusal
-from bot.files.columns import (
+from bot.files.decoding import WINDOWS_1252, decode
+from bot.files.donjon import DonjonFile, read_donjon
+from bot.files.key_rows import (
     COLUMNS,
     EXAMPLE,
     HELP,
-    OF_A_DOOR,
-    OF_A_ROOM,
-    OF_A_SECRET,
-    TICKS,
-    as_typed,
     column_called,
     header_score,
+    read_row,
 )
-from bot.files.decoding import WINDOWS_1252, decode
-from bot.files.donjon import DonjonFile, read_donjon
 from bot.files.spreadsheets import SAVE_AS, TITLE_ROWS, Book, Grid, Row, read_delimited, read_xlsx
 from bot.files.watabou import WatabouFile, read_watabou
 from bot.model import limits
-from bot.model.doors import DoorSpec, door_keys
 from bot.model.imports import (
     DoorRow,
     DungeonFile,
     Place,
     Remark,
-    RoomRow,
-    SecretRow,
     clashes,
     some_of,
 )
-from bot.model.plans import PARTS, UNGRADED, DoorPlan, room_warnings
-from bot.model.settings import Feature
-from bot.options.doors import SECRET_HAS_TWO_MEANINGS, DoorOptions, SecretOptions, prose, rooms_in
-from bot.options.parsing.option import Option
-from bot.options.parsing.reader import Options
-from bot.table.use_cases.prepared import NEW, TOO_WORDY
+from bot.model.plans import room_warnings
+from bot.options.doors import SECRET_HAS_TWO_MEANINGS
+from bot.table.use_cases.prepared import TOO_WORDY
 from bot.text import escape, key, listed, nearest, plural, quote, tidy, with_room
-from rules.gurps import Grade
-from rules.oldschool import Task
 
 _FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=\n)```\s*\Z")  # As copied from a chat.
 _OTHER_KINDS = {
@@ -63,15 +50,51 @@ _OTHER_JSON = (
 )
 _GUESSED = "It was read as Windows-1252. If letters look wrong, save it as CSV UTF-8."
 
+_TEMPLATE = "`/door export` gives a file with every column."
+_NO_HEADER = f"That file has no header row with a `name`, `feature` or `text` column. {_TEMPLATE}"
+_TOO_LONG = (
+    "It has more cells than the header. Put quotes around a cell that has a separator in it."
+)
+_NAMED = 10
+_MOST_FAULTS = 10_000
+_SUMS = re.compile(r"(?:grand |sub)?(?:totals?|sum):?[-−\d., ]*")
+_OF_ROOMS_TOO = {None, "name", "room", "text", "note", "feature"}
+_DOOR_WORD = re.compile(
+    r"\b(?:\w*door|doorway|gate|arch|archway|stair|step|portcullis|hatch|grate|exit)s?\b"
+)
 
-def read_book(data: bytes) -> Book:
+
+def read_dungeon(data: bytes, _filename: str) -> DungeonFile:
+    """Return a file's doors, secrets and rooms, with every error and warning about its rows."""
+    book = _read_book(data)
+    dungeon = DungeonFile(notes=book.notes)
+    grids = [grid for grid in book.grids if grid.rows]
+    headers = [_header_at(grid) for grid in grids]
+    headless = [quote(grid.name) for grid, at in zip(grids, headers, strict=True) if at is None]
+    if len(headless) == len(grids):
+        raise Refusal(_NO_HEADER)
+    if headless:
+        dungeon.notes.append(f"Ignored sheets with no header: {some_of(headless, _NAMED)}.")
+    for grid, header_at in zip(grids, headers, strict=True):
+        if header_at is not None:
+            _read_grid(dungeon, grid, header_at, sheet=grid.name if len(grids) > 1 else "")
+    _check_size(dungeon, generated=any(grid.generated for grid in book.grids))
+    dungeon.faults += _repeats(dungeon)
+    dungeon.doubts += _rooms_run_together(dungeon)
+    dungeon.doubts += _rooms_spelled_twice(dungeon)
+    dungeon.first_room = _first_room(dungeon)
+    return dungeon
+
+
+def _read_book(data: bytes) -> Book:
     """Return a file's sheets as rows of text, or refuse it and say what it seems to be."""
     if data.startswith(b"PK"):
         return read_xlsx(data)
     for mark, kind in _OTHER_KINDS.items():
         if data.startswith(mark):
             raise Refusal(f"{kind} {SAVE_AS}")
-    if not (decoded := decode(data)):
+    decoded = decode(data)
+    if decoded is None:
         raise Refusal(
             "That file is not a spreadsheet, or is damaged: "
             f"it is not text in UTF-8, UTF-16 or Windows-1252. {SAVE_AS}"
@@ -86,7 +109,8 @@ def read_book(data: bytes) -> Book:
         raise Refusal("That file is empty.")
     if _JSON.match(text):
         return _read_json(text)
-    return Book([read_delimited(text)], [_GUESSED] if decoded.encoding == WINDOWS_1252 else [])
+    notes = [_GUESSED] if decoded.encoding == WINDOWS_1252 else []
+    return Book([read_delimited(text)], notes)
 
 
 def _read_json(text: str) -> Book:
@@ -105,265 +129,16 @@ def _read_json(text: str) -> Book:
     raise Refusal(_OTHER_JSON)
 
 
-OptionsT = TypeVar("OptionsT", bound=Options)
-
-_NEITHER = (
-    "It needs a `name`, for a door, a `feature`, for a secret, "
-    "or only a `room` with its `text` or `note`."
-)
-_YES = ("yes", "y", "true", *TICKS)
-_ABSENT = ("unlocked", "unbarred", "open")
-_PRESENT = {"lock": ("locked", "lock"), "metal": ("portcullis",), "bar": ("barred", "bar")}
-"""The words, besides yes, that say a door has a part and give it no grade."""
-
-
-class _Row:
-    """A row's cells as typed text. It collects errors, so that one bad cell hides no other."""
-
-    def __init__(self, place: Place, cells: Mapping[str, str]) -> None:
-        self.place, self.columns = place, cells.keys()
-        self.faults: list[Remark] = []
-        self.typed: dict[str, str] = {}
-        self.ungraded = False
-        """Whether it has a lock, a bar or metalwork with no grade."""
-        for name, cell in cells.items():
-            if cell:
-                with self.blaming(name):
-                    self.typed[name] = as_typed(cell, COLUMNS[name])
-
-    def fault(self, column: str, text: str) -> None:
-        """Record an error in a column, or in the whole row if `column` is empty."""
-        self.faults.append(Remark(self.place, column, text))
-
-    @contextmanager
-    def blaming(self, column: str) -> Iterator[None]:
-        """Record any refusal that the block raises as an error in `column`."""
-        try:
-            yield
-        except Refusal as refusal:
-            self.fault(column, str(refusal))
-
-    def is_bad(self, column: str) -> bool:
-        """Whether an error has been recorded in `column`."""
-        return any(each.column == column for each in self.faults)
-
-    def says(self, column: str) -> bool:
-        """Whether a column holds a value other than an unticked box or `none`."""
-        text = self.typed.get(column, "")
-        if not text or (text.lower() == "none" and column != "name"):
-            return False
-        with suppress(Refusal):
-            return COLUMNS[column].read_alone(text) not in (None, False)
-        return True
-
-    def read(self, kind: type[OptionsT], own: Mapping[str, Option[Any]], what: str) -> OptionsT:
-        """Read the cells as options of class `kind`. A value outside `own` is an error."""
-        options = kind({})
-        for name, text in self.typed.items():
-            if name in own and text:
-                with self.blaming(name):
-                    options.given[name] = own[name].read_alone(text)
-            elif self.says(name):
-                self.fault(name, f"This row is {what}, which has no `{name}`.")
-        return options
-
-
-def read_row(dungeon: DungeonFile, place: Place, cells: Mapping[str, str]) -> None:
-    """Add one row to `dungeon` as a door, a secret or a room, along with any errors in it."""
-    row = _Row(place, cells)
-    if row.says("name") or row.is_bad("name"):
-        dungeon.doors += _door(row)
-        if row.ungraded and UNGRADED not in dungeon.notes:
-            dungeon.notes.append(UNGRADED)
-    elif row.says("feature") or row.is_bad("feature"):
-        dungeon.secrets += _secret(row)
-    elif row.says("room") and {"room"} < {*filter(row.says, cells)} <= OF_A_ROOM.keys():
-        dungeon.rooms += _room(row)
-    elif any(map(row.says, cells.keys() - {"room"})):  # A room's name alone is only a heading.
-        row.fault("", _NEITHER)
-        row.read(Options, COLUMNS, "")
-    dungeon.faults += row.faults
-
-
-def _door(row: _Row) -> Iterator[DoorRow]:
-    """Yield the door that a row describes, unless its name cannot be read."""
-    for part, words in _PRESENT.items():
-        if (word := row.typed.get(part, "").lower()) in _ABSENT:
-            row.typed[part] = "none"
-        elif word in (*words, *_YES):
-            row.typed[part], row.ungraded = Grade.AVERAGE, True
-    options = row.read(DoorOptions, OF_A_DOOR, "a door")
-    if options.room:
-        with row.blaming("room"):
-            rooms_in(options.room)
-    if row.is_bad("room"):
-        options.given.pop("room", None)
-    plan = DoorPlan()
-    with row.blaming("kind" if options.kind else "stuck"):
-        plan = options.plan()
-    spec = NEW
-    with row.blaming("inside"):
-        spec = plan.applied_to(NEW, None)
-    row.ungraded |= options.kind is Task.LOCKED
-    if options.name:
-        blank = () if plan.whole else row.columns & PARTS
-        fields = row.columns & DoorSpec.__struct_fields__
-        fields |= {"secret"} if "hide_strength" in row.columns else set()
-        # A blank under `kind` or `stuck` takes that away, as any other blank does.
-        fields |= {"plain"} if row.columns & {"kind", "stuck"} else set()
-        fields |= {"opening"} if "kind" in row.columns or plan.whole else set()
-        yield DoorRow(
-            row.place,
-            door_keys(options.name.text, spec),
-            options.name.text,
-            plan.whole,
-            dict.fromkeys(blank) | dict(plan.parts),
-            spec,
-            tuple(fields),
-        )
-
-
-def _secret(row: _Row) -> Iterator[SecretRow]:
-    """Yield the secret that a row describes, unless its room or feature cannot be read."""
-    options = row.read(SecretOptions, OF_A_SECRET, "a secret")
-    room = None
-    with row.blaming("room"):
-        room = options.one_room()
-    if room and options.what:
-        given: dict[str, Any] = options.changes()
-        fields = {name: given.get(name) for name in row.columns & Feature.__struct_fields__}
-        yield SecretRow(
-            row.place, (room.key, key(options.what)), room.text, fields | {"what": options.what}
-        )
-    elif not room and not row.is_bad("room"):
-        row.fault("room", "A secret needs a room.")
-
-
-def _room(row: _Row) -> Iterator[RoomRow]:
-    """Yield the room that a row describes, unless its name cannot be read."""
-    given = row.read(Options, OF_A_ROOM, "a room").given
-    if room := given.get("room"):
-        if "," in room.text:
-            row.fault("room", "A room's name has no comma. If this is a door, give it a `name`.")
-        fields = {name: prose(given.get(name)) for name in row.columns & {"text", "note"}}
-        yield RoomRow(row.place, room.key, room.text, fields)
-
-
-_OF_ROOMS_TOO = {None, "name", "room", "text", "note", "feature"}
-_DOOR_WORD = re.compile(
-    r"\b(?:\w*door|doorway|gate|arch|archway|stair|step|portcullis|hatch|grate|exit)s?\b"
-)
-
-
-def repeats(dungeon: DungeonFile) -> Iterator[Remark]:
-    """Yield an error for each row that names the same door, secret or room as an earlier one."""
-    for earlier, later in clashes([row.keys for row in dungeon.doors]):
-        first, second = dungeon.doors[earlier], dungeon.doors[later]
-        if first.keys.room and second.keys.room:
-            text = f"{first.place} has the same in one of its rooms. Rename one."
-        else:
-            text = f"{first.place} has the same. Rename one, or give each a `room`."
-        yield Remark(second.place, "name", text)
-    for rows, column in (dungeon.secrets, "feature"), (dungeon.rooms, "room"):
-        places: dict[object, Place] = {}
-        for row in rows:
-            if (place := places.setdefault(row.key, row.place)) != row.place:
-                yield Remark(row.place, column, f"{place} has the same. Keep one, or rename one.")
-
-
-def rooms_run_together(dungeon: DungeonFile) -> Iterator[Remark]:
-    """Yield a warning for each door whose one room, such as `3-7`, was probably meant as two."""
-    rooms = dungeon.room_keys()
-    for row in dungeon.doors:
-        for text in room_warnings(row.spec.room, rooms.__contains__):
-            yield Remark(row.place, "room", text)
-
-
-def rooms_spelled_twice(dungeon: DungeonFile) -> Iterator[Remark]:
-    """Yield a warning for each room that is another's name with punctuation after it."""
-    rooms = dungeon.room_keys()
-    named = [(row.place, room) for row in dungeon.doors for room in row.spec.room]
-    named += [(row.place, row.room) for row in dungeon.secrets]
-    named += [(row.place, row.name) for row in dungeon.rooms]
-    for place, room in named:
-        bare = room.rstrip(".:;!?")
-        if bare != room and key(bare) in rooms:
-            yield Remark(place, "room", f"{quote(room)} and {quote(bare)} are read as two rooms.")
-
-
-def looks_like_rooms(header: Sequence[str], doors: Sequence[DoorRow]) -> bool:
-    """Return whether a sheet's named rows show no sign of being doors."""
-    headed_door = any("door" in each.lower() for each in header if column_called(each) == "name")
-    rooms = [room for row in doors for room, _ in row.keys.sides if room]
-    return (
-        len(doors) > 1
-        and not headed_door
-        and len(rooms) == len(set(rooms))
-        and set(map(column_called, header)) <= _OF_ROOMS_TOO
-        and not any(row.keys.other_room for row in doors)
-        and 2 * sum(bool(_DOOR_WORD.search(row.keys.name)) for row in doors) < len(doors)
-    )
-
-
-_TEMPLATE = "`/door export` gives a file with every column."
-_NO_HEADER = f"That file has no header row with a `name`, `feature` or `text` column. {_TEMPLATE}"
-_TOO_LONG = (
-    "It has more cells than the header. Put quotes around a cell that has a separator in it."
-)
-_NAMED = 10
-_MOST_FAULTS = 10_000
-_SUMS = re.compile(r"(?:grand |sub)?(?:totals?|sum):?[-−\d., ]*")
-
-
-def read_dungeon(data: bytes, _filename: str) -> DungeonFile:
-    """Return a file's doors, secrets and rooms, with every error and warning about its rows."""
-    book = read_book(data)
-    dungeon = DungeonFile(notes=book.notes)
-    grids = [(grid, _header_at(grid)) for grid in book.grids if grid.rows]
-    keyed = [(grid, at) for grid, at in grids if at is not None]
-    if not keyed:
-        raise Refusal(_NO_HEADER)
-    if others := [quote(grid.name) for grid, at in grids if at is None]:
-        dungeon.notes.append(f"Ignored sheets with no header: {some_of(others, _NAMED)}.")
-    for grid, at in keyed:
-        _read_grid(dungeon, grid, at, grid.name if len(grids) > 1 else "")
-    for things, most, what in (
-        (dungeon.doors, limits.DOORS, "doors"),
-        (dungeon.secrets, limits.SECRETS, "secrets"),
-        (dungeon.rooms, limits.ROOMS, "described rooms"),
-    ):
-        if len(things) > most:
-            raise Refusal(f"That file has {len(things):,} {what}, and the limit is {most:,}.")
-    if not (dungeon.doors or dungeon.secrets or dungeon.rooms or dungeon.faults):
-        if any(grid.generated for grid in book.grids):
-            raise Refusal("That dungeon has no doors, notes or secrets that Crowbar can read.")
-        raise Refusal(
-            "That file has a header and nothing under it, but for any examples. A row with a "
-            "`name` is a door, one with a `feature` a secret, and one with a `text` a room."
-        )
-    if len(json.encode(dungeon)) > 2 * limits.DUNGEON_BYTES:  # Not worth the database's time.
-        raise Refusal(TOO_WORDY)
-    dungeon.faults += repeats(dungeon)
-    dungeon.doubts += rooms_run_together(dungeon)
-    dungeon.doubts += rooms_spelled_twice(dungeon)
-    dungeon.first_room = _first_room(dungeon)
-    return dungeon
-
-
-def _first_room(dungeon: DungeonFile) -> str | None:
-    """Return the first room that a file names among its doors and its rooms' descriptions."""
-    named = [(row.place, row.spec.room[0]) for row in dungeon.doors if row.spec.room][:1]
-    named += [(row.place, row.name) for row in dungeon.rooms[:1]]
-    named = named or [(row.place, row.room) for row in dungeon.secrets[:1]]
-    return min(named, key=lambda each: each[0].row)[1] if named else None
-
-
 def _header_at(grid: Grid) -> int | None:
     """Return the index of a sheet's header row, or None if it has none."""
     scores = [header_score(cells) for _, cells in grid.rows[:TITLE_ROWS]]
-    # One word is as likely a title, or a cell of some other table.
-    good = [at for at, score in enumerate(scores) if score > 1]
-    return good[0] if good else scores.index(1) if grid.delimited and 1 in scores else None
+    for at, score in enumerate(scores):
+        if score > 1:
+            return at
+    # In a workbook, one word is as likely a title, or a cell of some other table.
+    if grid.delimited and 1 in scores:
+        return scores.index(1)
+    return None
 
 
 def _read_grid(dungeon: DungeonFile, grid: Grid, header_at: int, sheet: str) -> None:
@@ -378,9 +153,10 @@ def _read_grid(dungeon: DungeonFile, grid: Grid, header_at: int, sheet: str) -> 
         place = Place(sheet, number, _label(row) if grid.generated else "")
         if cells == header:
             continue  # Again, at the top of a page.
-        if (row.get("name") or row.get("room") or "").startswith(f"{EXAMPLE} "):
+        title = row.get("name") or row.get("room") or ""
+        if title.startswith(f"{EXAMPLE} "):
             examples += 1
-        elif all(column_called(cell) for cell in cells if cell) and header_score(cells) > 2:
+        elif _is_a_header(cells):
             dungeon.faults.append(Remark(place, "", "A second header needs a sheet of its own."))
         elif not row.get("feature") and _SUMS.fullmatch(" ".join(cells).strip().lower()):
             dungeon.doubts.append(Remark(place, "", "It looks like totals, and was left out."))
@@ -392,7 +168,7 @@ def _read_grid(dungeon: DungeonFile, grid: Grid, header_at: int, sheet: str) -> 
         if len(dungeon.faults) > _MOST_FAULTS:
             raise Refusal(f"That file has over {_MOST_FAULTS:,} bad cells. {_TEMPLATE}")
     doors = dungeon.doors[first_door:]
-    if looks_like_rooms(header, doors):
+    if _looks_like_rooms(header, doors):
         dungeon.doors[first_door:] = [structs.replace(row, may_be_a_room=True) for row in doors]
     if examples:
         dungeon.notes.append(f"Left out {plural(examples, 'example')}, marked `{EXAMPLE}`.")
@@ -417,6 +193,11 @@ def _read_header(dungeon: DungeonFile, place: Place, header: list[str]) -> dict[
         else:
             columns[name] = at
     return columns
+
+
+def _is_a_header(cells: list[str]) -> bool:
+    """Whether a row holds nothing but headings, and too many to be a door's name and room."""
+    return all(column_called(cell) for cell in cells if cell) and header_score(cells) > 2
 
 
 def _cell(cells: list[str], at: int) -> str:
@@ -447,3 +228,88 @@ def _unknown(at: int, heading: str) -> str:
         return f"{get_column_letter(at + 1)} (no heading)"
     near = nearest(heading, COLUMNS, 0.7)
     return f"{quote(heading)} (did you mean `{near}`?)" if near else quote(heading)
+
+
+def _looks_like_rooms(header: Sequence[str], doors: Sequence[DoorRow]) -> bool:
+    """Return whether a sheet's named rows show no sign of being doors."""
+    if len(doors) < 2:
+        return False
+    name_headings = [heading for heading in header if column_called(heading) == "name"]
+    rooms = [room for row in doors for room, _ in row.keys.sides if room]
+    named_like_doors = [row for row in doors if _DOOR_WORD.search(row.keys.name)]
+    headed_door = any("door" in heading.lower() for heading in name_headings)
+    has_a_doors_column = not set(map(column_called, header)) <= _OF_ROOMS_TOO
+    share_a_room = len(rooms) != len(set(rooms))
+    join_two_rooms = any(row.keys.other_room for row in doors)
+    half_are_doors = len(named_like_doors) >= len(doors) / 2
+    return not any((headed_door, has_a_doors_column, share_a_room, join_two_rooms, half_are_doors))
+
+
+def _check_size(dungeon: DungeonFile, *, generated: bool) -> None:
+    """Refuse a file that has too much in it, or nothing."""
+    for things, most, what in (
+        (dungeon.doors, limits.DOORS, "doors"),
+        (dungeon.secrets, limits.SECRETS, "secrets"),
+        (dungeon.rooms, limits.ROOMS, "described rooms"),
+    ):
+        if len(things) > most:
+            raise Refusal(f"That file has {len(things):,} {what}, and the limit is {most:,}.")
+    if not (dungeon.doors or dungeon.secrets or dungeon.rooms or dungeon.faults):
+        if generated:
+            raise Refusal("That dungeon has no doors, notes or secrets that Crowbar can read.")
+        raise Refusal(
+            "That file has a header and nothing under it, but for any examples. A row with a "
+            "`name` is a door, one with a `feature` a secret, and one with a `text` a room."
+        )
+    if (
+        len(msgspec.json.encode(dungeon)) > 2 * limits.DUNGEON_BYTES
+    ):  # Not worth the database's time.
+        raise Refusal(TOO_WORDY)
+
+
+def _repeats(dungeon: DungeonFile) -> Iterator[Remark]:
+    """Yield an error for each row that names the same door, secret or room as an earlier one."""
+    for earlier, later in clashes([row.keys for row in dungeon.doors]):
+        first = dungeon.doors[earlier]
+        second = dungeon.doors[later]
+        if first.keys.room and second.keys.room:
+            text = f"{first.place} has the same in one of its rooms. Rename one."
+        else:
+            text = f"{first.place} has the same. Rename one, or give each a `room`."
+        yield Remark(second.place, "name", text)
+    for rows, column in (dungeon.secrets, "feature"), (dungeon.rooms, "room"):
+        places: dict[object, Place] = {}
+        for row in rows:
+            place = places.setdefault(row.key, row.place)
+            if place != row.place:
+                yield Remark(row.place, column, f"{place} has the same. Keep one, or rename one.")
+
+
+def _rooms_run_together(dungeon: DungeonFile) -> Iterator[Remark]:
+    """Yield a warning for each door whose one room, such as `3-7`, was probably meant as two."""
+    rooms = dungeon.room_keys()
+    for row in dungeon.doors:
+        for text in room_warnings(row.spec.room, rooms.__contains__):
+            yield Remark(row.place, "room", text)
+
+
+def _rooms_spelled_twice(dungeon: DungeonFile) -> Iterator[Remark]:
+    """Yield a warning for each room that is another's name with punctuation after it."""
+    rooms = dungeon.room_keys()
+    named = [(row.place, room) for row in dungeon.doors for room in row.spec.room]
+    named += [(row.place, row.room) for row in dungeon.secrets]
+    named += [(row.place, row.name) for row in dungeon.rooms]
+    for place, room in named:
+        bare = room.rstrip(".:;!?")
+        if bare != room and key(bare) in rooms:
+            yield Remark(place, "room", f"{quote(room)} and {quote(bare)} are read as two rooms.")
+
+
+def _first_room(dungeon: DungeonFile) -> str | None:
+    """Return the first room that a file names among its doors and its rooms' descriptions."""
+    named = [(row.place.row, row.spec.room[0]) for row in dungeon.doors if row.spec.room][:1]
+    named += [(row.place.row, row.name) for row in dungeon.rooms[:1]]
+    if named:
+        _, room = min(named, key=itemgetter(0))
+        return room
+    return dungeon.secrets[0].room if dungeon.secrets else None

@@ -3,17 +3,20 @@
 import codecs
 import time
 from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any
 
-from bot.files.columns import COLUMNS, EXAMPLE, HELP, WRITTEN, as_cell
+from bot.files.key_rows import COLUMNS, EXAMPLE, HELP, OF_A_DOOR, as_cell
 from bot.model.imports import Dungeon
 from bot.model.plans import door_cells, feature_cells
 from bot.text import csv_bytes, natural_sort_key
 
-_HEADER = (
+_WRITTEN = list(dict.fromkeys(["name", "room", "kind", *OF_A_DOOR, *COLUMNS]))
+_TEMPLATE_HEADER = (
     *("name", "room", "kind", "lock", "bar", "trap", "concealed", "back", "inside"),
     *("feature", "works", "text", "note", HELP),
 )
-_ROWS = (
+_TEMPLATE_ROWS = (
     {
         "room": "Hall",
         "text": "Cold, and smelling of soot",
@@ -69,35 +72,33 @@ _ROWS = (
 )
 
 
-def write_template() -> bytes:
-    """Return the template as CSV, with each example marked so that it is never imported."""
-    rows = []
-    for row in _ROWS:
-        marked = {name: f"{EXAMPLE} {row[name]}" for name in [*row][:1] if name != HELP}
-        rows.append([(row | marked).get(name, "") for name in _HEADER])
-    return codecs.BOM_UTF8 + csv_bytes([_HEADER, *rows])
-
-
 def write_dungeon(dungeon: Dungeon) -> bytes:
     """Return a dungeon as CSV, room by room, or the template if it is empty.
 
     It is slow for a large dungeon, so call it on a thread.
     """
     if dungeon.is_empty:
-        return write_template()
+        return _template()
     lines = []
     for row in _rows(dungeon):
-        room = natural_sort_key(row.get("room", "").partition(",")[0])
         cells = {name: as_cell(value, COLUMNS[name]) for name, value in row.items()}
-        line = csv_bytes([[cells.get(name, "") for name in WRITTEN]])
-        name = row.get("name", "")
-        rank = 1 if name else 2 if "feature" in row else 0
-        lines.append(((room, rank, natural_sort_key(name), line if rank < 2 else b""), line))
+        line = csv_bytes([[cells.get(name, "") for name in _WRITTEN]])
+        lines.append((_place_in_file(row, line), line))
         time.sleep(0)  # Hand over the interpreter lock, or every step of a roll waits 5 ms for it.
-    lines.sort(key=lambda each: each[0])
-    header = [name.replace("_", " ") for name in WRITTEN]
+    lines.sort(key=itemgetter(0))
+    header = [name.replace("_", " ") for name in _WRITTEN]
     # The BOM makes Excel read other scripts properly.
     return b"".join([codecs.BOM_UTF8, csv_bytes([header]), *(line for _, line in lines)])
+
+
+def _place_in_file(row: dict[str, str], line: bytes) -> tuple[Any, ...]:
+    """Return a row's sort key. A room's description leads, then its doors, then its secrets."""
+    room = natural_sort_key(row.get("room", "").partition(",")[0])
+    if name := row.get("name"):
+        return room, 1, natural_sort_key(name), line
+    if "feature" in row:
+        return room, 2  # Secrets stay in the order they were made.
+    return room, 0, line
 
 
 def _rows(dungeon: Dungeon) -> Iterator[dict[str, str]]:
@@ -106,5 +107,17 @@ def _rows(dungeon: Dungeon) -> Iterator[dict[str, str]]:
         yield {"name": name} | door_cells(spec)
     for room, feature in dungeon.secrets:
         yield {"room": room, "feature": ""} | feature_cells(feature)
-    for each in dungeon.rooms:
-        yield {"room": each.name, "text": each.text or "", "note": each.note or ""}
+    for described in dungeon.rooms:
+        yield {"room": described.name, "text": described.text or "", "note": described.note or ""}
+
+
+def _template() -> bytes:
+    """Return the template as CSV, with each example marked so that it is never imported."""
+    rows = []
+    for example in _TEMPLATE_ROWS:
+        row = dict(example)
+        marked = "name" if "name" in row else "room"
+        if marked in row:
+            row[marked] = f"{EXAMPLE} {row[marked]}"
+        rows.append([row.get(name, "") for name in _TEMPLATE_HEADER])
+    return codecs.BOM_UTF8 + csv_bytes([_TEMPLATE_HEADER, *rows])

@@ -45,8 +45,9 @@ def read_gca(root: Element) -> Imported:
         text = scores.get(key(name))
         return whole(_number(text), "ST" if name.endswith("ST") else name) if text else None
 
-    st, lifting_st = score("ST"), score("Lifting ST")
-    if (st, score("DX"), score("IQ"), score("HT")) == (None,) * 4:
+    st = score("ST")
+    lifting_st = score("Lifting ST")
+    if all(score(name) is None for name in ("ST", "DX", "IQ", "HT")):
         raise Refusal("That sheet has no saved attributes. Save it again in GCA 5.")
     lifting = 0 if st is None or lifting_st is None else whole(lifting_st - st, "Lifting ST")
     loadout = _loadout(character)
@@ -54,6 +55,7 @@ def read_gca(root: Element) -> Imported:
     crowbars = _crowbars(character, loadout)
     skills, bases = sheet_rows.levels_and_bases(list(_skills(character)))
     swing, thrust = _basic_damage(character, score("Striking ST") or st)
+    senses = {label: score(name) for name, label in _SENSES.items()}
     sheet = Sheet(
         st=st,
         dx=score("DX"),
@@ -67,7 +69,7 @@ def read_gca(root: Element) -> Imported:
         crowbar=any(crowbars),
         skills=skills,
         bases=bases,
-        senses={label: n for name, label in _SENSES.items() if (n := score(name)) is not None},
+        senses={label: level for label, level in senses.items() if level is not None},
         defences=_defences(character, score("Dodge"), load),
         encumbrance=load,
         attacks=sheet_rows.distinct_attacks(_attacks(character)),
@@ -95,7 +97,7 @@ def _loadout(character: Element) -> Element | None:
     """Return the set of gear being carried, if the player keeps track of one."""
     current = _text(character, "currentloadout")
     loadouts = character.iterfind("loadouts/loadout")
-    return next((each for each in loadouts if _text(each, "name") == current), None)
+    return next((loadout for loadout in loadouts if _text(loadout, "name") == current), None)
 
 
 def _load(loadout: Element | None, basic_lift: str | None) -> int:
@@ -112,12 +114,17 @@ def _load(loadout: Element | None, basic_lift: str | None) -> int:
 
 def _crowbars(character: Element, loadout: Element | None) -> list[bool]:
     """Return, for each crowbar that is owned, whether it is carried."""
-    items = [] if loadout is None else loadout.findall("items/item")
-    packed = {f"k{item.get('idkey')}" for item in items}
-    return [
-        loadout is None or bool(packed & {f"k{gear.get('idkey')}", _text(gear, "parentkey")})
+    owned = [
+        gear
         for gear in _traits(character, "equipment")
         if sheet_rows.CROWBAR.search(_text(gear, "name")) and _number(_text(gear, "count")) != 0
+    ]
+    if loadout is None:
+        return [True for _ in owned]
+    packed = {f"k{item.get('idkey')}" for item in loadout.iterfind("items/item")}
+    # One in a container is carried if the container is.
+    return [
+        f"k{gear.get('idkey')}" in packed or _text(gear, "parentkey") in packed for gear in owned
     ]
 
 
@@ -125,17 +132,19 @@ def _skills(character: Element) -> Iterator[Skill]:
     """Yield the character's skills and spells that have a level of their own."""
     for kind in ("skill", "spell"):
         for trait in _traits(character, f"{kind}s"):
-            name, level = _text(trait, "name"), _text(trait, "level")
+            name = _text(trait, "name")
+            level = _text(trait, "level")
             # A heading has no level, and a combination has one for each of its attacks.
             if not name or not level or _number(level) == 0 or "+" in level[1:]:
                 continue
-            specialty, base = _text(trait, "nameext"), attribute_called(_text(trait, "stepoff"))
+            specialty = _text(trait, "nameext")
+            base = attribute_called(_text(trait, "stepoff"))
             yield Skill(
-                name,
-                specialty,
-                whole(_number(level), name),
-                base,
-                kind,
+                name=name,
+                specialty=specialty,
+                level=whole(_number(level), name),
+                base=base,
+                kind=kind,
                 tech_level=_text(trait, "tl"),
                 default="" if base else specialty,
             )
@@ -143,18 +152,19 @@ def _skills(character: Element) -> Iterator[Skill]:
 
 def _forced_entry(character: Element) -> int | None:
     """Return Forced Entry's level relative to DX, or None without the skill."""
-    levels = (
-        whole(_number(step), "Forced Entry")
+    steps = [
+        _text(trait, "step")
         for trait in _traits(character, "skills")
-        if key(_text(trait, "name")) == "forced entry" and (step := _text(trait, "step"))
-    )
+        if key(_text(trait, "name")) == "forced entry"
+    ]
+    levels = [whole(_number(step), "Forced Entry") for step in steps if step]
     return max(levels, default=None)
 
 
 def _defences(character: Element, dodge: int | None, load: int) -> dict[str, int]:
     """Return the Dodge, Parry and Block that the file gives, with `load` taken from Dodge."""
     levels = {
-        "Dodge": dodge and max(dodge - load, 1),
+        "Dodge": max(dodge - load, 1) if dodge else None,
         "Parry": sheet_rows.defence(_text(character, "basicdefense/parryscore"), "Parry"),
         "Block": sheet_rows.defence(_text(character, "basicdefense/blockscore"), "Block"),
     }
@@ -187,25 +197,30 @@ def _attacks(character: Element) -> Iterator[Attack]:
         name = sheet_rows.with_specialty(_text(trait, "name"), _text(trait, "nameext"))
         for mode in trait.iterfind("attackmodes/attackmode"):
             level = sheet_rows.defence(_text(mode, "charskillscore"), name)
-            damage, usage = _damage(mode), _text(mode, "name")
-            if not (damage or (level and _text(mode, "chardamage"))):
+            damage = _damage(mode)
+            is_a_harmless_attack = level and _text(mode, "chardamage")  # Its damage is 0.
+            if not damage and not is_a_harmless_attack:
                 continue
+            usage = _text(mode, "name")
             melee = bool(_text(mode, "charreach")) or not _text(mode, "charrangemax")
+            parry = _text(mode, "charparryscore") if melee else ""
+            formula = _text(mode, "damage")
             yield Attack(
-                name,
-                "" if usage.startswith("[") else usage,  # A placeholder that was never filled in.
-                level,
-                damage,
-                melee,
-                sheet_rows.defence(_text(mode, "charparryscore"), "Parry") if melee else None,
-                sheet_rows.defence(_text(mode, "charblockscore"), "Block"),
-                bool(_MUSCLE.search(formula)) if (formula := _text(mode, "damage")) else None,
+                weapon=name,
+                usage="" if usage.startswith("[") else usage,  # A placeholder, never filled in.
+                level=level,
+                damage=damage,
+                melee=melee,
+                parry=sheet_rows.defence(parry, "Parry"),
+                block=sheet_rows.defence(_text(mode, "charblockscore"), "Block"),
+                muscle=bool(_MUSCLE.search(formula)) if formula else None,
             )
 
 
 def _damage(mode: Element) -> str:
     """Return an attack mode's damage as in `2d+1(2) cut`, or an empty string if it does none."""
-    dice, divisor = _text(mode, "chardamage"), _text(mode, "chararmordivisor").strip("()")
+    dice = _text(mode, "chardamage")
+    divisor = _text(mode, "chararmordivisor").strip("()")
     if dice in ("", "0", "0d"):
         return ""
     divided = dice if divisor in ("", "1") else f"{dice}({divisor.replace(',', '.')})"

@@ -17,6 +17,17 @@ from rules import RulesError, gurps
 TOO_OLD = "That sheet is in an old GCS format that cannot be read. Use `/character set`."
 _FORMATS = range(2, 6)
 _PLACEHOLDER = re.compile(r"@([^@]+)@")
+_SENSES = {
+    "vision": "Vision",
+    "hearing": "Hearing",
+    "taste_smell": "Taste and Smell",
+    "touch": "Touch",
+    "fright_check": "Fright Check",
+}
+_NUMBERS = {*ATTRIBUTES, *_SENSES, "fp", "lifting_st", "basic_speed"}
+_RELATIVE = re.compile(r"[-+]\d{1,9}$")
+_WEIGHT = re.compile(r"(\d[\d,]{0,20}(?:\.\d{1,20})?) ?([a-z#]*)")
+_POUNDS = {"": 1, "lb": 1, "#": 1, "oz": 1 / 16, "tn": 2000, "kg": 2, "g": 0.002, "t": 2000}
 
 
 class _Header(Struct):
@@ -26,7 +37,7 @@ class _Header(Struct):
     rows: msgspec.Raw = msgspec.Raw()
 
 
-class Calc(Struct):
+class _Calc(Struct):
     """The values that GCS worked out for a row."""
 
     value: float | str | None = None
@@ -39,7 +50,7 @@ class Calc(Struct):
     block: str | int = ""
 
 
-class Totals(Struct):
+class _Totals(Struct):
     """The values that GCS worked out for the whole character."""
 
     lifting_st_bonus: float = 0
@@ -50,7 +61,7 @@ class Totals(Struct):
     dodge: list[float] | None = None
 
 
-class GcsFeature(Struct):
+class _Feature(Struct):
     """A bonus that a trait, modifier or piece of equipment gives."""
 
     type: str = ""
@@ -60,22 +71,22 @@ class GcsFeature(Struct):
     per_level: bool = False
 
 
-class GcsDamage(Struct):
+class _Damage(Struct):
     """How a weapon's damage is worked out."""
 
     st: str = "none"
     """The basic damage that it adds to, such as `sw` or `thr`."""
 
 
-class GcsWeapon(Struct):
+class _Weapon(Struct):
     """One way of attacking with a row's trait, skill or equipment."""
 
     id: str = ""
     type: str = ""
     usage: object = ""
     hide: bool = False
-    damage: GcsDamage | str | None = None
-    calc: Calc | None = None
+    damage: _Damage | str | None = None
+    calc: _Calc | None = None
 
     @property
     def melee(self) -> bool:
@@ -86,12 +97,12 @@ class GcsWeapon(Struct):
     @property
     def muscle(self) -> bool | None:
         """Whether its damage is thrust or swing, or None if the file does not say."""
-        if not isinstance(self.damage, GcsDamage):
+        if not isinstance(self.damage, _Damage):
             return None
         return self.damage.st.startswith(("sw", "thr"))
 
 
-def name_part(value: object) -> str:
+def _name_part(value: object) -> str:
     """Return the text of a field that only helps to name a row, or nothing if it holds none.
 
     From GCS 5.43 some are criteria, such as `{"compare": "is", "qualifier": "Judo"}`.
@@ -101,7 +112,7 @@ def name_part(value: object) -> str:
     return str(value) if type(value) in (str, int, float) else ""
 
 
-class Row(Struct, gc=False):
+class _Row(Struct, gc=False):
     """An attribute, trait, modifier, skill, spell or piece of equipment."""
 
     attr_id: str = ""
@@ -119,17 +130,20 @@ class Row(Struct, gc=False):
     equipped: bool = False
     levels: float | None = None
     quantity: float | None = None
-    calc: Calc | None = None
-    features: list[GcsFeature] | None = None
-    weapons: list[GcsWeapon] | None = None
-    modifiers: "list[Row] | None" = None
-    children: "list[Row] | None" = None
+    calc: _Calc | None = None
+    features: list[_Feature] | None = None
+    weapons: list[_Weapon] | None = None
+    modifiers: "list[_Row] | None" = None
+    children: "list[_Row] | None" = None
 
     def filled(self, field: object) -> str:
         """Return a field's text with each `@Key@` replaced by what the player chose for it."""
         chosen = self.replacements if isinstance(self.replacements, dict) else {}
-        text = name_part(field)[:500]
-        text = _PLACEHOLDER.sub(lambda key: name_part(chosen.get(key[1], key[0]))[:200], text)
+
+        def choice_for(placeholder: re.Match[str]) -> str:
+            return _name_part(chosen.get(placeholder[1], placeholder[0]))[:200]
+
+        text = _PLACEHOLDER.sub(choice_for, _name_part(field)[:500])
         return text.replace("()", "").strip()
 
 
@@ -137,65 +151,32 @@ class _Profile(Struct):
     name: object = None
 
 
-class GcsCharacter(Struct):
+class _Character(Struct):
     """The root of a character's file."""
 
-    attributes: list[Row]
+    attributes: list[_Row]
     profile: _Profile
-    calc: Totals | None = None
-    traits: list[Row] | None = None
-    advantages: list[Row] | None = None
-    skills: list[Row] | None = None
-    spells: list[Row] | None = None
-    equipment: list[Row] | None = None
-    other_equipment: list[Row] | None = None
+    calc: _Totals | None = None
+    traits: list[_Row] | None = None
+    advantages: list[_Row] | None = None
+    skills: list[_Row] | None = None
+    spells: list[_Row] | None = None
+    equipment: list[_Row] | None = None
+    other_equipment: list[_Row] | None = None
 
-    def in_use(self) -> Iterator[Row]:
+    def in_use(self) -> Iterator[_Row]:
         """Yield the enabled traits and the equipped gear."""
-        yield from enabled(self.traits)
-        yield from enabled(self.advantages)
-        yield from (row for row in enabled(self.equipment) if row.equipped)
+        yield from _enabled(self.traits)
+        yield from _enabled(self.advantages)
+        yield from (row for row in _enabled(self.equipment) if row.equipped)
 
 
-def enabled(rows: Iterable[Row] | None) -> Iterator[Row]:
+def _enabled(rows: Iterable[_Row] | None) -> Iterator[_Row]:
     """Yield the rows and all their descendants, leaving out any that are disabled or used up."""
     for row in rows or ():
         if not row.disabled and row.quantity != 0:
             yield row
-            yield from enabled(row.children)
-
-
-def decode(text: str) -> GcsCharacter:
-    """Parse the text of a `.gcs` file, refusing libraries, other formats and damaged files."""
-    refuse_unbounded_json(text)
-    try:
-        header = msgspec.json.decode(text, type=_Header)
-        if header.rows:
-            raise Refusal("That is a GCS library, not a character. Upload a character's sheet.")
-        version = re.fullmatch(r"(\d{1,9})(?:\.0)?", str(header.version))
-        if header.type != "character" or not header.profile or not version:
-            raise Refusal(FOREIGN)
-        if int(version[1]) < _FORMATS.start:
-            raise Refusal(TOO_OLD)
-        if int(version[1]) not in _FORMATS:
-            raise Refusal("That sheet is in a GCS format newer than 5. Use `/character set`.")
-        # Not strict, since format 2 writes numbers as strings.
-        return msgspec.json.decode(text, type=GcsCharacter, strict=False)
-    except msgspec.DecodeError as error:
-        raise damaged(str(error)) from None
-
-
-_SENSES = {
-    "vision": "Vision",
-    "hearing": "Hearing",
-    "taste_smell": "Taste and Smell",
-    "touch": "Touch",
-    "fright_check": "Fright Check",
-}
-_NUMBERS = {*ATTRIBUTES, *_SENSES, "fp", "lifting_st", "basic_speed"}
-_RELATIVE = re.compile(r"[-+]\d{1,9}$")
-_WEIGHT = re.compile(r"(\d[\d,]{0,20}(?:\.\d{1,20})?) ?([a-z#]*)")
-_POUNDS = {"": 1, "lb": 1, "#": 1, "oz": 1 / 16, "tn": 2000, "kg": 2, "g": 0.002, "t": 2000}
+            yield from _enabled(row.children)
 
 
 def read_gcs(text: str) -> Imported:
@@ -203,7 +184,7 @@ def read_gcs(text: str) -> Imported:
 
     Raise `Refusal` if it is damaged, is not a GCS character, or has no saved attributes.
     """
-    character = decode(text)
+    character = _parse(text)
     attributes = {row.attr_id.lower(): row.calc for row in character.attributes if row.calc}
     values = {
         name: whole(calc.value, "ST" if name == "lifting_st" else name.upper())
@@ -213,7 +194,6 @@ def read_gcs(text: str) -> Imported:
     if not values:
         raise Refusal("That sheet has no saved attributes. Save it again in a current GCS.")
     fp = max(values.get("fp", 0), 0)
-    current = attributes["fp"].current if fp else None
     lifting = _lifting(character, values)
     carried = _has_crowbar(character.equipment)
     skills, bases = sheet_rows.levels_and_bases(list(_skills(character)))
@@ -242,38 +222,69 @@ def read_gcs(text: str) -> Imported:
         thrust=thrust,
     )
     return Imported(
-        name=name_part(character.profile.name),
+        name=_name_part(character.profile.name),
         sheet=sheet,
-        fp_lost=0 if current is None else min(max(fp - whole(current, "FP"), 0), 2 * fp),
+        fp_lost=_fp_lost(fp, attributes["fp"].current) if fp else 0,
         crowbar_stowed=not carried and _has_crowbar(character.other_equipment),
     )
 
 
-def _has_crowbar(equipment: list[Row] | None) -> bool:
-    return any(sheet_rows.CROWBAR.search(row.filled(row.description)) for row in enabled(equipment))
+def _parse(text: str) -> _Character:
+    """Parse the text of a `.gcs` file, refusing libraries, other formats and damaged files."""
+    refuse_unbounded_json(text)
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+        if header.rows:
+            raise Refusal("That is a GCS library, not a character. Upload a character's sheet.")
+        version = re.fullmatch(r"(\d{1,9})(?:\.0)?", str(header.version))
+        if header.type != "character" or not header.profile or not version:
+            raise Refusal(FOREIGN)
+        if int(version[1]) < _FORMATS.start:
+            raise Refusal(TOO_OLD)
+        if int(version[1]) not in _FORMATS:
+            raise Refusal("That sheet is in a GCS format newer than 5. Use `/character set`.")
+        # Not strict, since format 2 writes numbers as strings.
+        return msgspec.json.decode(text, type=_Character, strict=False)
+    except msgspec.DecodeError as error:
+        raise damaged(str(error)) from None
 
 
-def _bonus(character: GcsCharacter, attribute: str, limitation: str = "") -> int:
-    """Sum the bonuses to an attribute from traits and gear, for early files that have no totals."""
-    total = sum(
-        bonus.amount * ((source.levels or row.levels or 0) if bonus.per_level else 1)
-        for row in character.in_use()
-        for source in (row, *enabled(row.modifiers))
-        for bonus in source.features or ()
-        if (bonus.type, bonus.attribute.lower()) == ("attribute_bonus", attribute)
-        and bonus.limitation == limitation
+def _fp_lost(maximum: int, current: float | None) -> int:
+    """Return how many FP the character was down when saved. None can fall below −1×FP."""
+    if current is None:
+        return 0
+    lost = maximum - whole(current, "FP")
+    return min(max(lost, 0), 2 * maximum)
+
+
+def _has_crowbar(equipment: list[_Row] | None) -> bool:
+    return any(
+        sheet_rows.CROWBAR.search(row.filled(row.description)) for row in _enabled(equipment)
     )
+
+
+def _bonus(character: _Character, attribute: str, limitation: str = "") -> int:
+    """Sum the bonuses to an attribute from traits and gear, for early files that have no totals."""
+    wanted = "attribute_bonus", attribute, limitation
+    total = 0.0
+    for row in character.in_use():
+        for source in (row, *_enabled(row.modifiers)):
+            levels = source.levels or row.levels or 0
+            for bonus in source.features or ():
+                if (bonus.type, bonus.attribute.lower(), bonus.limitation) == wanted:
+                    total += bonus.amount * levels if bonus.per_level else bonus.amount
     return whole(total, f"bonus to {attribute.upper()}")
 
 
-def _lifting(character: GcsCharacter, values: dict[str, int]) -> int:
+def _lifting(character: _Character, values: dict[str, int]) -> int:
     """Return how much Lifting ST adds to ST."""
-    totals, st = character.calc, values.get("st", 0)
+    totals = character.calc
+    st = values.get("st", 0)
     bonus = totals.lifting_st_bonus if totals else _bonus(character, "st", "lifting_only")
     return whole(values.get("lifting_st", st) - st + bonus, "Lifting ST")
 
 
-def _basic_damage(character: GcsCharacter, st: int | None) -> tuple[str | None, str | None]:
+def _basic_damage(character: _Character, st: int | None) -> tuple[str | None, str | None]:
     """Return swing and thrust as saved, or else the book's for the character's Striking ST."""
     totals = character.calc
     if totals and totals.swing and totals.thrust:
@@ -287,7 +298,7 @@ def _basic_damage(character: GcsCharacter, st: int | None) -> tuple[str | None, 
     return str(gurps.swing(striking)), str(gurps.thrust(striking))
 
 
-def _is_halved(attributes: dict[str, Calc]) -> bool:
+def _is_halved(attributes: dict[str, _Calc]) -> bool:
     """Return whether the file was saved under a third of FP or HP, where GCS halves Dodge."""
     pools = (attributes[name] for name in ("fp", "hp") if name in attributes)
     return any(
@@ -299,22 +310,21 @@ def _is_halved(attributes: dict[str, Calc]) -> bool:
     )
 
 
-def _load(character: GcsCharacter, lifting_st: int) -> int:
+def _load(character: _Character, lifting_st: int) -> int:
     """Return the level of encumbrance that the character's carried equipment makes."""
     totals = character.calc
     carried = sum(
         _pounds(row.calc.extended_weight) for row in character.equipment or () if row.calc
     )
-    saved_basic_lift = totals and _pounds(totals.basic_lift)
+    saved_basic_lift = _pounds(totals.basic_lift) if totals else 0
     return gurps.encumbrance(carried, saved_basic_lift or lifting_st**2 / 5)
 
 
-def _dodge(
-    character: GcsCharacter, values: dict[str, int], load: int, *, halved: bool
-) -> int | None:
+def _dodge(character: _Character, values: dict[str, int], load: int, *, halved: bool) -> int | None:
     """Return Dodge under the load carried, without any halving for fatigue or wounds."""
     totals = character.calc
-    if totals and totals.dodge and not (halved and "basic_speed" in values):
+    must_work_it_out = halved and "basic_speed" in values
+    if totals and totals.dodge and not must_work_it_out:
         return whole(totals.dodge[min(load, len(totals.dodge) - 1)], "Dodge")
     if "basic_speed" not in values:
         return None
@@ -332,59 +342,61 @@ def _pounds(weight: str | float) -> float:
     return 0
 
 
-def _forced_entry(skills: list[Row] | None) -> int | None:
+def _forced_entry(skills: list[_Row] | None) -> int | None:
     """Return Forced Entry's level relative to DX, or None without the skill."""
-    levels = (
-        whole(int(relative[0]), "Forced Entry")
-        for row in enabled(skills)
-        if row.calc and key(row.filled(row.name)) == "forced entry"
-        if (relative := _RELATIVE.search(key(row.calc.rsl)))
-    )
+    levels = []
+    for row in _enabled(skills):
+        if row.calc is None or key(row.filled(row.name)) != "forced entry":
+            continue
+        if relative := _RELATIVE.search(key(row.calc.rsl)):
+            levels.append(whole(int(relative[0]), "Forced Entry"))
     return max(levels, default=None)
 
 
-def _specialty(row: Row) -> str:
+def _specialty(row: _Row) -> str:
     parts = (row.filled(part) for part in (row.specialization, row.optional_specialization))
     return ", ".join(filter(None, parts))
 
 
-def _skills(character: GcsCharacter) -> Iterator[Skill]:
+def _skills(character: _Character) -> Iterator[Skill]:
     """Yield the character's enabled skills and spells that have a level."""
     for kind, listed in (("skill", character.skills), ("spell", character.spells)):
-        for row in enabled(listed):
+        for row in _enabled(listed):
             name = tidy(row.filled(row.name))
             if row.calc is None or row.calc.level is None or row.children or not name:
                 continue
-            of = row.default if isinstance(row.default, dict) else {}
+            default = row.default if isinstance(row.default, dict) else {}
+            attribute = row.difficulty.lower().partition("/")[0]
             yield Skill(
-                name,
-                _specialty(row),
-                whole(row.calc.level, name),
-                ATTRIBUTES.get(row.difficulty.lower().partition("/")[0]),
-                kind,
-                tech_level=name_part(row.tech_level),
+                name=name,
+                specialty=_specialty(row),
+                level=whole(row.calc.level, name),
+                base=ATTRIBUTES.get(attribute),
+                kind=kind,
+                tech_level=_name_part(row.tech_level),
                 default=sheet_rows.with_specialty(
-                    row.filled(of.get("name")), row.filled(of.get("specialization"))
+                    row.filled(default.get("name")), row.filled(default.get("specialization"))
                 ),
             )
 
 
-def _attacks(character: GcsCharacter) -> Iterator[Attack]:
+def _attacks(character: _Character) -> Iterator[Attack]:
     """Yield an attack for each weapon of the traits, gear, skills and spells that are in use."""
-    for row in (*character.in_use(), *enabled(character.skills), *enabled(character.spells)):
+    for row in (*character.in_use(), *_enabled(character.skills), *_enabled(character.spells)):
         for weapon in row.weapons or ():
-            if (calc := weapon.calc) is None or weapon.hide:
+            calc = weapon.calc
+            if calc is None or weapon.hide:
                 continue
             name = sheet_rows.with_specialty(
                 row.filled(row.name or row.description), _specialty(row)
             )
             yield Attack(
-                name,
-                row.filled(weapon.usage),
-                whole(calc.level, name) if calc.level else None,
-                calc.damage,
-                weapon.melee,
-                sheet_rows.defence(str(calc.parry), "Parry"),
-                sheet_rows.defence(str(calc.block), "Block"),
-                weapon.muscle,
+                weapon=name,
+                usage=row.filled(weapon.usage),
+                level=whole(calc.level, name) if calc.level else None,
+                damage=calc.damage,
+                melee=weapon.melee,
+                parry=sheet_rows.defence(str(calc.parry), "Parry"),
+                block=sheet_rows.defence(str(calc.block), "Block"),
+                muscle=weapon.muscle,
             )

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from openpyxl.utils import get_column_letter
 
-from bot.files.columns import COLUMNS, as_cell
+from bot.files.key_rows import COLUMNS, as_cell
 from bot.files.spreadsheets import Book, Grid, filled
 from bot.model import limits
 from bot.text import clip, plural, tidy
@@ -36,7 +36,8 @@ class DoorNames:
     def _unique(self, room: str, name: str) -> str:
         """Return `name`, with a number after it if it has been used in this room before."""
         self._used[room, name] += 1
-        return name if (count := self._used[room, name]) == 1 else f"{name} {count}"
+        times = self._used[room, name]
+        return name if times == 1 else f"{name} {times}"
 
 
 def letters() -> Iterator[str]:
@@ -48,8 +49,10 @@ def book_of(rows: Iterable[Cells], notes: list[str]) -> Book:
     """Return a generator's rows as the spreadsheet that would hold them, with notes for the GM."""
     tidied = [{name: tidy(value) for name, value in row.items()} for row in rows]
     header = list(dict.fromkeys(["name", "room", *(name for row in tidied for name in row)]))
-    if long := sum(clip(value, limits.NOTE) != value for row in tidied for value in row.values()):
-        notes = [*notes, f"{plural(long, 'text')} had to be cut to {limits.NOTE:,} characters."]
+    long = [value for row in tidied for value in row.values() if clip(value, limits.NOTE) != value]
+    if long:
+        texts = plural(len(long), "text")
+        notes = [*notes, f"{texts} had to be cut to {limits.NOTE:,} characters."]
     cells = (
         [as_cell(clip(row.get(name, ""), limits.NOTE), COLUMNS[name]) for name in header]
         for row in tidied

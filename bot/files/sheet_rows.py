@@ -41,7 +41,8 @@ def whole(number: float | str, what: str) -> int:
         if not _NUMERAL.fullmatch(number):
             raise damaged(f"its {what} is not a number")
         number = float(number)
-    low, high = (0, limits.ST) if what == "ST" else (-limits.STAT, limits.STAT)
+    low = 0 if what == "ST" else -limits.STAT
+    high = limits.ST if what == "ST" else limits.STAT
     if not low <= number <= high:
         raise Refusal(f"That sheet's {escape(what, 100)} is past the limit of {low:,} to {high:,}.")
     return math.floor(number)
@@ -50,7 +51,9 @@ def whole(number: float | str, what: str) -> int:
 def defence(printed: str, what: str) -> int | None:
     """Read a level printed as `11`, `13U` or `No`. Return None if there is none."""
     found = _DEFENCE.match(printed)
-    return (whole(int(found[1]), what) or None) if found else None
+    if found is None:
+        return None
+    return whole(int(found[1]), what) or None
 
 
 def with_specialty(name: str, specialty: str) -> str:
@@ -74,12 +77,14 @@ def levels_and_bases(skills: Sequence[Skill]) -> tuple[dict[str, int], dict[str,
     for mark in marks:
         marked = [mark(name, row) for name, row in zip(names, skills, strict=True)]
         names = _told_apart(names, marked)
-    named = list(zip(_numbered(names), skills, strict=True))
-    own = {with_specialty(row.name, row.specialty): row.base for row in skills if row.base}
-    return (
-        {name: row.level for name, row in named},
-        {name: base for name, row in named if (base := row.base or own.get(row.default))},
-    )
+    own_bases = {with_specialty(row.name, row.specialty): row.base for row in skills if row.base}
+    levels = {}
+    bases = {}
+    for name, row in zip(_numbered(names), skills, strict=True):
+        levels[name] = row.level
+        if base := row.base or own_bases.get(row.default):  # A technique takes its skill's.
+            bases[name] = base
+    return levels, bases
 
 
 def distinct_attacks(attacks: Iterable[Attack]) -> tuple[Attack, ...]:
@@ -95,10 +100,12 @@ def distinct_attacks(attacks: Iterable[Attack]) -> tuple[Attack, ...]:
     )
     if len(tidied) > limits.ATTACKS:
         raise Refusal(f"That sheet has too many attacks: the limit is {limits.ATTACKS:,}.")
-    shared, seen = Counter(key(attack.name) for attack in tidied), Counter[str]()
+    shared = Counter(key(attack.name) for attack in tidied)
+    seen = Counter[str]()
     named = []
     for attack in tidied:
-        seen[name := key(attack.name)] += 1
+        name = key(attack.name)
+        seen[name] += 1
         usage = f"{attack.usage} #{seen[name]}".strip() if shared[name] > 1 else attack.usage
         named.append(structs.replace(attack, usage=usage))
     return tuple(named)
@@ -131,13 +138,18 @@ def _at_tech_level(name: str, row: Skill) -> str:
 def _marked(name: str, mark: str) -> str:
     """Return a name with `mark` in brackets after it, within the limit for a name."""
     mark = clip(tidy(mark), _DETAIL)
-    return f"{clip(name, limits.NAME - len(mark) - 3)} ({mark})" if mark else name
+    if not mark:
+        return name
+    ending = f" ({mark})"
+    return clip(name, limits.NAME - len(ending)) + ending
 
 
 def _numbered(names: list[str]) -> list[str]:
     """Add `(#1)`, `(#2)` and so on to names that are still the same."""
     shared = Counter(map(key, names))
-    taken, seen, numbered = set(shared), Counter[str](), []
+    taken = set(shared)
+    seen = Counter[str]()
+    numbered = []
     for name in names:
         new = name
         while shared[key(name)] > 1 and key(new) in taken:

@@ -18,6 +18,8 @@ _GCA4 = (
     "That is a file from GURPS Character Assistant 4, which cannot be read. "
     "Save it as `.gca5` in GCA 5, or use `/character set`."
 )
+_GCA5_ROOT = re.compile(r"<(?:\w+:)?gca5\b")
+_OLD_GCS_ROOT = re.compile(r"(?:<[?!][^>]*>\s*)*<character\b")
 _PACKED = "That file is compressed. Unpack it, and upload the `.gcs` or `.gca5` file inside."
 _SIGNATURES = {b"PK\x03\x04": _PACKED, b"\x1f\x8b": _PACKED, b"%PDF": f"That is a PDF. {UPLOAD}"}
 
@@ -41,16 +43,18 @@ def _read(data: bytes, suffix: str) -> Imported:
     decoded = decode(data)
     text = decoded.text.lstrip() if decoded else ""
     start = text[:8192]
-    if start.startswith("<") and (suffix == ".gca5" or re.search(r"<(?:\w+:)?gca5\b", start)):
+    claims_to_be_gca5 = suffix == ".gca5" or _GCA5_ROOT.search(start)
+    if start.startswith("<") and claims_to_be_gca5:
         return read_gca(xml_tree(text))
     if start.startswith("{"):
         return read_gcs(text)
     if suffix == ".gca4":
         raise Refusal(_GCA4)
-    if re.match(r"(?:<[?!][^>]*>\s*)*<character\b", start):
+    if _OLD_GCS_ROOT.match(start):
         raise Refusal(TOO_OLD)
     if decoded and not text:
         raise Refusal("That file is empty.")
-    if suffix in (".gcs", ".gca5") and (not decoded or "\0" in start):
+    is_text = decoded is not None and "\0" not in start
+    if suffix in (".gcs", ".gca5") and not is_text:
         raise damaged("its text is not UTF-8, UTF-16 or Windows-1252")
     raise Refusal(FOREIGN)

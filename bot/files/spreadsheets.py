@@ -5,19 +5,20 @@ import io
 import re
 import warnings
 import zipfile
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from functools import cache, partial
 from itertools import islice
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from openpyxl import load_workbook
 from openpyxl.utils.cell import range_boundaries
 
 from bot.errors import Refusal
-from bot.files.columns import header_score
+from bot.files.key_rows import header_score
 from bot.model import limits
 from bot.text import quote
 
@@ -30,6 +31,16 @@ TITLE_ROWS = 100
 _MOST_ROWS = 5 * (limits.DOORS + limits.SECRETS)
 _MOST_COLUMNS = 16_384  # Excel's own limit. Much further, and columns have no letters.
 _MOST_CELLS = 3_000_000
+
+_SEPARATORS = ",;\t|"
+_DECLARED_SEPARATOR = re.compile(r'"?sep=([,;:|\t])"?[\r\n]', re.IGNORECASE)
+_QUOTED = r'(?:^|(?<=[{0}\r\n])) *("[^"]*+(?:""[^"]*+)*+") *(?=[{0}\r\n]|$)'
+
+_UNCALCULATED = "#CALC!"
+_MOST_UNPACKED = 16 * 2**20
+_MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=.([A-Z]+\d+:[A-Z]+\d+)")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_ESCAPED_CONTROL = re.compile("_x00[01][0-9A-F]_")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,11 +80,6 @@ def filled(rows: Iterable[list[str]]) -> list[Row]:
     return kept
 
 
-_SEPARATORS = ",;\t|"
-_DECLARED_SEPARATOR = re.compile(r'"?sep=([,;:|\t])"?[\r\n]', re.IGNORECASE)
-_QUOTED = r'(?:^|(?<=[{0}\r\n])) *("[^"]*+(?:""[^"]*+)*+") *(?=[{0}\r\n]|$)'
-
-
 def read_delimited(text: str) -> Grid:
     """Split text into rows and cells, by whichever separator gives the best header."""
     csv.field_size_limit(max(len(text), csv.field_size_limit()))  # A long cell is named later.
@@ -94,23 +100,16 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
     rows = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
     )
-    whole = 0
+    rows_read = 0
     try:
         for row in rows:
-            whole += 1
+            rows_read += 1
             yield row
     except csv.Error:
         raise Refusal(
-            f'Row {whole + 1} has a cell that starts with `"` and does not end with one. '
+            f'Row {rows_read + 1} has a cell that starts with `"` and does not end with one. '
             "Put the whole cell in quotes, and double any inside it."
         ) from None
-
-
-_UNCALCULATED = "#CALC!"
-_MOST_UNPACKED = 16 * 2**20
-_MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=.([A-Z]+\d+:[A-Z]+\d+)")
-_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
-_ESCAPED_CONTROL = re.compile("_x00[01][0-9A-F]_")
 
 
 def read_xlsx(data: bytes) -> Book:
@@ -118,7 +117,7 @@ def read_xlsx(data: bytes) -> Book:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             # zipfile never unpacks more of a member than is declared here.
-            if sum(each.file_size for each in archive.infolist()) > _MOST_UNPACKED:
+            if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED:
                 raise Refusal(
                     f"That file unpacks too far: the limit is {_MOST_UNPACKED >> 20} MiB. "
                     "Save it as CSV, and upload that."
@@ -126,14 +125,14 @@ def read_xlsx(data: bytes) -> Book:
             if not any(name.endswith("workbook.xml") for name in archive.namelist()):
                 raise Refusal(f"That file is not an Excel workbook. {SAVE_AS}")
         with warnings.catch_warnings(action="ignore"):
-            return _read(data)
+            return _read_workbook(data)
     except (Refusal, MemoryError):
         raise
     except Exception:  # noqa: BLE001 - openpyxl meets damage with errors of every kind.
         raise Refusal(f"That workbook is damaged. {SAVE_AS}") from None
 
 
-def _read(data: bytes) -> Book:
+def _read_workbook(data: bytes) -> Book:
     """Read each visible sheet, and fill in the cells that are merged down a column."""
     book = Book([])
     as_written = cache(partial(_sheets, data, values=False))
@@ -190,14 +189,21 @@ def _number(value: float, shown_as: str) -> str:
         return f"{value * 100:.12g}%"
     if "#,##" in shown_as:
         return f"{value:,.15g}"
-    return f"{value:.15g}".zfill(0 if shown_as.strip("0") else len(shown_as))
+    if set(shown_as) == {"0"}:
+        return f"{value:.15g}".zfill(len(shown_as))
+    return f"{value:.15g}"
 
 
 def _fill_down(rows: list[Row], merged: str) -> None:
     """Copy the top cell of a merged range, such as `A2:A5`, into each row below it."""
-    left, top, _, bottom = (each or 0 for each in range_boundaries(merged))
-    spanned = rows[bisect_left(rows, (top, [])) : bisect_left(rows, (bottom + 1, []))]
-    if spanned and spanned[0][0] == top and len(first := spanned[0][1]) >= left:
-        for _, cells in spanned[1:]:
-            cells.extend([""] * (left - len(cells)))
-            cells[left - 1] = first[left - 1]
+    left, top, _, bottom = (bound or 0 for bound in range_boundaries(merged))
+    start = bisect_left(rows, top, key=itemgetter(0))
+    end = bisect_right(rows, bottom, key=itemgetter(0))
+    if start == end:
+        return
+    (first_number, first_cells), *below = rows[start:end]
+    if first_number != top or len(first_cells) < left:  # The merged cell is blank.
+        return
+    for _, cells in below:
+        cells.extend([""] * (left - len(cells)))
+        cells[left - 1] = first_cells[left - 1]

@@ -17,6 +17,7 @@ from bot.text import plural
 
 _MOST_SHAPES = 2_000
 _READ_AS = "Read as Watabou's One Page Dungeon. A room that has a note has its number on the map."
+_STRAY = "That Watabou file is damaged: a door or a note is in no room. Save it again."
 _GUESSES = (
     "**Our guesses:** each special door has an average lock, each portcullis is average metalwork, "
     "and each door that is shut fast has an average bar."
@@ -53,6 +54,7 @@ _TAKEN_AS: dict[int, tuple[str, Cells]] = {
     _Type.STEPS: ("steps", _OPENING),
 }
 """The noun in each kind of door's name, and its other cells."""
+_MERE_OPENINGS = (_Type.GAP, _Type.ARCHWAY, _Type.STEPS)
 _WORKED_FROM_THE_FAR_SIDE = (_Type.PORTCULLIS, _Type.SECRET, _Type.SHUT_FAST)
 
 
@@ -118,23 +120,21 @@ def read_watabou(file: WatabouFile) -> Book:
         raise Refusal(f"That map is too large: the limit is {_MOST_SHAPES:,} rooms or doors.")
     notes: dict[_Rect, list[_Note]] = {}
     for note in file.notes:
-        notes.setdefault(_rect_at(file, note.pos.x, note.pos.y) or _refuse_stray(), []).append(note)
-    doors = sorted(file.doors, key=lambda door: (door.x, door.y) != (0, 0))
+        room = _rect_at(file, note.pos.x, note.pos.y)
+        if room is None:
+            raise Refusal(_STRAY)
+        notes.setdefault(room, []).append(note)
+    doors = sorted(file.doors, key=lambda door: (door.x, door.y) != (0, 0))  # The entrance leads.
     links = [_link(file, door) for door in doors]
     passages = {rect for rect in file.rects if min(rect.w, rect.h) == 1 and rect not in notes}
     _shorten_passages(links, passages)
-    rooms = _room_names(
-        [*(end.room for link in links for end in link.ends), *notes], notes, passages
-    )
+    with_a_door = [end.room for link in links for end in link.ends]
+    rooms = _room_names([*with_a_door, *notes], notes, passages)
     said = [_READ_AS, _GUESSES, _LEFT_OUT]
-    if unknown := sum(link.type not in _TAKEN_AS for link in links):
+    understood = [link for link in links if link.type in _TAKEN_AS]
+    if unknown := len(links) - len(understood):
         said.append(f"⚠️ Left out, as of a kind that is not understood: {plural(unknown, 'door')}.")
-    return book_of([*_door_rows(links, rooms), *_room_rows(file, rooms, notes)], said)
-
-
-def _refuse_stray() -> _Rect:
-    """Refuse a file in which a door or a note belongs to no room."""
-    raise Refusal("That Watabou file is damaged: a door or a note is in no room. Save it again.")
+    return book_of([*_door_rows(understood, rooms), *_room_rows(file, rooms, notes)], said)
 
 
 def _rect_at(file: WatabouFile, x: float, y: float) -> _Rect | None:
@@ -149,10 +149,12 @@ def _link(file: WatabouFile, door: _WatabouDoor) -> _Link:
         x = sign * door.dir.x
         y = sign * door.dir.y
         wall = next((name for name, step in STEPS.items() if step == (x, y)), None)
-        if wall and (room := _rect_at(file, door.x - x, door.y - y)):
-            ends.append(_End(room, wall, 1 + (door.x - room.x if y else door.y - room.y)))
+        room = _rect_at(file, door.x - x, door.y - y)
+        if wall and room:
+            along = door.x - room.x if y else door.y - room.y
+            ends.append(_End(room, wall, square=along + 1))
     if not ends:
-        _refuse_stray()
+        raise Refusal(_STRAY)
     return _Link(door.type, ends)
 
 
@@ -161,13 +163,14 @@ def _shorten_passages(links: list[_Link], passages: set[_Rect]) -> None:
 
     Passages that open into each other become one, and one with only two ends joins a room.
     """
-    bends = [
-        it for it in links if it.type in (_Type.GAP, _Type.ARCHWAY, _Type.STEPS) and it.ends[1:]
-    ]
-    # Those within passages go first, since they decide how many ends each passage has.
-    for bend in sorted(
-        bends, key=lambda it: (any(end.room not in passages for end in it.ends), it.type)
-    ):
+
+    def priority(bend: _Link) -> tuple[bool, int]:
+        # Those within passages go first, since they decide how many ends each passage has.
+        touches_a_room = any(end.room not in passages for end in bend.ends)
+        return touches_a_room, bend.type
+
+    bends = [link for link in links if link.type in _MERE_OPENINGS and len(link.ends) == 2]
+    for bend in sorted(bends, key=priority):
         if not _absorb(links, passages, bend, *bend.ends):
             _absorb(links, passages, bend, *reversed(bend.ends))
 
@@ -184,9 +187,13 @@ def _absorb(links: list[_Link], passages: set[_Rect], bend: _Link, kept: _End, l
     if lost.room not in passages or loops:
         return False
     into_a_room = kept.room not in passages
-    # A passage to a secret door looks like a dead end, and is searched as one.
-    if into_a_room and (len(onward) != 1 or (onward[0][0].type, onward[0][1]) == (_Type.SECRET, 0)):
-        return False
+    if into_a_room:
+        if len(onward) != 1:
+            return False
+        ((link, at),) = onward
+        # A passage to a secret door's near side looks like a dead end, and is searched as one.
+        if link.type == _Type.SECRET and at == 0:
+            return False
     for link, at in onward:
         end = link.ends[at]
         link.ends[at] = kept if into_a_room else _End(kept.room, end.wall, end.square)
@@ -213,18 +220,20 @@ def _room_rows(
     file: WatabouFile, rooms: dict[_Rect, str], notes: dict[_Rect, list[_Note]]
 ) -> Iterator[Cells]:
     """Yield a row for each room that has a note. The first room's has the dungeon's story too."""
-    story = [file.title and f"{file.title}.", file.story]
+    story = [f"{file.title}." if file.title else "", file.story]
     for room, name in rooms.items():
-        if note := " ".join(filter(None, [*story, *(each.text for each in notes.get(room, ()))])):
-            yield {"room": name, "note": note}
+        texts = story + [note.text for note in notes.get(room, ())]
+        if any(texts):
+            yield {"room": name, "note": " ".join(filter(None, texts))}
         story = []
 
 
 def _door_rows(links: list[_Link], rooms: dict[_Rect, str]) -> Iterator[Cells]:
     """Yield a row for each door, with its name from each side."""
     names = DoorNames()
-    for link in (each for each in links if each.type in _TAKEN_AS):
-        (noun, cells), (near, *far) = _TAKEN_AS[link.type], link.ends
+    for link in links:
+        noun, cells = _TAKEN_AS[link.type]
+        near, *far = link.ends
         row = {**cells, "room": ", ".join(rooms[end.room] for end in link.ends)}
         if link.type == _Type.SECRET:
             row["name"] = names.concealed(rooms[near.room], near.wall, near.square)

@@ -4,22 +4,21 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.model import limits
-from bot.model.doors import (
-    Condition,
-    DoorKeys,
-    DoorSpec,
-)
-from bot.model.doors import Door as Door
+from bot.model.doors import Condition, Door, DoorKeys, DoorSpec, door_keys
 from bot.model.records import Tries
 from bot.model.ways import WayKey
-from bot.store.sql import Repository, dump, load
+from bot.store.sql import Repository, dump, first, load
 from bot.text import KeyedName, key
 
 PREPARED = "doors INDEXED BY prepared_doors WHERE table_id = ?1 AND key IS NOT NULL"
 _IN_ROOM = """id IN (
     SELECT id FROM doors INDEXED BY doors_by_room WHERE table_id = ?1 AND room = ?2 UNION ALL
     SELECT id FROM doors INDEXED BY doors_by_other_room WHERE table_id = ?1 AND other_room = ?2)"""
-_DROPPED = 3
+# This filter is in the SQL so that hidden tries cannot use up the limit on the players' list.
+_KNOWN = """EXISTS (SELECT 1 FROM ledger WHERE before IS NOT NULL AND known = 1
+    AND ledger.actor_id = tries.actor_id AND ledger.door_id = tries.door_id
+    AND ledger.way = tries.way AND id >= json_extract(tries.tries, '$.first_entry'))"""
+_DROPPED = 3  # How many old doors one roll may delete, so that no roll waits long.
 
 
 class DoorSide(NamedTuple):
@@ -32,8 +31,12 @@ class DoorSide(NamedTuple):
     """Whether this is the side from which the party last stood at the door."""
 
 
-def _keyed(name: str | None, its_key: str) -> KeyedName | None:
-    return KeyedName(name, its_key) if name else None
+class Tried(NamedTuple):
+    """One character's tries at a door by one way, with whose they are."""
+
+    actor_id: int
+    way: WayKey
+    tries: Tries
 
 
 class Doors(Repository):
@@ -43,13 +46,21 @@ class Doors(Repository):
         """Load the doors that a query selects, given its SQL from `FROM` onward."""
         query = f"SELECT table_id, spec, name, condition, met, id, side FROM {source}"
         return [
-            Door(table, load(spec, DoorSpec), name, load(condition, Condition), *rest)
-            for table, spec, name, condition, *rest in self._sql(query, values)
+            Door(
+                table_id=table_id,
+                spec=load(spec, DoorSpec),
+                name=name,
+                condition=load(condition, Condition),
+                met=met,
+                id=door_id,
+                side=side,
+            )
+            for table_id, spec, name, condition, met, door_id, side in self._sql(query, values)
         ]
 
     def get(self, door_id: int | None) -> Door | None:
         """Return the door with this id, if there is one."""
-        return next(iter(self._from("doors WHERE id = ?", door_id)), None) if door_id else None
+        return first(self._from("doors WHERE id = ?", door_id)) if door_id else None
 
     def named(self, table_id: int, name: str) -> list[Door]:
         """Return the table's prepared doors that have this name on either side."""
@@ -60,25 +71,31 @@ class Doors(Repository):
     def improvised(self, table_id: int, name: str) -> Door | None:
         """Return the table's improvised door that has exactly this name, if there is one."""
         source = "doors WHERE table_id = ? AND name = ? AND key IS NULL"
-        return next(iter(self._from(source, table_id, name)), None)
+        return first(self._from(source, table_id, name))
 
     def sides(self, table_id: int, *, unmet: bool) -> list[DoorSide]:
         """Return each side of the prepared doors that players have met, or with `unmet` of all."""
         query = f"""SELECT id, side, name, key, json_extract(spec, '$.room[0]'), room,
             json_extract(spec, '$.back'), back_key, json_extract(spec, '$.room[1]'), other_room
             FROM {PREPARED} AND (met IS NOT NULL OR ?2)"""
-        fronts, backs = [], []
-        for door_id, side, *texts in self._sql(query, (table_id, unmet)):
-            name, room, back, beyond = map(_keyed, texts[::2], texts[1::2])
-            assert name is not None, "a prepared door has a name"
-            fronts.append(DoorSide(door_id, name, room, not (side and beyond)))
-            if beyond:
-                backs.append(DoorSide(door_id, back or name, beyond, bool(side)))
+        fronts = []
+        backs = []
+        for row in self._sql(query, (table_id, unmet)):
+            door_id, side, name, name_key, room, room_key = row[:6]
+            back, back_key, far_room, far_room_key = row[6:]
+            front_name = KeyedName(name, name_key)
+            front_room = KeyedName(room, room_key) if room else None
+            party_is_behind = bool(side and far_room)
+            fronts.append(DoorSide(door_id, front_name, front_room, not party_is_behind))
+            if far_room:
+                back_name = KeyedName(back, back_key) if back else front_name
+                back_room = KeyedName(far_room, far_room_key)
+                backs.append(DoorSide(door_id, back_name, back_room, party_is_behind))
         return fronts + backs
 
     def count(self, table_id: int) -> int:
         """Return how many doors are prepared at the table."""
-        return int(self._sql(f"SELECT count(*) FROM {PREPARED}", (table_id,)).fetchone()[0])
+        return self._count(PREPARED, table_id)
 
     def prepared(self, table_id: int) -> list[Door]:
         """Return all of the table's prepared doors, in order of name."""
@@ -107,17 +124,18 @@ class Doors(Repository):
 
     def save_spec(self, door: Door) -> None:
         """Save a door's name and spec. A new door is inserted, and given its id."""
-        room, other_room, *_ = *map(key, door.spec.room), None, None
+        keys = door_keys(door.name or "", door.spec)
+        is_prepared = door.name and not door.spec.improvised
         door.id = self._save(
             "doors",
             door.id,
             {"table_id": door.table_id},
             spec=dump(door.spec),
             name=door.name,
-            key=key(door.name) if door.name and not door.spec.improvised else None,
-            back_key=door.spec.back and key(door.spec.back),
-            room=room,
-            other_room=other_room,
+            key=keys.name if is_prepared else None,
+            back_key=keys.back,
+            room=keys.room,
+            other_room=keys.other_room,
         )
 
     def save_all(self, doors: Mapping[DoorKeys, Door]) -> None:
@@ -154,18 +172,20 @@ class Doors(Repository):
         Doors that players have `met` are counted apart, so that a GM's hidden ones never push them
         out.
         """
-        past = f"""SELECT id FROM doors WHERE table_id = ? AND met IS {"NOT" if met else ""} NULL
+        counted = "met IS NOT NULL" if met else "met IS NULL"
+        past_the_limit = f"""SELECT id FROM doors WHERE table_id = ?1 AND {counted}
             ORDER BY met DESC, id DESC LIMIT {limits.DOORS + _DROPPED}
             OFFSET {limits.RECENT_DOORS}"""
-        query = f"SELECT id FROM ({past}) WHERE id NOT IN (SELECT id FROM {PREPARED}) LIMIT ?"
-        for (door_id,) in self._sql(query, (table_id, _DROPPED)).fetchall():
+        query = f"""SELECT id FROM ({past_the_limit})
+            WHERE id NOT IN (SELECT id FROM {PREPARED}) LIMIT {_DROPPED}"""
+        for door_id in self._values(query, table_id):
             self.delete(door_id)
 
     def tries(self, door_id: int, actor_id: int, way: WayKey) -> Tries:
         """Return one character's tries at a door by one way."""
         query = "SELECT tries FROM tries WHERE door_id = ? AND actor_id = ? AND way = ?"
-        row = self._sql(query, (door_id, actor_id, way)).fetchone()
-        return load(row[0], Tries) if row else Tries()
+        tries = self._value(query, door_id, actor_id, way)
+        return load(tries, Tries) if tries else Tries()
 
     def set_tries(self, door_id: int, actor_id: int, way: WayKey, tries: Tries) -> None:
         """Save one character's tries at a door by one way."""
@@ -180,20 +200,6 @@ class Doors(Repository):
         self._sql("DELETE FROM tries WHERE door_id = ?", (door_id,))
 
 
-# This filter is in the SQL so that hidden tries cannot use up the limit on the players' list.
-_KNOWN = """EXISTS (SELECT 1 FROM ledger WHERE before IS NOT NULL AND known = 1
-    AND ledger.actor_id = tries.actor_id AND ledger.door_id = tries.door_id
-    AND ledger.way = tries.way AND id >= json_extract(tries.tries, '$.first_entry'))"""
-
-
-class Tried(NamedTuple):
-    """One character's tries at a door by one way, with whose they are."""
-
-    actor_id: int
-    way: WayKey
-    tries: Tries
-
-
 class Tallies(Repository):
     """Queries that count the tries at a door, for its card, `/status` and `/undo`."""
 
@@ -202,23 +208,22 @@ class Tallies(Repository):
 
         Tries that only a GM knows of are left out, unless `unseen` is true.
         """
-        query = f"""SELECT actor_id, way, tries FROM tries
-            WHERE door_id = ? AND actor_id IN (SELECT value FROM json_each(?))
-            AND {"true" if unseen else _KNOWN} ORDER BY actor_id, way LIMIT ?"""
-        return [
-            Tried(actor_id, WayKey(way), load(tries, Tries))
-            for actor_id, way, tries in self._sql(query, (door_id, dump(actor_ids), most))
-        ]
+        theirs = "door_id = ? AND actor_id IN (SELECT value FROM json_each(?))"
+        where = theirs if unseen else f"{theirs} AND {_KNOWN}"
+        return self._where(where, door_id, dump(actor_ids), most=most)
 
     def by_strength(self, door_id: int, most: int) -> list[Tried]:
         """Return up to `most` characters' tries at forcing a door, of those that players know."""
-        query = f"""SELECT actor_id, way, tries FROM tries
-            WHERE door_id = ? AND way IN (?, ?) AND {_KNOWN} ORDER BY actor_id, way LIMIT ?"""
-        rows = self._sql(query, (door_id, WayKey.FORCE, WayKey.FEAT, most))
+        where = f"door_id = ? AND way IN (?, ?) AND {_KNOWN}"
+        return self._where(where, door_id, WayKey.FORCE, WayKey.FEAT, most=most)
+
+    def _where(self, where: str, *values: object, most: int) -> list[Tried]:
+        query = f"SELECT actor_id, way, tries FROM tries WHERE {where} ORDER BY 1, 2 LIMIT ?"
+        rows = self._sql(query, (*values, most))
         return [Tried(actor_id, WayKey(way), load(tries, Tries)) for actor_id, way, tries in rows]
 
     def any_at(self, door_id: int, after: int = -1) -> bool:
         """Whether anyone has made an attempt at the door since the entry `after`."""
-        query = """SELECT 1 FROM tries WHERE door_id = ? AND json_extract(tries, '$.attempts')
+        rows = """tries WHERE door_id = ? AND json_extract(tries, '$.attempts')
             AND json_extract(tries, '$.last_entry') > ?"""
-        return self._sql(query, (door_id, after)).fetchone() is not None
+        return self._exists(rows, door_id, after)
