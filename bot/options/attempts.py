@@ -24,16 +24,12 @@ from rules.dice.keyboard import plain
 from rules.gurps import Construction, Grade
 from rules.oldschool import Feat, Task
 
-EFFORT = Option(
-    "Extra Effort: more ST, such as +2 or 10%",
-    values.effort,
-    aliases=["extra effort"],
-)
+EFFORT = Option("Extra Effort: more ST, such as +2 or 10%", values.effort, aliases=["extra effort"])
 MOTIVATED = Flag("Fear, anger or a loved one drives the Extra Effort: +5")
 KIND = Option(
     "What is in the way",
     values.task,
-    [each.value for each in Task],
+    list(values.by_value(Task)),
     bare=["stuck", "locked", "bars"],
     says="{}",
 )
@@ -51,7 +47,8 @@ class _HelperList(Named):
     """The helpers in `/force`. Only the party's names tell Salt and Pepper from two people."""
 
     def whole(self, text: str, line: LineContext) -> list[Reading]:
-        line.wants_names |= bool(_BETWEEN_HELPERS.search(plain(text)))
+        if _BETWEEN_HELPERS.search(plain(text)):
+            line.wants_names = True
         return super().whole(text, line)
 
 
@@ -89,15 +86,16 @@ class ForceOptions(Options):
             raise Refusal(
                 "`motivated` helps only with Extra Effort. Add `effort`, as in `effort:+2`."
             )
-        return self._at(construction(self))
+        return self._at(_construction(self))
 
     def _at(self, door: Construction | None) -> AttemptParams:
         """The attempt, at a door of this construction. None means that none was typed."""
+        effort = replace(self.effort, motivated=bool(self.motivated)) if self.effort else None
         party = self.names.get("helpers", ())
         return replace(
-            attempt_params(self, stat_terms(self)),
+            attempt_params(self, _stat_terms(self)),
             description=DoorSpec(door),
-            effort=self.effort and replace(self.effort, motivated=bool(self.motivated)),
+            effort=effort,
             helpers=_helpers(self.helpers, party) if self.helpers else (),
         )
 
@@ -120,7 +118,6 @@ class FeatOptions(Options):
     hidden = shared.HIDDEN
 
     def params(self) -> AttemptParams:
-        """The old-school feat of strength that these options describe."""
         return _feat_params(self, _feat(self))
 
 
@@ -138,20 +135,25 @@ class OddsOptions(ForceOptions):
     @property
     def system(self) -> System | None:
         """The game system that the typed stats belong to, or None if none were typed."""
-        gurps, percentile = _GURPS_ONLY & self.given.keys(), _PERCENTILE_ONLY & self.given.keys()
+        gurps = _GURPS_ONLY & self.given.keys()
+        percentile = _PERCENTILE_ONLY & self.given.keys()
         if gurps and percentile:
             raise Refusal(f"`{min(gurps)}` and `{min(percentile)}` belong to different systems.")
-        return System.GURPS if gurps else System.PERCENTILE if percentile else None
+        if gurps:
+            return System.GURPS
+        return System.PERCENTILE if percentile else None
 
     @property
     def names_a_door(self) -> bool:
         """Whether the options name a prepared door or describe another."""
-        return bool(self.door or self.kind or construction(self))
+        return bool(self.door or self.kind or _construction(self))
 
     def force_params(self) -> AttemptParams:
         """The attempt in GURPS terms, whichever system's words described the door."""
         door, feat = self._described()
-        return self._at(door or (CONSTRUCTIONS.get(feat.task) if feat else None))
+        if feat and not door:
+            door = CONSTRUCTIONS.get(feat.task)
+        return self._at(door)
 
     def feat_params(self) -> AttemptParams:
         """The attempt in old-school terms, whichever system's words described the door."""
@@ -160,23 +162,51 @@ class OddsOptions(ForceOptions):
 
     def _described(self) -> tuple[Construction | None, Feat | None]:
         """The door as typed in GURPS terms and as a feat. Two that disagree are refused."""
-        door, feat = construction(self), _feat(self)
+        door = _construction(self)
+        feat = _feat(self)
         if door and feat and feat_at(door) != feat:
             raise Refusal("That describes the door twice, and differently. Give one description.")
         return door, feat
 
 
+class EffortForm(Options):
+    """The inputs of the form that the Extra Effort button opens."""
+
+    st = shared.ST
+    effort = EFFORT
+    will = shared.WILL
+    motivated = MOTIVATED
+
+    def params(self) -> AttemptParams:
+        effort = replace(self.need(EFFORT), motivated=bool(self.motivated))
+        return AttemptParams(terms=_stat_terms(self), effort=effort)
+
+
+class StatsForm(Options):
+    """The inputs of the forms that ask for the stats to force a door with, in either system."""
+
+    st = shared.ST
+    skill = shared.SKILL
+    lifting = shared.LIFTING
+    crowbar = shared.CROWBAR
+    fp = shared.FP
+    will = shared.WILL
+    strength = shared.STRENGTH
+
+    def params(self) -> AttemptParams:
+        return AttemptParams(terms=_stat_terms(self))
+
+
 def _feat_params(options: FeatOptions | OddsOptions, feat: Feat | None) -> AttemptParams:
     """The parameters of an attempt at `feat`, from the options of `/feat` or `/odds`."""
-    given = options.given
-    terms = stat_terms(options)
+    terms = _stat_terms(options)
     in_place_of_the_doors = FeatTerms(feat, options.target, options.method)
     if in_place_of_the_doors != FeatTerms():
         terms = structs.replace(terms, feat=in_place_of_the_doors)
     return replace(
         attempt_params(options, terms),
         description=DoorSpec(feat=feat, target=options.target, method=options.method),
-        percentages_only="base" in given and "kind" not in given,
+        percentages_only=options.base is not None and options.kind is None,
     )
 
 
@@ -192,29 +222,38 @@ def attempt_params(options: Options, terms: AttemptTerms) -> AttemptParams:
     )
 
 
-def stat_terms(options: Options) -> AttemptTerms:
+def _stat_terms(options: Options) -> AttemptTerms:
     """The terms of an attempt whose options are a character's stats and a modifier."""
     return AttemptTerms(stats=shared.typed_stats(options), modifier=options.given.get("modifier"))
 
 
 def _helpers(typed: Name, party: Sequence[str]) -> tuple[int | Name, ...]:
-    """The helpers in a typed list, each as an ST or as a name. A name in `party` is never cut."""
+    """The helpers in a typed list, each as an ST or as a name."""
     if typed.key in ("no", "none", "nobody"):
         return (0,)
-    masked = plain(typed.text)
-    for name in sorted(map(plain, party), key=len, reverse=True):
-        masked = masked.replace(name, "x" * len(name)) if _BETWEEN_HELPERS.search(name) else masked
-    cuts = [0, *(at for gap in _BETWEEN_HELPERS.finditer(masked) for at in gap.span()), None]
-    each = [
-        text for cut in zip(cuts[::2], cuts[1::2], strict=True) if (text := typed.text[slice(*cut)])
-    ]
-    if len(each) > _MOST_HELPERS:
+    texts = _split_helpers(typed.text, party)
+    if len(texts) > _MOST_HELPERS:
         raise Refusal(f"The limit is {_MOST_HELPERS} helpers.")
-    numbers = (re.fullmatch(r"(?:st ?)?(-?\d+)", plain(text)) for text in each)
-    return tuple(
-        shared.ST.read_alone(number[1]) if number else Name(text)
-        for text, number in zip(each, numbers, strict=True)
-    )
+    helpers: list[int | Name] = []
+    for text in texts:
+        number = re.fullmatch(r"(?:st ?)?(-?\d+)", plain(text))
+        helpers.append(shared.ST.read_alone(number[1]) if number else Name(text))
+    return tuple(helpers)
+
+
+def _split_helpers(text: str, party: Sequence[str]) -> list[str]:
+    """Cut a list of helpers apart, but not within a name in `party`, such as Salt and Pepper."""
+    masked = plain(text)
+    for name in sorted(map(plain, party), key=len, reverse=True):
+        if _BETWEEN_HELPERS.search(name):
+            masked = masked.replace(name, "x" * len(name))
+    helpers = []
+    start = 0
+    for gap in _BETWEEN_HELPERS.finditer(masked):
+        helpers.append(text[start : gap.start()])
+        start = gap.end()
+    helpers.append(text[start:])
+    return [helper for helper in helpers if helper]
 
 
 def parts(options: Options) -> dict[str, Grade | None]:
@@ -227,7 +266,7 @@ def parts(options: Options) -> dict[str, Grade | None]:
     return given
 
 
-def construction(options: Options) -> Construction | None:
+def _construction(options: Options) -> Construction | None:
     """What the typed door is made of, or None if the options describe no door."""
     given = parts(options)
     door = Construction(given.get("lock"), given.get("metal"), given.get("bar"))
@@ -242,34 +281,6 @@ def _feat(options: FeatOptions | OddsOptions) -> Feat | None:
         raise Refusal(
             f"`kind:{options.kind}` has its own percentages. For yours, use `kind:custom`."
         )
-    return Feat.of(Task.CUSTOM) if options.base is None else Feat.custom(options.base, options.step)
-
-
-class EffortForm(Options):
-    """The inputs of the form that the Extra Effort button opens."""
-
-    st = shared.ST
-    effort = EFFORT
-    will = shared.WILL
-    motivated = MOTIVATED
-
-    def params(self) -> AttemptParams:
-        """The attempt with Extra Effort that this form asks for."""
-        effort = replace(self.need(EFFORT), motivated=bool(self.motivated))
-        return AttemptParams(terms=stat_terms(self), effort=effort)
-
-
-class StatsForm(Options):
-    """The inputs of the forms that ask for the stats to force a door with, in either system."""
-
-    st = shared.ST
-    skill = shared.SKILL
-    lifting = shared.LIFTING
-    crowbar = shared.CROWBAR
-    fp = shared.FP
-    will = shared.WILL
-    strength = shared.STRENGTH
-
-    def params(self) -> AttemptParams:
-        """An attempt with these stats."""
-        return AttemptParams(terms=stat_terms(self))
+    if options.base is None:
+        return Feat.of(Task.CUSTOM)
+    return Feat.custom(options.base, options.step)

@@ -1,4 +1,4 @@
-"""The options of `/pick`, `/bash`, `/listen` and `/search`, which their forms share."""
+"""The options of `/open`, `/pick`, `/bash`, `/listen` and `/search`, which their forms share."""
 
 import re
 from dataclasses import replace
@@ -14,7 +14,7 @@ from bot.options import doors, shared
 from bot.options.attempts import attempt_params
 from bot.options.parsing import values
 from bot.options.parsing.option import Option
-from bot.options.parsing.passage import SIGNED, LineContext, Reading, reading_of
+from bot.options.parsing.passage import SIGNED, LineContext, Reading, as_guesses, reading_of
 from bot.options.parsing.reader import Options
 from bot.options.parsing.text import Prose, StoredName
 from bot.options.parsing.values import Unreadable
@@ -24,7 +24,7 @@ from rules.dice.keyboard import plain
 from rules.gurps import MOST_BLOWS
 
 
-def level(text: str) -> Level:
+def _level(text: str) -> Level:
     """Read a GURPS skill level such as `14`, or an old-school chance such as `2 in 6`."""
     if text.isdecimal():
         return values.stat(text)
@@ -42,7 +42,6 @@ class TryOptions(Options):
     hidden = shared.HIDDEN
 
     def params(self) -> AttemptParams:
-        """The attempt to open a door that these options describe."""
         return attempt_params(self, AttemptTerms())
 
 
@@ -53,7 +52,7 @@ class PickOptions(Options):
     filler = ("lock", "pick")
     skill = Option(
         "DX-based Lockpicking, such as 14; or Open Locks, such as 25%",
-        level,
+        _level,
         aliases=["lockpicking", "open locks"],
     )
     door = shared.DOOR
@@ -63,7 +62,6 @@ class PickOptions(Options):
     hidden = shared.HIDDEN
 
     def params(self) -> AttemptParams:
-        """The attempt to pick a lock that these options describe."""
         return attempt_params(self, AttemptTerms(level=self.skill, modifier=self.modifier))
 
 
@@ -72,8 +70,7 @@ class BashOptions(Options):
 
     example = "2d+1 cut blows:3"
     damage = DamageText(
-        "Such as 2d+1 cut, or one of your attacks; your best if not given",
-        own_attacks,
+        "Such as 2d+1 cut, or one of your attacks; your best if not given", own_attacks
     )
     blows = Option(
         "Strike until it opens, this many times at most",
@@ -86,17 +83,13 @@ class BashOptions(Options):
     door = shared.DOOR
     new = shared.NEW
     modifier = Option(
-        "Added to each blow's damage, such as +2",
-        values.stat,
-        aliases=["mod"],
-        alone=SIGNED,
+        "Added to each blow's damage, such as +2", values.stat, aliases=["mod"], alone=SIGNED
     )
     character = shared.CHARACTER
     hidden = shared.HIDDEN
     st = shared.ST
 
     def params(self) -> AttemptParams:
-        """The blows at a door that these options describe."""
         stats = Sheet(st=self.st, damage=self.damage)
         terms = AttemptTerms(stats=stats, modifier=self.modifier, blows=self.blows)
         return replace(
@@ -114,8 +107,8 @@ class _DoorListenedAt(StoredName):
         is_current = plain(name).rstrip(".") in ("the door", "door", "it")
         readings = [Reading()] if is_current else super().whole(name, line)
         if text.isdecimal() and "skill" not in line.keyed and not self.is_stored(text, line):
-            readings = reading_of(ListenOptions.skill, text) + readings
-            return [reading.doubted("Is that your Hearing?") for reading in readings]
+            as_hearing = reading_of(ListenOptions.skill, text)
+            return as_guesses("Is that your Hearing?", as_hearing, readings)
         return readings
 
 
@@ -126,7 +119,7 @@ class ListenOptions(Options):
     door = _DoorListenedAt(shared.DOOR.description, shared.DOOR.suggestions)
     skill = Option(
         "Hearing, such as 12; or Listen, such as 2 in 6",
-        level,
+        _level,
         aliases=["hearing", "per", "perception"],
         says="Hearing {}",
         alone=re.compile(CHANCE),
@@ -137,7 +130,6 @@ class ListenOptions(Options):
     hidden = shared.HIDDEN_BY_DEFAULT
 
     def params(self) -> AttemptParams:
-        """The attempt to listen at a door that these options describe."""
         return attempt_params(self, AttemptTerms(level=self.skill, modifier=self.modifier))
 
 

@@ -14,6 +14,7 @@ from bot.options.parsing.passage import (
     LineContext,
     Reading,
     TooLong,
+    as_guesses,
     cheapest,
     failed,
     joined,
@@ -33,7 +34,6 @@ from bot.options.rolls.targets import (
     RollText,
     Target,
     against,
-    as_guesses,
     success_roll,
     target_in_words,
     target_readings,
@@ -50,6 +50,9 @@ from rules.dice.keyboard import plain
 from rules.dice.labels import DISTANCE, Words, folded, suspect_beside_dice, suspect_words
 from rules.gurps import Damage
 
+Rollable: TypeAlias = tuple[Expression, ...] | Against | SheetDamage
+"""What `/roll` can roll. Expressions have labels of their own only where there are several."""
+
 _REPEATS_OR_A_FACTOR = "may repeat the roll, as `2#3d6` does, or multiply it, as `(3d6+1)*2` does"
 _DIALECTS = {
     r"^[-+]1?d20\b": "may mean advantage, which is `2d20kh1`, or disadvantage, `2d20kl1`",
@@ -62,69 +65,18 @@ _DIALECTS = {
     r"d(\d+) ?> ?\1\b": "counts dice, and none can show so much. For a total, give just the dice",
 }
 
-
-def refuse_dialects(text: str) -> None:
-    """Raise a `Refusal` if the notation in `text` may not mean what it says."""
-    for pattern, doubt in _DIALECTS.items():
-        if found := re.search(pattern, folded(text)):
-            words = quote(text[found.start() : found.end()])
-            raise Refusal(f"{words} {doubt}. Dice in quotes are rolled just as they are written.")
-
-
 _ANY_ST = Damage(1)
 _BASIC_DAMAGE_FIRST: Spellings = {
     r"^(\d+d6?(?: ?[-+] ?\d+)?) ?(?:\+|plus) ?(sw(?:ing)?|thr(?:ust)?)\b": r"\2+\1",  # 1d+thr
     r"^(sw(?:ing)?|thr(?:ust)?) plus ": r"\1+",
 }
 _BY_NAME = re.compile(
-    r"(?P<after>[^#]+) (?:damage|dmg)|(?:damage|dmg) (?:with |for )?(?:my )?(?P<before>.+)"
+    r"(?P<leading>[^#]+) (?:damage|dmg)|(?:damage|dmg) (?:with |for )?(?:my )?(?P<trailing>.+)"
 )
 _WITH = re.compile(r"^(?:with |using )?(?:my |an? |the )?(?=\S)", re.IGNORECASE)
 _THE_DOOR = re.compile(
     r"(?:(?:it|the door|down|in|open)\b[ ,.]*)+(?:for )?(?=$|with |using |\d|sw|thr)"
 )
-
-
-class DamageText(RollText[str]):
-    """The option of `/bash`: damage, or an attack by name. It takes a sheet to tell which."""
-
-    most = limits.LABEL
-
-    def __init__(self, description: str, suggestions: Suggestions) -> None:
-        super().__init__(description, lambda text: _WITH.sub("", text), suggestions)
-
-    def whole(self, text: str, line: LineContext) -> list[Reading]:
-        if door := _THE_DOOR.match(plain(text)):
-            text = text[door.end() :]
-        if not self.is_stored(text, line):
-            text = _in_notation(with_dice_in_figures(text))
-        return super().whole(text, line) if text else [Reading()]
-
-
-def damage_from_st(text: str) -> tuple[str, str] | None:
-    """Return the swing or thrust damage that `text` starts with, and the rest, if it has any."""
-    if not re.match(r"(?:\d+d[-+\d ]*(?:plus )?)?(?:sw|thr)", plain(text)):
-        return None
-    text = _in_notation(text)
-    found = Damage.leading(text, _ANY_ST, _ANY_ST) if text[0].isalpha() else None
-    return found and (text.removesuffix(found[1]).strip(), found[1].lstrip(",:; "))
-
-
-def sheet_damage(text: str) -> SheetDamage | None:
-    """Return the damage that `text` asks for, if it is `axe damage` or such as `sw+2 cut`."""
-    if found := _BY_NAME.fullmatch(plain(text)):
-        return SheetDamage(text[slice(*found.span(found.lastgroup or 0))])
-    return SheetDamage(text) if damage_from_st(text) else None
-
-
-def _in_notation(text: str) -> str:
-    """Return `text` with damage that is said in words, such as `swing plus two`, as `swing+2`."""
-    in_figures = Words.read(text).sub("MODIFIER", lambda modifier: f" {modifier.signed:+}")
-    return respelled(in_figures, _BASIC_DAMAGE_FIRST)
-
-
-Rollable: TypeAlias = tuple[Expression, ...] | Against | SheetDamage
-"""What `/roll` can roll. Expressions have labels of their own only where there are several."""
 
 _SIMPLEST = re.compile(r"\d*d(?!66)\d+(?:[-+]\d+)?")
 _HIDDEN_BESIDE_DICE = re.compile(r"^hidden[\s,]+(?=[\d(#]|d[\d%])|(?<=[\dd])[\s,]+hidden\s*(?=#)")
@@ -147,6 +99,48 @@ _MORE_THAN_A_SUM = "DICE | (?! NUMBER | PLUS_SIGN | BONUS | PENALTY) CHANGING"
 _ROOM_FOR_PHRASES = 60
 
 
+class DamageText(RollText[str]):
+    """The option of `/bash`: damage, or an attack by name. It takes a sheet to tell which."""
+
+    most = limits.LABEL
+
+    def __init__(self, description: str, suggestions: Suggestions) -> None:
+        super().__init__(description, lambda text: _WITH.sub("", text), suggestions)
+
+    def whole(self, text: str, line: LineContext) -> list[Reading]:
+        if door := _THE_DOOR.match(plain(text)):
+            text = text[door.end() :]
+        if not self.is_stored(text, line):
+            text = _in_notation(with_dice_in_figures(text))
+        return super().whole(text, line) if text else [Reading()]
+
+
+def _damage_from_st(text: str) -> tuple[str, str] | None:
+    """Return the swing or thrust damage that `text` starts with, and the rest, if it has any."""
+    if not re.match(r"(?:\d+d[-+\d ]*(?:plus )?)?(?:sw|thr)", plain(text)):
+        return None
+    text = _in_notation(text)
+    found = Damage.leading(text, _ANY_ST, _ANY_ST) if text[0].isalpha() else None
+    if found is None:
+        return None
+    _, rest = found
+    return text.removesuffix(rest).strip(), rest.lstrip(",:; ")
+
+
+def _sheet_damage(text: str) -> SheetDamage | None:
+    """Return the damage that `text` asks for, if it is `axe damage` or such as `sw+2 cut`."""
+    if found := _BY_NAME.fullmatch(plain(text)):
+        start, end = found.span("leading" if found["leading"] else "trailing")
+        return SheetDamage(text[start:end])
+    return SheetDamage(text) if _damage_from_st(text) else None
+
+
+def _in_notation(text: str) -> str:
+    """Return `text` with damage that is said in words, such as `swing plus two`, as `swing+2`."""
+    in_figures = Words.read(text).sub("MODIFIER", lambda modifier: f" {modifier.signed:+}")
+    return respelled(in_figures, _BASIC_DAMAGE_FIRST)
+
+
 class Notation(RollText[Rollable]):
     """The option of `/roll`, which takes anything that can be rolled."""
 
@@ -162,7 +156,7 @@ class Notation(RollText[Rollable]):
             return reading_of(self, text)
         if found := _HIDDEN_BESIDE_DICE.search(folded(text)):
             rest = f"{text[: found.start()]} {text[found.end() :]}".strip()
-            hidden = reading_of(line.vocabulary.bare["hidden"], "yes")
+            hidden = reading_of(shared.HIDDEN, "yes")
             return joined(hidden, super().readings(rest, line))
         return super().readings(text, line)
 
@@ -213,13 +207,13 @@ class _RollReader:
         if len(typed) > MAX_LENGTH + limits.LABEL:
             raise Refusal(f"The limit is {MAX_LENGTH} characters of dice, and a label.")
         text = with_dice_in_figures(typed)
-        refuse_dialects(text)
-        if found := damage_from_st(text):
+        _refuse_dialects(text)
+        if found := _damage_from_st(text):
             return self._damage(*found)
         words = Words.read(text)
         if words.has("DICE"):
             return self._dice(words)
-        if sheet_damage(text):
+        if _sheet_damage(text):
             return joined(reading_of(self._option, text), self._labelled(""))
         no_dice = f"{quote(text)} has no dice in it."
         if words.has("^(SIGN NUMBER | WITH | EDGE | DIE)+ $"):
@@ -241,11 +235,12 @@ class _RollReader:
     def _dice(self, words: Words) -> list[Reading]:
         """Return the readings of words that hold dice: a success roll, one roll or several."""
         rolls = self._rolls_in(words)
-        if len(rolls) == 1 and (as_a_check := self._success_roll(rolls[0])):
+        as_a_check = self._success_roll(rolls[0]) if len(rolls) == 1 else []
+        if as_a_check:
             return as_a_check
-        suspects = (suspect_beside_dice(roll.words) for roll in rolls)
-        if suspect := next(filter(None, suspects), ""):
-            return self._despite(suspect, words, rolls)
+        for roll in rolls:
+            if suspect := suspect_beside_dice(roll.words):
+                return self._despite(suspect, words, rolls)
         if _UNCLEAR_COMPARISON.search(words.lower):
             why = "A comparison counts the dice that meet it. For their total, leave it out."
             return as_guesses(why, self._rolled(rolls))
@@ -266,7 +261,8 @@ class _RollReader:
         """Refuse `suspect` words, or ask if they only spell out a sum that stands apart."""
         found = _DICE_SET_APART.fullmatch(words.lower)
         label = Words.read(found["label"]) if found else words
-        if label.has(_MORE_THAN_A_SUM) or suspect_words(rolls[0].words.cut("ROLL").after):
+        after_the_dice = rolls[0].words.cut("ROLL").after
+        if label.has(_MORE_THAN_A_SUM) or suspect_words(after_the_dice):
             notation = " & ".join(roll.notation for roll in rolls)
             labels = " ".join(roll.label for roll in rolls).strip()
             raise _not_a_label(suspect, f"{notation} # {labels}")
@@ -314,12 +310,22 @@ class _RollReader:
     def _labelled(self, words: str) -> list[Reading]:
         """Return the reading that labels the roll with `words`, and with any text after a `#`."""
         label = " ".join(f"{words} {self._comment}".split())
-        return reading_of(self._line.vocabulary.keys["label"][0], label) if label else [Reading()]
+        return reading_of(shared.LABEL, label) if label else [Reading()]
+
+
+def _refuse_dialects(text: str) -> None:
+    """Raise a `Refusal` if the notation in `text` may not mean what it says."""
+    for pattern, doubt in _DIALECTS.items():
+        if found := re.search(pattern, folded(text)):
+            words = quote(text[found.start() : found.end()])
+            raise Refusal(f"{words} {doubt}. Dice in quotes are rolled just as they are written.")
 
 
 def _refuse_a_swallowed_roll(roll: str, comment: str) -> None:
     """Refuse a `#` that has a roll after it, as in `d20 # hit; 2d6` or `#attack d20`."""
-    if _ANOTHER_ROLL.search(folded(comment if roll else comment.replace(" ", ";"))):
+    # With no dice before the `#`, a mere space is enough to set off some after it.
+    separated = comment if roll else comment.replace(" ", ";")
+    if _ANOTHER_ROLL.search(folded(separated)):
         raise Refusal(
             f"{quote(comment)} comes after `#`, so its dice would not be rolled. Put the dice "
             "first, as in `d20 & 2d6 # axe`. For a label with dice in it, use `label:`."
@@ -339,7 +345,7 @@ def _rollable(text: str) -> Rollable:
     """Read `text`, which has no label and nothing in doubt, as dice, damage or a target."""
     if re.match(r"\d*d[\d%]", folded(text)):
         return (parse(text),)
-    if damage := sheet_damage(text):
+    if damage := _sheet_damage(text):
         return damage
     if len(text) > limits.LABEL:
         raise LimitError(f"The limit for a trait is {limits.LABEL} characters.")
@@ -389,5 +395,6 @@ class ContestOptions(Options):
     hidden = shared.HIDDEN
 
     def look_up(self, table: Table) -> None:
-        sides = self.need(ContestOptions.first), self.need(ContestOptions.second)
-        require_traits(table, None, *sides)
+        first = self.need(ContestOptions.first)
+        second = self.need(ContestOptions.second)
+        require_traits(table, None, first, second)

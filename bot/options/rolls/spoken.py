@@ -1,9 +1,9 @@
 """Dice as people say them and as GURPS Game Aid writes them, and what words beside them do.
 
-Its `!` for a blind roll is left for the reader, which asks about anything that may hide a roll.
-
 Two tables hold the phrases, by where each is done. Anywhere else, or where it could mean two
 things, a phrase is left among the words, and the guard on labels refuses it.
+
+Game Aid's `!` for a blind roll is left for the reader, which asks about anything that may hide one.
 """
 
 from __future__ import annotations
@@ -31,6 +31,17 @@ def _die(found: re.Match[str]) -> str:
     return f"d{to_int(found['sides'])}"
 
 
+def _count(found: re.Match[str]) -> str:
+    """Return the matched count of dice, as it is written before the `d`."""
+    return "" if found["count"] in ("a", "an") else str(to_int(found["count"]))
+
+
+def _as_a_fraction(found: re.Match[str]) -> str:
+    """Return notation, which has no decimals, for the matched factor: `*3/2` for `1.5`."""
+    factor = Fraction(found["factor"])
+    return f"*{factor.numerator}/{factor.denominator}".replace("*1/", "/")
+
+
 _DICE_IN_WORDS: Spellings = {
     r"^(?:(?:please|roll|me) )+(?=\S)": "",
     r"^(?:an? |for )?percent(?:iles?(?: dic?e)?\b| dic?e\b|$)|\bd00\b": "d100",
@@ -46,18 +57,34 @@ _DICE_IN_WORDS: Spellings = {
     r"(?<=[a-z])(?<!dis)-(?=(?:high|low)est\b|adv|dis(?:adv|\b))": " ",  # drop-lowest
     r"\b(\d+d\d+) d1\b": r"\1d1",  # It drops a die, as nobody rolls a d1.
     rf"{_WHERE_DICE_GO}{_COUNT} (?=d(?:\d|%|f\b)|d{_AFTER_GURPS_DICE})": (
-        lambda found: found["lead"] + _count(found["count"])  # two d6
+        lambda found: found["lead"] + _count(found)  # two d6
     ),
-    rf"^{_COUNT} dic?e\b": lambda found: f"{_count(found['count']) or 1}d6",  # three dice
+    rf"^{_COUNT} dic?e\b": lambda found: f"{_count(found) or 1}d6",  # three dice
     # A multiplier that ends GURPS dice applies to the whole.
     r"^\d+d ?[-+] ?\d+(?= ?[x*] ?\d*\.\d)": r"(\0)",
     # So does a decimal one after any sum, unless it is written as plain arithmetic.
     r"(?<!\S)(?<![-+*/] )\d*d\d+(?:[-+]\d*d?\d+)+(?=(?: ?x| \*) ?\d*\.\d)": r"(\0)",
-    r"(?<=[\dd)]) ?[x*] ?(\d{0,3}\.\d{1,3})\b": lambda found: _times(Fraction(found[1])),
+    r"(?<=[\dd)]) ?[x*] ?(?P<factor>\d{0,3}\.\d{1,3})\b": _as_a_fraction,
 }
 _REPEATS = r"^ *\d+ *#(?=[-+(\d *]*d(?![a-eg-z]))|(?<=\d)#(?=\(*\d*d\d)"
 _NUMBERED = r"#(?=\d+\))"  # A sheet's namesakes: Knife (#2)
 _BEFORE_A_COMMENT = re.compile(f"(?:{_REPEATS}|{_NUMBERED}|[^#])*+")
+
+_OPENING = r"^((?:[^][\d#]|3d6? vs)*)\[+"
+_BRACKETS: Spellings = {
+    r"^(\[\d*d\d+), ?(\d*d\d+\])": r"\1 and \2",  # [3d4, 2d6] may well be a sum.
+    r"^\[(\d+d[^][]*)\] ?(\d+)$": r"\2#\1",  # [3d cut] 5
+    rf'{_OPENING}"([^"]+)" ?([^][]+)\]+(.*)': r"\1 \3 \4 # \2",  # ["Sneak" Stealth]
+    rf"{_OPENING}([^][]+)\]+": r"\1 \2 ",  # [DX-2]
+}
+_TRAITS: Spellings = {
+    r'\bs[kp]?: ?(?:"([^"]+?)\*?"|([^\s"*|]+)\*?)': r"\1\2",  # S:Acrobatics
+    r"(?<![^|]) ?([^|]+?) ?\(based: ?([a-z]+) ?\)": r"\2-based \1",  # Traps (Based:Per)
+}
+
+_POOL = re.compile(r"(?P<count>\d+)d(?P<sides>\d+|F)")
+_FACTORS = {"hal": "/2", "dou": "*2", "tri": "*3"}
+_MOST_PHRASES = 8
 
 
 def respelled(text: str, spellings: Spellings) -> str:
@@ -71,7 +98,12 @@ def respelled(text: str, spellings: Spellings) -> str:
 
 def _expanded(template: str, found: re.Match[str], text: str) -> str:
     """Return `template` with its groups as they were typed in `text`, and not in lower case."""
-    return re.sub(r"\\(\d)", lambda group: text[slice(*found.span(int(group[1])))], template)
+
+    def as_typed(reference: re.Match[str]) -> str:
+        start, end = found.span(int(reference[1]))
+        return text[start:end]
+
+    return re.sub(r"\\(\d)", as_typed, template)
 
 
 def without_comment(text: str) -> tuple[str, str]:
@@ -86,40 +118,13 @@ def with_dice_in_figures(text: str) -> str:
     return respelled(text, _DICE_IN_WORDS)
 
 
-def _count(words: str) -> str:
-    """Return how many dice `words` ask for, as it is written before the `d`."""
-    return "" if words in ("a", "an") else str(to_int(words))
-
-
-def _times(factor: Fraction) -> str:
-    """Return notation that multiplies by `factor`, which has no decimals."""
-    return f"*{factor.numerator}/{factor.denominator}".replace("*1/", "/")
-
-
-_OPENING = r"^((?:[^][\d#]|3d6? vs)*)\[+"
-_BRACKETS: Spellings = {
-    r"^(\[\d*d\d+), ?(\d*d\d+\])": r"\1 and \2",  # [3d4, 2d6] may well be a sum.
-    r"^\[(\d+d[^][]*)\] ?(\d+)$": r"\2#\1",  # [3d cut] 5
-    rf'{_OPENING}"([^"]+)" ?([^][]+)\]+(.*)': r"\1 \3 \4 # \2",  # ["Sneak" Stealth]
-    rf"{_OPENING}([^][]+)\]+": r"\1 \2 ",  # [DX-2]
-}
-_TRAITS: Spellings = {
-    r'\bs[kp]?: ?(?:"([^"]+?)\*?"|([^\s"*|]+)\*?)': r"\1\2",  # S:Acrobatics
-    r"(?<![^|]) ?([^|]+?) ?\(based: ?([a-z]+) ?\)": r"\2-based \1",  # Traps (Based:Per)
-}
-
-
 def in_plain_words(text: str) -> str:
     """Return `text` without Game Aid's brackets and prefixes. Any other text is unchanged."""
-    if (bare := respelled(text, _BRACKETS)) != text:
-        text = " ".join(bare.split())
+    without_brackets = respelled(text, _BRACKETS)
+    if without_brackets != text:
+        text = " ".join(without_brackets.split())
     roll, mark, label = text.partition("#")
     return respelled(roll, _TRAITS) + mark + label
-
-
-_POOL = re.compile(r"(?P<count>\d+)d(?P<sides>\d+|F)")
-_FACTORS = {"hal": "/2", "dou": "*2", "tri": "*3"}
-_MOST_PHRASES = 8
 
 
 class Roll(NamedTuple):
@@ -136,7 +141,8 @@ class Roll(NamedTuple):
         """Return the first dice in `words`, with the rest around them. Faulty dice are refused."""
         before, dice, after = words.cut("DICE")
         whole = parse(str(dice))
-        if not re.search(r"d(?!6\b)\d", str(whole)):
+        is_all_six_sided = not re.search(r"d(?!6\b)\d", str(whole))
+        if is_all_six_sided:
             after = _with_damage_notes(after)
         return cls(str(whole.root), before + Words.one("ROLL", " ") + after, whole.repeats)
 
@@ -158,7 +164,6 @@ class Roll(NamedTuple):
         return label.lstrip(".? ").removeprefix("- ").removesuffix(" -").removesuffix(" .")
 
     def with_dice(self, dice: str) -> Roll:
-        """Return a copy of this roll with other dice."""
         return self._replace(dice=dice)
 
 
@@ -168,22 +173,25 @@ def _with_damage_notes(after: Words) -> Words:
     Only a damage type shows that such brackets are no arithmetic, and no die's size.
     """
     text = "".join(after.typed)
-    if not re.search(r"[(\[]", text) or not (found := Damage.leading(f"1d{text}")):
+    if "(" not in text and "[" not in text:
+        return after
+    found = Damage.leading(f"1d{text}")
+    if found is None:
         return after
     damage, rest = found
     is_arithmetic = (damage.count, damage.add, damage.multiplier, damage.sides) != (1, 0, 1, 6)
     has_other_brackets = "[" in damage.notes and not re.search(r"\[\d+[dD]", damage.notes)
     if is_arithmetic or has_other_brackets or not damage.type:
         return after
-    return Words.one("TEXT", f" {str(damage).removeprefix('1d').strip()}") + Words.read(f" {rest}")
+    notes = str(damage).removeprefix("1d").strip()
+    return Words.one("TEXT", f" {notes}") + Words.read(f" {rest}")
 
 
 Effect: TypeAlias = Callable[[Roll, Words], Roll | None]
 """A function that does a phrase to a roll, or gives None if it has no one meaning there."""
 
 
-def _number(phrase: Words, otherwise: int = 1) -> int:
-    """Return the first number in a phrase."""
+def _first_number(phrase: Words, otherwise: int = 1) -> int:
     return next(iter(phrase.numbers), otherwise)
 
 
@@ -192,12 +200,13 @@ def _added(roll: Roll, phrase: Words) -> Roll | None:
     dice = phrase.cut("DICE").phrase.lower
     if not dice:
         return roll.with_dice(f"{roll.dice}{phrase.signed:+}")
+    if "#" in dice:  # Several rolls cannot be added.
+        return None
     sign = "-" if phrase.has("NEGATIVE") else "+"
-    return None if "#" in dice else roll.with_dice(roll.dice + sign + dice)
+    return roll.with_dice(roll.dice + sign + dice)
 
 
 def _scaled(roll: Roll, phrase: Words) -> Roll:
-    """Halve, double or triple the total."""
     factor = next(factor for stem, factor in _FACTORS.items() if stem in phrase.lower)
     return roll.with_dice(f"({roll.dice}){factor}")
 
@@ -205,16 +214,18 @@ def _scaled(roll: Roll, phrase: Words) -> Roll:
 def _multiplied(roll: Roll, phrase: Words) -> Roll | None:
     """Multiply or divide the total, unless only its last term may be meant."""
     operator = "/" if re.search("divided|/", phrase.lower) else "*"
-    factor = f"{operator}{_number(phrase)}"
+    factor = f"{operator}{_first_number(phrase)}"
     of_the_total = parse(f"({roll.dice}){factor}")
     of_the_last_term = parse(roll.dice + factor)
     return roll.with_dice(roll.dice + factor) if of_the_total == of_the_last_term else None
 
 
 def _repeated(roll: Roll, phrase: Words) -> Roll | None:
-    """Repeat a roll that does not repeat yet."""
-    times = _number(phrase, 3 if "thrice" in phrase.lower else 2)
-    return roll._replace(repeats=times) if roll.repeats == 1 else None
+    if roll.repeats != 1:
+        return None
+    if "thrice" in phrase.lower:
+        return roll._replace(repeats=3)
+    return roll._replace(repeats=_first_number(phrase, otherwise=2))  # `twice` has no number.
 
 
 def _with_option(roll: Roll, option: str, *, least_dice: int = 1) -> Roll | None:
@@ -226,19 +237,20 @@ def _with_option(roll: Roll, option: str, *, least_dice: int = 1) -> Roll | None
 
 
 def _rerolled(roll: Roll, phrase: Words) -> Roll | None:
-    """Reroll the face that the phrase names."""
-    return _with_option(roll, f"r{_number(phrase)}")
+    return _with_option(roll, f"r{_first_number(phrase)}")
 
 
 def _selected(roll: Roll, phrase: Words) -> Roll | None:
     """Keep or drop the highest or lowest dice. With no rank named, the high ones are kept."""
     keeps = not phrase.has("DROP | DISCARD | MINUS | DASH")
-    if roll.repeats > 1 and keeps and _number(phrase) == 1:
+    count = _first_number(phrase)
+    if roll.repeats > 1 and keeps and count == 1:
         return None  # The best of several totals, which notation cannot say.
     rank = phrase.cut("RANK").phrase.lower
     is_low = rank.startswith(("lo", "wors", "small", "less")) if rank else not keeps
-    option = ("k" if keeps else "d") + ("l" if is_low else "h")
-    return _with_option(roll, f"{option}{_number(phrase)}", least_dice=2)
+    keep_or_drop = "k" if keeps else "d"
+    low_or_high = "l" if is_low else "h"
+    return _with_option(roll, f"{keep_or_drop}{low_or_high}{count}", least_dice=2)
 
 
 def _with_advantage(roll: Roll, phrase: Words) -> Roll | None:
@@ -292,17 +304,16 @@ def _with_first_phrase_done(roll: Roll) -> Roll | None:
     """Do the leftmost phrase that can be done, or the longest of those that start together."""
     if len(roll.words) == 1:
         return None
-    phrases = [
-        (cut, effect)
-        for table, is_in_place in ((_DONE_ANYWHERE, _is_meant), (_DONE_BESIDE_THE_DICE, _is_beside))
-        for pattern, effect in table.items()
-        for cut in roll.words.cuts(f"{_LEADING_IN} ({pattern})")
-        if is_in_place(cut)
-    ]
+    phrases: list[tuple[Cut, Effect]] = []
+    for table, is_in_place in ((_DONE_ANYWHERE, _is_meant), (_DONE_BESIDE_THE_DICE, _is_beside)):
+        for pattern, effect in table.items():
+            cuts = roll.words.cuts(f"{_LEADING_IN} ({pattern})")
+            phrases += [(cut, effect) for cut in cuts if is_in_place(cut)]
     phrases.sort(key=lambda found: (len(found[0].before), len(found[0].after)))
     for cut, effect in phrases:
         if changed := effect(roll._replace(words=cut.rest), cut.phrase):
-            return changed.with_dice(str(parse(changed.notation).root))
+            in_full = str(parse(changed.notation).root)
+            return changed.with_dice(in_full)
     return None
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from bot.errors import Refusal
@@ -17,12 +18,20 @@ from bot.model.traits import (
     read_chance,
 )
 from bot.options.parsing.option import Suggestions, quoted
-from bot.options.parsing.passage import Assignment, LineContext, Reading, failed, joined, reading_of
+from bot.options.parsing.passage import (
+    Assignment,
+    LineContext,
+    Reading,
+    as_guesses,
+    failed,
+    joined,
+    reading_of,
+)
 from bot.options.parsing.text import FreeText, HidingWord, Tail, find_hiding_word
-from bot.options.rolls import spoken
 from bot.options.rolls.spoken import (
     Roll,
     Spellings,
+    in_plain_words,
     respelled,
     with_dice_in_figures,
     without_comment,
@@ -31,6 +40,10 @@ from bot.text import quote, signed
 from rules.dice.keyboard import plain
 from rules.dice.labels import Words, folded, suspect_words
 from rules.gurps import LOWEST_TARGET
+
+T = TypeVar("T")
+IsOwnTrait: TypeAlias = Callable[[str], bool]
+"""A function that says whether a name is that of a trait on the user's sheet."""
 
 _LEADING_WORDS = r"vs\.?|versus|against|under|my|his|her|their|every(?:one|body)|rolls?|for"
 _SPELLINGS: Spellings = {
@@ -58,100 +71,6 @@ _JOINED_TO_THE_NUMBER = re.compile(r"(?i)(?<= )(?:by|down|up|off|and|or|x)$")  #
 _ONLY_MARKS = re.compile(r"[!-/:-@\[-`{-~]+")  # The $ of $5
 _MOST_CHOICES = 6
 
-
-def against(text: str) -> Against:
-    """Read a target. Any words after a `#` are what the roll is for."""
-    roll, comment = without_comment(text)
-    target = _best_of(roll) if "|" in roll else _one_target(roll)
-    return replace(target, words=f"{target.words} {comment}".strip())
-
-
-def _one_target(text: str) -> Against:
-    """Read one number, chance or trait, refusing one that is missing or past a limit."""
-    target = target_parts(text)
-    if suspect_in_target(target):  # This runs only if it is the name of a trait: `Guns, 7.62mm`.
-        target = as_one_name(text)
-    if abs(target.level or 0) > limits.ST or abs(target.modifier) > limits.STAT:
-        raise Refusal(
-            f"The limit is {limits.ST:,} for a target and ±{limits.STAT:,} for a modifier."
-        )
-    if target.level is None and not (target.name or isinstance(target, AgainstChance)):
-        raise Refusal(f"{quote(text)} is no target. Give a number, an attribute or a skill.")
-    return target
-
-
-def _best_of(text: str) -> AgainstBest:
-    """Read `Acrobatics|DX-4 +2`, where modifiers after the last trait's own are for them all."""
-    if text.count("|") >= _MOST_CHOICES:
-        raise Refusal(f"The limit is the best of {_MOST_CHOICES}.")
-    *firsts, last = (_one_target(choice.strip()) for choice in text.split("|"))
-    shared = sum(modifiers_in(_parts(last.typed)["modifiers"])[1:])
-    choices = (*firsts, replace(last, modifier=last.modifier - shared))
-    words = " ".join(choice.words for choice in choices).strip()
-    name = " or ".join(choice.name or choice.typed for choice in choices)
-    return AgainstBest(text, name, None, shared, words, choices=choices)
-
-
-def target_words(text: str) -> Words:
-    """Return a target's words, without any that only lead up to it, as `3d6 vs my` does."""
-    return Words.read(respelled(text, _SPELLINGS))
-
-
-def _parts(text: str) -> dict[str, Words]:
-    """Return a target's `name`, `number`, `modifiers` and later `words`. Any may be empty."""
-    return target_words(text).parts(_TARGET)
-
-
-def target_parts(typed: str) -> Against:
-    """Cut a target into its name, its number or chance, its modifiers and any words after."""
-    parts = _parts(typed)
-    name = _AFTER_A_NAME.sub("", str(parts["name"]))
-    number = parts["number"]
-    words = str(parts["words"]).lstrip(",: ")
-    target = Against(typed, name, None, sum(modifiers_in(parts["modifiers"])), words)
-    if number.has("PERCENT | CHANCE"):
-        form = "{}%" if number.has("PERCENT") else "{} in {}"
-        if chance := read_chance(form.format(*number.numbers[-2:])):  # Not the 1 of `1-2 on d6`.
-            return AgainstChance(typed, name, None, target.modifier, words, chance=chance)
-    if number.has("HYPHENED"):  # GURPS writes a level as Broadsword-14.
-        return replace(target, level=number.numbers[0], hyphened=True)
-    return replace(target, level=number.signed) if number else target
-
-
-def as_one_name(text: str) -> Against:
-    """Read all of `text`, but for modifiers at its end, as the name of a trait."""
-    name, modifiers, _ = Words.read(text).cut("(USING SIGN FIGURE)+ $")
-    return Against(text, str(name), None, sum(modifiers_in(modifiers)))
-
-
-def modifiers_in(words: Words) -> list[int]:
-    """Return each modifier in words such as `+2 at minus one`."""
-    return [cut.phrase.signed for cut in words.cuts(_ANY_MODIFIER)]
-
-
-def suspect_in_target(target: Against) -> str:
-    """Return words beside a target's number or trait that could change the roll, or ""."""
-    starts_with_a_modifier = target.words and target_words(target.typed).has(f"^({_ANY_MODIFIER})")
-    if starts_with_a_modifier or _ONLY_MARKS.fullmatch(target.name):
-        return target.typed
-    if target.level is not None and (joint := _JOINED_TO_THE_NUMBER.search(target.name)):
-        return f"{joint[0]} {target.level}"
-    return suspect_words(Words.read(target.name)) or suspect_words(Words.read(target.words))
-
-
-def as_text(target: Against) -> str:
-    """Return text that reads back as `target`, and leaves nothing in doubt."""
-    number = chance_text(target.chance) if isinstance(target, AgainstChance) else target.level
-    modifier = f"{target.modifier:+}" if target.modifier else ""
-    if target.modifier <= -10 and number is None:  # Not to be taken for Broadsword-14.
-        modifier = f" {modifier}"
-    head = f"{target.name} {'' if number is None else number}".strip() + modifier
-    return f"{head} # {target.words}" if target.words else head
-
-
-IsOwnTrait: TypeAlias = Callable[[str], bool]
-"""A function that says whether a name is that of a trait on the user's sheet."""
-
 _BESIDE_3D6 = """
     COMMA? ((?P<comparison> AT_MOST | LESS_THAN | UNDER | VERSUS) | AT | FOR | WITH | OVER)?
     (?P<target> .+?) (VERSUS | WITH | OF)?
@@ -166,105 +85,6 @@ _ENDS_A_COUNT = (
 _PLURAL = r"(?:[a-z]{2,}[^\Wisu]s(?<!wards)|men|people)\b"
 _THINGS = re.compile(rf"of |(?:(?!(?:{_ENDS_A_COUNT}) )[a-z-]+ ){{0,2}}{_PLURAL}")  # angry men
 _LEAST_USUAL_LEVEL = 8
-
-
-class Doubt(NamedTuple):
-    """Why a line is asked about, and what could be typed for each of its meanings."""
-
-    why: str
-    meanings: list[str]
-
-
-class SuccessRoll(NamedTuple):
-    """A line such as `3d6 vs 12`, as its target and its label."""
-
-    target: str
-    label: str
-    is_sure: bool
-
-
-def success_roll(roll: Roll, is_own: IsOwnTrait) -> SuccessRoll | None:
-    """Return `roll` as a success roll, if it is 3d6 beside a comparison or the user's own trait."""
-    before, _, after = roll.words.cut("ROLL")
-    label = before if after else Words()
-    parts = (after or before).parts(_BESIDE_3D6)
-    if not (parts and re.fullmatch(r"3d6([-+]\d+)?", roll.notation)) or suspect_words(label):
-        return None
-    try:
-        target = against(str(parts["target"]))
-    except Refusal:
-        return None
-    comparison = parts["comparison"]
-    trait = PURPOSE.split(target.name)[0].partition(" or ")[0]
-    if not (comparison or is_own(attribute_called(trait) or trait)):
-        return None
-    if roll.notation != "3d6" or comparison.has("LESS_THAN"):
-        raise Refusal(
-            f"{quote(f'{roll.notation} {roll.label}')} may be a success roll, which is plain 3d6 "
-            "at or under a target, as in `3d6 vs 12-2`. If the words are only a label, type "
-            f"{quote(f'{roll.notation} # {roll.label}')}."
-        )
-    may_be_for_each_die = target.level is not None and target.level <= 6
-    return SuccessRoll(
-        target=f"vs {target.typed}",
-        label=str(label).strip(" ,:;"),
-        is_sure=bool(comparison) and not may_be_for_each_die,
-    )
-
-
-def doubt_about_target(choices: list[Against], is_own: IsOwnTrait) -> Doubt | None:
-    """Return the question that a target raises, if any. `A|B` has several `choices`."""
-    if len(choices) > 1:
-        return _whose_modifier(choices)
-    return _whether_a_modifier(choices[0]) or _whether_a_level(choices[0], is_own)
-
-
-def _whether_a_modifier(target: Against) -> Doubt | None:
-    """Ask about a minus that may be a dash before a measure or a count: `Stealth 14 - 5 feet`."""
-    head, dash, words = target_words(target.typed).cut("(?<=.) DASH NUMBER (?!DASH NUMBER)")
-    if str(words).lstrip(",: ") != target.words or not target.modifier:
-        return None
-    is_a_measure = words.has("^UNIT") and not words.lower.startswith(("second ", "round "))
-    is_a_count = str(dash).startswith("- ") and _THINGS.match(words.lower)
-    if not (is_a_measure or is_a_count):
-        return None
-    as_a_label = f"{head} # {dash[1:] + words}"
-    return Doubt(f"Is {quote(str(dash + words))} a modifier?", [as_a_label, target.typed])
-
-
-def _whether_a_level(target: Against, is_own: IsOwnTrait) -> Doubt | None:
-    """Ask about a number that may count things: `Stealth past 3 guards`, `dodge 12 arrows`."""
-    if target.level is None or not target.name:
-        return None
-    trait, *sentence = _SENTENCE.split(target.name, maxsplit=1)
-    if not sentence and target.words and _SENTENCE.search(f"{target.name} {target.words}"):
-        trait, *sentence = target.name.rsplit(" ", 1)
-    things_follow = _THINGS.match(folded(target.words)) or (target.level == 1 and target.words)
-    may_count = things_follow and not (target.modifier or target.hyphened)
-    if not (sentence or may_count):
-        return None
-    meanings = [target.typed]
-    if is_own(attribute_called(trait) or trait):
-        meanings.insert(0, f"{trait} # {target.typed.partition(trait)[2].strip()}")
-    elif not sentence and target.level >= _LEAST_USUAL_LEVEL:
-        return None
-    return Doubt(f"Is {target.level} the number to roll against?", meanings)
-
-
-def _whose_modifier(choices: list[Against]) -> Doubt | None:
-    """Ask whether the only modifier in `A|B +2` is for B, or for both."""
-    *firsts, last = choices
-    is_alone = len(modifiers_in(Words.read(last.typed))) == 1 and re.search(r" [-+]\d", last.typed)
-    if not (is_alone and last.modifier) or any(choice.modifier for choice in firsts):
-        return None
-    for_each = [replace(choice, modifier=last.modifier) for choice in choices]
-    return Doubt(
-        f"Is {signed(last.modifier)} for each of them, or only for {quote(last.name)}?",
-        ["|".join(map(as_text, meaning)) for meaning in (for_each, choices)],
-    )
-
-
-T = TypeVar("T")
 
 _ROLLING_HIGH = """
     DIFFICULTY | (OVER | AT_LEAST) (NUMBER | PERCENT) | (NUMBER | PERCENT) OR_MORE
@@ -281,7 +101,7 @@ class RollText(FreeText[T]):
     quotable = False
 
     def readings(self, text: str, line: LineContext) -> list[Reading]:
-        return super().readings(spoken.in_plain_words(text) or text, line)
+        return super().readings(in_plain_words(text) or text, line)
 
     def objection_to(self, value: T, names: Sequence[str]) -> str:  # noqa: ARG002
         if not isinstance(value, Against):
@@ -299,10 +119,11 @@ class RollText(FreeText[T]):
 
     def hiding_word(self, text: str, line: LineContext) -> HidingWord | None:
         """Any word that may hide the roll. Before a trait, so may an adjective: `a secret roll`."""
-        found = super().hiding_word(text, line)
-        adjective = find_hiding_word(text, line, runs_on=True, adjectives_too=True)
-        if found or not adjective:
+        if found := super().hiding_word(text, line):
             return found
+        adjective = find_hiding_word(text, line, runs_on=True, adjectives_too=True)
+        if adjective is None:
+            return None
         trait = self._trait_in(self.whole(text, line))
         return adjective if trait and not self._is_known(trait, line) else None
 
@@ -313,9 +134,10 @@ class RollText(FreeText[T]):
         if not suspect.rest:
             return whole
         as_a_label = self.whole(_with_comment(suspect.rest, suspect.word), line)
-        typed, left = self._trait_in(whole), self._trait_in(as_a_label)
-        ends_the_name = letters(typed).endswith(letters(suspect.word))
-        hides_a_trait = bool(left) and left != typed and self._is_known(left, line)
+        with_it = self._trait_in(whole)
+        without_it = self._trait_in(as_a_label)
+        ends_the_name = letters(with_it).endswith(letters(suspect.word))
+        hides_a_trait = without_it not in ("", with_it) and self._is_known(without_it, line)
         if ends_the_name or hides_a_trait:
             return as_a_label
         return whole
@@ -340,11 +162,15 @@ class RollText(FreeText[T]):
     def is_stored(self, text: str, line: LineContext) -> bool:
         """Whether `text` is a trait on the sheet, which may be called anything: `Hidden Lore`."""
         names = line.names.get(self.name)
-        wanted = letters(as_one_name(text).name) if names else ""
-        return bool(wanted) and any(
-            wanted in map(letters, (name, name.partition("(")[0], name.rpartition("(")[0]))
-            for name in names or ()
-        )
+        if not names:
+            return False
+        wanted = letters(_as_one_name(text).name)
+        for name in names:
+            # What is in brackets may be left out: `Guns (Pistol) (#2)`.
+            forms = (name, name.partition("(")[0], name.rpartition("(")[0])
+            if wanted and wanted in map(letters, forms):
+                return True
+        return False
 
 
 class Target(RollText[Against]):
@@ -366,7 +192,8 @@ class Target(RollText[Against]):
             first = super().readings(text[: versus.start()], line)
             other = text[versus.end() :]
             return joined(first, second.readings(other, line)) if other else first
-        if second.name not in line.keyed and (both := _TWO_NUMBERS.fullmatch(plain(text))):
+        both = _TWO_NUMBERS.fullmatch(plain(text))
+        if both and second.name not in line.keyed:
             return joined(reading_of(self, both[1]), reading_of(second, both[2]))
         return super().readings(text, line)
 
@@ -383,27 +210,29 @@ def target_readings(option: RollText[Any], text: str, line: LineContext) -> list
     if readings[0].fault or quoted(text) or option.is_stored(text, line):
         return readings
     roll, comment = without_comment(text)
-    if why := _why_no_target(target_words(with_dice_in_figures(roll))):
+    if why := _why_no_target(_target_words(with_dice_in_figures(roll))):
         return [failed(Refusal(why))]
-    choices = [target_parts(choice.strip()) for choice in roll.split("|")]
-    if suspect := next(filter(None, map(suspect_in_target, choices)), ""):
+    choices = [_target_parts(choice.strip()) for choice in roll.split("|")]
+    for choice in choices:
+        suspect = _suspect_in_target(choice)
+        if not suspect:
+            continue
         objection = (
             f"{quote(suspect)} could change the roll, and is not understood there. "
             "Write a target as in `12`, `12+2` or `DX-2`, and put `#` before a label."
         )
         # Only the sheet can tell whether it is all the name of a trait, such as `Half-Sword 2`.
-        as_a_name = replace(as_one_name(roll), words=comment, objection=objection)
+        as_a_name = replace(_as_one_name(roll), words=comment, objection=objection)
         return [Reading((Assignment(option, text, as_a_name),))]
-    doubt = doubt_about_target(choices, lambda name: option.is_own_trait(name, line))
+    if len(choices) > 1:
+        doubt = _whose_modifier(choices)
+    else:
+        is_own = partial(option.is_own_trait, line=line)
+        doubt = _whether_a_modifier(choices[0]) or _whether_a_level(choices[0], is_own)
     if doubt is None:
         return readings
     meanings = [_with_comment(meaning, comment) for meaning in doubt.meanings]
     return as_guesses(doubt.why, *(reading_of(option, meaning) for meaning in meanings))
-
-
-def as_guesses(why: str, *meanings: list[Reading]) -> list[Reading]:
-    """Return the readings of all the `meanings`, marked to be asked about for the reason `why`."""
-    return [reading.doubted(why) for meaning in meanings for reading in meaning]
 
 
 def _with_comment(text: str, comment: str) -> str:
@@ -433,9 +262,194 @@ def _why_no_target(words: Words) -> str | None:
 def target_in_words(target: Against) -> str:
     """Return how a button says that it rolls against `target`."""
     if isinstance(target, AgainstBest):
-        choices = (as_text(replace(choice, words="")) for choice in target.choices)
+        choices = (_as_text(replace(choice, words="")) for choice in target.choices)
         return f"best of {', '.join(choices)}"
     if isinstance(target, AgainstChance) or target.level is None:
         trait = PURPOSE.split(target.name)[0]
-        return f"check {as_text(replace(target, name=trait, words=''))}"
-    return f"3d6 against {as_text(replace(target, name='', words=''))}"
+        return f"check {_as_text(replace(target, name=trait, words=''))}"
+    return f"3d6 against {_as_text(replace(target, name='', words=''))}"
+
+
+class SuccessRoll(NamedTuple):
+    """A line such as `3d6 vs 12`, as its target and its label."""
+
+    target: str
+    label: str
+    is_sure: bool
+
+
+def success_roll(roll: Roll, is_own: IsOwnTrait) -> SuccessRoll | None:
+    """Return `roll` as a success roll, if it is 3d6 beside a comparison or the user's own trait."""
+    before, _, after = roll.words.cut("ROLL")
+    # The target follows the dice, unless nothing does.
+    label = before if after else Words()
+    parts = (after or before).parts(_BESIDE_3D6)
+    is_3d6 = re.fullmatch(r"3d6([-+]\d+)?", roll.notation)
+    if not (parts and is_3d6) or suspect_words(label):
+        return None
+    try:
+        target = against(str(parts["target"]))
+    except Refusal:
+        return None
+    comparison = parts["comparison"]
+    trait = PURPOSE.split(target.name)[0].partition(" or ")[0]
+    if not (comparison or is_own(attribute_called(trait) or trait)):
+        return None
+    if roll.notation != "3d6" or comparison.has("LESS_THAN"):
+        raise Refusal(
+            f"{quote(f'{roll.notation} {roll.label}')} may be a success roll, which is plain 3d6 "
+            "at or under a target, as in `3d6 vs 12-2`. If the words are only a label, type "
+            f"{quote(f'{roll.notation} # {roll.label}')}."
+        )
+    may_be_for_each_die = target.level is not None and target.level <= 6
+    return SuccessRoll(
+        target=f"vs {target.typed}",
+        label=str(label).strip(" ,:;"),
+        is_sure=bool(comparison) and not may_be_for_each_die,
+    )
+
+
+def against(text: str) -> Against:
+    """Read a target. Any words after a `#` are what the roll is for."""
+    roll, comment = without_comment(text)
+    target = _best_of(roll) if "|" in roll else _one_target(roll)
+    return replace(target, words=f"{target.words} {comment}".strip())
+
+
+def _one_target(text: str) -> Against:
+    """Read one number, chance or trait, refusing one that is missing or past a limit."""
+    target = _target_parts(text)
+    if _suspect_in_target(target):  # This runs only if it is the name of a trait: `Guns, 7.62mm`.
+        target = _as_one_name(text)
+    if abs(target.level or 0) > limits.ST or abs(target.modifier) > limits.STAT:
+        raise Refusal(
+            f"The limit is {limits.ST:,} for a target and ±{limits.STAT:,} for a modifier."
+        )
+    has_a_number = target.level is not None or isinstance(target, AgainstChance)
+    if not (has_a_number or target.name):
+        raise Refusal(f"{quote(text)} is no target. Give a number, an attribute or a skill.")
+    return target
+
+
+def _best_of(text: str) -> AgainstBest:
+    """Read `Acrobatics|DX-4 +2`, where modifiers after the last trait's own are for them all."""
+    if text.count("|") >= _MOST_CHOICES:
+        raise Refusal(f"The limit is the best of {_MOST_CHOICES}.")
+    *firsts, last = (_one_target(choice.strip()) for choice in text.split("|"))
+    last_modifiers = _modifiers_in(_target_words(last.typed).parts(_TARGET)["modifiers"])
+    shared = sum(last_modifiers[1:])
+    choices = (*firsts, replace(last, modifier=last.modifier - shared))
+    words = " ".join(choice.words for choice in choices).strip()
+    name = " or ".join(choice.name or choice.typed for choice in choices)
+    return AgainstBest(text, name, level=None, modifier=shared, words=words, choices=choices)
+
+
+def _target_words(text: str) -> Words:
+    """Return a target's words, without any that only lead up to it, as `3d6 vs my` does."""
+    return Words.read(respelled(text, _SPELLINGS))
+
+
+def _target_parts(typed: str) -> Against:
+    """Cut a target into its name, its number or chance, its modifiers and any words after."""
+    parts = _target_words(typed).parts(_TARGET)
+    name = _AFTER_A_NAME.sub("", str(parts["name"]))
+    number = parts["number"]
+    modifier = sum(_modifiers_in(parts["modifiers"]))
+    words = str(parts["words"]).lstrip(",: ")
+    if number.has("PERCENT | CHANCE"):
+        form = "{}%" if number.has("PERCENT") else "{} in {}"
+        if chance := read_chance(form.format(*number.numbers[-2:])):  # Not the 1 of `1-2 on d6`.
+            return AgainstChance(typed, name, None, modifier, words, chance=chance)
+    if number.has("HYPHENED"):  # GURPS writes a level as Broadsword-14.
+        return Against(typed, name, number.numbers[0], modifier, words, hyphened=True)
+    level = number.signed if number else None
+    return Against(typed, name, level, modifier, words)
+
+
+def _as_one_name(text: str) -> Against:
+    """Read all of `text`, but for modifiers at its end, as the name of a trait."""
+    name, modifiers, _ = Words.read(text).cut("(USING SIGN FIGURE)+ $")
+    return Against(text, str(name), level=None, modifier=sum(_modifiers_in(modifiers)))
+
+
+def _modifiers_in(words: Words) -> list[int]:
+    """Return each modifier in words such as `+2 at minus one`."""
+    return [cut.phrase.signed for cut in words.cuts(_ANY_MODIFIER)]
+
+
+def _suspect_in_target(target: Against) -> str:
+    """Return words beside a target's number or trait that could change the roll, or ""."""
+    starts_with_a_modifier = target.words and _target_words(target.typed).has(f"^({_ANY_MODIFIER})")
+    if starts_with_a_modifier or _ONLY_MARKS.fullmatch(target.name):
+        return target.typed
+    joint = _JOINED_TO_THE_NUMBER.search(target.name)
+    if joint and target.level is not None:
+        return f"{joint[0]} {target.level}"
+    return suspect_words(Words.read(target.name)) or suspect_words(Words.read(target.words))
+
+
+def _as_text(target: Against) -> str:
+    """Return text that reads back as `target`, and leaves nothing in doubt."""
+    number = chance_text(target.chance) if isinstance(target, AgainstChance) else target.level
+    text = target.name if number is None else f"{target.name} {number}".strip()
+    if target.modifier <= -10 and number is None:  # Not to be taken for Broadsword-14.
+        text += " "
+    if target.modifier:
+        text += f"{target.modifier:+}"
+    return f"{text} # {target.words}" if target.words else text
+
+
+class Doubt(NamedTuple):
+    """Why a line is asked about, and what could be typed for each of its meanings."""
+
+    why: str
+    meanings: list[str]
+
+
+def _whether_a_modifier(target: Against) -> Doubt | None:
+    """Ask about a minus that may be a dash before a measure or a count: `Stealth 14 - 5 feet`."""
+    head, dash, words = _target_words(target.typed).cut("(?<=.) DASH NUMBER (?!DASH NUMBER)")
+    is_the_last_modifier = str(words).lstrip(",: ") == target.words
+    if not (is_the_last_modifier and target.modifier):
+        return None
+    is_a_measure = words.has("^UNIT") and not words.lower.startswith(("second ", "round "))
+    is_a_count = str(dash).startswith("- ") and _THINGS.match(words.lower)
+    if not (is_a_measure or is_a_count):
+        return None
+    as_a_label = f"{head} # {dash[1:] + words}"
+    return Doubt(f"Is {quote(str(dash + words))} a modifier?", [as_a_label, target.typed])
+
+
+def _whether_a_level(target: Against, is_own: IsOwnTrait) -> Doubt | None:
+    """Ask about a number that may count things: `Stealth past 3 guards`, `dodge 12 arrows`."""
+    if target.level is None or not target.name:
+        return None
+    trait, *rest = _SENTENCE.split(target.name, maxsplit=1)
+    if not rest and target.words and _SENTENCE.search(f"{target.name} {target.words}"):
+        trait, *rest = target.name.rsplit(" ", 1)
+    is_a_sentence = bool(rest)
+    things_follow = _THINGS.match(folded(target.words)) or (target.level == 1 and target.words)
+    may_count = things_follow and not (target.modifier or target.hyphened)
+    if not (is_a_sentence or may_count):
+        return None
+    meanings = [target.typed]
+    if is_own(attribute_called(trait) or trait):
+        label = target.typed.partition(trait)[2].strip()
+        meanings.insert(0, f"{trait} # {label}")
+    elif not is_a_sentence and target.level >= _LEAST_USUAL_LEVEL:
+        return None
+    return Doubt(f"Is {target.level} the number to roll against?", meanings)
+
+
+def _whose_modifier(choices: list[Against]) -> Doubt | None:
+    """Ask whether the only modifier in `A|B +2` is for B, or for both."""
+    *firsts, last = choices
+    has_one_modifier = last.modifier and len(_modifiers_in(Words.read(last.typed))) == 1
+    stands_apart = re.search(r" [-+]\d", last.typed)
+    if not (has_one_modifier and stands_apart) or any(choice.modifier for choice in firsts):
+        return None
+    for_each = [replace(choice, modifier=last.modifier) for choice in choices]
+    return Doubt(
+        f"Is {signed(last.modifier)} for each of them, or only for {quote(last.name)}?",
+        ["|".join(map(_as_text, meaning)) for meaning in (for_each, choices)],
+    )
