@@ -56,7 +56,7 @@ def test_mypy_rejects_each_leak_and_nothing_else(tmp_path):
 
 @pytest.mark.parametrize(
     "cut_down",
-    ["result.own", "result.own.seen", "result.seen", "judging.rolled_openly(result)"],
+    ["result.own", "result.own.seen", "result.seen", "_search_without_finds(result)"],
 )
 def test_a_view_that_returns_the_whole_result_fails_mypy(tmp_path, cut_down):
     lines = (ROOT / "bot/table/visibility.py").read_text("utf-8").splitlines()

@@ -23,7 +23,7 @@ from bot.options.commands import (
 from bot.options.doors import RoomOptions, SecretOptions
 from bot.options.parsing.reader import Options
 from bot.store import StorageError
-from bot.table import publishing, who
+from bot.table import actors, publishing
 from bot.table.table import Table
 from bot.table.use_cases import prepared, privacy, rooms, searching, settings
 from bot.table.use_cases.panel import panel
@@ -142,7 +142,7 @@ class Gm(Cog):
     @slash("roster", RosterOptions, group, gm_only=True)
     async def roster(self, request: Request, options: RosterOptions) -> None:
         """See or change who is in the party, privately."""
-        members = await request.write(who.roster, options.add, options.remove)
+        members = await request.write(actors.roster, options.add, options.remove)
         await request.reply.private(cards.roster(members))
 
     @slash("monsters", Options, group, gm_only=True)

@@ -276,7 +276,7 @@ class Panels:
         if not table.is_gm:
             return None
         seated_by_name = any(table.holds(seat) for seat in table.seats if not seat.is_role)
-        return _Update(panel.panel(table), publishing.pending(table), seated_by_name)
+        return _Update(panel.panel(table), publishing.pending_alerts(table), seated_by_name)
 
     async def _send_alerts(self, live: _Live, pending: PendingAlerts) -> None:
         """Send alerts after a panel. If that fails they wait on, and the panel lists them."""

@@ -140,7 +140,7 @@ class Request:
             table = self._table(store)
             with table.changing(), redrawing.refusing_repeats(table, self.missed, self.digest):
                 result = use_case(table, *args, **kwargs)
-            self.waiting = publishing.pending(table)
+            self.waiting = publishing.pending_alerts(table)
             owed = self.owed_for(result)
             store.owed.add(owed)
             self.claim(owed)
@@ -236,7 +236,7 @@ class Request:
     def _table(self, store: Store) -> Table:
         """Load the caller's table, and note the alerts and missed cards that wait for them."""
         table = Table(store, self.caller, self.services.dice)
-        self.waiting = publishing.pending(table)  # A refused command brings them too.
+        self.waiting = publishing.pending_alerts(table)  # A refused command brings them too.
         self.turn = next(self.services.turns)
         owed = redrawing.owed_to_caller(table)
         proven = self._shown_by_this_press(table, owed)

@@ -19,7 +19,7 @@ from bot.options.parsing.option import Flag, Option
 from bot.options.parsing.passage import LineContext, Reading
 from bot.options.parsing.reader import Options
 from bot.options.parsing.text import Named
-from bot.table.who import member_names
+from bot.table.actors import member_names
 from rules.dice.keyboard import plain
 from rules.gurps import Construction, Grade
 from rules.oldschool import Feat, Task

@@ -14,8 +14,8 @@ from bot.options.parsing.option import DiscordOption, Flag, Option
 from bot.options.parsing.reader import Options
 from bot.options.parsing.text import Named, Prose
 from bot.options.rolls.targets import Target
+from bot.table.actors import member_names, who_names
 from bot.table.use_cases import characters, searching
-from bot.table.who import member_names, who_names
 
 _CHANNEL = re.compile(r"<#(\d{1,19})>")
 

@@ -13,7 +13,7 @@ from bot.options.parsing.option import Flag, Option
 from bot.options.parsing.passage import SIGNED
 from bot.options.parsing.reader import Options
 from bot.options.parsing.text import Label, Named, StoredName
-from bot.table import actors, doors, who
+from bot.table import actors, doors
 from bot.text import MENTION
 from rules.gurps import Grade
 from rules.oldschool import Method
@@ -169,7 +169,7 @@ HIDDEN_BY_DEFAULT = Flag(
 LABEL = Label("What the roll is for")
 WHO = Named(
     "Whose, if not yours. A GM may name anyone",
-    who.who_names,
+    actors.who_names,
     bare=["party", "everyone", "all"],
     alone=MENTION,
 )

@@ -1,201 +1,26 @@
-"""The actor behind a command: who they are, what they roll against, and if they are in the party.
+"""Who a command means: the caller's own actor, the party, or those whom `who` names."""
 
-That is the latest value that its player gave, typed for a roll or saved; else the book's default,
-which `bot.model.traits` works out. A value that is typed where none is saved is remembered at
-the table, and one that is typed over a saved one lasts for that door's retries.
-"""
-
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-
-from msgspec import structs
+import re
+from collections.abc import Collection
+from functools import cached_property
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.matching import best_weapon
-from bot.model.params import Name, RollParams, one_named
-from bot.model.records import AttemptTerms, Visibility
-from bot.model.sheet import FORCING, SEARCHING, Sheet
-from bot.model.sheet_changes import layered, level_names, not_given_by
-from bot.model.traits import FIND_TRAPS, FORCED_ENTRY, HEARING, LOCKPICKING, REMOVE_TRAPS, DoorSkill
+from bot.model.params import Name, RollParams, one_named, unknown
+from bot.model.records import Visibility
+from bot.model.sheet import Sheet
 from bot.store.people import THEMSELF, Actor, Character, Gms, Player
 from bot.table.table import Table
 from bot.text import did_you_mean, escape, key, quote
 
-_LEADS = {FORCING: ("st",), SEARCHING: ("intelligence", "wisdom")}
-_FOR_ONE_ROLL = ("technical",)
-
-
-def sheet_of(actor: Actor, typed: Sheet | None = None, *, lists: bool = True) -> Sheet:
-    """Return the numbers that an actor rolls with: `typed`, else saved, else remembered.
-
-    Without `lists`, saved skills and attacks are left unread, since they may run to a megabyte.
-    """
-    saved = _saved(actor, lists=lists)
-    sheet = layered(_usable(actor.typed, saved), saved)
-    return layered(sheet, typed) if typed else sheet
-
-
-def remember(table: Table, actor: Actor, typed: Sheet, restating: tuple[str, ...] = ()) -> None:
-    """Keep, on the actor, those typed stats for which nothing is saved. The caller saves the actor.
-
-    `restating` is a group of stats, such as `FORCING`. If its main stat is typed and not saved,
-    the line describes the character anew, and the rest of the group is forgotten. What a GM types
-    for a player's character is never kept.
-    """
-    if actor.user_id != table.caller.user_id or typed == Sheet():
-        return
-    saved = _saved(actor, lists=bool(typed.skills or typed.chances or typed.damage))
-    if _describes_anew(typed, saved, restating):
-        actor.typed = actor.typed.without(restating)
-    unsaved = not_given_by(_usable(typed, saved), saved)
-    actor.typed = layered(actor.typed, unsaved.without(_FOR_ONE_ROLL))
-
-
-def forgotten_by(table: Table, actor: Actor, typed: Sheet, restating: tuple[str, ...]) -> Sheet:
-    """Return the remembered stats that `remember` would forget, and `typed` does not replace."""
-    is_own = actor.user_id == table.caller.user_id
-    if is_own and _describes_anew(typed, _saved(actor, lists=False), restating):
-        return not_given_by(actor.typed.only(restating), typed)
-    return Sheet()
-
-
-def _describes_anew(typed: Sheet, saved: Sheet, group: tuple[str, ...]) -> bool:
-    leads = _LEADS.get(group, ())
-    main_stat_typed = typed.only(leads) != Sheet()
-    main_stat_saved = saved.only(leads) != Sheet()
-    return main_stat_typed and not main_stat_saved
-
-
-def overrides(actor: Actor, typed: Sheet) -> Sheet:
-    """Return those typed stats that differ from the actor's own."""
-    own = structs.asdict(sheet_of(actor, lists=bool(typed.damage)))
-    return typed.only(tuple(name for name, value in own.items() if getattr(typed, name) != value))
-
-
-def note_saved(table: Table, character: Character, given: Sheet, skills: str = "") -> None:
-    """Note the stats that a character was just given, with any `skills` that were typed as text."""
-    names = [name for name, value in structs.asdict(given).items() if value is not None]
-    listed = key(" ".join([skills, *level_names(given), *(given.chances or ())]))
-    names += [
-        skill.name
-        for skill in (LOCKPICKING, HEARING, FIND_TRAPS, REMOVE_TRAPS)
-        if key(skill.name) in listed or key(skill.old_school) in listed
-    ]
-    if key(FORCED_ENTRY) in listed:
-        names.append("skill")
-    table.store.characters.mark_saved(character.id, names, table.caller.ref)
-
-
-def without_outdated(
-    table: Table, actor: Actor, terms: AttemptTerms, skill: DoorSkill | None
-) -> AttemptTerms:
-    """Return an earlier attempt's terms, less any stat, or level of `skill`, saved since then."""
-    if actor.character is None:
-        return terms
-    saved_since = table.store.characters.saved_since(actor.character.id, terms.ref)
-    if skill and skill.name in saved_since:
-        terms = structs.replace(terms, level=None)
-    stats = tuple(name for name in saved_since if name in Sheet.__struct_fields__)
-    return structs.replace(terms, stats=terms.stats.without(stats))
-
-
-def _saved(actor: Actor, *, lists: bool) -> Sheet:
-    """Return an actor's saved sheet, or an empty one. `lists` includes its skills and attacks."""
-    if actor.character is None:
-        return Sheet()
-    return actor.character.sheet if lists else actor.character.stats
-
-
-def _usable(typed: Sheet, saved: Sheet) -> Sheet:
-    """Return typed stats without their damage, if the saved sheet has a weapon for doors."""
-    return typed.without(("damage",)) if typed.damage and best_weapon(saved) else typed
-
-
-def is_a_gm(table: Table, user_id: int) -> bool:
-    """Return whether a user holds a GM's seat here, in person or by the role they last had."""
-    if user_id == table.caller.user_id:
-        return table.is_gm
-    if not any(seat.is_role for seat in table.seats):
-        return any(seat.id == user_id for seat in table.seats)
-    player = table.store.players.get(table.id, user_id)
-    return any(seat.id in (user_id, player and player.gm_role) for seat in table.seats)
-
-
-def is_npc(table: Table, actor: Actor) -> bool:
-    """Return whether an actor is a GM's character that has not been put in the party."""
-    return actor.key != THEMSELF and not actor.in_party and is_a_gm(table, actor.user_id)
-
-
-def is_member(table: Table, actor: Actor) -> bool:
-    """Return whether an actor is in the party.
-
-    A player's is and a GM's is not, unless a GM has said otherwise.
-    """
-    by_default = actor.in_party is None and not is_a_gm(table, actor.user_id)
-    return actor.met and (by_default or bool(actor.in_party))
-
-
-def party(table: Table) -> list[Actor]:
-    """Return the party's members, without their sheets, which `with_character` adds."""
-    seated, me = [seat.id for seat in table.seats], table.caller.user_id
-    gms = Gms([*seated, me], None) if table.is_gm else Gms(seated, me)
-    return table.store.actors.party(table.id, gms)
-
-
-def within_bulk_limit(actors: Iterable[Actor]) -> Iterator[Actor]:
-    """Yield the first actor, and as many more as one command has time to search the sheets of."""
-    bulk = 0
-    for number, actor in enumerate(actors):
-        bulk += sheet_of(actor).bulk
-        if number and bulk > limits.PARTY_BULK:
-            return
-        yield actor
-
-
-def refuse_bulky_sheets(actors: list[Actor]) -> None:
-    """Refuse a group roll if the actors' sheets are too long, together, to search in time."""
-    read = len(list(within_bulk_limit(actors)))
-    if read < len(actors):
-        largest = max(actors[: read + 1], key=lambda actor: sheet_of(actor).bulk)
-        raise Refusal(
-            "Those sheets have too many skills between them for one roll. Name fewer with `who`, "
-            f"or roll apart for {escape(largest.name)}, whose sheet is long."
-        )
-
-
 MOST_NAMES = 150  # For one user at one table: all their saved characters, and then some.
+_MENTION = re.compile(r"<@!?(\d+)>")
+_BETWEEN_NAMES = re.compile(r"\s*,\s*|(?<=>)\s+|\s+(?=<@)")
+_LARGEST_ID = 2**63 - 1  # That SQLite can look up.
+_EVERYONE = {"party", "the party", "all", "everyone"}
 
 
-def player(table: Table) -> Player:
-    """Return the caller's player record for this table, with their current name and GM role."""
-    caller, known = table.caller, table.player
-    role = next((seat.id for seat in table.seats if seat.is_role and table.holds(seat)), None)
-    return Player(caller.user_id, caller.name, role, known.character_id if known else None)
-
-
-def active_character(table: Table) -> Character | None:
-    """Return the character that the caller chose at this table, or else the one they last used."""
-    caller, chosen = table.caller, table.player and table.player.character_id
-    if chosen:
-        return table.store.characters.get(chosen, caller.user_id)
-    return table.store.characters.last_used(caller.server_id, caller.user_id, npcs=table.is_gm)
-
-
-def actor_playing(table: Table, character: Character | None, visibility: Visibility) -> Actor:
-    """Return the caller's actor for one of their characters, or with None for themself."""
-    actors, caller = table.store.actors, table.caller
-    if character and (actor := actors.find(table.id, caller.user_id, key(character.name))):
-        return actor.playing(character)
-    # A new character carries on with the attempts and FP their player had without one,
-    # unless that would put a GM's secret name on someone the table knows.
-    actor = actors.find(table.id, caller.user_id, THEMSELF)
-    if actor is None or (character and actor.met and visibility is Visibility.UNSEEN):
-        actor = Actor(table.id, caller.user_id, THEMSELF, caller.name)
-    actor.key, actor.name = (
-        (key(character.name), character.name) if character else (THEMSELF, caller.name)
-    )
-    return actor.playing(character)
+# The one who rolls
 
 
 def actor_for(
@@ -208,27 +33,17 @@ def actor_for(
     """Return the actor called `name`, or the caller's active one. A GM may name a party member.
 
     A name that matches nobody gives a new, unsaved actor. With `newcomer`, only a whole name
-    matches.
+    matches: with stats of its own, `Ogre` may be someone beside Ogre Chief.
     """
     if name is None:
         return actor_playing(table, active_character(table), visibility)
     table.first_sights.allow(name.text)
-    return _actor_called(table, name, visibility, newcomer=newcomer)
-
-
-def _actor_called(table: Table, name: Name, visibility: Visibility, *, newcomer: bool) -> Actor:
-    """Return the actor whose whole or partial name this is, or else a new one."""
-    if actor := _own_named(table, name.text, visibility):
+    actor = _wholly_named(table, name, visibility, newcomer=newcomer)
+    if actor is None and not newcomer and (meant := one_named(name, playable_names(table))):
+        name = Name(meant)
+        actor = _wholly_named(table, name, visibility, newcomer=False)
+    if actor:
         return actor
-    if table.is_gm and (whole := _members_called(table, name)):
-        if whole[1:]:
-            raise Refusal(f"Several in the party are called {quote(name.text)}.")
-        # A GM's secret numbers are not for a hireling who happens to share the name.
-        if whole[0].character_id or not (newcomer and visibility is Visibility.UNSEEN):
-            return with_character(table, whole[0])
-    # With stats of its own, `Ogre` may be a newcomer beside Ogre Chief.
-    if not newcomer and (meant := one_named(name, playable_names(table))):
-        return _actor_called(table, Name(meant), visibility, newcomer=False)
     if table.store.actors.count(table.id, table.caller.user_id) >= MOST_NAMES:
         raise Refusal(
             f"The limit is {MOST_NAMES} names each at one table. `/gm reset` clears them."
@@ -239,25 +54,6 @@ def _actor_called(table: Table, name: Name, visibility: Visibility, *, newcomer:
 def actor_for_roll(table: Table, params: RollParams, visibility: Visibility) -> Actor:
     """Return the actor who makes a roll. A name typed with stats may be a newcomer's."""
     return actor_for(table, params.character, visibility, newcomer=params.stats != Sheet())
-
-
-def _members_called(table: Table, name: Name) -> list[Actor]:
-    """Return the party members whose whole name is `name`."""
-    listed = [each for each in party(table) if key(each.name) == name.key]
-    others = table.store.actors.called(table.id, name.text, unmet=False)
-    return listed + [each for each in others if each not in listed and is_member(table, each)]
-
-
-def _own_named(table: Table, name: str, visibility: Visibility) -> Actor | None:
-    """Return the caller's own actor or saved character of exactly this name, or None."""
-    caller = table.caller
-    character = table.store.characters.named(caller.server_id, caller.user_id, name)
-    if character and character == active_character(table):
-        return actor_playing(table, character, visibility)
-    actor = table.store.actors.find(table.id, caller.user_id, key(name))
-    if character and not actor:
-        actor = Actor(table.id, caller.user_id, key(name), character.name)
-    return actor.playing(character) if actor else None
 
 
 def own_actor(table: Table, name: Name | None = None) -> Actor:
@@ -277,76 +73,343 @@ def default_visibility(table: Table) -> Visibility:
     return Visibility.UNSEEN if table.is_gm else Visibility.OPEN
 
 
+def active_character(table: Table) -> Character | None:
+    """Return the character that the caller chose at this table, or else the one they last used."""
+    caller = table.caller
+    if chosen := _chosen_character_id(table):
+        return table.store.characters.get(chosen, caller.user_id)
+    return table.store.characters.last_used(caller.server_id, caller.user_id, npcs=table.is_gm)
+
+
+def _chosen_character_id(table: Table) -> int | None:
+    return table.player.character_id if table.player else None
+
+
+def actor_playing(table: Table, character: Character | None, visibility: Visibility) -> Actor:
+    """Return the caller's actor for one of their characters, or with None for themself."""
+    actors = table.store.actors
+    caller = table.caller
+    if character and (actor := actors.find(table.id, caller.user_id, key(character.name))):
+        return actor.playing(character)
+    # A new character carries on with the attempts and FP their player had without one,
+    # unless that would put a GM's secret name on someone the table knows.
+    actor = actors.find(table.id, caller.user_id, THEMSELF)
+    name_is_secret = character is not None and visibility is Visibility.UNSEEN
+    if actor is None or (actor.met and name_is_secret):
+        actor = Actor(table.id, caller.user_id, THEMSELF, caller.name)
+    if character:
+        actor.key = key(character.name)
+        actor.name = character.name
+    else:
+        actor.name = caller.name
+    return actor.playing(character)
+
+
+def _wholly_named(
+    table: Table, name: Name, visibility: Visibility, *, newcomer: bool
+) -> Actor | None:
+    """Return the caller's own actor of exactly this name, or else for a GM the party's."""
+    caller = table.caller
+    character = table.store.characters.named(caller.server_id, caller.user_id, name.text)
+    if character and character == active_character(table):
+        return actor_playing(table, character, visibility)
+    if actor := table.store.actors.find(table.id, caller.user_id, name.key):
+        return actor.playing(character)
+    if character:
+        return Actor(table.id, caller.user_id, name.key, character.name).playing(character)
+
+    member = _member_called(table, name) if table.is_gm else None
+    if member is None:
+        return None
+    # A GM's secret numbers are not for a hireling who happens to share the name.
+    has_secret_numbers = newcomer and visibility is Visibility.UNSEEN
+    if has_secret_numbers and not member.character_id:
+        return None
+    return with_character(table, member)
+
+
+def _member_called(table: Table, name: Name) -> Actor | None:
+    """Return the party member whose whole name is `name`, refusing if there are several."""
+    members = [member for member in party(table) if key(member.name) == name.key]
+    # The party is listed only up to a limit, so the name is looked up as well.
+    for actor in table.store.actors.called(table.id, name.text, unmet=False):
+        if actor not in members and is_member(table, actor):
+            members.append(actor)
+    if len(members) > 1:
+        raise Refusal(f"Several in the party are called {quote(name.text)}.")
+    return members[0] if members else None
+
+
 def with_character(table: Table, actor: Actor) -> Actor:
     """Attach its saved character to an actor, and return the actor.
 
     Another user's character is attached only once they have played it at this table.
     """
-    characters, caller = table.store.characters, table.caller
-    if actor.user_id == caller.user_id and actor.character_id is None:
-        return actor.playing(characters.named(caller.server_id, actor.user_id, actor.key))
+    characters = table.store.characters
+    if actor.user_id == table.caller.user_id and actor.character_id is None:
+        return actor.playing(characters.named(table.caller.server_id, actor.user_id, actor.key))
     return actor.playing(characters.get(actor.character_id, actor.user_id))
 
 
 def save_actor(table: Table, actor: Actor, visibility: Visibility) -> None:
     """Save an actor who has just done something. Unless it was unseen, players now know of them."""
     if visibility is not Visibility.UNSEEN:
-        if (actor.renamed or not actor.met) and is_npc(table, actor):
+        name_is_new = actor.renamed or not actor.met
+        if name_is_new and is_npc(table, actor):
             table.first_sights.add(actor.name)
         actor.met = True
     table.store.actors.save(actor)
-    if actor.user_id == table.caller.user_id:
-        _note_use(table, actor.character)
-
-
-def _note_use(table: Table, character: Character | None) -> None:
-    """Record that the caller has played `character`.
-
-    The first character to be played at a table stays active there, whatever is played elsewhere.
-    """
-    chosen = table.player and table.player.character_id
-    save_player(table, None if chosen else active_character(table))
-    if character:
-        table.store.characters.mark_used(character.id, table.caller.ref, as_gm=table.is_gm)
+    if actor.user_id != table.caller.user_id:
+        return
+    # The first character to be played at a table stays active there, whatever is played elsewhere.
+    save_player(table, None if _chosen_character_id(table) else active_character(table))
+    if actor.character:
+        table.store.characters.mark_used(actor.character.id, table.caller.ref, as_gm=table.is_gm)
 
 
 def save_player(table: Table, character: Character | None = None) -> None:
     """Save the caller's name and role, and make `character`, if given, their active one here."""
-    me = replace(player(table), character_id=character.id) if character else player(table)
-    if me != table.player:
-        table.store.players.save(table.id, me)
-        table.player = me
+    gm_roles = (seat.id for seat in table.seats if seat.is_role and table.holds(seat))
+    player = Player(
+        user_id=table.caller.user_id,
+        name=table.caller.name,
+        gm_role=next(gm_roles, None),
+        character_id=character.id if character else _chosen_character_id(table),
+    )
+    if player != table.player:
+        table.store.players.save(table.id, player)
+        table.player = player
 
 
 def public_name(table: Table) -> str:
     """Return the name for the caller's everyday rolls, never a character's not yet met here."""
-    character, caller = active_character(table), table.caller
-    if character and not table.is_gm:
-        actor = table.store.actors.find(table.id, caller.user_id, key(character.name))
+    character = None if table.is_gm else active_character(table)
+    if character:
+        actor = table.store.actors.find(table.id, table.caller.user_id, key(character.name))
         if actor and actor.met:
             return character.name
-    return caller.name
-
-
-def own_names(table: Table) -> list[str]:
-    """Return the names of the caller's saved characters and of their unsaved actors here."""
-    caller = table.caller
-    here = table.store.actors.of(table.id, caller.user_id, unmet=table.is_gm)
-    unsaved = [actor.name for actor in here if actor.key]
-    return list(
-        dict.fromkeys(table.store.characters.names(caller.server_id, caller.user_id) + unsaved)
-    )
+    return table.caller.name
 
 
 def playable_names(table: Table) -> list[str]:
     """Return the names that the caller may roll as: their own and, for a GM, the party's."""
-    members = [each.name for each in party(table)] if table.is_gm else []
-    return list(dict.fromkeys(own_names(table) + members))
+    members = member_names(table) if table.is_gm else []
+    return list(dict.fromkeys(_own_names(table) + members))
+
+
+def _own_names(table: Table) -> list[str]:
+    """Return the names of the caller's saved characters and of their unsaved actors here."""
+    caller = table.caller
+    saved = table.store.characters.names(caller.server_id, caller.user_id)
+    actors = table.store.actors.of(table.id, caller.user_id, unmet=table.is_gm)
+    here = [actor.name for actor in actors if actor.key != THEMSELF]
+    return list(dict.fromkeys(saved + here))
 
 
 def unknown_actor_message(table: Table, actor: Actor, stat: str) -> str:
     """Return the message that a new name needs `stat`, with the known name it may be a typo for."""
-    name = actor.name
-    return (
-        f"{quote(name)} is new here, and needs {stat}.{did_you_mean(name, playable_names(table))}"
-    )
+    suggestion = did_you_mean(actor.name, playable_names(table))
+    return f"{quote(actor.name)} is new here, and needs {stat}.{suggestion}"
+
+
+# The party
+
+
+def is_a_gm(table: Table, user_id: int) -> bool:
+    """Return whether a user holds a GM's seat here, in person or by the role they last had."""
+    if user_id == table.caller.user_id:
+        return table.is_gm
+    seated = [seat.id for seat in table.seats]
+    if user_id in seated:
+        return True
+    if not any(seat.is_role for seat in table.seats):
+        return False
+    player = table.store.players.get(table.id, user_id)
+    return player is not None and player.gm_role in seated
+
+
+def is_npc(table: Table, actor: Actor) -> bool:
+    """Return whether an actor is a GM's character that has not been put in the party."""
+    return actor.key != THEMSELF and not actor.in_party and is_a_gm(table, actor.user_id)
+
+
+def is_member(table: Table, actor: Actor) -> bool:
+    """Return whether an actor is in the party.
+
+    A player's is and a GM's is not, unless a GM has said otherwise.
+    """
+    if not actor.met:
+        return False
+    if actor.in_party is None:
+        return not is_a_gm(table, actor.user_id)
+    return actor.in_party
+
+
+def party(table: Table) -> list[Actor]:
+    """Return the party's members, without their sheets, which `with_character` adds."""
+    seated = [seat.id for seat in table.seats]
+    # The caller's roles are known now, whereas anyone else's are as they were last seen.
+    me = table.caller.user_id
+    gms = Gms([*seated, me], but_not=None) if table.is_gm else Gms(seated, but_not=me)
+    return table.store.actors.party(table.id, gms)
+
+
+def member_names(table: Table) -> list[str]:
+    return [actor.name for actor in party(table)]
+
+
+def roster(table: Table, add: Name | None, remove: Name | None) -> list[tuple[str, int]]:
+    """Add to and remove from the party, as a GM, and return each member's name and user id."""
+    table.require_gm()
+    leaving = several_named(table, remove) if remove else []
+    for actor in leaving:
+        if not is_member(table, actor):
+            raise Refusal(f"{escape(actor.name)} is not in the party.")
+        actor.in_party = False
+        table.store.actors.save(actor)
+    joining = several_named(table, add) if add else []
+    for actor in joining:
+        if is_member(table, actor):
+            raise Refusal(f"{escape(actor.name)} is already in the party.")
+        actor.in_party = True
+        actor.met = True
+        table.store.actors.save(actor)
+    return [(actor.name, actor.user_id) for actor in party(table)]
+
+
+# The `who` option, which takes names, mentions or the party
+
+
+def is_party(who: Name) -> bool:
+    """Return whether `who` is a word for the whole party."""
+    return who.key in _EVERYONE
+
+
+def mentioned(who: Name) -> int | None:
+    """Return the id of the user whom `who` mentions, or None if it is not a mention."""
+    mention = _MENTION.fullmatch(who.text)
+    return min(int(mention[1]), _LARGEST_ID) if mention else None
+
+
+def who_names(table: Table) -> list[str]:
+    """Return the names that the caller may give as `who`, for autocomplete."""
+    return _NameResolver(table).names
+
+
+def actors_named(table: Table, who: Name) -> list[Actor]:
+    """Return the actors that one name means, with their sheets. Players may name only their own."""
+    return with_characters(table, _NameResolver(table).named(who))
+
+
+def several_named(table: Table, who: Name) -> list[Actor]:
+    """Return the actors in a list of names separated by commas, once each and with their sheets."""
+    resolver = _NameResolver(table)
+    is_one_name = who.key in map(key, resolver.names)  # A name may have a comma in it.
+    texts = [who.text] if is_one_name else _BETWEEN_NAMES.split(who.text)
+    names = {key(text): Name(text) for text in texts if text}
+    if len(names) > limits.AT_ONCE:
+        raise Refusal(f"The limit is {limits.AT_ONCE} names at once.")
+    actors = {}
+    for name in names.values():
+        for actor in resolver.named(name):
+            actors[actor.user_id, actor.key] = actor
+    return with_characters(table, actors.values())
+
+
+def with_characters(table: Table, actors: Collection[Actor]) -> list[Actor]:
+    """Attach their saved characters to some actors, refusing more than one command may handle."""
+    if len(actors) > limits.AT_ONCE:
+        raise Refusal(f"The limit is {limits.AT_ONCE} characters at once. Name some with `who`.")
+    return [actor if actor.character else with_character(table, actor) for actor in actors]
+
+
+class _NameResolver:
+    """Resolves names to the actors whom the caller knows of, reading the table only once."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The names that the caller may give."""
+        if not self._table.is_gm:
+            return _own_names(self._table)
+        return list(dict.fromkeys(["party", *(actor.name for _, actor in self._known)]))
+
+    def named(self, who: Name) -> list[Actor]:
+        """Return the actors that `who` means, preferring the caller's own, or refuse."""
+        table = self._table
+        caller = table.caller
+        namesakes = self._called(who)
+        for actor in namesakes:
+            if actor.user_id == caller.user_id:
+                return [actor]
+        if mentioned(who) == caller.user_id or who.key in ("me", key(caller.name)):
+            return [own_actor(table)]
+        # A GM means the character at the table sooner than a sheet of their own.
+        is_someone_elses = table.is_gm and namesakes
+        saved = table.store.characters.named(caller.server_id, caller.user_id, who.text)
+        if saved and not is_someone_elses:
+            return [own_actor(table, who)]
+
+        if not table.is_gm and (namesakes or mentioned(who) or is_party(who)):
+            raise Refusal("Only a GM can name someone else. Leave `who` out to mean yourself.")
+        if len(namesakes) > 1:
+            raise Refusal(f"Several here are called {quote(who.text)}. Mention the player instead.")
+        if namesakes:
+            return namesakes
+        if is_party(who):
+            return party(table) + self._gms_in_person()
+        if table.is_gm and (player := self._player(who)):
+            return [self._played_by(player)]
+
+        actors_names = self.names[1:] if table.is_gm else self.names  # A GM's first is "party".
+        if meant := one_named(who, actors_names):
+            return self.named(Name(meant))
+        raise unknown(who, self.names, f"Nobody at this table is called {quote(who.text)}.")
+
+    @cached_property
+    def _known(self) -> list[tuple[str, Actor]]:
+        """The actors whom the caller knows of, up to a limit, each after the key of its name."""
+        actors = self._table.store.actors.at(self._table.id, unmet=self._table.is_gm)
+        return [(actor.key or key(actor.name), actor) for actor in actors]
+
+    @cached_property
+    def _players(self) -> dict[str, Player]:
+        """The table's players, by the keys of their names."""
+        players = self._table.store.players.at(self._table.id)
+        return {key(player.name): player for player in players}
+
+    def _called(self, who: Name) -> list[Actor]:
+        """Return the actors whose whole name is `who`."""
+        table = self._table
+        wanted = who.key
+        found = table.store.actors.called(table.id, who.text, unmet=table.is_gm)
+        found += [actor for its_key, actor in self._known if its_key == wanted]
+        return list({actor.id: actor for actor in found}.values())
+
+    def _player(self, who: Name) -> Player | None:
+        """Return the player whom `who` mentions or names, or None."""
+        if user_id := mentioned(who):
+            return self._table.store.players.get(self._table.id, user_id)
+        return self._players.get(who.key)
+
+    def _gms_in_person(self) -> list[Actor]:
+        """Return the GMs who have tried a door as themselves, and so rest when the party does."""
+        return [
+            actor
+            for _, actor in self._known
+            if actor.met and actor.key == THEMSELF and actor.in_party is None
+            if is_a_gm(self._table, actor.user_id)
+        ]
+
+    def _played_by(self, player: Player) -> Actor:
+        """Return a player's active character if they have brought it here, or else the player."""
+        store = self._table.store
+        table_id = self._table.id
+        if character := store.characters.get(player.character_id, player.user_id):
+            active = store.actors.find(table_id, player.user_id, key(character.name))
+            if active and active.character_id:
+                return active
+        in_person = store.actors.find(table_id, player.user_id, THEMSELF)
+        return in_person or Actor(table_id, player.user_id, THEMSELF, player.name)

@@ -1,4 +1,4 @@
-"""A door in play: its names, whether the party knows of it and can reach it, and changing it.
+"""A door in play: whether the party knows of it and can reach it, changing it, and its names.
 
 Whatever is about to show a door or try it asks here, however old the button that was pressed.
 
@@ -8,7 +8,7 @@ a label, or the name on a door's far side, since a room's name and what lies bey
 
 import re
 from collections import defaultdict
-from enum import Enum, auto
+from operator import attrgetter
 
 from msgspec import structs
 
@@ -17,7 +17,6 @@ from bot.model import limits
 from bot.model.doors import Condition, Door, DoorState, door_label
 from bot.model.params import Name, one_named, unknown
 from bot.model.records import DoorSnapshot, Entry, Record, Tries, UndoSnapshot, Visibility
-from bot.model.ways import WayKey
 from bot.store.doors import DoorSide
 from bot.store.people import Actor
 from bot.table.table import Table
@@ -25,40 +24,33 @@ from bot.text import KeyedName, either, escape, key, matching, quote, stamped, w
 from rules.gurps import Fatigue
 
 GONE = "That card is out of date: its attempt was undone, or its door is gone."
+_NUMBERED = re.compile(r"door ?(\d+)(?: \((?:improvised|prepared)\))?")
 
 
-class Access(Enum):
-    """How the party stands towards a door."""
-
-    UNKNOWN = auto()  # Players must not learn that it exists.
-    ELSEWHERE = auto()  # It may be named to them, but not tried.
-    IN_REACH = auto()
+# How the party stands towards a door
 
 
-def access(table: Table, door: Door) -> Access:
-    """Return whether the party knows of a door, and if so whether it can be tried now.
+def party_knows(door: Door) -> bool:
+    """Return whether a door may be named to players."""
+    return door.met is not None
+
+
+def in_reach(table: Table, door: Door) -> bool:
+    """Return whether the party knows of a door and can try it now.
 
     A known door is within reach if it is in the party's room, or has been put before the party
     since it last moved. So at a table that has no rooms, every known door is.
     """
-    state = table.state
     if door.met is None:
-        return Access.UNKNOWN
-    if state.room is None:
-        near = door.met >= state.arrived
-    else:
-        near = door.met > state.arrived or in_partys_room(table, door)
-    return Access.IN_REACH if near else Access.ELSEWHERE
+        return False
+    if table.state.room is None:
+        return door.met >= table.state.arrived
+    return door.met > table.state.arrived or in_partys_room(table, door)
 
 
-def party_knows(table: Table, door: Door) -> bool:
-    """Return whether a door may be named to players."""
-    return access(table, door) is not Access.UNKNOWN
-
-
-def in_reach(table: Table, door: Door) -> bool:
-    """Return whether the party knows of a door and can try it now."""
-    return access(table, door) is Access.IN_REACH
+def is_elsewhere(table: Table, door: Door) -> bool:
+    """Return whether the party has moved on from a door, which may be named to it but not tried."""
+    return party_knows(door) and not in_reach(table, door)
 
 
 def require_reach(table: Table, door: Door | None) -> Door:
@@ -66,7 +58,7 @@ def require_reach(table: Table, door: Door | None) -> Door:
 
     A door that it does not know of is refused in the same words as one that has been removed.
     """
-    if door is None or not party_knows(table, door):
+    if door is None or not party_knows(door):
         raise Refusal(GONE)
     if not in_reach(table, door):
         advice = " `/door show` brings it back." if table.is_gm and door.name else ""
@@ -76,7 +68,8 @@ def require_reach(table: Table, door: Door | None) -> Door:
 
 def is_inside(table: Table, door: Door) -> bool:
     """Return whether the party is in the room from which a door is in sight and opens freely."""
-    inside, room = door.spec.inside, table.state.room
+    inside = door.spec.inside
+    room = table.state.room
     return inside is not None and room is not None and key(inside) == key(room)
 
 
@@ -86,32 +79,30 @@ def in_partys_room(table: Table, door: Door) -> bool:
     return room is not None and key(room) in map(key, door.spec.room)
 
 
-def snapshot(
-    table: Table,
-    door: Door,
-    actor: Actor | None = None,
-    way: WayKey | None = None,
-    tries: Tries | None = None,
-) -> UndoSnapshot:
-    """Capture how a door, the table and perhaps a character stand, for `/undo`."""
-    state = table.state
-    last = (actor.last_door, actor.last_hidden_door) if actor else (None, None)
-    at_door = DoorSnapshot(
-        way,
-        tries or Tries(),
-        door.met,
-        *last,
-        state.current_door,
-        state.hidden_door,
-        False,
-        door.condition,
+# Changing a door
+
+
+def snapshot(table: Table, door: Door) -> UndoSnapshot:
+    """Capture what `/undo` puts back after a change to a door that no actor made."""
+    return UndoSnapshot(Fatigue(), door_snapshot(table, door))
+
+
+def door_snapshot(table: Table, door: Door) -> DoorSnapshot:
+    """Capture how a door stands, and the table's place at it. An attempt adds its actor's."""
+    return DoorSnapshot(
+        way=None,
+        tries=Tries(),
+        met=door.met,
+        last_door=None,
+        last_hidden_door=None,
+        current_door=table.state.current_door,
+        hidden_door=table.state.hidden_door,
+        opened=False,
+        condition=door.condition,
     )
-    if actor is None:
-        return UndoSnapshot(Fatigue(), at_door)
-    return UndoSnapshot(actor.fatigue, at_door, actor.typed)
 
 
-def change(
+def change_door(
     table: Table,
     door: Door,
     condition: Condition,
@@ -126,14 +117,15 @@ def change(
 
     A trap that is still set goes off if the door opens, or if `springs` says so.
     """
+    unseen = visibility is Visibility.UNSEEN
     opened = condition.state is DoorState.OPEN and door.state is not DoorState.OPEN
     trap = door.trap if opened or springs else None
     if trap:
         condition = structs.replace(condition, sprung=True)
-    if opened and visibility is not Visibility.UNSEEN:
+    if opened and not unseen:
         condition = structs.replace(condition, trap_told=None)
     if condition.state is not door.condition.state:
-        out_of_sight = visibility is Visibility.UNSEEN and not in_reach(table, door)
+        out_of_sight = unseen and not in_reach(table, door)
         condition = structs.replace(condition, opened_unseen=opened and out_of_sight)
     if before and before.door and condition != door.condition:
         at_door = structs.replace(before.door, opened=opened, became=condition)
@@ -155,9 +147,10 @@ def make_current(table: Table, door: Door, entry: Entry) -> None:
 
     Unless the entry is a GM's hidden one, the party knows of the door from now on.
     """
-    if door.met is None and not door.name:
-        table.store.doors.drop_old(table.id, met=entry.visibility is not Visibility.UNSEEN)
-    if entry.visibility is Visibility.UNSEEN:
+    unseen = entry.visibility is Visibility.UNSEEN
+    if door.met is None and not door.name:  # A table keeps only so many typed doors.
+        table.store.doors.drop_old(table.id, met=not unseen)
+    if unseen:
         table.state.hidden_door = door.id
     else:
         if door.name and not in_reach(table, door):
@@ -168,25 +161,7 @@ def make_current(table: Table, door: Door, entry: Entry) -> None:
     table.store.doors.save_condition(door)
 
 
-_NUMBERED = re.compile(r"door ?(\d+)(?: \((?:improvised|prepared)\))?")
-
-
-def numbered(number: int) -> str:
-    """Return the name of the improvised door that has this number."""
-    return f"Door {number}"
-
-
-def door_names(table: Table) -> list[str]:
-    """Return what the caller may type for each prepared door, those in the party's room first."""
-    here, names = key(table.state.room or ""), list[tuple[bool, KeyedName]]()
-    for sides in _sides_by_name(table).values():
-        in_room = any(each.room and each.room.key == here for each in sides)
-        shared = table.is_gm and len({each.door_id for each in sides}) > 1
-        if in_room or not shared:
-            names.append((not in_room, sides[0].name))
-        if shared:
-            names += [(True, label) for label in _labels(sides)]
-    return [name for _, name in sorted(names, key=lambda each: (each[0], each[1].key))]
+# Finding a GM's door by its name
 
 
 def prepared_door(table: Table, name: Name) -> Door:
@@ -200,11 +175,144 @@ def prepared_door(table: Table, name: Name) -> Door:
     # The key has a door of that name too.
     if not table.is_gm:
         namesake = _called(table, title, name) or improvised
-        return max(improvised, namesake, key=lambda door: door.met or 0)
+        return max(improvised, namesake, key=_when_met)
     if name.key.endswith("(prepared)"):
         return _in_the_key(table, Name(title))
     offered = [f"{title} (improvised)", f"{title} (prepared)"]
     raise Question(f"{quote(title)} could be {either(offered)}.", name.text, offered)
+
+
+def numbered(number: int) -> str:
+    """Return the name of the improvised door that has this number."""
+    return f"Door {number}"
+
+
+def _improvised(table: Table, name: str) -> Door | None:
+    """Return the improvised door that a name such as `Door 2` may mean."""
+    typed = _NUMBERED.fullmatch(key(name))
+    return table.store.doors.improvised(table.id, numbered(int(typed[1]))) if typed else None
+
+
+def _in_the_key(table: Table, name: Name) -> Door:
+    """Return the prepared door that a whole or partial name means, of those the caller may know.
+
+    Where several names fit, it is the one in the party's room, or else the caller is asked.
+    """
+    if door := _called(table, name.text, name):
+        return door
+    here = key(table.state.room or "")
+    names: list[str] = []
+    names_here: list[str] = []
+    for sides in _sides_by_name(table).values():
+        names.append(sides[0].name)
+        names_here += [side.name for side in sides if side.room and side.room.key == here]
+    meant = one_named(name, names_here) or one_named(name, names)
+    if meant and (door := _called(table, meant, name)):
+        return door
+    raise unknown(name, names, f"There is no door called {quote(name.text)} here.")
+
+
+def _called(table: Table, whole: str, typed: Name) -> Door | None:
+    """Return the door whose whole name or label this is. `typed` is what the user wrote for it."""
+    on_either_side = table.store.doors.named(table.id, whole)
+    on_this_side = [door for door in on_either_side if key(door.title) == key(whole)]
+    if not table.is_gm:
+        known = [door for door in on_this_side if party_knows(door)]
+        return _at_hand(table, known) or max(known, key=_when_met, default=None)
+
+    if not on_either_side:
+        return _labelled(table, whole)
+    if door := _at_hand(table, on_this_side):
+        return door
+    count = len(on_either_side)
+    if count == 1:
+        return on_either_side[0]
+    labels = _labels(_sides_by_name(table)[key(whole)])
+    offered = [str(label) for label in labels[: limits.MEANINGS]]
+    more = " For another, add its room in brackets." if count > limits.MEANINGS else ""
+    message = f"{count} doors are called {quote(whole)}. Which: {either(offered)}?{more}"
+    raise Question(message, typed.text, offered)
+
+
+def _at_hand(table: Table, doors: list[Door]) -> Door | None:
+    """Return whichever of some doors is in the party's room, or else is the current door."""
+    in_room = [door for door in doors if in_partys_room(table, door)]
+    current = [door for door in doors if door.id == table.state.current_door]
+    return next(iter(in_room + current), None)
+
+
+def _when_met(door: Door) -> int:
+    return door.met or 0
+
+
+def _labelled(table: Table, label: str) -> Door | None:
+    """Return the door that has this label, if any has."""
+    # A name may have brackets of its own, so the room could begin at any of them.
+    names = [label[:place] for place in range(1, len(label)) if label[place] == "("]
+    for name in names:
+        for door in table.store.doors.named(table.id, name):
+            if key(label) in map(key, labels_of(door)):
+                return door
+    return None
+
+
+def door_by_hash(table: Table, number: int) -> Door:
+    """Return the door whose `handle` is on a GM's button, and refuse anyone but a GM."""
+    table.require_gm()
+    door = table.store.doors.get(stamped(number, table.state.imported))
+    if door is None or door.table_id != table.id or not door.name:
+        raise Refusal("That button is out of date: its door is gone, or a file has been imported.")
+    return door
+
+
+# Listing names, and keeping them apart
+
+
+def door_names(table: Table) -> list[str]:
+    """Return what the caller may type for each prepared door, those in the party's room first."""
+    here = key(table.state.room or "")
+    near: list[KeyedName] = []
+    far: list[KeyedName] = []
+    for sides in _sides_by_name(table).values():
+        name = sides[0].name
+        needs_labels = table.is_gm and len({side.door_id for side in sides}) > 1
+        if any(side.room and side.room.key == here for side in sides):
+            near.append(name)
+        elif not needs_labels:
+            far.append(name)
+        if needs_labels:
+            far += _labels(sides)
+    return [*near, *sorted(far, key=attrgetter("key"))]
+
+
+def _sides_by_name(table: Table) -> dict[str, list[DoorSide]]:
+    """Return the sides of doors whose names the caller may know, by the name's key and in order."""
+    by_name = defaultdict(list)
+    for side in table.store.doors.sides(table.id, unmet=table.is_gm):
+        if table.is_gm or side.faces_party:
+            by_name[side.name.key].append(side)
+    return dict(sorted(by_name.items()))
+
+
+def _labels(sides: list[DoorSide]) -> list[KeyedName]:
+    """Return one label for each door that these sides belong to."""
+    first_sides: dict[int, DoorSide] = {}
+    for side in sides:
+        first_sides.setdefault(side.door_id, side)
+    return [with_room(side.name, side.room) for side in first_sides.values()]
+
+
+def labels_of(door: Door) -> list[str]:
+    """Return a prepared door's label in each of its rooms, or its name if it is in none."""
+    if door.spec.improvised:
+        return [door_label(door.title, door.spec)]
+    return [with_room(name, room) for name, room in _names_and_rooms(door)]
+
+
+def _names_and_rooms(door: Door) -> list[tuple[str, str | None]]:
+    """Return a prepared door's name in each of its rooms, with that room."""
+    rooms = door.spec.room or (None,)
+    return [(door.name_from(side) or "", room) for side, room in enumerate(rooms)]
 
 
 def could_mean_a_door(table: Table, name: Name) -> bool:
@@ -225,107 +333,26 @@ def _is_a_number_or_label(table: Table, name: str) -> bool:
     return bool(_improvised(table, name) or _labelled(table, name))
 
 
-def _improvised(table: Table, name: str) -> Door | None:
-    """Return the improvised door that a name such as `Door 2` may mean."""
-    typed = _NUMBERED.fullmatch(key(name))
-    return table.store.doors.improvised(table.id, numbered(int(typed[1]))) if typed else None
-
-
-def _in_the_key(table: Table, name: Name) -> Door:
-    """Return the prepared door that a typed name means, among those the caller may know of.
-
-    Where several doors fit, it is the one in the party's room, or else a GM is asked.
-    """
-    if door := _called(table, name.text, name):
-        return door
-    by_name, here = _sides_by_name(table).values(), key(table.state.room or "")
-    names = [sides[0].name for sides in by_name]
-    near = [each.name for sides in by_name for each in sides if each.room and each.room.key == here]
-    meant = one_named(name, near) or one_named(name, names)
-    if door := _called(table, meant, name) if meant else None:
-        return door
-    raise unknown(name, names, f"There is no door called {quote(name.text)} here.")
-
-
-def labels_of(door: Door) -> list[str]:
-    """Return a prepared door's label in each of its rooms, or its name if it is in none."""
-    if door.spec.improvised:
-        return [door_label(door.title, door.spec)]
-    return [with_room(name, room) for name, room in _names_and_rooms(door)]
-
-
-def door_by_hash(table: Table, number: int) -> Door:
-    """Return the door whose `handle` is on a GM's button, and refuse anyone but a GM."""
-    table.require_gm()
-    door = table.store.doors.get(stamped(number, table.state.imported))
-    if door is None or door.table_id != table.id or not door.name:
-        raise Refusal("That button is out of date: its door is gone, or a file has been imported.")
-    return door
-
-
 def refuse_if_taken(table: Table, door: Door) -> None:
     """Refuse a door that has another's name in one of its rooms. One with no room is in all."""
     for name, room in _names_and_rooms(door):
-        for other in table.store.doors.named(table.id, name):
-            for its_name, its_room in _names_and_rooms(other) if other.id != door.id else ():
-                apart = room and its_room and key(room) != key(its_room)
-                if key(its_name) == key(name) and not apart:
-                    where = f" in {quote(its_room)}" if its_room else ""
-                    another = " For another, give its `room`." if its_room and not room else ""
-                    raise Refusal(
-                        f"There is already a door called {quote(name)}{where}. "
-                        f"`/door edit` changes it.{another}"
-                    )
+        for taken_in in _rooms_with_another(table, door, name):
+            if room and taken_in and key(room) != key(taken_in):
+                continue
+            where = f" in {quote(taken_in)}" if taken_in else ""
+            another = " For another, give its `room`." if taken_in and not room else ""
+            raise Refusal(
+                f"There is already a door called {quote(name)}{where}. "
+                f"`/door edit` changes it.{another}"
+            )
 
 
-def _names_and_rooms(door: Door) -> list[tuple[str, str | None]]:
-    """Return a prepared door's name in each of its rooms, with that room."""
-    rooms = door.spec.room or (None,)
-    return [(door.name_from(side) or "", room) for side, room in enumerate(rooms)]
-
-
-def _sides_by_name(table: Table) -> dict[str, list[DoorSide]]:
-    """Return the sides of doors whose names the caller may know, grouped by the name's key."""
-    by_name = defaultdict(list)
-    for side in table.store.doors.sides(table.id, unmet=table.is_gm):
-        if table.is_gm or side.faces_party:
-            by_name[side.name.key].append(side)
-    return dict(sorted(by_name.items()))
-
-
-def _labels(sides: list[DoorSide]) -> list[KeyedName]:
-    """Return one label for each door that these sides belong to."""
-    first = {each.door_id: each for each in reversed(sides)}
-    return [with_room(each.name, each.room) for each in reversed(first.values())]
-
-
-def _called(table: Table, whole: str, typed: Name) -> Door | None:
-    """Return the door whose whole name or label this is. `typed` is what the user wrote for it."""
-    doors = table.store.doors.named(table.id, whole)
-    as_seen = [each for each in doors if key(each.title) == key(whole)]
-    if not table.is_gm:
-        doors = as_seen = [each for each in as_seen if party_knows(table, each)]
-    elif not doors:
-        return _labelled(table, whole)
-    at_hand = [each for each in as_seen if in_partys_room(table, each)]
-    at_hand += [each for each in as_seen if each.id == table.state.current_door]
-    if at_hand:
-        return at_hand[0]
-    if table.is_gm and doors[1:]:
-        offered = [*map(str, _labels(_sides_by_name(table)[key(whole)]))][: limits.MEANINGS]
-        more = " For another, add its room in brackets." if doors[limits.MEANINGS :] else ""
-        raise Question(
-            f"{len(doors)} doors are called {quote(whole)}. Which: {either(offered)}?{more}",
-            typed.text,
-            offered,
-        )
-    return max(doors, key=lambda each: each.met or 0, default=None)
-
-
-def _labelled(table: Table, label: str) -> Door | None:
-    """Return the door that has this label, if any has."""
-    for name in (label[:at] for at, letter in enumerate(label) if letter == "(" and at):
-        for door in table.store.doors.named(table.id, name):
-            if key(label) in map(key, labels_of(door)):
-                return door
-    return None
+def _rooms_with_another(table: Table, door: Door, name: str) -> list[str | None]:
+    """Return the rooms in which a door other than `door` is called `name`. None is no room."""
+    others = [other for other in table.store.doors.named(table.id, name) if other.id != door.id]
+    return [
+        room
+        for other in others
+        for its_name, room in _names_and_rooms(other)
+        if key(its_name) == key(name)
+    ]

@@ -3,31 +3,22 @@
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Self
 
 from msgspec import structs
 
 from bot.model.doors import Door, Modifier
 from bot.model.rolls import DieRoll, GurpsRoll, Roll, roll_against
-from bot.model.searches import (
-    Find,
-    FindStatus,
-    HiddenSearch,
-    OpenSearch,
-    Search,
-    SearchRoll,
-    Source,
-)
+from bot.model.searches import Find, FindStatus, Search, SearchRoll, Source
 from bot.model.settings import Feature, System
 from bot.model.sheet import Sheet
 from bot.model.traits import NamedLevel
 from bot.store.people import Actor
-from bot.table.actors import sheet_of
+from bot.table.stats import sheet_of
 from bot.table.table import Table
 from rules.oldschool import Chance, Method, eased, method_of
 
-_FINDS = 20
+_MOST_FINDS = 20
 _ANY_MODIFIER = range(-100_000, 100_000)
 
 
@@ -49,10 +40,11 @@ class Findable:
         works: str | None = None,
     ) -> Self:
         """Describe a concealed door, a trap or a sound. `by` modifies the roll to find it."""
-        feature = Feature(what, works)
-        if by and by.units:
+        if by is None:
+            feature = Feature(what, works)
+        elif by.units:
             feature = Feature(what, works, bonus=by.amount, method=by.units)
-        elif by:
+        else:
             feature = Feature(what, works, modifier=by.amount)
         return cls(source, feature, door_id if what else None)
 
@@ -81,12 +73,14 @@ def roll_at_door(
 
 def skill_roll(table: Table, actor: Actor, named: NamedLevel, modifier: int) -> SearchRoll:
     """Roll one searcher's skill or sense, in either system."""
-    skill, level = named.label, named.level
+    level = named.level
     if isinstance(level, int):
-        terms, roll = {skill: level}, roll_against(level + modifier, table.dice)
+        shown = level
+        roll = roll_against(level + modifier, table.dice)
     else:
-        terms, roll = {skill: level.addend}, roll_against(eased(level, modifier), table.dice)
-    return SearchRoll(actor.name, terms | {"modifier": modifier}, roll)
+        shown = level.addend
+        roll = roll_against(eased(level, modifier), table.dice)
+    return SearchRoll(actor.name, {named.label: shown, "modifier": modifier}, roll)
 
 
 def old_school_roll(
@@ -105,9 +99,8 @@ def old_school_roll(
     terms = searcher.terms(method)
     given = {"heritage": searcher.heritage, "Technical Skill": searcher.technical}
     unused = tuple(name for name, value in given.items() if value and name not in terms)
-    return SearchRoll(
-        actor.name, terms | {"modifier": modifier}, roll_against(chance, table.dice), unused
-    )
+    roll = roll_against(chance, table.dice)
+    return SearchRoll(actor.name, terms | {"modifier": modifier}, roll, unused)
 
 
 def judge(
@@ -123,71 +116,84 @@ def judge(
     With no GM seated the verdict is public, so an earlier GM's secrets are left out. `nothing` is
     the kind of find to record when nothing is there.
     """
+    refereed = bool(table.seats)
+    if not (refereed and things):
+        things = [Findable(nothing, Feature())]
     searchers = tuple(searcher for _, searcher in rolled)
-    things = (table.seats and things) or [Findable(nothing, Feature())]
-    against = partial(_find, target_typed=target_typed)
-    best = _best_of_each_kind(searchers) if searchers[1:] else searchers
-    found = [against(best, thing).found for thing in things]
-    kept = sorted(range(len(things)), key=lambda at: not found[at])[:_FINDS]
+
+    # Judging every roll against every thing is slow, so the best rolls first say what was found.
+    best = _best_of_each_kind(searchers) if len(searchers) > 1 else searchers
+    found = []
+    missed = []
+    for thing in things:
+        if _judge_one(best, thing, target_typed=target_typed).found:
+            found.append(thing)
+        else:
+            missed.append(thing)
+    kept = (found + missed)[:_MOST_FINDS]
+
     return Search(
-        searchers=tuple(map(_without_secret_target, searchers)) if table.seats else searchers,
+        searchers=tuple(map(_without_secret_target, searchers)) if refereed else searchers,
         users=tuple(actor.user_id for actor, _ in rolled),
-        finds=tuple(against(searchers, things[at]) for at in kept),
+        finds=tuple(_judge_one(searchers, thing, target_typed=target_typed) for thing in kept),
         actors=tuple(actor.id for actor, _ in rolled),
         room=table.state.room,
-        refereed=bool(table.seats),
-        more=max(sum(found) - _FINDS, 0),
+        refereed=refereed,
+        more=max(len(found) - _MOST_FINDS, 0),
     )
-
-
-def rolled_openly(search: Search) -> OpenSearch:
-    """Return what players see of an open search: their own chances and dice."""
-    judged = not search.refereed
-    return OpenSearch(search.searchers, search.party, search.purpose, judged, search.door)
-
-
-def rolled_hidden(search: Search) -> HiddenSearch:
-    """Return what players see of a hidden search: who made it, and for what."""
-    return HiddenSearch(search.searchers[0].who, search.purpose)
 
 
 def _best_of_each_kind(searchers: Iterable[SearchRoll]) -> tuple[SearchRoll, ...]:
     """Return the best roll of each method and Target, which find all that the rest would."""
-
-    def kind(roll: Roll) -> object:
-        return None if isinstance(roll, GurpsRoll) else (_units(roll), roll.chance.target)
-
-    def help_needed(searcher: SearchRoll) -> int:
-        return bisect(_ANY_MODIFIER, False, key=lambda added: searcher.roll.modified(added).success)
-
-    worst_first = sorted(searchers, key=help_needed, reverse=True)
-    return tuple({kind(searcher.roll): searcher for searcher in worst_first}.values())
+    best = {}
+    for searcher in sorted(searchers, key=_help_needed, reverse=True):
+        roll = searcher.roll
+        kind = None if isinstance(roll, GurpsRoll) else (_units(roll), roll.chance.target)
+        best[kind] = searcher  # The worst come first, and are replaced.
+    return tuple(best.values())
 
 
-def _find(searchers: tuple[SearchRoll, ...], thing: Findable, *, target_typed: bool) -> Find:
+def _help_needed(searcher: SearchRoll) -> int:
+    """Rank a roll by the least modifier that would make it succeed."""
+    return bisect(_ANY_MODIFIER, False, key=lambda added: searcher.roll.modified(added).success)
+
+
+def _judge_one(searchers: tuple[SearchRoll, ...], thing: Findable, *, target_typed: bool) -> Find:
     """Judge every roll against one thing, applying its modifiers where the units agree."""
     feature = thing.feature
-    target = None if target_typed else feature.target
-    in_its_method = bool(feature.bonus) or feature.target is not None
+    its_target = None if target_typed else feature.target
+    has_old_school_numbers = feature.bonus != 0 or feature.target is not None
+    has_gurps_numbers = feature.modifier != 0
     rolls: list[Roll] = []
-    bonus, unapplied = 0, False
+    bonus = 0
+    unapplied = False
     for searcher in searchers:
         roll = searcher.roll
         if isinstance(roll, GurpsRoll):
             added = feature.modifier
-            unapplied |= in_its_method and not added
+            numbers_count = has_gurps_numbers
         elif _units(roll) is feature.method:
             added = feature.bonus
-            unapplied |= bool(feature.modifier) and not in_its_method
-            roll = roll if None in (target, roll.chance.target) else _with_target(roll, target)
+            numbers_count = has_old_school_numbers
+            if its_target is not None and roll.chance.target is not None:
+                roll = _with_target(roll, its_target)
         else:
             added = 0
-            unapplied |= in_its_method or bool(feature.modifier)
+            numbers_count = False
         rolls.append(roll.modified(added))
-        bonus = added or bonus
-    status = FindStatus(feature.what, feature.works)
-    units = feature.method if in_its_method else None
-    return Find(thing.source, tuple(rolls), status, thing.id, bonus, units, unapplied)
+        if added:
+            bonus = added
+        if (has_gurps_numbers or has_old_school_numbers) and not numbers_count:
+            unapplied = True
+    return Find(
+        source=thing.source,
+        rolls=tuple(rolls),
+        status=FindStatus(feature.what, feature.works),
+        id=thing.id,
+        bonus=bonus,
+        other_units=feature.method if has_old_school_numbers else None,
+        unapplied=unapplied,
+    )
 
 
 def _units(roll: DieRoll) -> Method:

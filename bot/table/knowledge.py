@@ -1,7 +1,6 @@
 """Who knows of each hidden thing, and what **My result** tells a player."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import assert_never
 
 from msgspec import structs
@@ -9,7 +8,7 @@ from msgspec import structs
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.doors import Door, DoorState
-from bot.model.records import AttemptRecord, Entry, RoomRecord, Visibility
+from bot.model.records import AttemptRecord, Entry, Record, RoomRecord, Visibility
 from bot.model.searches import Find, FindState, FindStatus, Note, Source
 from bot.model.settings import Feature, Tell
 from bot.model.ways import WayKey
@@ -19,8 +18,10 @@ from bot.table.doors import party_knows
 from bot.table.table import STALE, Table
 from bot.text import key, name_hash
 
+# Storing what a search found
 
-def record(table: Table, entry: Entry, door: Door | None) -> None:
+
+def record_finds(table: Table, entry: Entry, door: Door | None) -> None:
     """Store who found each prepared thing in a new search, at `door` or else of the room."""
     search = entry.search
     if search is None or not search.refereed:
@@ -41,13 +42,16 @@ def record(table: Table, entry: Entry, door: Door | None) -> None:
 
 def mark_searched(table: Table, room: str | None, door: Door | None) -> None:
     """Put **My result** on a door's cards from now on, or with no `door` on a room's."""
-    doors = [door] if door else []
-    if room and not door:
+    if door:
+        doors = [door]
+    elif room:
         table.store.discoveries.mark_searched(table.id, room)
         # It is a search of the room that finds the trap on an opening.
         doors = [door for door in table.store.doors.in_room(table.id, room) if door.spec.opening]
+    else:
+        return
     for searched in doors:
-        if party_knows(table, searched) and not searched.condition.searched:
+        if party_knows(searched) and not searched.condition.searched:
             searched.condition = structs.replace(searched.condition, searched=True)
             table.store.doors.save_condition(searched)
 
@@ -114,22 +118,26 @@ def finder_ids(entry: Entry, which: int) -> list[int]:
 
 def save_finds(table: Table, entry: Entry, finds: list[Find]) -> None:
     """Give a search's entry new finds, and save it."""
-    entry.record = _with_finds(entry, finds).record
+    entry.record = _with_finds(entry, finds)
     table.store.ledger.save(entry)
 
 
-def _with_finds(entry: Entry, finds: list[Find]) -> Entry:
+def _with_finds(entry: Entry, finds: list[Find]) -> Record:
+    """Return a copy of a search's record, be it of a room or of a door, with other finds."""
     assert entry.search is not None
     search = structs.replace(entry.search, finds=tuple(finds))
     if isinstance(entry.record, AttemptRecord):
-        return replace(entry, record=structs.replace(entry.record, result=search))
-    return replace(entry, record=search)
+        return structs.replace(entry.record, result=search)
+    return search
 
 
-def as_it_stands(table: Table, entry: Entry) -> Entry:
-    """Return a copy of an entry in which each find says what has become of it, for a GM."""
+# What has become of a find
+
+
+def as_it_stands(table: Table, entry: Entry) -> Record:
+    """Return an entry's record, with each find saying what has become of it, for a GM."""
     if entry.search is None or not table.in_this_game(entry):
-        return entry
+        return entry.record
     finds = []
     for which, find in enumerate(entry.search.finds):
         status = find.status
@@ -153,7 +161,8 @@ def status_of(table: Table, discovery: Discovery, finders: list[Finder]) -> Find
     if waits and not is_gone(table, discovery):
         return FindStatus(what, works, FindState.WAITING)
     if noted:
-        return FindStatus(what, works, FindState.NOTED, all(finder.explained for finder in noted))
+        explained = all(finder.explained for finder in noted)
+        return FindStatus(what, works, FindState.NOTED, explained)
     return FindStatus(what, works, FindState.DISMISSED)
 
 
@@ -162,7 +171,8 @@ def latest_words(table: Table, discovery: Discovery) -> tuple[str | None, str | 
     prepared = _as_prepared(table, discovery)
     if prepared is None:
         return discovery.what, discovery.works
-    return discovery.what if discovery.told else prepared.what, prepared.works
+    what = discovery.what if discovery.told else prepared.what
+    return what, prepared.works
 
 
 def is_gone(table: Table, discovery: Discovery) -> bool:
@@ -172,7 +182,7 @@ def is_gone(table: Table, discovery: Discovery) -> bool:
     if discovery.thing_id is None:
         return False
     if discovery.source is Source.DOOR and (door := table.store.doors.get(discovery.door_id)):
-        return not party_knows(table, door) and discovery.room not in map(key, door.spec.room)
+        return not party_knows(door) and discovery.room not in map(key, door.spec.room)
     return _as_prepared(table, discovery) is None
 
 
@@ -196,7 +206,7 @@ def _as_prepared(table: Table, discovery: Discovery) -> Feature | None:
         return None
     match discovery.source:
         case Source.DOOR:
-            return Feature(door.title, door.spec.works, found=party_knows(table, door))
+            return Feature(door.title, door.spec.works, found=party_knows(door))
         case Source.TRAP:
             return Feature(door.spec.trap, found=door.condition.trap_told == door.spec.trap)
         case Source.SOUND:
@@ -223,6 +233,9 @@ def who_would_warn(table: Table, discovery: Discovery) -> list[Finder]:
     ]
 
 
+# What a player is told
+
+
 def my_result(table: Table, ref: int) -> tuple[Note, ...]:
     """Return all that the caller knows of a card's door or room, or else of its search.
 
@@ -234,13 +247,14 @@ def my_result(table: Table, ref: int) -> tuple[Note, ...]:
     search = entry.search
     if isinstance(entry.record, RoomRecord):
         return _notes(table, _in_room(table, entry.record.room))
-    if entry.door_id and (search or entry.visibility is not Visibility.UNSEEN):
+    is_public = entry.visibility is not Visibility.UNSEEN
+    if entry.door_id and (search or is_public):
         return _notes(table, table.store.discoveries.at_doors([entry.door_id]))
     if search is None:
         raise Refusal(STALE)
     if search.room:
         return _notes(table, _in_room(table, search.room))
-    if entry.visibility is not Visibility.UNSEEN and table.caller.user_id not in search.users:
+    if is_public and table.caller.user_id not in search.users:
         raise Refusal("That is someone else's search. Make your own with `/search`.")
     return notes_in(table, entry)
 
@@ -248,8 +262,8 @@ def my_result(table: Table, ref: int) -> tuple[Note, ...]:
 def notes_in(table: Table, entry: Entry) -> tuple[Note, ...]:
     """Return what the caller knows of the things that one search found."""
     finds = entry.search.finds if entry.search and not entry.void else ()
-    ids = [find.discovery_id for find in finds if find.discovery_id]
-    return _notes(table, filter(None, map(table.store.discoveries.get, ids)))
+    stored = [table.store.discoveries.get(find.discovery_id) for find in finds if find.discovery_id]
+    return _notes(table, [discovery for discovery in stored if discovery])
 
 
 def pressed_note(table: Table, ref: int, mark: int) -> Note:
@@ -263,7 +277,8 @@ def pressed_note(table: Table, ref: int, mark: int) -> Note:
 def has_note_of_trap(table: Table, door: Door) -> bool:
     """Return whether the caller has been told of a trap on a door, be it still there or not."""
     found = table.store.discoveries.at_doors([door.id])
-    return any(own_finders(table, trap) for trap in found if trap.source is Source.TRAP)
+    traps = [discovery for discovery in found if discovery.source is Source.TRAP]
+    return any(own_finders(table, trap) for trap in traps)
 
 
 def _in_room(table: Table, room: str | None) -> list[Discovery]:
@@ -271,7 +286,7 @@ def _in_room(table: Table, room: str | None) -> list[Discovery]:
     if room is None:
         return []
     store = table.store
-    doors = [door.id for door in store.doors.in_room(table.id, room) if party_knows(table, door)]
+    doors = [door.id for door in store.doors.in_room(table.id, room) if party_knows(door)]
     return store.discoveries.in_room(table.id, room) + store.discoveries.at_doors(doors)
 
 
@@ -279,7 +294,8 @@ def _notes(table: Table, discoveries: Iterable[Discovery]) -> tuple[Note, ...]:
     """Return the discoveries that the caller knows of, each once, and their own secrets first."""
     by_id = {discovery.id: discovery for discovery in discoveries}
     notes = [_note(table, by_id[discovery_id]) for discovery_id in sorted(by_id)]
-    return tuple(sorted(filter(None, notes), key=lambda note: note.told))
+    known = [note for note in notes if note]
+    return tuple(sorted(known, key=lambda note: note.told))
 
 
 def own_finders(table: Table, discovery: Discovery) -> list[Finder]:
@@ -295,8 +311,10 @@ def _note(table: Table, discovery: Discovery) -> Note | None:
         return None
     explained = discovery.explained or any(finder.explained for finder in own)
     door = None if discovery.source is Source.DOOR else table.store.doors.get(discovery.door_id)
-    door_name = door.title if door and party_knows(table, door) else None
+    door_name = door.title if door and party_knows(door) else None
     trapped = door if discovery.source is Source.TRAP else None
+    # A mark is never 0, which on a button means that it is no note's.
+    mark = 1 + name_hash(f"{discovery.what} {door_name}") % (limits.LIKE_BUTTONS - 1)
     return Note(
         source=discovery.source,
         what=discovery.what,
@@ -305,7 +323,7 @@ def _note(table: Table, discovery: Discovery) -> Note | None:
         told=discovery.told,
         ref=own[0].ref if own else None,
         which=own[0].which if own else 0,
-        mark=1 + name_hash(f"{discovery.what} {door_name}") % (limits.LIKE_BUTTONS - 1),
+        mark=mark,
         may_tell=table.settings.tell is Tell.AUTO and not discovery.told,
         may_disarm=trapped is not None and _has_yet_to_disarm(table, trapped, own),
         door_id=discovery.door_id,

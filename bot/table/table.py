@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -18,6 +19,9 @@ from bot.store.tables import TableState
 from bot.text import key, listed, quote
 from rules.dice import Dice
 
+STALE = "That card is out of date: what it refers to was reset, removed or erased."
+_CONFIRM_WITHIN = 15 * 60_000 << 22  # A Discord id starts with its time in milliseconds.
+
 
 class FirstSight(Refusal):
     """A request would show the table something new. The GM is asked, and it is then run again."""
@@ -31,6 +35,7 @@ class FirstSights:
 
     def __init__(self, answer: bool | None) -> None:
         self._answer = answer
+        """Whether the GM has agreed to show them, or None if they have not been asked."""
         self._names: list[str] = []
         self._meant: set[str] = set()
 
@@ -55,11 +60,6 @@ class FirstSights:
             raise Refusal("Nothing was shown.")
         names = listed(list(dict.fromkeys(in_doubt)))
         raise FirstSight(f"The party has not been shown {names} here. Show the table?")
-
-
-STALE = "That card is out of date: what it refers to was reset, removed or erased."
-_CONFIRM_WITHIN = 15 * 60_000 << 22  # A Discord id starts with its time in milliseconds.
-_DEFAULTS = TableSettings()
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,11 +91,14 @@ class Table:
     """One channel's game, loaded for one interaction. Every use case takes one first."""
 
     def __init__(self, store: Store, caller: Caller, dice: Dice) -> None:
-        self.store, self.caller, self.dice = store, caller, dice
+        self.store = store
+        self.caller = caller
+        self.dice = dice
         self.id = caller.table_id
         stored = store.tables.get(self.id)
         self.state = stored or TableState(self.id, caller.parent_id)
-        self._stored = stored and structs.replace(stored)
+        self._stored = copy(stored)
+        """The state as it is in the database, or None if the table has no row yet."""
         self._elsewhere: list[Table] = []
         self.first_sights = FirstSights(caller.shows)
         self.counts_as_action = True
@@ -108,11 +111,12 @@ class Table:
         """Wrap a use case that writes, and save the table's own row when it ends."""
         if self._stored is None:  # Its other rows hang from this one.
             self._save()
-        caller, changes = self.caller, self.store.changes()
+        changes_before = self.store.changes()
         yield self
         self.first_sights.require_consent()
         self._save()
-        if self.counts_as_action and self.store.changes() > changes:
+        if self.counts_as_action and self.store.changes() > changes_before:
+            caller = self.caller
             self.store.ledger.note_action(self.id, caller.user_id, caller.ref, caller.command)
         for table in self._elsewhere:
             table._save()
@@ -121,7 +125,7 @@ class Table:
         """Save the table's own row, if its state has changed."""
         if self.state != self._stored:
             self.store.tables.save(self.state)
-            self._stored = structs.replace(self.state)
+            self._stored = copy(self.state)
 
     def elsewhere(self, table_id: int) -> "Table":
         """Load another table for the same caller. Its changes are saved with this one's."""
@@ -152,19 +156,19 @@ class Table:
         Delivery to a channel lapses once a GM who could read that channel has lost their seat.
         """
         settings = self.state.settings or self._inherited
-        if settings.channel_for and not {seat.id for seat in self.seats} >= {*settings.channel_for}:
-            lapsed = settings.delivery is Delivery.CHANNEL
-            delivery = Delivery.BUTTON if lapsed else settings.delivery
-            return structs.replace(settings, delivery=delivery, channel=None, channel_for=())
-        return settings
+        seated = {seat.id for seat in self.seats}
+        if seated.issuperset(settings.channel_for):
+            return settings
+        delivery = Delivery.BUTTON if settings.delivery is Delivery.CHANNEL else settings.delivery
+        return structs.replace(settings, delivery=delivery, channel=None, channel_for=())
 
     @cached_property
     def _inherited(self) -> TableSettings:
         """The settings of a table that has none of its own."""
         parent = self.store.tables.get(self.state.parent_id) if self.state.parent_id else None
         if parent is None or parent.settings is None:
-            return _DEFAULTS
-        if {*self.seats} <= {*self.channel_seats}:
+            return TableSettings()
+        if set(self.seats) <= set(self.channel_seats):
             return parent.settings
         # The rating is a secret, and someone seated here is not seated where it was set.
         return parent.settings.unrated()
@@ -221,12 +225,21 @@ class Table:
         `before` is what `/undo` would put back, and `trap` is a trap that the entry set off.
         """
         caller = self.caller
-        entry = Entry(self.id, caller.ref, caller.at, caller.user_id, visibility, record)
-        entry.before, entry.trap, entry.door_id = before, trap, door.id if door else None
-        if actor:
-            entry.actor_id = actor.id
-            entry.stand_in = None if actor.user_id == caller.user_id else caller.name
-        self.state.has_secrets |= visibility is not Visibility.OPEN
+        entry = Entry(
+            table_id=self.id,
+            ref=caller.ref,
+            at=caller.at,
+            user_id=caller.user_id,
+            visibility=visibility,
+            record=record,
+            actor_id=actor.id if actor else None,
+            door_id=door.id if door else None,
+            before=before,
+            stand_in=caller.name if actor and actor.user_id != caller.user_id else None,
+            trap=trap,
+        )
+        if visibility is not Visibility.OPEN:
+            self.state.has_secrets = True
         self.store.ledger.save(entry)
         return entry
 
@@ -236,7 +249,8 @@ class Table:
         It is refused if it has been used already, or is over 15 minutes old.
         """
         self.require_no_import_since(asked)
-        if self.caller.ref - asked > _CONFIRM_WITHIN or not self.store.mark_applied(asked):
+        expired = self.caller.ref - asked > _CONFIRM_WITHIN
+        if expired or not self.store.mark_applied(asked):
             raise Refusal("That confirmation has been used or has expired. Give the command again.")
 
     def require_no_import_since(self, asked: int) -> None:

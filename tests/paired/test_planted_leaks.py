@@ -11,7 +11,7 @@ from bot.dispatch.replies import Replies
 from bot.model.doors import Door
 from bot.model.ways import WayKey
 from bot.options import shared
-from bot.table import judging, live, visibility
+from bot.table import live, visibility
 from bot.table.use_cases import odds
 from bot.table.ways import WAYS
 from tests.paired import dungeon, moves, prying
@@ -22,7 +22,7 @@ from tests.paired.world import first_difference
 
 
 def in_a_card(patch):
-    patch.setattr(judging, "rolled_openly", lambda search: search)
+    patch.setattr(visibility, "_search_without_finds", lambda search: search)
     return partial(moves.search, False)
 
 

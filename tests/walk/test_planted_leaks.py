@@ -8,6 +8,7 @@ import pytest
 from bot.cards.card import Action
 from bot.model.doors import Door
 from bot.table import knowledge, which_door
+from bot.table.table import FirstSights
 from bot.table.use_cases import showing
 from tests.walk import moves
 from tests.walk.secrecy import Secrecy
@@ -26,11 +27,8 @@ def on_a_rooms_card(patch):
 
 
 def in_shutting_a_door(patch):
-    def passes_for_known(table, door):
-        table.first_sights.allow(door.title)
-        return True
-
-    patch.setattr(showing, "party_knows", passes_for_known)
+    patch.setattr(showing, "party_knows", lambda _: True)
+    patch.setattr(FirstSights, "require_consent", lambda _: None)
     return [moves.handle_a_door]
 
 

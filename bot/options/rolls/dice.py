@@ -38,7 +38,7 @@ from bot.options.rolls.targets import (
     target_in_words,
     target_readings,
 )
-from bot.table import traits
+from bot.table import stats
 from bot.table.actors import actor_for
 from bot.table.table import Table
 from bot.table.use_cases.rolls import damage_of, require_traits
@@ -355,7 +355,7 @@ def _rollable(text: str) -> Rollable:
 class RollOptions(Options):
     """The options of `/roll`."""
 
-    dice = Notation("Such as 3d, d20+5 hidden, 2d+1 cut or a skill", traits.trait_names)
+    dice = Notation("Such as 3d, d20+5 hidden, 2d+1 cut or a skill", stats.trait_names)
     label = shared.LABEL
     hidden = shared.HIDDEN
 
@@ -370,7 +370,7 @@ class CheckOptions(Options):
     """The options of `/check`."""
 
     target = Target(
-        "A number, your attribute or skill, 25% or 2 in 6", traits.trait_names, required=True
+        "A number, your attribute or skill, 25% or 2 in 6", stats.trait_names, required=True
     )
     modifier = shared.MODIFIER
     label = shared.LABEL
@@ -387,10 +387,10 @@ class ContestOptions(Options):
 
     first = Target(
         "A number, a name and a number, or your attribute or skill",
-        traits.trait_names,
+        stats.trait_names,
         required=True,
     )
-    second = Target("The other side, such as Ogre 14", traits.trait_names)
+    second = Target("The other side, such as Ogre 14", stats.trait_names)
     label = shared.LABEL
     hidden = shared.HIDDEN
 

@@ -1,7 +1,6 @@
 """What the buttons on a door's cards do. Each first checks that its card is not out of date."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from msgspec import structs
 
@@ -16,33 +15,30 @@ from bot.model.views import DoorLeft
 from bot.model.ways import WayKey
 from bot.store.people import THEMSELF, Actor
 from bot.table.actors import actor_for, public_name, with_character
-from bot.table.doors import change, require_reach, snapshot
+from bot.table.doors import change_door, require_reach, snapshot
 from bot.table.knowledge import pressed_note
 from bot.table.publishing import publish
 from bot.table.table import STALE, Table
-from bot.table.use_cases.attempts import attempt, context_at, visibility_for
+from bot.table.use_cases.attempts import attempt, context_at, first_visibility
 from bot.table.use_cases.finds import WARNED, stopped_since
 from bot.table.ways import WAYS
 from bot.table.ways.way import system_at
-from bot.table.which_door import door_of, refuse_unless_shut
-
-_OVERTAKEN = "Your last try has overtaken that card, so nothing was rolled or spent."
-_BY_STRENGTH = {System.GURPS: WayKey.FORCE, System.PERCENTILE: WayKey.FEAT}
-
-
-class _Turn(NamedTuple):
-    """The attempt that a press stands for."""
-
-    way: WayKey
-    actor: Actor
-    door: Door
-    params: AttemptParams
+from bot.table.which_door import door_of, is_gms_hidden_card, refuse_unless_shut
 
 
 def take_turn(table: Table, ref: int, way: WayKey | None, params: AttemptParams) -> Outgoing:
     """Make the presser's next attempt at a card's door, by strength if `way` is None."""
-    turn = _turn(table, table.entry(ref), way, params)
-    return attempt(table, turn.way, turn.params, pressed_by=(turn.actor, turn.door))
+    card = table.entry(ref)
+    if way is WayKey.DISARM and params.note:
+        # A note may come of a GM's hidden roll for the party, and its Disarm is still the finder's.
+        note = pressed_note(table, ref, params.note)
+        door = require_reach(table, table.store.doors.get(note.door_id))
+    else:
+        door = door_of(table, table.visible_entry(ref))
+    way = way or _way_by_strength(table, card, door)
+    params = _hidden_like(table, card, params)
+    actor = _whose_turn(table, card, door, way, params.hidden)
+    return attempt(table, way, params, pressed_by=(actor, door))
 
 
 def stats_for_turn(table: Table, ref: int, way: WayKey) -> tuple[Sheet, bool]:
@@ -50,52 +46,48 @@ def stats_for_turn(table: Table, ref: int, way: WayKey) -> tuple[Sheet, bool]:
 
     They fill in a form, so a card that is out of date is refused before the form is opened.
     """
-    entry = table.entry(ref)
-    turn = _turn(table, entry, way, AttemptParams())
-    context = context_at(table, way, turn.actor, turn.door, turn.params, pressed=True)
-    return context.stats, turn.actor.id == entry.actor_id
+    card = table.visible_entry(ref)
+    door = door_of(table, card)
+    params = _hidden_like(table, card, AttemptParams())
+    actor = _whose_turn(table, card, door, way, params.hidden)
+    context = context_at(table, WAYS[way], actor, door, params, pressed=True)
+    return context.stats, actor.id == card.actor_id
 
 
-def _turn(table: Table, entry: Entry, way: WayKey | None, params: AttemptParams) -> _Turn:
-    """Work out the attempt that a press on an entry's card stands for, or refuse."""
-    # A note may come of a GM's hidden roll for the party, and its Disarm is still the finder's.
-    if way is WayKey.DISARM and params.note:
-        trapped = pressed_note(table, entry.ref, params.note).door_id
-        door = require_reach(table, table.store.doors.get(trapped))
-    else:
-        door = door_of(table, table.visible_entry(entry.ref))
-    way = way or _by_strength(table, entry, door)
+def _way_by_strength(table: Table, card: Entry, door: Door) -> WayKey:
+    """Return which system's forcing a card's button means: the one on top, or else the door's."""
+    record = card.record
+    if isinstance(record, AttemptRecord) and record.verdict.way in (WayKey.FORCE, WayKey.FEAT):
+        return record.verdict.way
+    return WayKey.FORCE if system_at(table, door) is System.GURPS else WayKey.FEAT
+
+
+def _hidden_like(table: Table, card: Entry, params: AttemptParams) -> AttemptParams:
+    """Return `params`, hidden if the press was on a GM's hidden card."""
+    return replace(params, hidden=True) if is_gms_hidden_card(table, card) else params
+
+
+def _whose_turn(table: Table, card: Entry, door: Door, way: WayKey, hidden: bool | None) -> Actor:
+    """Return the actor for whom a press rolls, or refuse if the card is out of date for them."""
     if not door.name and WAYS[way].needs(door.spec):
         raise Refusal(STALE)
     refuse_unless_shut(door, way)
 
-    if entry.visibility is Visibility.UNSEEN and table.is_gm:
-        params = replace(params, hidden=True)
-        actor_id = entry.actor_id
+    if is_gms_hidden_card(table, card):
+        actor_id = card.actor_id
     else:
         actor_id = table.store.ledger.last_played_at(door.id, table.caller.user_id)
     actor = _still_theirs(table, actor_id)
     if actor is None:
-        actor = actor_for(table, None, visibility_for(table, way, params.hidden))
+        actor = actor_for(table, None, first_visibility(table, WAYS[way], hidden))
 
     # This is what makes a double press count once.
-    if _last_try(table, actor, door, way) > entry.id:
-        raise Refusal(_OVERTAKEN)
-    if (
-        way.gets_past
-        and entry.visibility is not Visibility.UNSEEN
-        and stopped_since(table, door, entry)
-    ):
+    if _last_try(table, actor, door, way) > card.id:
+        raise Refusal("Your last try has overtaken that card, so nothing was rolled or spent.")
+    is_public = card.visibility is not Visibility.UNSEEN
+    if way.gets_past and is_public and stopped_since(table, door, card):
         raise Refusal(WARNED)
-    return _Turn(way, actor, door, params)
-
-
-def _by_strength(table: Table, entry: Entry, door: Door) -> WayKey:
-    """Return which system's forcing a card's button means: the one on top, or else the door's."""
-    record = entry.record
-    if isinstance(record, AttemptRecord) and record.verdict.way in _BY_STRENGTH.values():
-        return record.verdict.way
-    return _BY_STRENGTH[system_at(table, door)]
+    return actor
 
 
 def _still_theirs(table: Table, actor_id: int | None) -> Actor | None:
@@ -129,13 +121,14 @@ def _last_try(table: Table, actor: Actor, door: Door, way: WayKey) -> int:
 
 def leave(table: Table, ref: int) -> Outgoing:
     """Walk away from a typed door, so that the same line means another from now on."""
-    entry = table.visible_entry(ref)
-    door = door_of(table, entry)
+    card = table.visible_entry(ref)
+    door = door_of(table, card)
     if door.name:
         raise Refusal(STALE)
     refuse_unless_shut(door)
-    unseen = entry.visibility is Visibility.UNSEEN
+
     before = snapshot(table, door)
+    unseen = card.visibility is Visibility.UNSEEN
     condition = door.condition
     state = table.state
     if state.hidden_door == door.id:
@@ -145,7 +138,7 @@ def leave(table: Table, ref: int) -> Outgoing:
         condition = structs.replace(condition, state=DoorState.LEFT)
         if state.current_door == door.id:
             state.current_door = None
-    left = change(
+    entry = change_door(
         table,
         door,
         condition=condition,
@@ -154,4 +147,4 @@ def leave(table: Table, ref: int) -> Outgoing:
         before=before,
     )
     table.store.doors.save_condition(door)
-    return publish(table, left, door)
+    return publish(table, entry, door)

@@ -19,17 +19,16 @@ from bot.table.actors import (
     active_character,
     actor_for,
     actor_playing,
+    actors_named,
     default_visibility,
     is_npc,
-    note_saved,
     own_actor,
     save_actor,
     save_player,
-    sheet_of,
 )
+from bot.table.stats import note_saved, sheet_of
 from bot.table.table import Table
 from bot.table.visibility import for_gms, for_players
-from bot.table.who import actors_named
 from bot.text import escape, key, name_hash, quote
 from rules.gurps import MINUTES_PER_FP, Fatigue
 

@@ -271,7 +271,7 @@ def _tell(pressed: _PressedFind, credited: list[Finder], *, stopped: bool = Fals
     door = table.store.doors.get(discovery.door_id)
     if door and discovery.source is Source.DOOR:
         return _show_found_door(table, told, door, pressed.search)
-    if door and party_knows(table, door):
+    if door and party_knows(door):
         door.condition = structs.replace(door.condition, searched=True)
         if discovery.source is Source.TRAP:
             door.condition = structs.replace(door.condition, trap_told=told.text)

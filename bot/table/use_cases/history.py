@@ -17,7 +17,7 @@ from bot.table.visibility import (
     known_tries,
     knows_strength,
     still_has_secret,
-    strength,
+    strength_in_words,
 )
 
 PAGE = 10
@@ -93,7 +93,7 @@ def status(table: Table) -> Status:
         latest=_latest(table, _ROLLS),
         claimable=table.claimable,
         room=table.state.room if table.is_gm else None,
-        alerts=publishing.latest(table),
+        alerts=publishing.latest_alerts(table),
     )
 
 
@@ -114,9 +114,9 @@ def _door_status(table: Table, door: Door, names: dict[int, str]) -> DoorStatus:
     known_strength = door.belongs_to_gm and knows_strength(table, door)
     return DoorStatus(
         door=door.title,
-        description=strength(table, door) if known_strength else None,
+        description=strength_in_words(table, door) if known_strength else None,
         state=door.state if table.is_gm else door.last_seen_state,
         current=door.id == table.state.current_door and in_reach(table, door),
-        unseen=not party_knows(table, door),
+        unseen=not party_knows(door),
         tallies=tuple(sorted(tallies, key=lambda tally: (tally.who, tally.way))),
     )

@@ -127,7 +127,7 @@ def snapshot(table: Table) -> Snapshot:
         settings=table.settings,
         partys_room=table.state.room,
         prepared=prepared,
-        known_doors={door.id for door in prepared.doors.values() if party_knows(table, door)},
+        known_doors={door.id for door in prepared.doors.values() if party_knows(door)},
         fingerprint=store.outline.fingerprint(table.id),
     )
 

@@ -38,14 +38,14 @@ def panel(table: Table) -> Panel:
     finds = _discoveries(table, doors)
     return Panel(
         here=_report(table, room or "", doors, secrets),
-        knowledge=tuple(_knowledge(table, doors, secrets, finds)),
+        knowledge=tuple(_knowledge(doors, secrets, finds)),
         rolls=history.lines(table, _hidden_rolls(table)),
         finds=_to_decide(table, finds),
         exits=exits,
         rooms={} if room else _rooms(table),
         moves=table.state.arrived % limits.LIKE_BUTTONS,
         system=table.settings.system,
-        alerts=publishing.latest(table),
+        alerts=publishing.latest_alerts(table),
     )
 
 
@@ -138,7 +138,7 @@ def _undecided(table: Table, discovery: Discovery) -> WaitingFind | None:
 
 
 def _knowledge(
-    table: Table, doors: list[Door], secrets: list[RoomFeature], discoveries: list[Discovery]
+    doors: list[Door], secrets: list[RoomFeature], discoveries: list[Discovery]
 ) -> Iterator[Knowledge]:
     """Yield who knows of each concealed door, trap, sound and secret where the party is."""
     noted: defaultdict[tuple[Source, int | None], tuple[str, ...]] = defaultdict(tuple)
@@ -149,7 +149,7 @@ def _knowledge(
     for door in doors:
         table_knows = {}
         if door.spec.concealed:
-            table_knows[Source.DOOR] = party_knows(table, door)
+            table_knows[Source.DOOR] = party_knows(door)
         if door.trap:
             table_knows[Source.TRAP] = bool(door.condition.trap_told)
         if door.spec.sound:
@@ -166,7 +166,7 @@ def _exits(table: Table, doors: list[Door]) -> tuple[Exit, ...]:
     """Return the doors of the party's room that it knows of, with where the open ones lead."""
     exits = []
     for door in doors:
-        if party_knows(table, door):
+        if party_knows(door):
             side = exit_from(table, door)
             beyond = None
             if side is not None:

@@ -190,7 +190,7 @@ def save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
 def _warnings(table: Table, door: Door, plan: DoorPlan) -> Iterator[str]:
     """Yield what a GM may not expect of a door that a plan has just changed."""
     yield from door_warnings(door.spec, table.settings)
-    if plan.fields.get("concealed") and party_knows(table, door):
+    if plan.fields.get("concealed") and party_knows(door):
         yield SEEN_ALREADY
     if plan.fields.get("trap") and not door.trap:
         yield trap_stays(door)

@@ -17,7 +17,7 @@ from bot.store.tables import ANY_GM
 from bot.table import live
 from bot.table.doors import in_reach, party_knows, prepared_door
 from bot.table.knowledge import notes_in
-from bot.table.publishing import gm_entry, public_entry, revealed
+from bot.table.publishing import gm_entry, public_entry, revealed_card
 from bot.table.table import Caller, Table
 from bot.table.use_cases.panel import panel
 from bot.table.visibility import door_for_players, for_gms, for_players
@@ -149,7 +149,7 @@ def redraw(table: Table, missed: Owed) -> Redrawn | None:
         case Part.TABLE:
             outgoing = Outgoing(table.id, public=_for_the_table(table, *made))
         case Part.REVEAL:
-            outgoing = revealed(table, entry)
+            outgoing = revealed_card(table, entry)
         case Part.NOTES:
             outgoing = Outgoing(table.id, notes=notes_in(table, entry))
         case _:
@@ -179,7 +179,7 @@ def _for_the_table(table: Table, entry: Entry, *with_it: Entry) -> PublicEntry |
     door = table.store.doors.get(entry.door_id)
     if isinstance(entry.record, RoomRecord):
         seen = live.room_card(table, entry)
-    elif door and party_knows(table, door):
+    elif door and party_knows(door):
         seen = public_entry(table, entry, view, door)
         others = [other for other in table.store.cards.at_door(door.id) if other.ref != entry.ref]
         if all(other.id < entry.id for other in others):
@@ -202,7 +202,7 @@ def card_now(table: Table, ref: int) -> CardNow | None:
     if entry.door_id is None or on_another_card:
         return None
     door = table.store.doors.get(entry.door_id)
-    if door is None or not party_knows(table, door):
+    if door is None or not party_knows(door):
         return CardNow(entry.door_id, None) if entry.void else None
     if not (entry.void or in_reach(table, door)):
         return None

@@ -32,17 +32,10 @@ from bot.model.rolls import (
 from bot.model.settings import System
 from bot.model.traits import chance_text
 from bot.store.people import Actor
-from bot.table.actors import (
-    actor_for,
-    actor_for_roll,
-    public_name,
-    save_actor,
-    save_player,
-    sheet_of,
-)
+from bot.table.actors import actor_for, actor_for_roll, public_name, save_actor, save_player
 from bot.table.publishing import publish
+from bot.table.stats import CheckTarget, Lookup, sheet_of
 from bot.table.table import STALE, Table
-from bot.table.traits import CheckTarget, Lookup
 from bot.text import either, escape, listed, quote, signed
 from rules import RulesError, dice, gurps
 from rules.gurps import Damage

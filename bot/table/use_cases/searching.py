@@ -20,23 +20,21 @@ from bot.store.people import Actor
 from bot.table import judging, live
 from bot.table.actors import (
     actor_for_roll,
+    is_party,
     party,
-    refuse_bulky_sheets,
-    remember,
     save_actor,
-    sheet_of,
+    several_named,
     unknown_actor_message,
-    within_bulk_limit,
+    with_characters,
 )
 from bot.table.doors import in_reach
 from bot.table.judging import Findable
 from bot.table.publishing import publish
+from bot.table.stats import names_on, refuse_bulky_sheets, remember, sheet_of, within_bulk_limit
 from bot.table.table import STALE, Table
-from bot.table.traits import names_on
 from bot.table.use_cases.rolls import nobody_can_roll, party_check
 from bot.table.ways.way import system_at
 from bot.table.which_door import current_door
-from bot.table.who import is_party, several_named, with_characters
 from bot.text import either, key, quote
 from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Method

@@ -17,12 +17,11 @@ from bot.model.views import Disarmed, DoorMoved
 from bot.table.actors import public_name
 from bot.table.doors import (
     GONE,
-    Access,
-    access,
-    change,
+    change_door,
     could_mean_a_door,
     door_by_hash,
     in_partys_room,
+    is_elsewhere,
     is_free,
     labels_of,
     make_current,
@@ -189,7 +188,7 @@ def open_or_shut(
     door = prepared_door(table, name) if name else current_door(table, Visibility.OPEN)
     if door is None:
         raise Refusal("Which door? The party is at none, so give its `name`.")
-    if not party_knows(table, door):
+    if not party_knows(door):
         keeps_it_quiet = announce is False or table.caller.shows is False
         if announce:
             table.first_sights.allow(door.title)
@@ -205,7 +204,7 @@ def open_or_shut(
 def open_or_shut_from_card(table: Table, ref: int, *, opened: bool) -> Outgoing:
     """Open or shut the door on a GM's card, privately if the party does not know of it."""
     table, door = door_for_gm(table, ref)
-    visibility = Visibility.OPEN if party_knows(table, door) else Visibility.UNSEEN
+    visibility = Visibility.OPEN if party_knows(door) else Visibility.UNSEEN
     return _move(table, door, visibility, opened=opened)
 
 
@@ -216,7 +215,7 @@ def disarm(table: Table, ref: int) -> Outgoing:
         raise Refusal(f"{escape(door.title)} has no trap that is still set.")
     safe = structs.replace(door.condition, disarmed=True)
     before = snapshot(table, door)
-    entry = change(table, door, safe, Disarmed(door.title), Visibility.UNSEEN, before)
+    entry = change_door(table, door, safe, Disarmed(door.title), Visibility.UNSEEN, before)
     table.store.doors.save_condition(door)
     return publish(table, entry, door)
 
@@ -227,7 +226,7 @@ def door_for_gm(table: Table, ref: int) -> tuple[Table, Door]:
     if not table.in_this_game(entry):
         raise Refusal(STALE)
     door = table.store.doors.get(entry.door_id)
-    if door is None or not (entry.visibility is Visibility.UNSEEN or party_knows(table, door)):
+    if door is None or not (entry.visibility is Visibility.UNSEEN or party_knows(door)):
         raise Refusal(GONE)
     return table, door
 
@@ -260,8 +259,8 @@ def _move(
         raise Refusal(f"Nothing to do: {escape(door.title)} {already}.")
 
     record = DoorMoved(public_name(table), door.title, opened, None if door.spec.secret else grade)
-    entry = change(table, door, condition, record, visibility, snapshot(table, door))
-    if access(table, door) is Access.ELSEWHERE:  # The party hears of it, and stays where it is.
+    entry = change_door(table, door, condition, record, visibility, snapshot(table, door))
+    if is_elsewhere(table, door):  # The party hears of it, and stays where it is.
         table.store.doors.save_condition(door)
     else:
         make_current(table, door, entry)

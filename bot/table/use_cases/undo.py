@@ -13,12 +13,11 @@ from bot.model.results import LoggedEntry, UndoneEntry
 from bot.model.views import DoorMoved, DoorShown
 from bot.model.ways import WayKey
 from bot.store.people import Actor
-from bot.table.actors import is_npc, with_character
+from bot.table.actors import actors_named, is_npc, is_party, with_character
 from bot.table.doors import party_knows
 from bot.table.table import Table
 from bot.table.use_cases import history
 from bot.table.visibility import for_gms, for_players
-from bot.table.who import actors_named, is_party
 
 _LOOK_BACK = 20  # Doors.
 _SINCE = {
@@ -254,7 +253,7 @@ def _unchanged_door(table: Table, entry: Entry, before: DoorSnapshot) -> Door:
     """Return the entry's door, or refuse if later play rests on what the entry did to it."""
     doors = table.store.doors
     door = doors.get(entry.door_id)
-    if door is None or not (entry.visibility is Visibility.UNSEEN or party_knows(table, door)):
+    if door is None or not (entry.visibility is Visibility.UNSEEN or party_knows(door)):
         raise _later_play("the door has been reset or removed")
     if before.way and entry.actor_id:
         counted_from = doors.tries(door.id, entry.actor_id, before.way).first_entry
@@ -275,7 +274,7 @@ def _unchanged_door(table: Table, entry: Entry, before: DoorSnapshot) -> Door:
     if before.opened:
         if met_since:
             raise _later_play("the party has gone through")
-        if entry.id < table.state.arrived and party_knows(table, door):
+        if entry.id < table.state.arrived and party_knows(door):
             raise _later_play("the party has moved on")
         if _at_another_door_since(table, entry):
             raise _later_play("the party has gone on to another door")

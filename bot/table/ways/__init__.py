@@ -4,8 +4,7 @@ from bot.model.ways import WayKey
 from bot.table.ways.bashing import Bashing
 from bot.table.ways.feats import Feats
 from bot.table.ways.forcing import Forcing
-from bot.table.ways.listening import CheckingForTraps, Listening
-from bot.table.ways.picking import Disarming, Picking
+from bot.table.ways.skills import CheckingForTraps, Disarming, Listening, Picking
 from bot.table.ways.way import Opening, Way
 
 _ALL: tuple[Way, ...] = (

@@ -11,7 +11,7 @@ from bot.model.ways import FeatTerms, FeatTried, WayKey
 from bot.store.people import Actor
 from bot.table.actors import unknown_actor_message
 from bot.table.table import Table
-from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way, stuck_gives_way
+from bot.table.ways.way import AttemptContext, Effects, MissingStat, Way, stuck_gives_way
 from rules.gurps import Construction
 from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Chance, Feat, Method, Task
@@ -41,10 +41,31 @@ class Feats(Way):
         refuse_if_down(context.actor.fatigue)
         strength = strength_of(table, context)
         if strength is None:
-            raise MissingStat(
-                self.key, System.PERCENTILE, "Give your Strength, as a bonus or a score."
-            )
-        return _try(table, context, strength)
+            message = "Give your Strength, as a bonus or a score."
+            raise MissingStat(self.key, System.PERCENTILE, message)
+        door = context.door
+        feat, chance = chance_of(table, context, strength)
+        roll = chance.roll(table.dice)
+        gave_way = not roll.success and gives_way(table, door, feat)
+        typed = context.terms.feat or FeatTerms()
+        result = FeatTried(
+            typed=typed,
+            feat=feat,
+            strength=strength,
+            modifier=context.modifier,
+            roll=roll,
+            gave_way=gave_way,
+        )
+
+        spec = None
+        described_before = door.id and context.stored_spec.described
+        if typed.target is not None and not described_before:
+            # A new door's Target means nothing without its method.
+            spec = structs.replace(door.spec, method=chance.method)
+        failed_loudly = not roll.success and table.settings.noise
+        return result, Effects(
+            opened=roll.success or gave_way, monster_check=failed_loudly or gave_way, spec=spec
+        )
 
 
 def strength_of(table: Table, context: AttemptContext) -> int | None:
@@ -60,35 +81,25 @@ def chance_of(table: Table, context: AttemptContext, strength: int | None) -> tu
 
     What was typed comes first, then the door's description, then the table's settings.
     """
-    door, settings, typed = context.door.spec, table.settings, context.terms.feat or FeatTerms()
-    standing = context.door.construction
-    task = typed.feat or door.feat or feat_at(standing or Construction(), door.base)
-    by_percentage = task.task is Task.CUSTOM or door.base is not None
-    usual = Method.PERCENTILE if by_percentage else settings.method
-    method = typed.method or door.method or usual
+    typed = context.terms.feat or FeatTerms()
+    spec = context.door.spec
+    settings = table.settings
+    construction = context.door.construction or Construction()
+    feat = typed.feat or spec.feat or feat_at(construction, spec.base)
+
+    by_percentage = feat.task is Task.CUSTOM or spec.base is not None
+    usual_method = Method.PERCENTILE if by_percentage else settings.method
+    method = typed.method or spec.method or usual_method
+
     target = typed.target
-    if target is None and method is (door.method or Method.PERCENTILE):
-        target = door.target
+    method_of_doors_target = spec.method or Method.PERCENTILE
+    if target is None and method is method_of_doors_target:
+        target = spec.target
     if target is None and method is Method.TEST:
         target = settings.test
-    return task, task.chance(strength or 0, method, modifier=context.modifier, target=target)
+    return feat, feat.chance(strength or 0, method, modifier=context.modifier, target=target)
 
 
 def gives_way(table: Table, door: Door, feat: Feat) -> bool:
     """Return whether a failed roll opens the door anyway, by the house rule for stuck doors."""
     return feat.task is Task.STUCK and stuck_gives_way(table, door)
-
-
-def _try(table: Table, context: AttemptContext, strength: int | None) -> tuple[FeatTried, Effects]:
-    """Roll one feat of strength."""
-    door, modifier, typed = context.door, context.modifier, context.terms.feat or FeatTerms()
-    feat, chance = chance_of(table, context, strength)
-    roll = chance.roll(table.dice)
-    gave_way = not roll.success and gives_way(table, door, feat)
-    # A new door's Target means nothing without its method.
-    stamped = typed.target is not None and not (door.id and context.stored_spec.described)
-    return FeatTried(typed, feat, strength, modifier, roll, gave_way), Effects(
-        opened=roll.success or gave_way,
-        noise=Noise.CRASH if gave_way else Noise.QUIET if roll.success else Noise.LOUD,
-        spec=structs.replace(door.spec, method=chance.method) if stamped else None,
-    )

@@ -10,25 +10,17 @@ from bot.model.settings import System
 from bot.model.sheet import FORCING, Sheet
 from bot.model.ways import Forced, WayKey
 from bot.store.people import Actor
-from bot.table.actors import (
-    forgotten_by,
-    is_member,
-    party,
-    remember,
-    sheet_of,
-    unknown_actor_message,
-    with_character,
-)
+from bot.table.actors import is_member, mentioned, party, unknown_actor_message, with_character
+from bot.table.stats import forgotten_by, remember, sheet_of
 from bot.table.table import Table
-from bot.table.ways.way import AttemptContext, Effects, MissingStat, Noise, Way, stuck_gives_way
-from bot.table.who import mentioned
+from bot.table.ways.way import AttemptContext, Effects, MissingStat, Way, stuck_gives_way
 from bot.text import escape, listed, quote
 from rules import gurps
-from rules.gurps import Approach, Construction, Forcer, Outcome
+from rules.gurps import Approach, Construction, Fatigue, Forcer, Outcome
 from rules.gurps.forcing import refuse_if_down
 
+_ASK_FOR_ST = "How strong are you? Add your `st`, as in `st:12`, or save it with `/character set`."
 _OTHER_HELPERS = "Use `/force` with other `helpers`, or with `helpers:none`."
-_NOISE = {Outcome.HOLDS: Noise.LOUD, Outcome.GIVES_WAY: Noise.CRASH}
 
 
 class Forcing(Way):
@@ -61,11 +53,11 @@ class Forcing(Way):
         if not whole_new_line:
             _ask_before_dropping(forgotten_by(table, actor, stats, FORCING))
         remember(table, actor, stats, FORCING)
-        helpers = _helpers(table, params.helpers) if params.helpers else None
+        helpers = _typed_helpers(table, params.helpers) if params.helpers else None
         return structs.replace(params.terms, stats=stats, helpers=helpers)
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Forced, Effects]:
-        refuse_if_down(context.actor.fatigue.with_maximum(_maximum_fp(context)))
+        refuse_if_down(_fatigue_of(context))
         approach = approach_of(table, context)
         door = construction_of(context)
         made = gurps.force(
@@ -76,25 +68,81 @@ class Forcing(Way):
             secret=context.door.spec.secret,
             stuck_gives_way=stuck_gives_way(table, context.door),
         )
-        _, strongest_helper = _helpers_st(table, context)
+        outcome = made.outcome
+        leaders_st = approach.forcer.st + approach.forcer.lifting
         typed_fp = context.params.terms.stats.fp
         result = Forced(
             attempt=made,
             score=made.score,
             penalty=door.penalty,
-            stronger_helper=strongest_helper > approach.forcer.st + approach.forcer.lifting,
-            unused_fp=typed_fp not in (None, approach.fatigue.maximum),
+            stronger_helper=_helpers_st(table, context).strongest > leaders_st,
+            unused_fp=typed_fp is not None and typed_fp != approach.fatigue.maximum,
         )
-        if made.outcome is Outcome.CANNOT and context.visibility is Visibility.SCREENED:
-            raise _out_of_reach(result)
+        if outcome is Outcome.CANNOT and context.visibility is Visibility.SCREENED:
+            raise _too_hard_to_try(result)
+        failed_loudly = outcome is Outcome.HOLDS and table.settings.noise
         return result, Effects(
-            opened=made.outcome.opened,
+            opened=outcome.opened,
             fatigue=made.fatigue,
             fp_cost=made.fp_cost,
-            noise=_NOISE.get(made.outcome, Noise.QUIET),
-            counted=made.outcome.counted,
-            tried=made.outcome is not Outcome.CANNOT,
+            monster_check=failed_loudly or outcome is Outcome.GIVES_WAY,
+            counted=outcome.counted,
+            tried=outcome is not Outcome.CANNOT,
         )
+
+
+def approach_of(table: Table, context: AttemptContext) -> Approach:
+    """Gather the forcer's side of the roll: stats, fatigue, retries, modifier and helpers."""
+    actor = context.actor
+    stats = context.stats
+    if stats.st is None:
+        if actor.stranger:  # Likelier a slip than a character to fill in a form for.
+            raise Refusal(unknown_actor_message(table, actor, "`st`"))
+        saved = actor.character.stats if actor.character else None
+        raise MissingStat(WayKey.FORCE, System.GURPS, _ASK_FOR_ST, known=saved)
+    forcer = Forcer(
+        st=stats.st,
+        lifting=stats.lifting or 0,
+        skill=stats.skill or 0,
+        crowbar=bool(stats.crowbar),
+        will=stats.effective_will,
+    )
+    return Approach(
+        forcer=forcer,
+        fatigue=_fatigue_of(context),
+        earlier=context.tries.attempts,
+        modifier=context.modifier,
+        helpers=_helpers_st(table, context).st,
+    )
+
+
+def construction_of(context: AttemptContext) -> Construction:
+    """Return the lock, bar and metalwork that hold the door being forced."""
+    construction = context.door.construction
+    assert construction is not None, "`needs` keeps forcing from any other door"
+    return construction
+
+
+def _fatigue_of(context: AttemptContext) -> Fatigue:
+    """Return the actor's fatigue. A saved maximum outranks a typed one, since FP outlast a roll."""
+    actor = context.actor
+    maximum = actor.character.stats.fp if actor.character else None
+    if maximum is None:
+        maximum = context.stats.fp
+    if maximum is None:
+        maximum = actor.fatigue.maximum
+    return actor.fatigue.with_maximum(maximum)
+
+
+def _too_hard_to_try(result: Forced) -> Refusal:
+    """Return the refusal of a hidden attempt whose target is under 3."""
+    message = (
+        f"That door cannot be tried: your target would be {result.target}, and it takes 3. "
+        "It is better picked or battered down: `/pick` or `/bash`."
+    )
+    if result.attempt.approach.fatigue.very_tired:
+        message += " You are very tired, so `/rest` may be enough."
+    return Refusal(message)
 
 
 def _ask_before_dropping(dropped: Sheet) -> None:
@@ -119,93 +167,55 @@ def _ask_before_dropping(dropped: Sheet) -> None:
     raise Question(message, "", meanings, labels=["Yes, as before", "No, only this line"])
 
 
-def approach_of(table: Table, context: AttemptContext) -> Approach:
-    """Gather the forcer's side of the roll: stats, fatigue, retries, modifier and helpers."""
-    actor, stats = context.actor, context.stats
-    if stats.st is None:
-        if actor.stranger:  # Likelier a slip than a character to fill in a form for.
-            raise Refusal(unknown_actor_message(table, actor, "`st`"))
-        message = (
-            "How strong are you? Add your `st`, as in `st:12`, or save it with `/character set`."
-        )
-        saved = actor.character.stats if actor.character else None
-        raise MissingStat(WayKey.FORCE, System.GURPS, message, saved)
-    will = stats.effective_will
-    forcer = Forcer(stats.st, stats.lifting or 0, stats.skill or 0, bool(stats.crowbar), will)
-    fatigue, (helpers, _) = (
-        actor.fatigue.with_maximum(_maximum_fp(context)),
-        _helpers_st(table, context),
-    )
-    return Approach(forcer, fatigue, context.tries.attempts, context.modifier, helpers)
-
-
-def _maximum_fp(context: AttemptContext) -> int | None:
-    """Return the actor's maximum FP: saved, else this roll's, else that of their fatigue, or None.
-
-    A saved one outranks a typed one, since FP outlast a roll.
-    """
-    actor = context.actor
-    saved = actor.character.stats.fp if actor.character else None
-    maxima = saved, context.stats.fp, actor.fatigue.maximum
-    return next((maximum for maximum in maxima if maximum is not None), None)
-
-
-def construction_of(context: AttemptContext) -> Construction:
-    """Return the lock, bar and metalwork that hold the door being forced."""
-    construction = context.door.construction
-    assert construction is not None, "`needs` keeps forcing from any other door"
-    return construction
-
-
-def _helpers(table: Table, typed: tuple[int | Name, ...]) -> Helpers:
+def _typed_helpers(table: Table, typed: tuple[int | Name, ...]) -> Helpers:
     """Return the helpers that were typed as numbers or by name.
 
     Only party members may be named, since the total would reveal anyone else's ST.
     """
-    numbers = [each for each in typed if isinstance(each, int)]
-    names = [each for each in typed if isinstance(each, Name)]
+    numbers = [helper for helper in typed if isinstance(helper, int)]
+    names = [helper for helper in typed if isinstance(helper, Name)]
     members = party(table) if names else []
-    named = tuple(_member(members, name).id for name in names)
-    return Helpers(sum(numbers), max(numbers, default=0), named)
+    return Helpers(
+        st=sum(numbers),
+        strongest=max(numbers, default=0),
+        actors=tuple(_member_named(members, name).id for name in names),
+    )
 
 
-def _helpers_st(table: Table, context: AttemptContext) -> tuple[int, int]:
-    """Return the total and the highest ST of the helpers as they stand now, or refuse."""
-    helpers, heaving = context.terms.helpers or Helpers(), {context.actor.id}
-    total, strongest = helpers.st, helpers.strongest
-    for helper in map(table.store.actors.get, helpers.actors):
+def _member_named(members: list[Actor], name: Name) -> Actor:
+    """Return the one party member whom a name or mention means, or refuse."""
+    names = [member.name for member in members]
+    if user_id := mentioned(name):
+        fitting = [member for member in members if member.user_id == user_id]
+    else:
+        meant = one_named(name, names)
+        fitting = [member for member in members if member.name == meant]
+    if not fitting:
+        raise unknown(name, names, f"Nobody in the party is called {quote(name.text)}.")
+    if len(fitting) > 1:
+        raise Refusal(f"{quote(name.text)} could be several in the party. Give their ST instead.")
+    return fitting[0]
+
+
+def _helpers_st(table: Table, context: AttemptContext) -> Helpers:
+    """Return the helpers as numbers alone, with the named ones' ST as it stands now, or refuse."""
+    helpers = context.terms.helpers or Helpers()
+    total = helpers.st
+    strongest = helpers.strongest
+    counted = {context.actor.id}
+    for helper_id in helpers.actors:
+        helper = table.store.actors.get(helper_id)
         if helper is None or not is_member(table, helper):
             raise Refusal(f"A helper has left the party. {_OTHER_HELPERS}")
-        name, st = escape(helper.name), sheet_of(with_character(table, helper), lists=False).st
-        if helper.id in heaving:
+        name = escape(helper.name)
+        st = sheet_of(with_character(table, helper), lists=False).st
+        if helper.id in counted:
             raise Refusal(f"{name} is counted already. Name each helper once.")
         if st is None:
             raise Refusal(f"{name} has no `st` here. Give it as a number instead.")
         if helper.fatigue.down:
             raise Refusal(f"{name} cannot help until their FP are positive. {_OTHER_HELPERS}")
-        heaving.add(helper.id)
-        total, strongest = total + st, max(strongest, st)
-    return total, strongest
-
-
-def _member(members: list[Actor], name: Name) -> Actor:
-    """Return the one party member whom a name or mention means, or refuse."""
-    names, user_id = [each.name for each in members], mentioned(name)
-    meant = None if user_id else one_named(name, names)
-    fitting = [each for each in members if each.name == meant or each.user_id == user_id]
-    if not fitting:
-        raise unknown(name, names, f"Nobody in the party is called {quote(name.text)}.")
-    if fitting[1:]:
-        raise Refusal(f"{quote(name.text)} could be several in the party. Give their ST instead.")
-    return fitting[0]
-
-
-def _out_of_reach(result: Forced) -> Refusal:
-    """Return the refusal of a hidden attempt whose target is under 3."""
-    message = (
-        f"That door cannot be tried: your target would be {result.target}, and it takes 3. "
-        "It is better picked or battered down: `/pick` or `/bash`."
-    )
-    if result.attempt.approach.fatigue.very_tired:
-        message += " You are very tired, so `/rest` may be enough."
-    return Refusal(message)
+        counted.add(helper.id)
+        total += st
+        strongest = max(strongest, st)
+    return Helpers(total, strongest)

@@ -2,32 +2,27 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import ClassVar
-
-from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.doors import Door, DoorSpec, opens_freely
 from bot.model.params import AttemptParams
-from bot.model.records import AttemptTerms, Tries, UndoSnapshot, Visibility
+from bot.model.records import AttemptTerms, Tries, Visibility
 from bot.model.settings import System
 from bot.model.sheet import Sheet
-from bot.model.traits import DoorSkill, NamedLevel, skill_level
+from bot.model.traits import DoorSkill
 from bot.model.ways import AttemptResult, OpenTried, WayKey
 from bot.store.people import Actor
-from bot.table.actors import remember, sheet_of
 from bot.table.doors import is_inside
+from bot.table.stats import remember, sheet_of
 from bot.table.table import Table
-from bot.text import escape
 from rules.gurps import Fatigue
 from rules.gurps.forcing import refuse_if_down
-from rules.oldschool import Chance
 
 
 @dataclass(frozen=True, slots=True)
 class AttemptContext:
-    """Who is trying which door by which way, and how things stood before the attempt."""
+    """Who is trying which door by which way, and on what terms."""
 
     way: WayKey
     actor: Actor
@@ -38,42 +33,25 @@ class AttemptContext:
     """What was typed for this attempt."""
     terms: AttemptTerms
     """Those of the attempt that it repeats, with the changes that `params` make."""
-    before: UndoSnapshot
+    stored_stats: Sheet
+    """The actor's remembered stats, before anything typed for this attempt."""
     stored_spec: DoorSpec
-    """The door's description as stored, before anything typed for this attempt."""
-    retry: bool
-    """Whether it repeats an earlier attempt's terms."""
+    """The door's description, before anything typed for this attempt."""
     pressed: bool
-    """Whether a button began the attempt, so that a form can ask for a missing stat."""
+    """Whether a button began the attempt."""
 
     @property
     def visibility(self) -> Visibility:
-        """How much of the attempt the table will see."""
         return self.terms.visibility
 
     @property
     def modifier(self) -> int:
-        """The situational modifier."""
         return self.terms.modifier or 0
 
     @property
     def stats(self) -> Sheet:
         """The stats to roll with, without the saved skills and attacks."""
         return sheet_of(self.actor, self.terms.stats, lists=False)
-
-    def refuse_a_second(self, has_done: str) -> None:
-        """Refuse the attempt if the actor has made one already, which `has_done` puts in words."""
-        if self.tries.attempts:
-            another = "" if self.pressed else " For another door, add `new`."
-            raise Refusal(f"{escape(self.actor.name)} {has_done}.{another}")
-
-
-class Noise(Enum):
-    """How loud an attempt was, which decides whether it brings a monster check."""
-
-    QUIET = auto()
-    LOUD = auto()  # Brings a monster check where noise draws monsters.
-    CRASH = auto()  # Always brings one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +67,8 @@ class Effects:
     dr_lost: int = 0
     fatigue: Fatigue | None = None
     fp_cost: int = 0
-    noise: Noise = Noise.QUIET
+    monster_check: bool = False
+    """Whether its noise brings a check for wandering monsters, by the table's house rules."""
     spec: DoorSpec | None = None
     """An unnamed door's new description, if what was typed changed it."""
     disarms: bool = False
@@ -102,7 +81,7 @@ class Effects:
 
 
 class MissingStat(Refusal):
-    """A refusal for want of a stat. After a button, the way's form is shown in its place."""
+    """A refusal for want of a stat, which the way's form then asks for."""
 
     def __init__(
         self, way: WayKey, system: System, message: str, known: Sheet | None = None
@@ -139,7 +118,7 @@ class Way(ABC):
 
     def suits(self, door: Door) -> bool:
         """Return whether this way is of any use at a door whose strength is known."""
-        return bool(door.name) or self.needs(door.spec) is None
+        return door.name is not None or self.needs(door.spec) is None
 
     @abstractmethod
     def restates(self, typed: AttemptTerms, /) -> bool:
@@ -155,59 +134,6 @@ class Way(ABC):
     @abstractmethod
     def attempt(self, table: Table, context: AttemptContext, /) -> tuple[AttemptResult, Effects]:
         """Roll one attempt, and return its result with the changes that it makes."""
-
-
-def stuck_gives_way(table: Table, door: Door) -> bool:
-    """Return whether the house rule for stuck doors is on, and may be used at this door."""
-    return table.settings.stuck and not door.spec.unyielding
-
-
-def system_at(table: Table, door: Door | None) -> System:
-    """Return the game system in use at a door.
-
-    That is the table's, unless the door is unnamed and was described in the other's terms.
-    """
-    if door is None or door.name or not door.spec.described:
-        return table.settings.system
-    return System.PERCENTILE if door.spec.feat else System.GURPS
-
-
-class SkillWay(Way):
-    """A way that rolls one skill, whose level is asked for once if the character has none."""
-
-    skill: ClassVar[DoorSkill]
-
-    def restates(self, typed: AttemptTerms) -> bool:
-        return typed.level is not None
-
-    def typed_terms(
-        self, table: Table, actor: Actor, door: Door, params: AttemptParams
-    ) -> AttemptTerms:
-        level = params.terms.level
-        if level is None:
-            return params.terms
-        system = system_at(table, door)
-        if isinstance(level, int) and system is System.PERCENTILE:
-            level = self.as_chance(level)
-        own = skill_level(sheet_of(actor), self.skill, system)
-        # A chance that a GURPS level would outrank is for this door only.
-        outranked = own and isinstance(own.level, int) and isinstance(level, Chance)
-        if not outranked:
-            remember(table, actor, self.skill.as_sheet(level))
-            own = skill_level(sheet_of(actor), self.skill, system)
-        is_their_own = own and own.level == level
-        return structs.replace(params.terms, level=None if is_their_own else level)
-
-    def as_chance(self, number: int) -> Chance:
-        """Return the old-school chance that a bare number means."""
-        return Chance.die(number, 100)
-
-    def level(self, table: Table, context: AttemptContext) -> NamedLevel | None:
-        """Return the level to roll against, or None if the player must be asked for it."""
-        typed, system = context.terms.level, system_at(table, context.door)
-        if typed is not None and (system is System.GURPS or isinstance(typed, Chance)):
-            return self.skill.named(typed)
-        return skill_level(sheet_of(context.actor), self.skill, system)
 
 
 class Opening(Way):
@@ -228,10 +154,24 @@ class Opening(Way):
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[OpenTried, Effects]:
         refuse_if_down(context.actor.fatigue)
-        instead = context.way is not self.key
-        return OpenTried(instead), Effects(opened=simply_opens(table, context.door))
+        return OpenTried(), Effects(opened=simply_opens(table, context.door))
 
 
 def simply_opens(table: Table, door: Door) -> bool:
     """Return whether a shut door opens with no roll, from where the party stands."""
     return opens_freely(door.spec, door.condition) or is_inside(table, door)
+
+
+def stuck_gives_way(table: Table, door: Door) -> bool:
+    """Return whether the house rule for stuck doors is on, and may be used at this door."""
+    return table.settings.stuck and not door.spec.unyielding
+
+
+def system_at(table: Table, door: Door | None) -> System:
+    """Return the game system in use at a door.
+
+    That is the table's, unless the door is unnamed and was described in the other's terms.
+    """
+    if door is None or door.name or not door.spec.described:
+        return table.settings.system
+    return System.PERCENTILE if door.spec.feat else System.GURPS

@@ -1,25 +1,36 @@
-"""Turning a typed number or trait name into the level that a success roll is made against."""
+"""What an actor rolls against: their stats, and the level that a typed name or number means.
+
+A stat is the latest value that its player gave, typed for a roll or saved; else the book's default,
+which `bot.model.traits` works out. A value that is typed where none is saved is remembered at
+the table, and one that is typed over a saved one lasts for that door's retries.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from msgspec import structs
+
 from bot.errors import Question, Refusal
 from bot.model import limits, traits
-from bot.model.matching import Names, which
+from bot.model.matching import Names, best_weapon, which
 from bot.model.params import Against, AgainstBest, AgainstChance
+from bot.model.records import AttemptTerms
 from bot.model.settings import System
-from bot.model.sheet import Sheet
-from bot.model.traits import HEARING, GurpsLevels, Kind, Trait, letters, skill_level
-from bot.store.people import Actor
-from bot.table.actors import actor_for, sheet_of
+from bot.model.sheet import FORCING, SEARCHING, Sheet
+from bot.model.sheet_changes import layered, level_names, not_given_by
+from bot.model.traits import HEARING, DoorSkill, GurpsLevels, Kind, Trait, letters, skill_level
+from bot.store.people import Actor, Character
+from bot.table.actors import actor_for
 from bot.table.table import Table
 from bot.text import KeyedName, escape, key, quote
 from rules.dice.keyboard import plain
 from rules.gurps import RULE_OF_14
 from rules.oldschool import Chance
 
+_MAIN_STATS = {FORCING: ("st",), SEARCHING: ("intelligence", "wisdom")}
+_FOR_ONE_ROLL = ("technical",)
 _HALVED_BY_FATIGUE = ("ST", "Dodge")
 _ABILITIES = {"strength": "str", "intelligence": "int", "wisdom": "wis"}
 _A_SENTENCE = re.compile(
@@ -30,6 +41,137 @@ _ON_ANOTHER_ATTRIBUTE = (
     re.compile(r"(?P<skill>.+?) ?(?:[/(]| (?:based )?on ) ?(?P<on>[a-z]+)(?:[- ]based)? ?\)?"),
     re.compile(r"(?P<skill>.+?),? (?P<on>[a-z]+)[- ]based"),
 )
+
+
+def sheet_of(actor: Actor, typed: Sheet | None = None, *, lists: bool = True) -> Sheet:
+    """Return the numbers that an actor rolls with: `typed`, else saved, else remembered.
+
+    Without `lists`, saved skills and attacks are left unread, since they may run to a megabyte.
+    """
+    saved = _saved(actor, lists=lists)
+    sheet = layered(_without_spare_damage(actor.typed, saved), saved)
+    return layered(sheet, typed) if typed else sheet
+
+
+def remember(table: Table, actor: Actor, typed: Sheet, restating: tuple[str, ...] = ()) -> None:
+    """Keep, on the actor, those typed stats for which nothing is saved. The caller saves the actor.
+
+    `restating` is a group of stats, such as `FORCING`. If its main stat is typed and not saved,
+    the line describes the character anew, and the rest of the group is forgotten. What a GM types
+    for a player's character is never kept.
+    """
+    if actor.user_id != table.caller.user_id or typed == Sheet():
+        return
+    saved = _saved(actor, lists=bool(typed.skills or typed.chances or typed.damage))
+    if _describes_anew(typed, saved, restating):
+        actor.typed = actor.typed.without(restating)
+    unsaved = not_given_by(_without_spare_damage(typed, saved), saved)
+    actor.typed = layered(actor.typed, unsaved.without(_FOR_ONE_ROLL))
+
+
+def forgotten_by(table: Table, actor: Actor, typed: Sheet, restating: tuple[str, ...]) -> Sheet:
+    """Return the remembered stats that `remember` would forget, and `typed` does not replace."""
+    is_own = actor.user_id == table.caller.user_id
+    if is_own and _describes_anew(typed, _saved(actor, lists=False), restating):
+        return not_given_by(actor.typed.only(restating), typed)
+    return Sheet()
+
+
+def _saved(actor: Actor, *, lists: bool) -> Sheet:
+    """Return an actor's saved sheet, or an empty one. `lists` includes its skills and attacks."""
+    if actor.character is None:
+        return Sheet()
+    return actor.character.sheet if lists else actor.character.stats
+
+
+def _without_spare_damage(typed: Sheet, saved: Sheet) -> Sheet:
+    """Return typed stats without their damage, if the saved sheet has a weapon for doors."""
+    return typed.without(("damage",)) if typed.damage and best_weapon(saved) else typed
+
+
+def _describes_anew(typed: Sheet, saved: Sheet, group: tuple[str, ...]) -> bool:
+    main_stats = _MAIN_STATS.get(group, ())
+    main_stat_typed = typed.only(main_stats) != Sheet()
+    main_stat_saved = saved.only(main_stats) != Sheet()
+    return main_stat_typed and not main_stat_saved
+
+
+def overrides(actor: Actor, typed: Sheet) -> Sheet:
+    """Return those typed stats that differ from the actor's own."""
+    own = structs.asdict(sheet_of(actor, lists=bool(typed.damage)))
+    differing = tuple(name for name, value in own.items() if getattr(typed, name) != value)
+    return typed.only(differing)
+
+
+def note_saved(table: Table, character: Character, given: Sheet, skills: str = "") -> None:
+    """Note when a character was given some stats, so that they replace those of any retry.
+
+    `skills` are any that were typed as text.
+    """
+    saved = [name for name, value in structs.asdict(given).items() if value is not None]
+    skill_names = key(" ".join([skills, *level_names(given), *(given.chances or ())]))
+    saved += [
+        skill.name
+        for skill in (traits.LOCKPICKING, HEARING, traits.FIND_TRAPS, traits.REMOVE_TRAPS)
+        if key(skill.name) in skill_names or key(skill.old_school) in skill_names
+    ]
+    if key(traits.FORCED_ENTRY) in skill_names:
+        saved.append("skill")
+    table.store.characters.mark_saved(character.id, saved, table.caller.ref)
+
+
+def without_outdated(
+    table: Table, actor: Actor, terms: AttemptTerms, skill: DoorSkill | None
+) -> AttemptTerms:
+    """Return an earlier attempt's terms, less any stat, or level of `skill`, saved since then."""
+    if actor.character is None:
+        return terms
+    saved_since = table.store.characters.saved_since(actor.character.id, terms.ref)
+    if skill and skill.name in saved_since:
+        terms = structs.replace(terms, level=None)
+    stats = tuple(name for name in saved_since if name in Sheet.__struct_fields__)
+    return structs.replace(terms, stats=terms.stats.without(stats))
+
+
+def within_bulk_limit(actors: Iterable[Actor]) -> Iterator[Actor]:
+    """Yield the first actor, and as many more as one command has time to search the sheets of."""
+    bulk = 0
+    for position, actor in enumerate(actors):
+        bulk += sheet_of(actor).bulk
+        if position > 0 and bulk > limits.PARTY_BULK:
+            return
+        yield actor
+
+
+def refuse_bulky_sheets(actors: list[Actor]) -> None:
+    """Refuse a group roll if the actors' sheets are too long, together, to search in time."""
+    fitting = len(list(within_bulk_limit(actors)))
+    if fitting < len(actors):
+        already_read = actors[: fitting + 1]
+        largest = max(already_read, key=lambda actor: sheet_of(actor).bulk)
+        raise Refusal(
+            "Those sheets have too many skills between them for one roll. Name fewer with `who`, "
+            f"or roll apart for {escape(largest.name)}, whose sheet is long."
+        )
+
+
+def trait_names(table: Table) -> list[str]:
+    """Return the names of the active character's traits, for autocomplete."""
+    return names_on([sheet_of(actor_for(table, None))])
+
+
+def names_on(sheets: Iterable[Sheet]) -> list[str]:
+    """Return the trait names on some sheets, as many as autocomplete has time to search."""
+    names: dict[str, str] = {}
+    letters_left = limits.SUGGESTED_LETTERS
+    for name in (trait.name for sheet in sheets for trait in traits.traits_of(sheet)):
+        if name in names:
+            continue
+        names[name] = KeyedName(name, key(name))
+        letters_left -= len(name)
+        if letters_left < 0:
+            break
+    return list(names.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,23 +195,6 @@ class CheckTarget:
         """Return the number to roll against, with a further `modifier` and the cap applied."""
         target = self.level + self.modifier + modifier
         return target if self.cap is None else min(target, self.cap)
-
-
-def trait_names(table: Table) -> list[str]:
-    """Return the names of the active character's traits, for autocomplete."""
-    return names_on([sheet_of(actor_for(table, None))])
-
-
-def names_on(sheets: Iterable[Sheet]) -> list[str]:
-    """Return the trait names on some sheets, as many as autocomplete has time to search."""
-    names: dict[str, str] = {}
-    room = limits.SUGGESTED_LETTERS
-    for name in (trait.name for sheet in sheets for trait in traits.traits_of(sheet)):
-        if name not in names:
-            names[name] = KeyedName(name, key(name))
-            if (room := room - len(name)) < 0:
-                break
-    return list(names.values())
 
 
 class Lookup:
@@ -111,7 +236,8 @@ class Lookup:
                 lacking[against.typed] = refusal
         if not found:
             raise next(iter(lacking.values()))
-        if len({level.chance and level.chance.sides for level in found.values()}) > 1:
+        dice = {level.chance.sides if level.chance else "3d6" for level in found.values()}
+        if len(dice) > 1:
             raise Refusal("Those are rolled on different dice, so neither is the best. Give one.")
         best = max(found, key=lambda typed: found[typed].target())
         for choice, asked in lacking.items():
@@ -122,7 +248,7 @@ class Lookup:
 
     def _named(self, against: Against) -> CheckTarget:
         """Return the level for a trait's name, which may be followed by a level or a modifier."""
-        if against.typed != against.name and (whole := self._whole_name(against)):
+        if whole := self._whole_name(against):
             return self._target(_only(against.typed, whole))
         if against.objection and not self._names.called(against.name):
             raise Refusal(against.objection)
@@ -144,6 +270,8 @@ class Lookup:
         """Return the traits named by all that was typed, though part of it looks like a number."""
         names = self._names
         typed = against.typed
+        if typed == against.name:
+            return []
         if against.level is not None and against.words:  # As in `Crossbow (ST 10) Barbed-head`.
             return names.called(typed)
         return names.exactly(typed) or names.weapons(typed)
@@ -160,8 +288,9 @@ class Lookup:
             return self._target(Trait(typed, chance, Kind.CHANCE))
         for form in _ON_ANOTHER_ATTRIBUTE:
             based = form.fullmatch(plain(typed))
-            if based and (on := traits.attribute_called(based["on"])):
-                return self._on_attribute(typed, typed[slice(*based.span("skill"))], on)
+            if based and (attribute := traits.attribute_called(based["on"])):
+                skill_as_typed = typed[based.start("skill") : based.end("skill")]
+                return self._on_attribute(typed, skill_as_typed, attribute)
         if found := self._names.begun(typed):
             return self._target(found[0])
         return self._unlisted(typed, typed)
@@ -170,7 +299,8 @@ class Lookup:
         """Return the Test of the old-school ability that `typed` names, if the sheet has it."""
         wanted = letters(typed).removesuffix("test")
         for ability, short in _ABILITIES.items():
-            if wanted in (ability, short) and (bonus := getattr(self._sheet, ability)) is not None:
+            bonus = getattr(self._sheet, ability)
+            if wanted in (ability, short) and bonus is not None:
                 chance = Chance.test(bonus, self._settings.test)
                 return CheckTarget(f"{ability.title()} Test", bonus, chance=chance)
         return None
@@ -204,18 +334,23 @@ class Lookup:
         proper = traits.proper_name(name)
         if found := GurpsLevels(self._sheet).of(proper, on):
             return self._target(Trait(found.name, found.level, Kind.SKILL, default=found.default))
-        if proper == HEARING.name and (
-            found := skill_level(self._sheet, HEARING, self._settings.system)
-        ):
-            return self._target(Trait(found.name, found.level, Kind.CHANCE, default=found.default))
+        if proper == HEARING.name:
+            listen = skill_level(self._sheet, HEARING, self._settings.system)
+            if listen:
+                trait = Trait(listen.name, listen.level, Kind.CHANCE, default=listen.default)
+                return self._target(trait)
         if like := self._names.like(name):
             raise which(typed, like, traits.based("{}", on))
         named = self._names.among(name) if self._typos else []
         if len(named) == 1:
             meant = traits.based(named[0].name, on)
             raise Question(f"Is that a roll against {quote(meant)}?", typed, [meant])
+        raise self._no_such_trait(name)
+
+    def _no_such_trait(self, name: str) -> Refusal:
+        """Return the refusal of a name that is like nothing on the sheet, with what to do."""
         if _A_SENTENCE.match(plain(name)):
-            raise Refusal(
+            return Refusal(
                 f"That does not name one of {escape(self._actor.name)}'s attributes or skills. "
                 "Give just its name, or its level too, as in `Stealth 12`."
             )
@@ -225,7 +360,7 @@ class Lookup:
             save = f"{attribute.lower()}:12"
         else:
             save = f"skills:{name} 12"
-        raise Refusal(
+        return Refusal(
             f"{escape(self._actor.name)} has no attribute or skill called {quote(name)}. "
             f"Give its level too, as in {quote(f'{name} 12')}, "
             f"or save it: {quote(f'/character set {save}')}."
