@@ -7,6 +7,8 @@ import io
 import logging
 import re
 import signal
+import socket
+import ssl
 import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -19,24 +21,23 @@ import discord
 
 from bot.client import Crowbar
 from bot.dispatch.dispatcher import Dispatcher
-from bot.dispatch.throttling import RateLimit
+from bot.dispatch.throttling import RATE_LIMIT
 from bot.errors import SetupError
-from bot.host import config as env_file
-from bot.host import network
-from bot.host.config import Config, ask_for_token
+from bot.host.config import Config, ask_for_token, no_token_error
 from bot.host.erasing import erase_channel, erase_user
 from bot.store import Database, StorageError, schema
 from bot.store.erasing import erase_remnants
 
 log = logging.getLogger(__name__)
 
-TRY_LATER, MISCONFIGURED = 1, 2  # Only the first is worth a restart.
+# Exit statuses. Only the first is worth a restart.
+TRY_LATER = 1
+MISCONFIGURED = 2
+INTERRUPTED = 130
+
+_MOST_CONNECTIONS = 200  # macOS lets a program open 256 files and sockets.
 _AUTHENTICATION_FAILED = 4004
 _BAD_TOKEN = "Discord refused DISCORD_TOKEN: reset it on the Bot page, and put the new one in .env."
-_NO_TOKEN = (
-    "No token: set DISCORD_TOKEN in the environment or in .env, "
-    "or try `crowbar demo`, which needs none."
-)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -45,27 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows' code pages cannot spell every path.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        match arguments.command:
-            case _ if arguments.version:
-                from importlib.metadata import version  # The running bot is 1 MiB smaller without.
-
-                print(f"crowbar {version('crowbar-bot')}")
-            case "demo":
-                _demo(arguments)
-            case "backup":
-                schema.backup(Config.load().database, arguments.file)
-                print(f"Backed up to {arguments.file}.")
-            case "check":
-                _print_check(Config.load())
-            case "erase" if arguments.remnants:
-                erase_remnants(Config.load().database)
-                print("Rewrote the database, without any remnant of what was deleted.")
-            case "erase" if arguments.user:
-                erase_user(Config.load().database, arguments.user, confirmed=arguments.yes)
-            case "erase":
-                erase_channel(Config.load().database, arguments.channel, confirmed=arguments.yes)
-            case _:
-                _run(Config.load())
+        _run_command(arguments)
     except SetupError as error:
         return _fail(MISCONFIGURED, str(error))
     except discord.LoginFailure:
@@ -77,12 +58,30 @@ def main(argv: Sequence[str] | None = None) -> int:
     except discord.HTTPException as error:
         return _fail(TRY_LATER, f"Discord answered with HTTP {error.status}, code {error.code}.")
     except (aiohttp.ClientError, discord.GatewayNotFound, ConnectionError, TimeoutError) as error:
-        return _fail(TRY_LATER, network.why_unreachable(error))
+        return _fail(TRY_LATER, _why_unreachable(error))
     except StorageError as error:
         return _fail(TRY_LATER, f"The database is {error}. {error.remedy}")
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     return 0
+
+
+def _fail(status: int, sentence: str) -> int:
+    print(sentence, file=sys.stderr)
+    return status
+
+
+def _why_unreachable(error: Exception) -> str:
+    """Return a sentence that tells the host why the connection failed, and what to check."""
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        reason = getattr(error.certificate_error, "verify_message", None) or "no reason given"
+        return (
+            f"This machine does not trust the certificate it got for Discord ({reason}): check its "
+            "date, its root certificates, and any proxy or antivirus that inspects HTTPS."
+        )
+    if isinstance(getattr(error, "os_error", None), socket.gaierror):
+        return "Cannot reach Discord, as its name was not found: check the network and its DNS."
+    return "Cannot reach Discord: check this machine's network connection."
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -113,7 +112,6 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _discord_id(text: str) -> int:
-    """Parse a command-line argument as a Discord id."""
     if not re.fullmatch(r"[1-9][0-9]{16,18}", text) or int(text) >= 2**63:
         raise argparse.ArgumentTypeError(
             "an id has 17 to 19 digits: turn on Developer Mode in Discord, and use Copy ID"
@@ -121,21 +119,31 @@ def _discord_id(text: str) -> int:
     return int(text)
 
 
-def _fail(status: int, sentence: str) -> int:
-    """Print `sentence` on standard error, and return `status`."""
-    print(sentence, file=sys.stderr)
-    return status
+def _run_command(arguments: argparse.Namespace) -> None:
+    match arguments.command:
+        case _ if arguments.version:
+            from importlib.metadata import version  # The running bot is 1 MiB smaller without.
 
-
-def _no_token_error() -> SetupError:
-    """Return the error for a missing token, which names a misnamed `.env` if there is one."""
-    if misnamed := env_file.misnamed():
-        return SetupError(f"No token: {misnamed} must be plain text, and named exactly .env.")
-    return SetupError(_NO_TOKEN)
+            print(f"crowbar {version('crowbar-bot')}")
+        case "demo":
+            _demo(arguments)
+        case "backup":
+            schema.backup(Config.load().database, arguments.file)
+            print(f"Backed up to {arguments.file}.")
+        case "check":
+            _print_check(Config.load())
+        case "erase" if arguments.remnants:
+            erase_remnants(Config.load().database)
+            print("Rewrote the database, without any remnant of what was deleted.")
+        case "erase" if arguments.user:
+            erase_user(Config.load().database, arguments.user, confirmed=arguments.yes)
+        case "erase":
+            erase_channel(Config.load().database, arguments.channel, confirmed=arguments.yes)
+        case _:
+            _run_bot(Config.load())
 
 
 def _demo(arguments: argparse.Namespace) -> None:
-    """Run `crowbar demo`."""
     try:
         from bot.demo.terminal import play
     except ModuleNotFoundError:
@@ -146,20 +154,19 @@ def _demo(arguments: argparse.Namespace) -> None:
 
 
 def _print_check(config: Config) -> None:
-    """Run `crowbar check`: print the state of the database and the settings."""
     print(f"Database: {config.database} ({schema.check(config.database)})")
     servers = f"server {config.guild_id}" if config.guild_id else "every server"
     print(f"Commands: for {servers}")
     if not config.token:
-        raise _no_token_error()
+        raise no_token_error()
     print("Token: set (not tried, since this check does not connect)")
 
 
-def _run(config: Config) -> None:
+def _run_bot(config: Config) -> None:
     """Run the bot until it is stopped, first asking for a token if there is none."""
     if not config.token:
         if not (sys.stdin and sys.stdin.isatty()):
-            raise _no_token_error()
+            raise no_token_error()
         config = replace(config, token=ask_for_token())
     logging.basicConfig(level=config.log_level, format="%(asctime)s %(levelname)s %(message)s")
     # At DEBUG discord.py logs whole payloads, with secrets and tokens in them.
@@ -167,18 +174,22 @@ def _run(config: Config) -> None:
     gc.freeze()  # Or each full collection would walk all that was imported, and hold up a roll.
     with closing(Database(config.database)) as database:
         log.info("Using the database at %s", config.database)
-        asyncio.run(_serve(config, Dispatcher(database, SystemRandom(), RateLimit())))
+        asyncio.run(_serve(config, Dispatcher(database, SystemRandom(), RATE_LIMIT)))
     log.info("Stopped.")
 
 
 async def _serve(config: Config, dispatcher: Dispatcher) -> None:
     """Stay connected to Discord until a signal comes, and then let replies under way finish."""
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    async with Crowbar(
-        dispatcher, guild_id=config.guild_id, connector=network.connector()
-    ) as client:
+    loop = asyncio.get_running_loop()
+    stop = asyncio.Event()
+
+    def on_signal(*_: object) -> None:
+        if not loop.is_closed():  # A second Ctrl+C may come while the database closes.
+            loop.call_soon_threadsafe(stop.set)
+
+    signal.signal(signal.SIGINT, on_signal)
+    signal.signal(signal.SIGTERM, on_signal)
+    async with Crowbar(dispatcher, guild_id=config.guild_id, connector=_connector()) as client:
         running = asyncio.create_task(client.start(config.token))
         stopping = asyncio.create_task(stop.wait())
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
@@ -187,3 +198,18 @@ async def _serve(config: Config, dispatcher: Dispatcher) -> None:
         running.cancel()
         with suppress(asyncio.CancelledError):
             await running
+
+
+def _connector() -> aiohttp.TCPConnector:
+    """Return the connector for all calls to Discord, which trusts the system's certificates.
+
+    python.org's Python for macOS has none of its own. `truststore.inject_into_ssl` would come too
+    late, since aiohttp makes its context as it is imported.
+    """
+    if sys.platform == "linux" and ssl.get_default_verify_paths().cafile:
+        # truststore would read this same file again for each connection, holding up every table.
+        return aiohttp.TCPConnector(limit=_MOST_CONNECTIONS)
+    import truststore
+
+    system_store = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return aiohttp.TCPConnector(limit=_MOST_CONNECTIONS, ssl=system_store)

@@ -44,12 +44,11 @@ def test_one_encoding_throughout_is_read(load, encoding):
     ("written", "meant"),
     [
         (WINDOWS, WINDOWS),
-        (f'"{WINDOWS}"', WINDOWS),
         (f"'{WINDOWS}'", WINDOWS),
         (f"“{WINDOWS}”", WINDOWS),
-        (f'"{WINDOWS}"  # Mine', WINDOWS),
+        (f"{WINDOWS}  # Mine", WINDOWS),
         (r'"C:\\Users\\tom\\bots\\rolls.db"', WINDOWS),
-        (r'"\\nas\new folder\rolls.db"', r"\\nas\new folder\rolls.db"),
+        (r"\\nas\new folder\rolls.db", r"\\nas\new folder\rolls.db"),
     ],
 )
 def test_a_windows_path(load, written, meant):
@@ -69,6 +68,9 @@ def test_a_windows_path(load, written, meant):
         ('$env:DISCORD_TOKEN="a.b.c"', "write DISCORD_TOKEN"),
         ("CROWBAR_DATABSE=rolls.db", "write CROWBAR_DATABASE"),
         ("CROWBAR_DATABASE=a\bc", "control character"),
+        (f'CROWBAR_DATABASE="{WINDOWS}"', "without quotes"),
+        (r'CROWBAR_DATABASE="\rolls.db"', "without quotes"),
+        (r"CROWBAR_DATABASE='\\server\games\doors.db'", "without quotes"),
     ],
 )
 def test_what_cannot_be_read_is_refused_without_the_token(load, data, cause):

@@ -15,7 +15,6 @@ from discord import AppCommandOptionType, app_commands
 from bot.client import Crowbar
 from bot.demo.client import Entered, Mistyped, split
 from bot.dispatch.dispatcher import Dispatcher
-from bot.dispatch.throttling import RateLimit
 from bot.store import Database
 from rules.dice import Dice
 
@@ -134,11 +133,11 @@ class SimulatedTable:
         return picked.mention if picked else typed[0]
 
 
-def new_bot(database: Database, dice: Dice, rate_limit: RateLimit | None = None) -> Crowbar:
+def new_bot(
+    database: Database, dice: Dice, rate_limit: app_commands.Cooldown | None = None
+) -> Crowbar:
     """Build the real bot. It has no rate limit unless one is given, since a pipe types fast."""
-    return Crowbar(
-        Dispatcher(database, dice, rate_limit or RateLimit(seconds=0), panel_gap=0), shard_count=1
-    )
+    return Crowbar(Dispatcher(database, dice, rate_limit, panel_gap=0), shard_count=1)
 
 
 @asynccontextmanager

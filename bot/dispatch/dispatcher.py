@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+import time
 from functools import partial
 
 import discord
+from cachetools import LRUCache
+from discord.app_commands import Cooldown
 
 from bot.cards.forms import question
 from bot.dispatch import posting
@@ -13,10 +15,9 @@ from bot.dispatch.calls import DiscordClock, PostAllowance, Undelivered
 from bot.dispatch.live_cards import LiveCards
 from bot.dispatch.outbox import Outbox
 from bot.dispatch.panels import BETWEEN_EDITS, Alerts, Panels
-from bot.dispatch.posting import giving_up_if_refused, send_missed, send_pending_alerts
 from bot.dispatch.questions import Drafts, Questions, Run
 from bot.dispatch.request import AlreadyApplied, Request, Services
-from bot.dispatch.throttling import RESTARTING, Queue, Queues, RateLimit, TooLate
+from bot.dispatch.throttling import MOST_USERS, RESTARTING, Queue, Queues, TooLate
 from bot.errors import Refusal, log_fault
 from bot.store import Database, StorageError
 from bot.table.table import FirstSight
@@ -37,32 +38,33 @@ class Dispatcher:
         self,
         database: Database,
         dice: Dice,
-        rate_limit: RateLimit,
+        rate_limit: Cooldown | None,
         panel_gap: float = BETWEEN_EDITS,
     ) -> None:
         """A panel's edits are `panel_gap` seconds apart, as are the clearings of shown cards."""
         self.database = database
-        self._rate_limit = rate_limit
-        self._serving: set[asyncio.Task[object]] = set()
         self.questions = Questions()
         self.drafts = Drafts()
         self.command_ids: dict[str, int] = {}
         """By name, once Discord has said."""
+        self._rate_limit = rate_limit
+        self._cooldowns = LRUCache[int, Cooldown](MOST_USERS)
+        self._serving: set[asyncio.Task[object]] = set()
         self._queues = Queues()
         self._leftovers = Queue(each=60, most=2_500)
         self._deleting = asyncio.Semaphore(2)
         alerts = Alerts(database)
         self.panels = Panels(database, dice, alerts, panel_gap)
         self._services = Services(
-            database,
-            dice,
-            self._queues,
-            DiscordClock(),
-            PostAllowance(),
-            LiveCards(),
-            self.panels,
-            alerts,
-            Outbox(database, panel_gap),
+            database=database,
+            dice=dice,
+            queues=self._queues,
+            clock=DiscordClock(),
+            allowance=PostAllowance(),
+            live_cards=LiveCards(),
+            panels=self.panels,
+            alerts=alerts,
+            outbox=Outbox(database, panel_gap),
         )
 
     def request(self, interaction: discord.Interaction) -> Request:
@@ -77,12 +79,7 @@ class Dispatcher:
         """
         return self._queues.database.has_room(user_id)
 
-    async def serve(
-        self,
-        interaction: discord.Interaction,
-        what: str,
-        handler: Callable[[Request], Awaitable[None]],
-    ) -> None:
+    async def serve(self, interaction: discord.Interaction, what: str, handler: Run) -> None:
         """Run `handler`, and see that the user is answered whatever it does.
 
         `what` names the command or button in the log.
@@ -92,12 +89,12 @@ class Dispatcher:
             task.add_done_callback(self._serving.discard)
         request = self.request(interaction)
         try:
-            async with giving_up_if_refused(request):
+            async with posting.giving_up_if_refused(request):
                 if refusal := await self._run_handler(request, what, handler):
                     await request.reply.private(self.drafts.refusal(request, refusal))
                 else:
                     self.drafts.answered(request)
-            for step in (send_missed, send_pending_alerts, self._renew_panel):
+            for step in (posting.send_missed, posting.send_pending_alerts, self._renew_panel):
                 try:
                     await step(request)
                 except Undelivered as failure:  # The next step may fare better.
@@ -127,35 +124,13 @@ class Dispatcher:
         self.panels.close()
         await self._services.outbox.close()
 
-    async def _renew_panel(self, request: Request) -> None:
-        """Let the user's panel and alerts go on with this interaction's token."""
-        if request.reply.keep_pressed:
-            await self.panels.renew(request.reply, request.caller)
-        self.panels.answered(request.reply, request.caller)
-
-    async def _delete_placeholder(self, request: Request) -> None:
-        """Delete a needless "One moment…", a few at a time so that a flood's cards go first."""
-        user_id = request.caller.user_id
-        leftover = request.reply.leftover
-        if leftover and self._leftovers.has_room(user_id):
-            with self._leftovers.place(user_id):
-                async with self._deleting:
-                    await leftover.delete()
-
-    async def _run_handler(
-        self, request: Request, what: str, handler: Callable[[Request], Awaitable[None]]
-    ) -> str | None:
+    async def _run_handler(self, request: Request, what: str, handler: Run) -> str | None:
         """Run `handler` if the limits allow. Return a refusal's message, or None if it ran."""
         try:
             user_id = request.caller.user_id
-            queues = self._queues
-            if queues.closing:
-                raise Refusal(RESTARTING)
-            pause = self._rate_limit.admit(user_id)
-            if not queues.requests.has_room(user_id):
-                raise Refusal(_BUSY)
-            with queues.requests.place(user_id):
-                if pause:
+            self._admit(user_id)
+            with self._queues.requests.place(user_id):
+                if self._rate_limit and (pause := self._queues.pause_for(user_id)):
                     await asyncio.sleep(pause)
                 await self._run_or_ask(request, handler)
         except Refusal as refusal:
@@ -175,6 +150,20 @@ class Dispatcher:
             return _FAULT
         return None
 
+    def _admit(self, user_id: int) -> None:
+        """Count a user's command or press, and refuse it if it passes a limit."""
+        if self._queues.closing:
+            raise Refusal(RESTARTING)
+        if self._rate_limit:
+            cooldown = self._cooldowns.setdefault(user_id, self._rate_limit.copy())
+            if cooldown.update_rate_limit(time.monotonic()):
+                raise Refusal(
+                    f"Slow down: the limit is {cooldown.rate} commands or clicks "
+                    f"in {cooldown.per:g} seconds. Nothing was rolled."
+                )
+        if not self._queues.requests.has_room(user_id):
+            raise Refusal(_BUSY)
+
     async def _run_or_ask(self, request: Request, handler: Run) -> None:
         """Run `handler`, unless it would show the table something new that a GM must agree to."""
 
@@ -189,8 +178,23 @@ class Dispatcher:
                 "Keep it hidden": partial(run_again, shows=False),
                 "Show the table": partial(run_again, shows=True),
             }
-            self.questions.keep(request.caller, [*runs.values()])
+            self.questions.keep(request.caller, list(runs.values()))
             await request.reply.private(question(str(sight), runs, request.caller.ref))
         except (Refusal, RulesError):
             await posting.after_a_refusal(request)
             raise
+
+    async def _renew_panel(self, request: Request) -> None:
+        """Let the user's panel and alerts go on with this interaction's token."""
+        if request.reply.keep_pressed:
+            await self.panels.renew(request.reply, request.caller)
+        self.panels.answered(request.reply, request.caller)
+
+    async def _delete_placeholder(self, request: Request) -> None:
+        """Delete a needless "One moment…", a few at a time so that a flood's cards go first."""
+        user_id = request.caller.user_id
+        leftover = request.reply.leftover
+        if leftover and self._leftovers.has_room(user_id):
+            with self._leftovers.place(user_id):
+                async with self._deleting:
+                    await leftover.delete()

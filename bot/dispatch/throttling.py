@@ -7,19 +7,30 @@ holding reply, which buys 15 minutes. So a clock that misleads us costs a call, 
 import asyncio
 import math
 import time
-from bisect import bisect
-from collections import Counter, OrderedDict
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+from discord.app_commands import Cooldown
 
 from bot.dispatch.calls import DiscordClock, Undelivered
 from bot.dispatch.replies import Replies
 from bot.errors import Refusal
 
 ALLOWED = 3.0
-PATIENCE = 1.5  # The rest is for a transaction that waits for a lock, and for the reply.
+"""The seconds that Discord gives a first reply."""
+PATIENCE = 1.5
+"""The age up to which work starts at once. The rest is for a locked database, and for the reply."""
+RATE_LIMIT = Cooldown(30, per=10)
+"""For commands and presses. Each user gets a copy."""
+RESTARTING = "Crowbar is restarting. Nothing was rolled: try again in a moment."
 _FROM_THE_FUTURE = -1.0
+_SLOW_SECONDS = 0.02
+_SPACING_SECONDS = 0.01
+MOST_USERS = 10_000
+"""How many users' recent requests are remembered."""
 
 
 class TooLate(Exception):
@@ -30,9 +41,12 @@ class Deadline:
     """The time that is left for one interaction's first reply."""
 
     def __init__(
-        self, interaction_id: int, reply: Replies, clock: DiscordClock, calls: asyncio.Semaphore
+        self, interaction_id: int, reply: Replies, clock: DiscordClock, holds: asyncio.Semaphore
     ) -> None:
-        self._id, self._reply, self._clock, self._calls = interaction_id, reply, clock, calls
+        self._id = interaction_id
+        self._reply = reply
+        self._clock = clock
+        self._holds = holds
         self._loop = asyncio.get_running_loop()
         self._arrived = self._loop.time()
         self._hold: asyncio.Task[None] | None = None
@@ -40,7 +54,9 @@ class Deadline:
     @property
     def safe(self) -> bool:
         """Whether a result that is worked out now can be shown."""
-        return self._reply.answered or (self._hold is None and self._seconds_to_spare() > 0)
+        if self._reply.answered:
+            return True
+        return self._hold is None and self._seconds_to_spare() > 0
 
     @asynccontextmanager
     async def watched(self) -> AsyncIterator[None]:
@@ -62,7 +78,9 @@ class Deadline:
     def _seconds_to_spare(self) -> float:
         """Return how long work may still wait to start before the holding reply is needed."""
         age = self._clock.age(self._id)
-        return 0 if age < _FROM_THE_FUTURE else PATIENCE - max(age, self._waited())
+        if age < _FROM_THE_FUTURE:  # The clock is wrong, so the true age is unknown.
+            return 0
+        return PATIENCE - max(age, self._waited())
 
     def _waited(self) -> float:
         """Return the seconds since the interaction reached this process."""
@@ -70,29 +88,27 @@ class Deadline:
 
     def _start_hold(self) -> asyncio.Task[None]:
         """Return the task that sends the holding reply, starting it on the first call."""
-        self._hold = self._hold or self._loop.create_task(self._ask_for_time())
+        if self._hold is None:
+            self._hold = self._loop.create_task(self._ask_for_time())
         return self._hold
 
     async def _ask_for_time(self) -> None:
         """Send the holding reply, unless the interaction is answered or has certainly expired."""
         if self._reply.answered:
             return
-        async with self._calls:
-            # No call is spent on one that has certainly expired.
-            if max(self._waited(), self._clock.least_age(self._id)) < ALLOWED:
+        async with self._holds:
+            least_age = max(self._waited(), self._clock.least_age(self._id))
+            if least_age < ALLOWED:
                 with suppress(Undelivered):
                     await self._reply.hold()
-
-
-RESTARTING = "Crowbar is restarting. Nothing was rolled: try again in a moment."
-_SLOW_SECONDS = 0.02
 
 
 class Queue:
     """A count of who is waiting, with a limit for each of them and one for all together."""
 
     def __init__(self, *, each: int, most: int) -> None:
-        self._each, self._most = each, most
+        self._each = each
+        self._most = most
         self._places: Counter[int] = Counter()
         self._taken = 0
 
@@ -136,6 +152,14 @@ class Queues:
         # Enough to keep the thread busy. What it has been handed can no longer be called off.
         self._thread_slots = asyncio.Semaphore(4)
         self._users: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._next_start = LRUCache[int, float](MOST_USERS)
+
+    def pause_for(self, user_id: int) -> float:
+        """Return how long a user's new request must wait, so that others get in between a flood."""
+        now = time.monotonic()
+        start = max(now, self._next_start.get(user_id, now))
+        self._next_start[user_id] = start + _SPACING_SECONDS
+        return start - now
 
     @asynccontextmanager
     async def database_turn(self, user_id: int) -> AsyncIterator[None]:
@@ -146,14 +170,15 @@ class Queues:
         """
         with self.database.place(user_id):
             async with self._users.setdefault(user_id, asyncio.Lock()):
-                began = math.inf
+                began = math.inf  # It took no time if it is cancelled while it waits.
                 try:
                     async with self._thread_slots:
                         began = time.monotonic()
                         yield
                 finally:
                     took = time.monotonic() - began
-                    if took > _SLOW_SECONDS and self.database.count(user_id) > 1:
+                    has_more_waiting = self.database.count(user_id) > 1
+                    if took > _SLOW_SECONDS and has_more_waiting:
                         await asyncio.sleep(_SLOW_SECONDS)
 
     @contextmanager
@@ -168,40 +193,3 @@ class Queues:
             raise Refusal("Crowbar is busy with other people's files. Try again in a minute.")
         with self._files.place(user_id):
             yield self._files_in_memory
-
-
-_MOST_IN_A_BURST = 3
-_BURST_SECONDS, _SPACING_SECONDS = 0.3, 0.01
-
-
-class RateLimit:
-    """A limit of `most` commands and presses for each user in any `seconds`."""
-
-    def __init__(
-        self, most: int = 30, seconds: float = 10, clock: Callable[[], float] = time.monotonic
-    ) -> None:
-        self._most, self._seconds, self._clock = most, seconds, clock
-        self._recent: OrderedDict[int, list[float]] = OrderedDict()
-
-    def admit(self, user_id: int) -> float:
-        """Count one action by a user, and return how many seconds it must wait.
-
-        A burst is spaced out, so that other users are served in between. One action too many is
-        refused.
-        """
-        now = self._clock()
-        expired = now - self._seconds
-        # Users are in order of their last action, so the idle ones are at the front.
-        while self._recent and next(iter(self._recent.values()))[-1] <= expired:
-            self._recent.popitem(last=False)
-        times = self._recent.setdefault(user_id, [])
-        if len(times) == self._most and times[0] > expired:
-            raise Refusal(
-                f"Slow down: the limit is {self._most} commands or clicks "
-                f"in {self._seconds:g} seconds. Nothing was rolled."
-            )
-        times.append(now)
-        del times[: -self._most]
-        self._recent.move_to_end(user_id)
-        in_burst = len(times) - bisect(times, now - _BURST_SECONDS)
-        return in_burst * _SPACING_SECONDS if in_burst > _MOST_IN_A_BURST else 0

@@ -1,1 +1,1 @@
-"""What only the host deals with: settings, the first run, the network and erasing by id."""
+"""What only the host deals with: the settings, and erasing by id."""

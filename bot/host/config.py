@@ -4,7 +4,6 @@ import io
 import logging
 import os
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from getpass import getpass
 from pathlib import Path
@@ -18,84 +17,22 @@ from bot.errors import SetupError
 from bot.files.decoding import WINDOWS_1252, decode
 from bot.text import nearest
 
-ENV_FILE = Path(".env")
-
-_QUOTED_SETTING = re.compile(r"""^\s*(?:export\s+)?CROWBAR_\w+\s*=\s*["'].*""", re.MULTILINE)
-_MIXED = (
-    ".env mixes two encodings, as PowerShell's >> leaves it: retype it in a text editor, "
-    "and save it as UTF-8."
-)
-
-
-def read(settings: Collection[str]) -> dict[str, str | None]:
-    """Return the values in `.env` by name, or raise `SetupError` for a bad line.
-
-    A name that seems to be one of `settings` misspelt is refused too. A line that cannot be read is
-    named by its number, since it may hold the token.
-    """
-    text = _QUOTED_SETTING.sub(_keep_backslashes, _text())
-    for binding in parse_stream(io.StringIO(text)):
-        nameless = binding.value is None and not re.fullmatch(r"[A-Z0-9_]*", binding.key or "")
-        if binding.error or nameless:
-            line, start = binding.original.string, binding.original.line
-            number = start + line[: len(line) - len(line.lstrip())].count("\n")
-            raise SetupError(
-                f"Line {number} of .env is not NAME=value: retype it in a text editor, "
-                "and save the file as UTF-8."
-            )
-    values = dotenv_values(stream=io.StringIO(text))
-    for name in values.keys() - settings:
-        if (meant := nearest(name, settings, cutoff=0.8)) and meant not in values:
-            raise SetupError(f".env sets {name}, which Crowbar does not read: write {meant}.")
-    return values
-
-
-def save(name: str, value: str) -> None:
-    """Set one value in `.env`, and leave the file as UTF-8 that its owner alone can read."""
-    text = _text()
-    ENV_FILE.touch(mode=0o600)
-    ENV_FILE.chmod(0o600)
-    ENV_FILE.write_text(text, "utf-8")
-    set_key(ENV_FILE, name, value, quote_mode="never")
-
-
-def misnamed() -> Path | None:
-    """Return a file such as `.env.txt` that was probably meant to be `.env`, or None.
-
-    Notepad and TextEdit add an extension, and then the desktop hides it.
-    """
-    return next(filter(Path.is_file, map(Path, (".env.txt", ".env.rtf", "env.txt"))), None)
-
-
-def _text() -> str:
-    """Return the file's text with Unix line ends, or an empty string if there is no file."""
-    try:
-        decoded = decode(ENV_FILE.read_bytes() if ENV_FILE.is_file() else b"")
-    except OSError as error:
-        raise SetupError(f"Cannot read .env ({error.strerror}).") from None
-    # In a mixture, either the UTF-16 shows as NULs, or the UTF-8 before it as other scripts.
-    if decoded and ("\0" in decoded.text or not decoded.text[:1].isascii()):
-        raise SetupError(_MIXED)
-    if not decoded or decoded.encoding == WINDOWS_1252:  # Any other code page looks the same.
-        raise SetupError(
-            "Some or all of .env is not UTF-8: open it in a text editor, and save it as UTF-8."
-        )
-    return re.sub(r"\r\n?", "\n", decoded.text.replace("\ufeff", ""))
-
-
-def _keep_backslashes(line: re.Match[str]) -> str:
-    """Return a quoted setting with its backslashes doubled, unless they all are already.
-
-    Otherwise dotenv would read those of a Windows path as escapes, such as a tab.
-    """
-    lone = "\\" in line[0].replace("\\\\", "")
-    return line[0].replace("\\", "\\\\") if lone else line[0]
-
-
+_ENV_FILE = Path(".env")
 _SETTINGS = ("DISCORD_TOKEN", "CROWBAR_DATABASE", "CROWBAR_GUILD_ID", "CROWBAR_LOG_LEVEL")
 # Docker's --env-file and cmd's `set` keep quotes in the value, and TextEdit curls them.
-_WRAPPING = " \t\r\n\"'“”‘’"
+_WRAPPING = " \"'“”‘’"
+# In quotes, dotenv reads the \t of a Windows path as a tab, and the \\ of a share as one backslash.
+_MANGLED_PATH = re.compile(r"[\0-\x1f]|^\\(?!\\)")
 _CTRL_V = "\x16"
+_TOKEN_PROMPTS = 3
+_HOW_TO_GET_A_TOKEN = """\
+Crowbar needs a Discord bot token. (To try it without one, run: crowbar demo)
+
+  1. Open https://discord.com/developers/applications and choose New Application.
+  2. On its Bot page, choose Reset Token, and copy the token. It needs no privileged intents.
+     To keep the bot to yourself, turn off Public Bot there: see docs/hosting.md.
+  3. Paste it here (on Windows, with a right-click). It will not show.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,30 +47,22 @@ class Config:
     @classmethod
     def load(cls) -> Self:
         """Read and check the settings. Raise `SetupError` for one that cannot be used."""
-        written = read(_SETTINGS)
+        written = _read_env_file()
 
         def setting(name: str) -> str:
-            return (os.environ.get(name) or written.get(name) or "").strip(_WRAPPING)
+            return os.environ.get(name) or written.get(name) or ""
 
-        guild, level = setting("CROWBAR_GUILD_ID"), setting("CROWBAR_LOG_LEVEL").upper() or "INFO"
-        if guild and not re.fullmatch(r"[0-9]{1,20}", guild):
-            raise SetupError("CROWBAR_GUILD_ID must be a server's id, which is all digits.")
-        if level not in logging.getLevelNamesMapping():
-            raise SetupError("CROWBAR_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
-        if re.search(r"[\0-\x1f]", setting("CROWBAR_DATABASE")):
-            raise SetupError("CROWBAR_DATABASE has a control character in it: retype the path.")
-        default = platformdirs.user_data_path("crowbar", appauthor=False) / "crowbar.sqlite3"
         return cls(
-            token=clean_token(setting("DISCORD_TOKEN")),
-            database=_expanded(Path(setting("CROWBAR_DATABASE") or default)),
-            guild_id=int(guild) if guild else None,
-            log_level=logging.getLevelNamesMapping()[level],
+            token=_token(setting("DISCORD_TOKEN")),
+            database=_database_path(setting("CROWBAR_DATABASE")),
+            guild_id=_guild_id(setting("CROWBAR_GUILD_ID")),
+            log_level=_log_level(setting("CROWBAR_LOG_LEVEL")),
         )
 
 
-def clean_token(text: str) -> str:
+def _token(text: str) -> str:
     """Strip what is often pasted along with a token, and refuse what cannot be one."""
-    token = text.strip(_WRAPPING).removeprefix("Bot ")
+    token = text.strip().strip(_WRAPPING).removeprefix("Bot ")
     if _CTRL_V in token:
         raise SetupError("Ctrl+V does not paste in this window: right-click to paste instead.")
     if not re.fullmatch(r"[!-~]*", token):
@@ -143,48 +72,126 @@ def clean_token(text: str) -> str:
     return token
 
 
-def _expanded(path: Path) -> Path:
-    """Expand a leading `~` in the database's path."""
+def _database_path(text: str) -> Path:
+    """Refuse a path that was mangled on its way here, since it would start an empty database."""
+    path = text.strip(_WRAPPING)
+    if not path:
+        return platformdirs.user_data_path("crowbar", appauthor=False) / "crowbar.sqlite3"
+    if _MANGLED_PATH.search(path):
+        raise SetupError(
+            "CROWBAR_DATABASE has a control character in it, or starts with a lone backslash: "
+            "write the whole path without quotes."
+        )
     try:
-        return path.expanduser()
+        return Path(path).expanduser()
     except RuntimeError:
         raise SetupError("CROWBAR_DATABASE starts with ~, but there is no such home.") from None
 
 
-_STEPS = """\
-Crowbar needs a Discord bot token. (To try it without one, run: crowbar demo)
+def _guild_id(text: str) -> int | None:
+    digits = text.strip().strip(_WRAPPING)
+    if not digits:
+        return None
+    if not re.fullmatch(r"[0-9]{1,20}", digits):
+        raise SetupError("CROWBAR_GUILD_ID must be a server's id, which is all digits.")
+    return int(digits)
 
-  1. Open https://discord.com/developers/applications and choose New Application.
-  2. On its Bot page, choose Reset Token, and copy the token. It needs no privileged intents.
-     To keep the bot to yourself, turn off Public Bot there: see docs/hosting.md.
-  3. Paste it here (on Windows, with a right-click). It will not show.
-"""
-_TRIES = 3
+
+def _log_level(text: str) -> int:
+    name = text.strip().strip(_WRAPPING).upper() or "INFO"
+    levels = logging.getLevelNamesMapping()
+    if name not in levels:
+        raise SetupError("CROWBAR_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
+    return levels[name]
+
+
+def _read_env_file() -> dict[str, str | None]:
+    """Return the values in `.env` by name. Refuse a bad line, or a setting that is misspelt."""
+    text = _env_text()
+    _refuse_bad_lines(text)
+    values = dotenv_values(stream=io.StringIO(text))
+    for name in values.keys() - _SETTINGS:
+        meant = nearest(name, _SETTINGS, cutoff=0.8)
+        if meant and meant not in values:
+            raise SetupError(f".env sets {name}, which Crowbar does not read: write {meant}.")
+    return values
+
+
+def _env_text() -> str:
+    """Return the text of `.env` with Unix line ends, or an empty string if there is no file."""
+    if not _ENV_FILE.is_file():
+        return ""
+    try:
+        decoded = decode(_ENV_FILE.read_bytes())
+    except OSError as error:
+        raise SetupError(f"Cannot read .env ({error.strerror}).") from None
+    # Every code page looks like Windows-1252, and UTF-16 after UTF-8 shows as NULs.
+    if decoded is None or decoded.encoding == WINDOWS_1252 or "\0" in decoded.text:
+        raise SetupError(
+            ".env is not UTF-8, or mixes two encodings as PowerShell's >> leaves it: "
+            "retype it in a text editor, and save it as UTF-8."
+        )
+    return re.sub(r"\r\n?", "\n", decoded.text.replace("\ufeff", ""))
+
+
+def _refuse_bad_lines(text: str) -> None:
+    """Refuse a line that dotenv would pass over. It is not quoted, since it may hold the token."""
+    for binding in parse_stream(io.StringIO(text)):
+        # A name alone is allowed, since Docker takes its value from the environment.
+        stray_word = binding.value is None and not re.fullmatch(r"[A-Z0-9_]*", binding.key or "")
+        if binding.error or stray_word:
+            source = binding.original.string
+            blank_lines = source.removesuffix(source.lstrip()).count("\n")
+            raise SetupError(
+                f"Line {binding.original.line + blank_lines} of .env is not NAME=value: "
+                "retype it in a text editor, and save the file as UTF-8."
+            )
+
+
+def no_token_error() -> SetupError:
+    """Return the error for a missing token, which names a misnamed `.env` if there is one."""
+    # Notepad and TextEdit add an extension, and then the desktop hides it.
+    for name in (".env.txt", ".env.rtf", "env.txt"):
+        if Path(name).is_file():
+            return SetupError(f"No token: {name} must be plain text, and named exactly .env.")
+    return SetupError(
+        "No token: set DISCORD_TOKEN in the environment or in .env, "
+        "or try `crowbar demo`, which needs none."
+    )
 
 
 def ask_for_token() -> str:
     """Explain how to get a token, ask for it, save it in `.env` and return it."""
-    print(_STEPS)
-    token = _read_token()
+    print(_HOW_TO_GET_A_TOKEN)
+    token = _prompt_for_token()
     if not token:
         raise SetupError("No token was given, so nothing was saved.")
     try:
-        save("DISCORD_TOKEN", token)
+        _save_token(token)
     except OSError:
         raise SetupError(
             "Cannot write .env here: set DISCORD_TOKEN in the environment instead."
         ) from None
-    print(f"Saved in {ENV_FILE.absolute()}. Starting; open the invite link below.")
+    print(f"Saved in {_ENV_FILE.absolute()}. Starting; open the invite link below.")
     return token
 
 
-def _read_token() -> str:
+def _prompt_for_token() -> str:
     """Prompt for the token, a few times if it is garbled, since Discord shows it only once."""
-    for _ in range(_TRIES):
+    for _ in range(_TOKEN_PROMPTS):
         try:
-            return clean_token(getpass("Token: "))
+            return _token(getpass("Token: "))
         except SetupError as error:
             print(error)
         except EOFError:
             break
     return ""
+
+
+def _save_token(token: str) -> None:
+    """Set the token in `.env`, and leave the file as UTF-8 that its owner alone can read."""
+    text = _env_text()
+    _ENV_FILE.touch(mode=0o600)
+    _ENV_FILE.chmod(0o600)
+    _ENV_FILE.write_text(text, "utf-8")
+    set_key(_ENV_FILE, "DISCORD_TOKEN", token, quote_mode="never")

@@ -1,7 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 
 from bot.demo.client import Entered
-from bot.dispatch.throttling import RateLimit
+from bot.dispatch import throttling
 from tests.game import HEAVY, faces
 from tests.reference import cases
 
@@ -292,24 +294,23 @@ async def test_a_button_that_is_not_recognised_gets_one_private_answer(game, cus
 
 
 async def test_the_rate_limit(game):
-    now = [0]
-    await game.restart(RateLimit(clock=lambda: now[0]))
+    await game.restart(throttling.RATE_LIMIT)
     for _ in range(30):
+        await game.env.advance_time(0.25)
         card = await game.type(game.alice, "/roll 3d")
-        now[0] += 0.25
-    now[0] = 9.9
+    await game.env.advance_time(2.5)
     await game.refused(game.press(game.alice, card, "Roll again"), "30 commands or clicks in 10")
     assert (await game.type(game.bob, "/roll 3d")).public
-    now[0] = 10
+    await game.env.advance_time(0.5)
     assert (await game.press(game.alice, card, "Roll again")).public
 
 
-def test_only_a_flood_is_spaced_out_and_in_its_order():
-    now = [0.0]
-    limit = RateLimit(clock=lambda: now[0])
-    pauses = [limit.admit(1) for _ in range(6)]
-    assert pauses[:3] == [0, 0, 0]
-    assert 0 < pauses[3] < pauses[4] < pauses[5]
-    assert limit.admit(2) == 0
-    now[0] += 1
-    assert limit.admit(1) == 0
+def test_only_a_flood_is_spaced_out_and_in_its_order(monkeypatch):
+    now = 5.0
+    monkeypatch.setattr(throttling, "time", SimpleNamespace(monotonic=lambda: now))
+    queues = throttling.Queues()
+    pauses = [queues.pause_for(1) for _ in range(4)]
+    assert 0 == pauses[0] < pauses[1] < pauses[2] < pauses[3]
+    assert queues.pause_for(2) == 0
+    now += 1
+    assert queues.pause_for(1) == 0

@@ -66,6 +66,14 @@ async def test_settings_come_from_the_environment_then_the_file(discord, tmp_pat
     assert not (tmp_path / "ignored").exists()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+async def test_a_second_ctrl_c_at_the_last_moment_is_ignored(discord, tmp_path):
+    async with running(discord, tmp_path, "tests.wire.interrupted") as process:
+        process.child.terminate()
+        assert await process.ended() == 0
+    assert process.log.endswith("Stopped.\n")
+
+
 async def prompted(terminal):
     screen = b""
     while b"Token: " not in screen:

@@ -12,34 +12,32 @@ def registered(discord):
     return {scope for scope, commands in discord.commands.items() if commands}
 
 
-async def syncs(discord, folder, **settings):
-    start = len(discord.requests)
-    async with running(discord, folder, **settings):
-        # The last process was killed, so the same roll would be taken for a repeat of a lost one.
-        assert (await discord.ask(line(f"/roll d20+{start}")))["embeds"]
-        return sum(method == "PUT" for method, _, _ in discord.requests[start:])
+async def start_and_stop(discord, folder, **settings):
+    async with running(discord, folder, **settings) as process:
+        await until(lambda: "Synced" in process.log)
 
 
-async def test_commands_are_synced_only_when_they_differ(discord, tmp_path):
-    assert await syncs(discord, tmp_path) == 1
-    assert await syncs(discord, tmp_path) == 0
+async def test_each_start_mends_discords_list(discord, tmp_path):
+    await start_and_stop(discord, tmp_path)
+    whole = list(discord.commands[None])
     discord.commands[None].pop()
-    assert await syncs(discord, tmp_path) == 1
+    await start_and_stop(discord, tmp_path)
+    assert discord.commands[None] == whole
 
 
 async def test_no_server_lists_the_commands_twice(discord, tmp_path):
     for scope in (None, str(GUILD), str(OTHER_GUILD), None):
         async with running(discord, tmp_path, CROWBAR_GUILD_ID=scope or ""):
             assert registered(discord) == {scope}
+            assert (await discord.ask(line(f"/roll d20+{len(discord.requests)}")))["embeds"]
 
 
-async def test_nor_when_a_new_database_has_forgotten_where_they_were(discord, tmp_path):
-    for number, scope in enumerate((None, str(GUILD), None)):
-        database = str(tmp_path / f"{number}.db")
-        async with running(
-            discord, tmp_path, CROWBAR_GUILD_ID=scope or "", CROWBAR_DATABASE=database
-        ):
-            await until(lambda scope=scope: registered(discord) == {scope})
+async def test_commands_that_a_lost_database_left_in_a_server_can_be_withdrawn(discord, tmp_path):
+    lost = str(tmp_path / "lost.db")
+    await start_and_stop(discord, tmp_path, CROWBAR_GUILD_ID=str(GUILD), CROWBAR_DATABASE=lost)
+    await start_and_stop(discord, tmp_path, CROWBAR_GUILD_ID=str(GUILD))
+    await start_and_stop(discord, tmp_path)
+    assert registered(discord) == {None}
 
 
 async def test_install_types_follow_the_application(discord, tmp_path):
@@ -49,10 +47,10 @@ async def test_install_types_follow_the_application(discord, tmp_path):
             for each in discord.commands[None]
         }
 
-    await syncs(discord, tmp_path)
+    await start_and_stop(discord, tmp_path)
     assert offered() == {((0,), (0, 1))}
     discord.settings["integration_types_config"] = {"0": {}, "1": {}}
-    await syncs(discord, tmp_path)
+    await start_and_stop(discord, tmp_path)
     assert offered() == {((0, 1), (0, 1, 2))}
 
 
