@@ -18,40 +18,56 @@ from bot.cards.card import (
     PublicCard,
     fit,
 )
-from bot.cards.entries import summary
 from bot.model.results import Alert, PendingAlerts, PublicEntry
 from bot.model.views import RoomShown
 from bot.model.ways import AttemptView
 from bot.text import escape, plural
 
+CardT = TypeVar("CardT", bound=Card)
+
 REFUSED = PrivateCard("Discord refused an alert's card. `/status` lists your latest alerts.")
+WILL_FOLLOW = PrivateCard(
+    "That went through, but Discord did not take its card. It will come with your next command."
+)
+CARD_REFUSED = PrivateCard(
+    "Discord refused that card, perhaps for a word in it. "
+    "Whatever was rolled or changed stands, and a roll is in `/log`."
+)
+UNDELIVERED = PrivateCard(
+    "A card for the GM could not be delivered. Nothing is lost: it is behind its **GM view** "
+    "button and in `/log`. Check that you accept DMs, or that the channel in `/gm settings` "
+    "exists, is private and lets Crowbar post."
+)
+UNDONE = PrivateCard("Your `/undo` went through. `/log` marks what it took back.")
 
 
 def waiting(pending: PendingAlerts) -> PrivateCard | None:
     """The card of the alerts that wait for a GM, unless they have all been undone."""
-    return _card(pending.alerts, None, pending.more) if pending.alerts else None
+    return _card(pending.alerts, more=pending.more) if pending.alerts else None
 
 
-def listed(alerts: Sequence[Alert]) -> Field:
+def latest_field(alerts: Sequence[Alert]) -> Field:
     """The field of the panel and `/status` that has a line for each of a GM's latest alerts."""
     return Field("Alerts", fit(map(_line, alerts)), inline=False)
 
 
 def delivered(alert: Alert, table_id: int) -> PrivateCard:
     """The card of one alert that is sent away from its table, such as by DM."""
-    return _card((alert,), f"From <#{table_id}>:")
+    return _card([alert], content=f"From <#{table_id}>:")
 
 
-def _card(alerts: tuple[Alert, ...], content: str | None, more: int = 0) -> PrivateCard:
-    """Return the private card of some alerts, whose footer counts the `more` that still wait."""
+def _card(alerts: Sequence[Alert], *, content: str | None = None, more: int = 0) -> PrivateCard:
+    """The card of some alerts, whose footer counts the `more` that still wait."""
     footer = f"{plural(more, 'more alert')} will come with your next command." if more else ""
     if len(alerts) == 1:
         (alert,) = alerts
         drawing = Drawing(f"⚠️ {_title(alert)}", [_story(alert)], [], Colour.FAILURE, footer)
         return PrivateCard(content, drawing, [Button("GM view", Action.GM_VIEW, alert.ref)])
-    numbered = list(enumerate(alerts, 1))
-    fields = [Field(f"{n}. {_title(alert)}", _story(alert), inline=False) for n, alert in numbered]
-    buttons = [Button(f"GM view ({n})", Action.GM_VIEW, alert.ref) for n, alert in numbered]
+    fields = []
+    buttons = []
+    for number, alert in enumerate(alerts, 1):
+        fields.append(Field(f"{number}. {_title(alert)}", _story(alert), inline=False))
+        buttons.append(Button(f"GM view ({number})", Action.GM_VIEW, alert.ref))
     drawing = Drawing(f"⚠️ {len(alerts)} alerts", [], fields, Colour.FAILURE, footer)
     return PrivateCard(content, drawing, buttons)
 
@@ -59,12 +75,11 @@ def _card(alerts: tuple[Alert, ...], content: str | None, more: int = 0) -> Priv
 def _line(alert: Alert) -> str:
     """An alert in one line: its time, its title, and the trap or else the roll."""
     when = format_dt(snowflake_time(alert.ref), "t")
-    cause = escape(alert.trap, 60) if alert.trap else summary(alert.view.content).markdown()
+    cause = escape(alert.trap, 60) if alert.trap else entries.summary(alert.view.content).markdown()
     return f"{when} **{_title(alert)}** · {cause}"
 
 
 def _title(alert: Alert) -> str:
-    """An alert's title."""
     if alert.injury:
         return "Does the door break?" + (" And monsters come" if alert.monsters else "")
     if alert.trap and alert.monsters:
@@ -79,11 +94,10 @@ def _story(alert: Alert) -> str:
         lines.append(f"> **Your note:** {escape(alert.note, 300)}")
     cause = alert.view.content
     if isinstance(cause, RoomShown):
-        lines.append(
-            f"The party went through an opening, to {escape(cause.room or 'no room', 90)}."
-        )
+        room = escape(cause.room or "no room", 90)
+        lines.append(f"The party went through an opening, to {room}.")
     else:
-        lines.append(summary(cause).markdown())
+        lines.append(entries.summary(cause).markdown())
     if alert.injury:
         lines.append(
             f"It took {alert.injury:,} injury and has no `hp`, so you decide. "
@@ -92,23 +106,6 @@ def _story(alert: Alert) -> str:
     if alert.monsters:
         lines.append(f"-# Monster check: {words.monsters(alert.monsters)}")
     return "\n".join(lines)
-
-
-CardT = TypeVar("CardT", bound=Card)
-
-WILL_FOLLOW = PrivateCard(
-    "That went through, but Discord did not take its card. It will come with your next command."
-)
-CARD_REFUSED = PrivateCard(
-    "Discord refused that card, perhaps for a word in it. "
-    "Whatever was rolled or changed stands, and a roll is in `/log`."
-)
-UNDELIVERED = PrivateCard(
-    "A card for the GM could not be delivered. Nothing is lost: it is behind its **GM view** "
-    "button and in `/log`. Check that you accept DMs, or that the channel in `/gm settings` "
-    "exists, is private and lets Crowbar post."
-)
-UNDONE = PrivateCard("Your `/undo` went through. `/log` marks what it took back.")
 
 
 def not_posted(table_id: int) -> PrivateCard:
@@ -131,4 +128,4 @@ def for_the_table(entry: PublicEntry) -> PublicCard:
 def late(card: CardT, asked: int) -> CardT:
     """Add a line to a card that says when the interaction `asked`, which it answers, was made."""
     line = f"-# Delayed: this was {format_dt(snowflake_time(asked), 'R')}."
-    return replace(card, content="\n".join(filter(None, (line, card.content))))
+    return replace(card, content=words.joined("\n", line, card.content))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
-from fractions import Fraction
 from typing import NamedTuple, NewType
 
 import discord
@@ -15,8 +14,12 @@ from bot.text import clip, length
 
 _ID = re.compile(r"1:([a-z-]+):(\d{1,19})(?::(\d{1,4}))?(?:~[0-9a-f]+)?")
 """A form's id ends in `~` and random digits, which only make each opening's id different."""
-ACROSS = DOWN = 5
+ACROSS = 5
+"""The most buttons in a row."""
+DOWN = 5
+"""The most rows of buttons and menus on a card."""
 _IN_A_MENU = 25
+_EMBED_LIMIT = 6000
 
 
 class Action(StrEnum):
@@ -88,8 +91,6 @@ class Action(StrEnum):
 
 
 class Button(NamedTuple):
-    """A button on a card."""
-
     label: str
     action: Action
     number: int
@@ -111,6 +112,13 @@ class ButtonMenu(NamedTuple):
     prompt: str
     choices: Sequence[Button]
 
+    def select(self, menu_id: str) -> ui.Select[ui.View]:
+        options = [
+            discord.SelectOption(label=clip(choice.label, 100), value=choice.id)
+            for choice in self.choices
+        ]
+        return ui.Select(custom_id=menu_id, placeholder=clip(self.prompt, 150), options=options)
+
 
 def custom_id(action: Action, number: int, which: int = 0) -> str:
     """Build the id that Discord sends back when a button or form is used."""
@@ -126,7 +134,10 @@ def read_which(text: str | None) -> int:
 def read_id(text: str) -> tuple[str, int] | None:
     """The action and number in a custom id, or None if the id is not ours."""
     found = _ID.fullmatch(text)
-    return (found[1], int(found[2])) if found and int(found[2]) < 2**63 else None
+    if found is None:
+        return None
+    number = int(found[2])
+    return (found[1], number) if number < 2**63 else None  # SQLite can look up none larger.
 
 
 def in_rows(*groups: Sequence[Button]) -> list[Button]:
@@ -149,11 +160,12 @@ def in_menus(kind: str, choices: Sequence[Button], most: int) -> list[ButtonMenu
 
 def pager(action: Action, number: int, *, more: bool, back: str, forward: str) -> list[Button]:
     """The buttons that lead to the pages before and after page `number`."""
-    earlier = [Button(back, action, number - 1)] if number else []
-    return earlier + ([Button(forward, action, number + 1)] if more else [])
-
-
-_EMBED_LIMIT = 6000
+    buttons = []
+    if number > 0:
+        buttons.append(Button(back, action, number - 1))
+    if more:
+        buttons.append(Button(forward, action, number + 1))
+    return buttons
 
 
 class Colour(IntEnum):
@@ -166,8 +178,6 @@ class Colour(IntEnum):
 
 
 class Field(NamedTuple):
-    """One field of an embed."""
-
     name: str
     value: str
     inline: bool = True
@@ -175,7 +185,10 @@ class Field(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Drawing:
-    """An embed's parts, as Markdown in which users' text is already escaped."""
+    """An embed's parts, as Markdown in which users' text is already escaped.
+
+    Empty lines are left out.
+    """
 
     title: str
     lines: Sequence[str] = ()
@@ -194,9 +207,10 @@ class Drawing:
         for name, value, inline in self.fields[:25]:
             if room < 500:
                 break
-            fitted = clip(name, 256), clip(value, min(1024, room - 400))
-            embed.add_field(name=fitted[0], value=fitted[1], inline=inline)
-            room -= length("".join(fitted))
+            short_name = clip(name, 256)
+            short_value = clip(value, min(1024, room - 400))  # The rest is for the description.
+            embed.add_field(name=short_name, value=short_value, inline=inline)
+            room -= length(short_name + short_value)
         embed.description = fit(filter(None, self.lines), min(4096, room)) or None
         if self.footer:
             embed.set_footer(text=self.footer)
@@ -230,18 +244,13 @@ class Card:
     def view(self) -> ui.View:
         """The buttons and menus, laid out for discord.py."""
         view = ui.View(timeout=None)
-        for each in self.buttons:
-            label = clip(each.label, 80)
-            view.add_item(ui.Button(style=each.style, label=label, custom_id=each.id, row=each.row))
-        for number, (prompt, choices) in enumerate(self.menus):
-            options = [
-                discord.SelectOption(label=clip(each.label, 100), value=each.id) for each in choices
-            ]
+        for button in self.buttons:
+            label = clip(button.label, 80)
             view.add_item(
-                ui.Select(
-                    custom_id=f"menu:{number}", placeholder=clip(prompt, 150), options=options
-                )
+                ui.Button(style=button.style, label=label, custom_id=button.id, row=button.row)
             )
+        for number, menu in enumerate(self.menus):
+            view.add_item(menu.select(f"menu:{number}"))
         view.stop()  # Presses are routed by id, so discord.py need not keep it.
         return view
 
@@ -273,33 +282,17 @@ def fit(lines: Iterable[str], most: int = 1024) -> str:
     text = "\n".join(lines)
     if length(text) <= most:
         return text
-    kept, room = [], most - len("\n… and 100,000 more")
+    kept = []
+    room = most - len("\n… and 100,000 more")
     for line in lines:
         room -= length(line) + 1
         if room < 0:
             break
         kept.append(line)
-    return (
-        "\n".join([*kept, f"… and {len(lines) - len(kept):,} more"]) if kept else clip(text, most)
-    )
-
-
-def percent(chance: Fraction, decimals: int = 1) -> str:
-    """Format a chance as a percentage, never rounding it to 0% or 100%."""
-    least = 10.0**-decimals
-    value = chance.numerator * 100 / chance.denominator
-    if chance != 1 and value > 100 - least:
-        return f"over {100 - least:.{decimals}f}%"
-    if chance and value < least:
-        return f"under {least:.{decimals}f}%"
-    return f"{value:.{decimals}f}%"
-
-
-def sentence(text: str) -> str:
-    """Capitalise the first letter, and leave the others as they are."""
-    return text[:1].upper() + text[1:]
+    if not kept:
+        return clip(text, most)
+    return "\n".join([*kept, f"… and {len(lines) - len(kept):,} more"])
 
 
 def verdict_colour(success: bool) -> Colour:
-    """Green for a success, and red for a failure."""
     return Colour.SUCCESS if success else Colour.FAILURE

@@ -36,52 +36,27 @@ def character(shown: CharacterShown, done: str = "", *, typed: str = "") -> Priv
     return PrivateCard(drawing=_drawing(shown, done, typed))
 
 
-def stats_form(name: str, sheet: Sheet, system: System) -> Form:
-    """Return the form that a bare `/character set` opens, filled in from a character's sheet."""
-    hint = "A new name makes another character."
-    inputs: list[FormInput] = [TextBox("name", "Name", hint=hint, required=True, answer=name)]
-    if system is System.GURPS:
-        more = "For more, such as Will and skills, see /help character set."
-        inputs += [
-            TextBox("st", "ST", "12", answer=_as_typed(sheet.st)),
-            TextBox(
-                "skill", "Forced Entry, relative to DX", "+1", answer=_as_typed(sheet.skill, "+")
-            ),
-            TextBox("fp", "Maximum FP", "10", hint=more, answer=_as_typed(sheet.fp)),
-            Checkbox("crowbar", "Uses a crowbar", answer="yes" if sheet.crowbar else ""),
-        ]
-    else:
-        for ability in ("strength", "intelligence", "wisdom"):
-            bonus = _as_typed(getattr(sheet, ability), "+")
-            label = f"{ability.title()}, as a bonus or a score"
-            inputs.append(TextBox(ability, label, "+2, or 16", answer=bonus))
-        keen_eyed = "Of a keen-eyed people, such as elves"
-        inputs.append(Checkbox("heritage", keen_eyed, answer="yes" if sheet.heritage else ""))
-    return Form("Your character", Action.CHARACTER_FORM, 0, inputs)
-
-
-def _as_typed(stat: int | None, sign: str = "") -> str:
-    return "" if stat is None else format(stat, sign)
-
-
 def imported(shown: CharacterShown, *, crowbar_stowed: bool) -> PrivateCard:
     """Draw a newly imported sheet, with what was looked for in the file and not found."""
-    drawing, buttons = _drawing(shown, "Imported."), []
-    lines, fields = list(drawing.lines), list(drawing.fields)
-    if crowbar_stowed and not shown.sheet.crowbar:
+    sheet = shown.sheet
+    drawing = _drawing(shown, "Imported.")
+    lines = list(drawing.lines)
+    fields = list(drawing.fields)
+    buttons = []
+    if crowbar_stowed and not sheet.crowbar:
         lines.append("The sheet has a crowbar, but it is stowed, so its +2 is off.")
-        buttons.append(
+        buttons = [
             Button("Use the crowbar", Action.TAKE_CROWBAR, shown.handle, ButtonStyle.primary)
-        )
-    if kept := [
-        name for name in level_names(shown.sheet) if name not in (shown.sheet.from_file or ())
-    ]:
+        ]
+    kept = [name for name in level_names(sheet) if name not in (sheet.from_file or ())]
+    if kept:
         removing = quote(f"/character set skills:{kept[0]} none")
         text = f"{escape(listed(kept), _ROOM_FOR_SKILLS)}. To remove one: {removing}."
-        fields.append(Field("Kept, though the file lacks them", text, False))
-    if missing := _not_found(shown.sheet, crowbar_stowed=crowbar_stowed):
+        fields.append(Field("Kept, though the file lacks them", text, inline=False))
+    if missing := _not_found(sheet, crowbar_stowed=crowbar_stowed):
         advice = "If the sheet has another name for one, add it with `/character set`:"
-        fields.append(Field("Looked for, and not found", "\n".join([advice, *missing]), False))
+        text = "\n".join([advice, *missing])
+        fields.append(Field("Looked for, and not found", text, inline=False))
     return PrivateCard(drawing=replace(drawing, lines=lines, fields=fields), buttons=buttons)
 
 
@@ -95,7 +70,7 @@ def roster(names: list[str], active: str) -> PrivateCard:
 
 
 def _drawing(shown: CharacterShown, done: str, typed: str = "") -> Drawing:
-    """Return a sheet's embed, headed by `done`. Skills named in `typed` are the last to be cut."""
+    """A sheet's embed, headed by `done`. Skills named in `typed` are the last to be cut."""
     sheet = shown.sheet
     skills = traits.skills(sheet)
     chances = {name: traits.chance_text(odds) for name, odds in (sheet.chances or {}).items()}
@@ -112,11 +87,12 @@ def _drawing(shown: CharacterShown, done: str, typed: str = "") -> Drawing:
         f"Skills ({len(skills):,})": _listing(dict(sorted(skills.items())), typed),
     }
     fields = [Field(name, value, inline=False) for name, value in values.items() if value]
-    lines = [
-        "Active at this table." if shown.active else "Not active here: `/character use` switches."
-    ]
     if not shown.saved:
         lines = ["Not saved: these are remembered at this table. `/character set` saves them."]
+    elif shown.active:
+        lines = ["Active at this table."]
+    else:
+        lines = ["Not active here: `/character use` switches."]
     if st_has_changed(sheet):
         lines.append(
             "ST has changed since the import, and the attacks' damage is still the sheet's."
@@ -127,32 +103,35 @@ def _drawing(shown: CharacterShown, done: str, typed: str = "") -> Drawing:
 
 
 def _at_doors(sheet: Sheet) -> list[str]:
-    """Return the GURPS levels that a door's buttons roll against, with any default named as one."""
+    """The GURPS levels that a door's buttons roll against, with any default named as one."""
     skills = HEARING, FIND_TRAPS, REMOVE_TRAPS, LOCKPICKING
     index = GurpsLevels(sheet)
-    found = filter(None, (skill_level(sheet, skill, System.GURPS, index) for skill in skills))
-    return [
-        *dict.fromkeys(
-            f"{each.label} {each.level}" for each in found if isinstance(each.level, int)
-        )
-    ]
+    phrases = []
+    for skill in skills:
+        found = skill_level(sheet, skill, System.GURPS, index)
+        if found and isinstance(found.level, int):
+            phrases.append(f"{found.label} {found.level}")
+    return list(dict.fromkeys(phrases))  # Finding and removing traps may be one level.
 
 
 def _attributes(sheet: Sheet) -> list[str]:
-    """Return a phrase for each attribute, and for each sense that is not at its usual level."""
+    """A phrase for each attribute, and for each sense that is not at its usual level."""
     usual = traits.usual_senses(sheet)
-    unusual = {name: n for name, n in (sheet.senses or {}).items() if n != usual.get(name)}
+    senses = sheet.senses or {}
+    unusual = {name: level for name, level in senses.items() if level != usual.get(name)}
     return [f"{name} {level}" for name, level in (sheet.attributes | unusual).items()]
 
 
 def _listing(named: Mapping[str, object], typed: str, joint: str = ", ") -> str:
     """Join names and levels in order. If not all fit, keep those just typed and those for doors."""
     just_typed = typed.casefold()[-_ROOM_FOR_SKILLS:]
-    wanted = sorted(
-        named, key=lambda name: (name.casefold() not in just_typed, name not in traits.DOOR_SKILLS)
-    )
-    shown, room = {}, _ROOM_FOR_SKILLS
-    for name in wanted:
+
+    def most_wanted_first(name: str) -> tuple[bool, bool]:
+        return name.casefold() not in just_typed, name not in traits.DOOR_SKILLS
+
+    shown = {}
+    room = _ROOM_FOR_SKILLS
+    for name in sorted(named, key=most_wanted_first):
         text = escape(f"{name} {named[name]}")
         room -= len(text) + len(joint)
         if room < 0:
@@ -164,33 +143,32 @@ def _listing(named: Mapping[str, object], typed: str, joint: str = ", ") -> str:
 
 
 def _attacks(sheet: Sheet) -> list[str]:
-    """Return a line for each weapon, in reverse, since a sheet lists fists and feet first."""
+    """A line for each weapon, in reverse, since a sheet lists fists and feet first."""
     weapons: dict[str, list[str]] = {}
     for attack in sheet.attacks or ():
-        usage = " ".join(filter(None, (attack.usage, str(attack.level or ""))))
-        weapons.setdefault(attack.weapon, []).append(
-            ", ".join(filter(None, (usage, attack.damage)))
-        )
+        usage = words.joined(" ", attack.usage, str(attack.level or ""))
+        weapons.setdefault(attack.weapon, []).append(words.joined(", ", usage, attack.damage))
     lines = [
         f"**{escape(weapon, 60)}** {escape(' · '.join(usages), 90)}"
         for weapon, usages in reversed(weapons.items())
     ]
-    if len(lines) > _MOST_ATTACKS:
-        lines[_MOST_ATTACKS - 1 :] = [f"… and {len(lines) - _MOST_ATTACKS + 1} more"]
-    return lines
+    if len(lines) <= _MOST_ATTACKS:
+        return lines
+    shown = lines[: _MOST_ATTACKS - 1]
+    return [*shown, f"… and {len(lines) - len(shown)} more"]
 
 
 def _bashing(sheet: Sheet) -> str:
-    """Return the damage that a sheet bashes doors with, or why its saved `damage` will not do."""
+    """The damage that a sheet bashes doors with, or why its saved `damage` will not do."""
     try:
         blow = door_damage(sheet)
     except Refusal:
         return f"{quote(sheet.damage or '')} is no longer on the sheet. Set `damage` again."
-    return escape(", ".join(filter(None, (blow.name, str(blow.damage))))) if blow else ""
+    return escape(words.joined(", ", blow.name, str(blow.damage))) if blow else ""
 
 
 def _not_found(sheet: Sheet, *, crowbar_stowed: bool) -> list[str]:
-    """Return the door stats that an imported sheet lacks, each with the option that sets it."""
+    """The door stats that an imported sheet lacks, each with the option that sets it."""
     skills = letters_of_each([traits.unbased(name) for name in sheet.skills or ()])
     found = {
         "ST: `st:12`": sheet.st is not None,
@@ -205,7 +183,7 @@ def _not_found(sheet: Sheet, *, crowbar_stowed: bool) -> list[str]:
 
 
 def _forcing(sheet: Sheet) -> list[str]:
-    """Return a phrase for each of Lifting ST, Forced Entry and the crowbar that the sheet gives."""
+    """A phrase for each of Lifting ST, Forced Entry and the crowbar that the sheet gives."""
     parts = [f"Lifting ST {signed(sheet.lifting)}"] if sheet.lifting else []
     if sheet.skill is not None:
         parts.append(f"Forced Entry DX{signed(sheet.skill)}")
@@ -215,7 +193,7 @@ def _forcing(sheet: Sheet) -> list[str]:
 
 
 def _old_school(sheet: Sheet) -> list[str]:
-    """Return a phrase for each of a sheet's old-school abilities, and for its chance to search."""
+    """A phrase for each of a sheet's old-school abilities, and for its chance to search."""
     bonuses = {
         "Strength": sheet.strength,
         "Intelligence": sheet.intelligence,
@@ -229,3 +207,30 @@ def _old_school(sheet: Sheet) -> list[str]:
     if sheet.intelligence is not None or sheet.wisdom is not None:
         parts.append(f"searches at {with_odds(sheet.searcher.chance())}")
     return parts
+
+
+def stats_form(name: str, sheet: Sheet, system: System) -> Form:
+    """The form that a bare `/character set` opens, filled in from a character's sheet."""
+    hint = "A new name makes another character."
+    inputs: list[FormInput] = [TextBox("name", "Name", hint=hint, required=True, answer=name)]
+    if system is System.GURPS:
+        more = "For more, such as Will and skills, see /help character set."
+        skill = _as_typed(sheet.skill, sign="+")
+        inputs += [
+            TextBox("st", "ST", "12", answer=_as_typed(sheet.st)),
+            TextBox("skill", "Forced Entry, relative to DX", "+1", answer=skill),
+            TextBox("fp", "Maximum FP", "10", hint=more, answer=_as_typed(sheet.fp)),
+            Checkbox("crowbar", "Uses a crowbar", answer="yes" if sheet.crowbar else ""),
+        ]
+    else:
+        for ability in ("strength", "intelligence", "wisdom"):
+            bonus = _as_typed(getattr(sheet, ability), sign="+")
+            label = f"{ability.title()}, as a bonus or a score"
+            inputs.append(TextBox(ability, label, "+2, or 16", answer=bonus))
+        keen_eyed = "Of a keen-eyed people, such as elves"
+        inputs.append(Checkbox("heritage", keen_eyed, answer="yes" if sheet.heritage else ""))
+    return Form("Your character", Action.CHARACTER_FORM, 0, inputs)
+
+
+def _as_typed(stat: int | None, sign: str = "") -> str:
+    return "" if stat is None else format(stat, sign)

@@ -1,13 +1,12 @@
 """The GM's private lists of the dungeon, and the replies to `/door import` and `/door export`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from discord import ButtonStyle
 from msgspec import structs
 
 from bot.cards import prepared, words
-from bot.cards.card import Action, Button, Colour, Drawing, PrivateCard, fit, pager, sentence
+from bot.cards.card import Action, Button, Colour, Drawing, PrivateCard, fit, pager
 from bot.model.doors import DoorSpec, Room
 from bot.model.imports import (
     BadCells,
@@ -24,152 +23,14 @@ from bot.model.settings import Feature
 from bot.text import clip, escape, key, length, listed, name_hash, plural, quote, stamped, with_room
 
 _MOST_CHARACTERS = 4000
-_PROSE_LENGTHS = (2000, 300, 100, 40, 0)
-
-
-def key_page(page: Page[KeyLine]) -> PrivateCard:
-    """Return one page of `/door list`, with buttons to turn it."""
-
-    def lines(most: int) -> Iterable[str]:
-        for room, group in groupby(page.lines, lambda line: key(line[0] or "")):
-            things = list(group)
-            if room:
-                yield f"### {escape(things[0][0] or '', 90)}"
-            for name, thing in things:
-                if isinstance(thing, Room):
-                    yield from _description(thing, max(most, 40))
-                else:
-                    yield _entry(thing, most, name, in_key=True)
-
-    nothing = ["None. `/door add` prepares one, and `/door import` a whole dungeon."]
-    buttons = pager(Action.DOOR_PAGE, page.number, more=page.more, back="Back", forward="More")
-    if page.room is not None:
-        buttons = [Button(it.label, Action.ROOM_PAGE, page.room, which=it.number) for it in buttons]
-    drawing = Drawing("Prepared doors", _fullest(lines) or nothing, colour=Colour.SCREEN)
-    return PrivateCard(drawing=drawing, buttons=buttons)
-
-
-def room_lines(report: RoomReport, space: int = _MOST_CHARACTERS) -> list[str]:
-    """Return a room's description, doors and secrets, in about `space` characters at most."""
-    things: list[PreparedDoor | Feature] = [*report.doors, *report.features]
-    return _fullest(
-        lambda most: [
-            *(f"{line}\n" for line in _description(report.room, max(most, 100))),
-            *(f"{_entry(each, most, report.room.name)}\n" for each in things),
-        ],
-        min(space, _MOST_CHARACTERS),
-    )
-
-
-def room_saved(report: RoomReport) -> PrivateCard:
-    """Return the reply to describing a room, which lists all its doors and secrets."""
-    lines = room_lines(report)
-    drawing = Drawing(
-        words.name(report.room.name),
-        lines or ["Nothing is prepared here."],
-        colour=Colour.SCREEN,
-        footer="Saved. The party has not moved.",
-        heading=words.BEHIND_THE_SCREEN,
-    )
-    return PrivateCard(drawing=drawing)
-
-
-def secrets(shown: SecretsShown) -> PrivateCard:
-    """Return the reply to `/gm secret`, which lists what a search there can find."""
-    if not shown.features:
-        where = f"in {escape(shown.room)}" if shown.room else "here"
-        return PrivateCard(
-            f"There is nothing to find {where}. `/gm secret feature:…` hides something."
-        )
-    notes = words.warnings(shown.warnings)
-    if shown.replaced:
-        notes.append(
-            f"This replaces **{escape(shown.replaced, 200)}**. To keep several, give each a `room`."
-        )
-    lines = _fullest(lambda most: [*notes, *(_entry(each, most) for each in shown.features)])
-    title = f"To find in {words.name(shown.room)}" if shown.room else "To find here"
-    return PrivateCard(drawing=Drawing(title, lines, colour=Colour.SCREEN))
-
-
-def _description(room: Room, most: int) -> list[str]:
-    """Return the lines of a room's text and note, each cut to `most`."""
-    prose = {"The table reads": room.text, "Your note": room.note}
-    return [f"> **{title}:** {escape(text, most)}" for title, text in prose.items() if text]
-
-
-def _fullest(draw: Callable[[int], Iterable[str]], space: int = _MOST_CHARACTERS) -> list[str]:
-    """Return the lines of `draw`, with prose shortened only as far as it takes to fit a card.
-
-    `draw` takes the greatest length that it may give each piece of prose.
-    """
-    for most in _PROSE_LENGTHS:
-        lines, left = [], space + 1
-        for line in draw(most):
-            lines.append(line)
-            if (left := left - length(line) - 1) < 0 and most:
-                break
-        else:
-            break
-    return lines
-
-
-def _entry(
-    thing: PreparedDoor | Feature, most: int, seen_from: str | None = None, *, in_key: bool = False
-) -> str:
-    """Return a door's or secret's lines in a list, with each piece of prose cut to `most`.
-
-    A door is named as `seen_from` that room. In the whole key it is marked if it was shown, and
-    on one room's card it says where it leads.
-    """
-    if isinstance(thing, Feature):
-        cells = feature_cells(thing)
-        name = f"🔍 **{escape(cells.pop('feature', 'Circumstances alone'), max(most, 90))}**"
-        facts = _facts_of_a_secret(thing, cells)
-    else:
-        cells, name = (
-            door_cells(thing.door.spec),
-            f"🚪 **{escape(thing.door.name_in(seen_from), 90)}**",
-        )
-        beyond = [
-            room for room in thing.door.spec.room if seen_from and key(room) != key(seen_from)
-        ]
-        name += f" → {escape(beyond[0], 90)}" if beyond and not in_key else ""
-        facts = [thing.description, *prepared.numbers(thing.door), *prepared.played(thing.door)]
-        facts += [] if thing.door.spec.secret else ["known strength"]
-        facts += (
-            [f"opens freely from {escape(inside, 90)}"]
-            if (inside := thing.door.spec.inside)
-            else []
-        )
-        facts += ["shown"] if thing.door.met is not None and in_key else []
-    prose = {title: cells[option] for option, title in prepared.PROSE.items() if option in cells}
-    if most:
-        quoted = [f"> **{title}:** {escape(text, most)}" for title, text in prose.items()]
-    else:
-        quoted, facts = [], [*facts, *(option for option in prepared.PROSE if option in cells)]
-    return "\n".join(filter(None, [name, sentence(", ".join(facts)), *quoted]))
-
-
-def _facts_of_a_secret(feature: Feature, cells: dict[str, str]) -> list[str]:
-    """Return short phrases for a secret's numbers, and for whether it has been found."""
-    facts = [prepared.option(*each) for each in cells.items() if each[0] not in prepared.PROSE]
-    if feature.bonus or feature.target is not None:
-        facts[-1] += f" ({feature.method})"
-    return [*facts, "found"] if feature.found else facts
-
-
+_PROSE_LENGTHS = (2000, 300, 100, 40)
 _WARNINGS_SHOWN = 5
 _MESSAGE_LENGTH = 2000
 _THINGS_NAMED = 8
-_LABELS = {
-    ImportChoice.UPDATE: "Update",
-    ImportChoice.REPLACE: "Replace",
-    ImportChoice.APART: "Add, with rooms apart",
-}
-_STYLES = {
-    ImportChoice.UPDATE: ButtonStyle.primary,
-    ImportChoice.REPLACE: ButtonStyle.danger,
-    ImportChoice.APART: ButtonStyle.secondary,
+_CHOICES = {
+    ImportChoice.UPDATE: ("Update", ButtonStyle.primary),
+    ImportChoice.REPLACE: ("Replace", ButtonStyle.danger),
+    ImportChoice.APART: ("Add, with rooms apart", ButtonStyle.secondary),
 }
 _OTHER_CHOICES = (
     "**Replace** deletes every prepared door, secret and room first.\n"
@@ -182,27 +43,169 @@ _TEMPLATE = (
 )
 
 
+def key_page(page: Page[KeyLine]) -> PrivateCard:
+    """One page of `/door list`, with buttons to turn it."""
+
+    def draw(most: int) -> Iterator[str]:
+        last_room = None
+        for room, thing in page.lines:
+            if room and key(room) != last_room:
+                yield f"### {escape(room, 90)}"
+                last_room = key(room)
+            if isinstance(thing, Room):
+                yield from _description(thing, max(most, 40))
+            elif isinstance(thing, Feature):
+                yield _secret_entry(thing, most)
+            else:
+                yield _door_entry(thing, most, room, in_key=True)
+
+    lines = _fullest(draw) or [
+        "None. `/door add` prepares one, and `/door import` a whole dungeon."
+    ]
+    buttons = pager(Action.DOOR_PAGE, page.number, more=page.more, back="Back", forward="More")
+    if page.room is not None:
+        buttons = [
+            Button(button.label, Action.ROOM_PAGE, page.room, which=button.number)
+            for button in buttons
+        ]
+    return PrivateCard(
+        drawing=Drawing("Prepared doors", lines, colour=Colour.SCREEN), buttons=buttons
+    )
+
+
+def room_lines(report: RoomReport, space: int = _MOST_CHARACTERS) -> list[str]:
+    """A room's description, doors and secrets, in about `space` characters at most."""
+
+    def draw(most: int) -> Iterator[str]:
+        for line in _description(report.room, max(most, 100)):
+            yield f"{line}\n"
+        for door in report.doors:
+            yield f"{_door_entry(door, most, report.room.name, in_key=False)}\n"
+        for secret in report.features:
+            yield f"{_secret_entry(secret, most)}\n"
+
+    return _fullest(draw, min(space, _MOST_CHARACTERS))
+
+
+def room_saved(report: RoomReport) -> PrivateCard:
+    """The reply to describing a room, which lists all its doors and secrets."""
+    drawing = Drawing(
+        words.name(report.room.name),
+        room_lines(report) or ["Nothing is prepared here."],
+        colour=Colour.SCREEN,
+        footer="Saved. The party has not moved.",
+        heading=words.BEHIND_THE_SCREEN,
+    )
+    return PrivateCard(drawing=drawing)
+
+
+def secrets(shown: SecretsShown) -> PrivateCard:
+    """The reply to `/gm secret`, which lists what a search there can find."""
+    if not shown.features:
+        where = f"in {escape(shown.room)}" if shown.room else "here"
+        return PrivateCard(
+            f"There is nothing to find {where}. `/gm secret feature:…` hides something."
+        )
+    notes = words.warnings(shown.warnings)
+    if shown.replaced:
+        notes.append(
+            f"This replaces **{escape(shown.replaced, 200)}**. To keep several, give each a `room`."
+        )
+    lines = _fullest(
+        lambda most: [*notes, *(_secret_entry(secret, most) for secret in shown.features)]
+    )
+    title = f"To find in {words.name(shown.room)}" if shown.room else "To find here"
+    return PrivateCard(drawing=Drawing(title, lines, colour=Colour.SCREEN))
+
+
+def _fullest(draw: Callable[[int], Iterable[str]], space: int = _MOST_CHARACTERS) -> list[str]:
+    """The lines of `draw`, with prose shortened only as far as it takes to fit `space`.
+
+    `draw` takes the greatest length that it may give each piece of prose, which at last is 0.
+    """
+    for most in _PROSE_LENGTHS:
+        lines = []
+        used = 0
+        for line in draw(most):
+            lines.append(line)
+            used += length(line) + len("\n")
+            if used > space + len("\n"):
+                break  # A crowded room is too slow to draw whole at every length.
+        else:
+            return lines
+    return list(draw(0))
+
+
+def _description(room: Room, most: int) -> list[str]:
+    prose = {"The table reads": room.text, "Your note": room.note}
+    return [f"> **{title}:** {escape(text, most)}" for title, text in prose.items() if text]
+
+
+def _door_entry(
+    listed_door: PreparedDoor, most: int, seen_from: str | None, *, in_key: bool
+) -> str:
+    """A door's lines in a list, under its name in the room `seen_from`.
+
+    In the whole key it is marked if it was shown, and on one room's card it says where it leads.
+    """
+    door = listed_door.door
+    spec = door.spec
+    name = f"🚪 **{escape(door.name_in(seen_from), 90)}**"
+    if seen_from and not in_key:
+        beyond = [room for room in spec.room if key(room) != key(seen_from)]
+        if beyond:
+            name += f" → {escape(beyond[0], 90)}"
+    facts = [listed_door.description, *prepared.numbers(door), *prepared.played(door)]
+    if not spec.secret:
+        facts.append("known strength")
+    if spec.inside:
+        facts.append(f"opens freely from {escape(spec.inside, 90)}")
+    if in_key and door.met is not None:
+        facts.append("shown")
+    return _entry(name, facts, door_cells(spec), most)
+
+
+def _secret_entry(secret: Feature, most: int) -> str:
+    cells = feature_cells(secret)
+    what = cells.pop("feature", "Circumstances alone")
+    facts = [
+        prepared.option_phrase(option, text)
+        for option, text in cells.items()
+        if option not in prepared.PROSE
+    ]
+    if secret.bonus or secret.target is not None:
+        facts[-1] += f" ({secret.method})"
+    if secret.found:
+        facts.append("found")
+    return _entry(f"🔍 **{escape(what, max(most, 90))}**", facts, cells, most)
+
+
+def _entry(name: str, facts: list[str], cells: Mapping[str, str], most: int) -> str:
+    """A name, a line of facts, and the prose among `cells`, cut to `most` or with 0 only named."""
+    prose = [option for option in prepared.PROSE if option in cells]
+    if most == 0:
+        return words.joined("\n", name, words.sentence(", ".join(facts + prose)))
+    quoted = [f"> **{prepared.PROSE[option]}:** {escape(cells[option], most)}" for option in prose]
+    return words.joined("\n", name, words.sentence(", ".join(facts)), *quoted)
+
+
 def imported(done: DungeonImported, ref: int) -> PrivateCard:
-    """Return the card that says what an import did. `ref` is the interaction that made it.
+    """The card that says what an import did. `ref` is the interaction that made it.
 
     Its buttons enter the first room, and remove what is prepared but was not in the file.
     """
     remarks = [*done.doubts, *_warnings(done)]
-    alike = _lines(_one_of_each(remarks))
-    shown = alike[:_WARNINGS_SHOWN]
-    lines = [
-        *_counts(done),
-        _named("Not in the file", done.leftovers),
-        *done.notes,
-        *words.warnings([done.of_the_party, *shown] if done.of_the_party else shown),
-    ]
+    distinct = _lines(_one_of_each(remarks))
+    shown = distinct[:_WARNINGS_SHOWN]
+    lines = [*_counts(done), _named("Not in the file", done.leftovers), *done.notes]
+    lines += words.warnings([done.of_the_party, *shown] if done.of_the_party else shown)
     file = None
     if len(done.leftovers) > _THINGS_NAMED or len(shown) < len(remarks):
-        if more := len(alike) - len(shown):
+        if more := len(distinct) - len(shown):
             lines.append(f"… and {plural(more, 'more warning')}.")
         lines.append("The attached file lists them all.")
-        leftovers = [f"Not in the file: {with_room(*thing)}" for thing in done.leftovers]
-        file = _attached("warnings", [*_lines(remarks), *leftovers])
+        leftovers = [f"Not in the file: {with_room(name, room)}" for name, room in done.leftovers]
+        file = "warnings.txt", "\n".join(_lines(remarks) + leftovers).encode()
     buttons = []
     if room := done.first_room:
         label = f"Start in room {room}" if room[0].isdigit() else f"Start in {room}"
@@ -213,7 +216,7 @@ def imported(done: DungeonImported, ref: int) -> PrivateCard:
         buttons.append(Button(label, Action.MEANT, ref, ButtonStyle.danger))
     drawing = Drawing(
         "Dungeon replaced" if done.replaced else "Dungeon imported",
-        [line for line in lines if line],
+        lines,
         colour=Colour.SCREEN,
         footer="/door list shows the key, and /gm room takes the party into any room.",
     )
@@ -221,7 +224,7 @@ def imported(done: DungeonImported, ref: int) -> PrivateCard:
 
 
 def must_choose(asked: MustChoose, ref: int) -> tuple[PrivateCard, list[ImportChoice]]:
-    """Return the question of what to do with a file, and what each of its buttons means."""
+    """The question of what to do with a file, and what each of its buttons means."""
     update = asked.update
     choices = list(ImportChoice)
     if isinstance(update, DungeonImported):
@@ -232,51 +235,50 @@ def must_choose(asked: MustChoose, ref: int) -> tuple[PrivateCard, list[ImportCh
         lines = ["The file cannot update it:"]
         lines += _lines(update.faults) if isinstance(update, BadCells) else [str(update)]
     opening = "A key is prepared here already, so nothing is imported yet."
-    about_updating = fit([opening, *filter(None, lines)], _MESSAGE_LENGTH - len(_OTHER_CHOICES) - 2)
-    buttons = [
-        Button(_LABELS[choice], Action.MEANT, ref, _STYLES[choice], which)
-        for which, choice in enumerate(choices)
-    ]
+    space = _MESSAGE_LENGTH - length(f"\n\n{_OTHER_CHOICES}")
+    about_updating = fit([opening, *filter(None, lines)], space)
+    buttons = []
+    for which, choice in enumerate(choices):
+        label, style = _CHOICES[choice]
+        buttons.append(Button(label, Action.MEANT, ref, style, which))
     return PrivateCard(f"{about_updating}\n\n{_OTHER_CHOICES}", buttons=buttons), choices
 
 
 def leftovers_removed(count: int) -> PrivateCard:
-    """Return the reply to the button that removes what a file did not have."""
+    """The reply to the button that removes what a file did not have."""
     return PrivateCard(f"Removed {plural(count, 'thing')} that the file did not have.")
 
 
 def bad_cells(bad: BadCells) -> PrivateCard:
-    """Return the message that refuses an import and lists every error in the file."""
+    """The message that refuses an import and lists every error in the file."""
     opening = f"Nothing was imported. Mend {plural(len(bad.faults), 'thing')}, and import it again."
     lines = [*_lines(bad.faults), *bad.notes]
-    if length(whole := "\n".join([opening, *lines])) <= _MESSAGE_LENGTH:
+    whole = "\n".join([opening, *lines])
+    if length(whole) <= _MESSAGE_LENGTH:
         return PrivateCard(whole)
     return PrivateCard(
         fit([f"{opening} The attached file lists them all.", *lines], _MESSAGE_LENGTH),
-        file=_attached("faults", lines),
+        file=("faults.txt", "\n".join(lines).encode()),
     )
 
 
 def exported(dungeon: Dungeon, data: bytes, *, imports_whole: bool) -> PrivateCard:
-    """Return the message that carries an exported key, or the template if nothing is prepared."""
+    """The message that carries an exported key, or the template if nothing is prepared."""
     counts = [plural(len(dungeon.doors), "door"), plural(len(dungeon.secrets), "secret")]
-    counts += [plural(len(dungeon.rooms), "described room")] if dungeon.rooms else []
-    advice = (
-        "Edit it in any spreadsheet, and `/door import` it again."
-        if imports_whole
-        else "It is too large for one `/door import`, so split it first."
-    )
+    if dungeon.rooms:
+        counts.append(plural(len(dungeon.rooms), "described room"))
+    if imports_whole:
+        advice = "Edit it in any spreadsheet, and `/door import` it again."
+    else:
+        advice = "It is too large for one `/door import`, so split it first."
     text = _TEMPLATE if dungeon.is_empty else f"{listed(counts)}. {advice}"
     return PrivateCard(text, file=("dungeon.csv", data))
 
 
 def _counts(done: DungeonImported) -> Iterator[str]:
     """Yield a line such as "Doors: 3 added, 1 changed" for each kind of thing that there is."""
-    for title, counts in (
-        ("Doors", done.doors),
-        ("Secrets", done.secrets),
-        ("Rooms described", done.rooms),
-    ):
+    by_title = {"Doors": done.doors, "Secrets": done.secrets, "Rooms described": done.rooms}
+    for title, counts in by_title.items():
         kinds = {
             "added": counts.added,
             "changed": counts.changed,
@@ -284,12 +286,13 @@ def _counts(done: DungeonImported) -> Iterator[str]:
             "unchanged": counts.unchanged,
             "kept, though not in the file": counts.kept,
         }
-        if said := ", ".join(f"{count:,} {how}" for how, count in kinds.items() if count):
-            yield f"**{title}:** {said}."
+        phrases = [f"{count:,} {how}" for how, count in kinds.items() if count]
+        if phrases:
+            yield f"**{title}:** {', '.join(phrases)}."
 
 
 def _named(title: str, things: Sequence[tuple[str, str | None]]) -> str:
-    """Return a line that names the first few things with their rooms, or "" if there are none."""
+    """A line that names the first few things with their rooms, or "" if there are none."""
     labels = [quote(with_room(name, room)) for name, room in things]
     return f"**{title}:** {some_of(labels, _THINGS_NAMED)}." if labels else ""
 
@@ -304,33 +307,26 @@ def _warnings(done: DungeonImported) -> Iterator[Remark]:
         yield from (Remark(place, "", text) for text in texts)
 
 
-def _one_of_each(remarks: Sequence[Remark]) -> list[Remark]:
-    """Return the first of each set of remarks that say the same, with a count of the others."""
+def _one_of_each(remarks: Sequence[Remark]) -> Iterator[Remark]:
+    """Yield the first of each set of remarks that say the same, with a count of the others."""
     alike: dict[str, list[Remark]] = {}
-    for each in sorted(remarks, key=lambda each: each.place):
-        alike.setdefault(each.text, []).append(each)
-    return [
-        structs.replace(first, text=f"{first.text} The same goes for {len(rest):,} more.")
-        if rest
-        else first
-        for first, *rest in alike.values()
-    ]
+    for remark in sorted(remarks, key=lambda remark: remark.place):
+        alike.setdefault(remark.text, []).append(remark)
+    for first, *rest in alike.values():
+        others = f" The same goes for {len(rest):,} more." if rest else ""
+        yield structs.replace(first, text=first.text + others)
 
 
-def _lines(remarks: Sequence[Remark]) -> list[str]:
-    """Return a line of text for each remark, in the order of the file's rows."""
+def _lines(remarks: Iterable[Remark]) -> list[str]:
+    """A line of text for each remark, in the order of the file's rows."""
     lines = []
-    for each in sorted(remarks, key=lambda each: each.place):
-        column, text = f"`{each.column}`", clip(each.text, 400)
+    for remark in sorted(remarks, key=lambda remark: remark.place):
+        column = f"`{remark.column}`"
+        text = clip(remark.text, 400)
         if text.startswith(column):
-            lines.append(f"{each.place}, {text}")
-        elif each.column:
-            lines.append(f"{each.place}, {column}: {text}")
+            lines.append(f"{remark.place}, {text}")
+        elif remark.column:
+            lines.append(f"{remark.place}, {column}: {text}")
         else:
-            lines.append(f"{each.place}: {text}")
+            lines.append(f"{remark.place}: {text}")
     return lines
-
-
-def _attached(name: str, lines: Sequence[str]) -> tuple[str, bytes]:
-    """Return the name and bytes of a text file that holds these lines. `name` gains `.txt`."""
-    return f"{name}.txt", "\n".join(lines).encode()

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from secrets import token_hex
 from typing import Any, Self
@@ -78,7 +78,7 @@ class Menu(FormInput):
             custom_id=self.name,
             placeholder=self.nothing,
             required=self.required,
-            min_values=int(self.required),
+            min_values=1 if self.required else 0,
             options=self._options(discord.SelectOption),
         )
 
@@ -114,7 +114,7 @@ class Form:
 
     def filled(self, answers: Mapping[str, str]) -> Self:
         """A copy with `answers` already entered, by the inputs' names."""
-        inputs = [replace(each, answer=answers.get(each.name, "")) for each in self.inputs]
+        inputs = [replace(box, answer=answers.get(box.name, "")) for box in self.inputs]
         return replace(self, inputs=inputs)
 
     def modal(self) -> ui.Modal:
@@ -131,7 +131,7 @@ class Form:
 
 def refused(complaint: str, form: Form, draft: int) -> PrivateCard:
     """The card that says why a form was refused, with a button that reopens it."""
-    labels = [f"**{each.label}**" for each in form.inputs if complaint.startswith(f"`{each.name}`")]
+    labels = [f"**{box.label}**" for box in form.inputs if complaint.startswith(f"`{box.name}`")]
     back = Button("Back to the form", Action.REOPEN, draft, discord.ButtonStyle.primary)
     return PrivateCard("\n".join([*labels, complaint]), buttons=[back])
 
@@ -142,22 +142,31 @@ def refused_for_good(complaint: str, answers: Mapping[str, str]) -> PrivateCard:
     return PrivateCard(complaint, Drawing("", ["Your answers:"], typed) if typed else None)
 
 
-def question(message: str, meanings: Iterable[str], ref: int) -> PrivateCard:
+def question(message: str, meanings: Collection[str], ref: int) -> PrivateCard:
     """A card that asks what a line meant, with a button for each meaning, or a menu of many."""
-    full = list(meanings)
-    if len(full) > limits.MEANINGS:
-        choices = [Button(label, Action.MEANT, ref, which=n) for n, label in enumerate(full)]
-        return PrivateCard(clip(message, 2000), menus=[ButtonMenu("Pick one", choices)])
-    labels = [_shortened(each, limits.BUTTON) for each in full]
-    if labels != full:  # What does not fit on a phone's button is listed, and chosen by number.
-        labels = [f"{n}. {_shortened(each, limits.BUTTON - 3)}" for n, each in enumerate(full, 1)]
-        message += "".join(f"\n{n}. {escape(each, 120)}" for n, each in enumerate(full, 1))
-    buttons = [Button(each, Action.MEANT, ref, which=n) for n, each in enumerate(labels)]
-    return PrivateCard(clip(message, 2000), buttons=buttons)
+
+    def buttons(labels: Collection[str]) -> list[Button]:
+        return [Button(label, Action.MEANT, ref, which=n) for n, label in enumerate(labels)]
+
+    if len(meanings) > limits.MEANINGS:
+        return PrivateCard(clip(message, 2000), menus=[ButtonMenu("Pick one", buttons(meanings))])
+    if all(len(meaning) <= limits.BUTTON for meaning in meanings):
+        return PrivateCard(clip(message, 2000), buttons=buttons(meanings))
+    # What does not fit on a phone's button is listed, and chosen by number.
+    labels = []
+    for number, meaning in enumerate(meanings, 1):
+        message += f"\n{number}. {escape(meaning, 120)}"
+        labels.append(f"{number}. {_shortened(meaning, limits.BUTTON - 3)}")
+    return PrivateCard(clip(message, 2000), buttons=buttons(labels))
 
 
 def _shortened(label: str, most: int) -> str:
     """`label` in at most `most` characters. Its end is kept, which says if a roll is hidden."""
-    whole_words = re.sub(", .+, ", ", …, ", label)
-    cut = f"{label[: most // 2]}…{label[-((most - 1) // 2) :]}"
-    return next(each for each in (label, whole_words, cut) if len(each) <= most)
+    if len(label) <= most:
+        return label
+    first_and_last_clause = re.sub(", .+, ", ", …, ", label)
+    if len(first_and_last_clause) <= most:
+        return first_and_last_clause
+    head = most // 2
+    tail = most - head - len("…")
+    return f"{label[:head]}…{label[-tail:]}"

@@ -19,16 +19,24 @@ from bot.cards.card import (
     card_of,
     fit,
     pager,
-    sentence,
 )
 from bot.cards.entries import summary
 from bot.cards.ways import CARDS
 from bot.errors import Refusal
-from bot.model.results import DoorStatus, LoggedEntry, Page, Status, UndoneEntry
+from bot.model.results import CharacterStatus, DoorStatus, LoggedEntry, Page, Status, UndoneEntry
 from bot.model.settings import System, how_to_seat
 from bot.model.views import View
 from bot.model.ways import WayKey
 from bot.text import FORMULA_SIGN, csv_bytes, escape, listed, plural
+
+_UNCOUNTED = {WayKey.LISTEN: "listened", WayKey.OPEN: "tried opening it"}
+"""The ways in which a second try changes nothing, so that there is nothing to count."""
+_PLACES = {1: "latest", 2: "2nd latest", 3: "3rd latest"}
+# A spreadsheet set to another separator starts a cell after each semicolon, too.
+_FORMULA = re.compile(rf'(^|;)(?=[\s"]*{FORMULA_SIGN})')
+_CSV_NAME = "crowbar-log.csv"
+_ZIP_NAME = "crowbar-log.zip"
+_MOST_BYTES = 25 * 2**20  # Some servers allow 20 times this, which a small host could not hold.
 
 
 def log_line(logged: LoggedEntry, *asides: str, brief: bool = False) -> str:
@@ -49,11 +57,10 @@ def page(log: Page[LoggedEntry]) -> PrivateCard:
         mark = ""
         if logged.secret:
             # One command may make several entries, and Discord refuses two buttons with one id.
-            twins = sum(each.number == logged.ref for each in buttons)
-            buttons.append(
-                Button(f"View {len(buttons) + 1}", Action.GM_VIEW, logged.ref, which=twins)
-            )
-            mark = f"🔒{len(buttons)} "
+            twins = [button.number for button in buttons].count(logged.ref)
+            number = len(buttons) + 1
+            buttons.append(Button(f"View {number}", Action.GM_VIEW, logged.ref, which=twins))
+            mark = f"🔒{number} "
         lines.append(mark + log_line(logged, f"<t:{logged.at}:R>"))
     footer = "Newest first."
     if buttons:
@@ -63,60 +70,32 @@ def page(log: Page[LoggedEntry]) -> PrivateCard:
     return PrivateCard(drawing=drawing, buttons=buttons)
 
 
-_UNCOUNTED = {WayKey.LISTEN: "listened", WayKey.OPEN: "tried opening it"}
-"""The ways in which a second try changes nothing, so that there is nothing to count."""
-_PLACES = {1: "latest", 2: "2nd latest", 3: "3rd latest"}
-
-
 def status(table: Status) -> PrivateCard:
     """The `/status` card: doors, attempts, fatigue, the latest rolls and the GMs."""
     gurps = table.system is System.GURPS
-    fields = [words.passage("🔒 Room", table.room)] if table.room else []
+    lines = [line for door in _told_apart(table.doors) for line in _door_lines(door)]
+    if not lines:
+        example = "/force st:12 stuck" if gurps else "/feat kind:stuck strength:+1"
+        lines = [f"No doors yet. Try `{example}`."]
+    fields = []
+    if table.room:
+        fields.append(words.passage("🔒 Room", table.room))
     if gurps and table.characters:
-        lines = (
-            f"{_padlock(each.unseen)}**{escape(each.who)}**: {words.fatigue_state(each.fatigue)}"
-            for each in table.characters
-        )
-        title = words.of_the_first("Fatigue", table.characters)
-        fields.append(Field(title, fit(lines), inline=False))
+        title = words.list_title("Fatigue", table.characters)
+        fields.append(Field(title, fit(map(_fatigue_line, table.characters)), inline=False))
     if table.latest:
-        fields.append(
-            Field("Latest", fit(f"- {log_line(each)}" for each in table.latest), inline=False)
-        )
+        latest = [f"- {log_line(logged)}" for logged in table.latest]
+        fields.append(Field("Latest", fit(latest), inline=False))
     if table.alerts:
-        fields.append(alerts.listed(table.alerts))
-    seated = words.seats(table.seats) or f"Nobody. {how_to_seat(table.claimable)}"
+        fields.append(alerts.latest_field(table.alerts))
+    seated = words.mentions(table.seats) or f"Nobody. {how_to_seat(table.claimable)}"
     fields.append(Field("GM", seated, inline=False))
-    doors = [line for door in _told_apart(table.doors) for line in _door(door)]
-    example = "/force st:12 stuck" if gurps else "/feat kind:stuck strength:+1"
-    return PrivateCard(
-        drawing=Drawing("At this table", doors or [f"No doors yet. Try `{example}`."], fields)
-    )
+    return PrivateCard(drawing=Drawing("At this table", lines, fields))
 
 
-def undone(entries: Sequence[UndoneEntry]) -> PublicCard | PrivateCard:
-    """The card that strikes out what `/undo` took back. It is private if any of it was hidden."""
-
-    def draw(views: list[View]) -> Drawing:
-        lines = []
-        for was, entry in zip(map(summary, views), entries, strict=True):
-            lines.append(f"~~{was.markdown()}~~")
-            if entry.fatigue:
-                lines.append(f"{escape(was.who)}: {words.fatigue_state(entry.fatigue)}.")
-        return Drawing("Undone", lines)
-
-    return card_of([entry.view for entry in entries], draw)
-
-
-def not_undone(why: str, latest: LoggedEntry | None, earlier: LoggedEntry | None) -> PrivateCard:
-    """The reply when `/undo` cannot take back the latest action, with any earlier one on offer."""
-    lines, buttons = [why], []
-    if latest:
-        lines.append(f"> {summary(latest.view.content).markdown()}")
-    if earlier:
-        lines += ["This can be undone instead:", f"> {summary(earlier.view.content).markdown()}"]
-        buttons.append(Button("Undo that", Action.UNDO, earlier.ref))
-    return PrivateCard("\n".join(lines), buttons=buttons)
+def _fatigue_line(character: CharacterStatus) -> str:
+    state = words.fatigue_state(character.fatigue)
+    return f"{_padlock(character.unseen)}**{escape(character.who)}**: {state}"
 
 
 def _told_apart(doors: Sequence[DoorStatus]) -> Iterator[DoorStatus]:
@@ -125,17 +104,18 @@ def _told_apart(doors: Sequence[DoorStatus]) -> Iterator[DoorStatus]:
     so_far = Counter[str]()
     for door in doors:
         so_far[door.door] += 1
-        place = so_far[door.door]
-        which = _PLACES.get(place, f"{place}th latest")
-        yield replace(door, door=f"{door.door} ({which})") if alike[door.door] > 1 else door
+        if alike[door.door] == 1:
+            yield door
+        else:
+            place = so_far[door.door]
+            which = _PLACES.get(place, f"{place}th latest")
+            yield replace(door, door=f"{door.door} ({which})")
 
 
-def _door(door: DoorStatus) -> list[str]:
+def _door_lines(door: DoorStatus) -> list[str]:
     """The lines of `/status` about one door and the attempts at it."""
-    facts = ", ".join(
-        filter(None, (door.state, "current" if door.current else "", door.description))
-    )
-    lines = [f"{_padlock(door.unseen)}**{escape(sentence(door.door))}**: {facts}"]
+    facts = words.joined(", ", door.state, "current" if door.current else "", door.description)
+    lines = [f"{_padlock(door.unseen)}**{escape(words.sentence(door.door))}**: {facts}"]
     for way, did in _UNCOUNTED.items():
         if names := [tally.who for tally in door.tallies if tally.way is way]:
             lines.append(f"> {escape(listed(names), 300)} {did}")
@@ -153,11 +133,31 @@ def _padlock(unseen: bool) -> str:
     return "🔒 " if unseen else ""
 
 
-# A spreadsheet set to another separator starts a cell after each semicolon, too.
-_FORMULA = re.compile(rf'(^|;)(?=[\s"]*{FORMULA_SIGN})')
-_CSV_NAME = "crowbar-log.csv"
-_ZIP_NAME = "crowbar-log.zip"
-_MOST_BYTES = 25 * 2**20  # Some servers allow 20 times this, which a small host could not hold.
+def undone(entries: Sequence[UndoneEntry]) -> PublicCard | PrivateCard:
+    """The card that strikes out what `/undo` took back. It is private if any of it was hidden."""
+
+    def draw(views: list[View]) -> Drawing:
+        lines = []
+        for view, entry in zip(views, entries, strict=True):
+            was = summary(view)
+            lines.append(f"~~{was.markdown()}~~")
+            if entry.fatigue:
+                lines.append(f"{escape(was.who)}: {words.fatigue_state(entry.fatigue)}.")
+        return Drawing("Undone", lines)
+
+    return card_of([entry.view for entry in entries], draw)
+
+
+def not_undone(why: str, latest: LoggedEntry | None, earlier: LoggedEntry | None) -> PrivateCard:
+    """The reply when `/undo` cannot take back the latest action, with any earlier one on offer."""
+    lines = [why]
+    buttons = []
+    if latest:
+        lines.append(f"> {summary(latest.view.content).markdown()}")
+    if earlier:
+        lines += ["This can be undone instead:", f"> {summary(earlier.view.content).markdown()}"]
+        buttons.append(Button("Undo that", Action.UNDO, earlier.ref))
+    return PrivateCard("\n".join(lines), buttons=buttons)
 
 
 class Export:
@@ -207,5 +207,6 @@ def _row(logged: LoggedEntry) -> Iterable[str]:
     """One entry as CSV cells, none of which a spreadsheet would run as a formula."""
     time = datetime.fromtimestamp(logged.at, UTC).isoformat()
     monsters = words.monsters(logged.monsters) if logged.monsters else ""
-    cells = time, *summary(logged.view.content).cells, "yes" if logged.void else "", monsters
+    was_undone = "yes" if logged.void else ""
+    cells = time, *summary(logged.view.content).cells, was_undone, monsters
     return [_FORMULA.sub(r"\1'", cell) for cell in cells]

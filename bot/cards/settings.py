@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.cards import words as words_cards
+from bot.cards import words
 from bot.cards.card import (
     Action,
     Button,
@@ -69,35 +69,45 @@ SETTING_CHANGES: dict[str, dict[str, object]] = {
     "Show my rolls": {"screen": False},
 }
 """The choices of the settings card's menu, by their labels."""
+_FORGET_QUESTION = f"""\
+Forget you, in **every** server and DM? This cannot be undone.
+- Your characters, NPCs included, are deleted, with your name and id.
+- Your rolls stay in other people's logs as “{SOMEONE}”, without their labels.
+- A table that only you have used is deleted, with any dungeon in it. `/door export` saves one.
+- You lose every GM's seat that you hold by name. Where you are the last GM, the secrets stay \
+locked until a member with Manage Server seats another, and outside a server for good. \
+To hand over, `/gm add` the next GM first.
+- Messages already posted in Discord stay, and so does your name in a GM's own notes."""
+
+NOT_YET_FORGOTTEN = (
+    "Crowbar could not finish forgetting you, because the database is {}. "
+    "It will when it next starts, or you can give `/forget` again."
+)
 
 
 def settings(shown: SettingsShown) -> PrivateCard:
     """The `/gm settings` card: each setting, its value and what it means."""
     table = shown.settings
     die = f"a d{table.monsters_die}" if table.monsters_die else "3d6"
-    rating = words_cards.rating(table.monsters, table.monsters_die)
+    rating = words.monster_rating(table.monsters, table.monsters_die)
     where = f"to <#{table.channel}>" if table.delivery is Delivery.CHANNEL else "to you"
     rows: list[tuple[str, object, str]] = [
         ("system", table.system, "What door buttons and help use"),
         ("method", table.method, "How old-school feats and searches are rolled"),
-        ("test", words_cards.number(table.test), "The number that a Test must reach"),
-        (
-            "monsters",
-            rating,
-            f"They come on {die}, at or under {words_cards.number(table.monsters)}",
-        ),
+        ("test", words.number(table.test), "The number that a Test must reach"),
+        ("monsters", rating, f"They come on {die}, at or under {words.number(table.monsters)}"),
         ("noise", _yes_or_no(table.noise), "Bashing or failed forcing brings a monster check"),
         ("stuck", _yes_or_no(table.stuck), "Stuck doors give way to a failed roll, noisily"),
         ("tell", table.tell, "Who passes on what a search finds"),
         ("delivery", table.delivery, f"How hidden results get {where}"),
         ("screen", _yes_or_no(table.screen), "Your own rolls are hidden unless you say"),
     ]
-    lines = words_cards.warnings(shown.warnings)
+    lines = words.warnings(shown.warnings)
     lines += [f"`{name}` **{value}**\n-# {meaning}" for name, value, meaning in rows]
     footer = "For another number or a channel, type it: /gm settings test:12 #gm-only"
     if shown.inherited:
         footer = f"This thread follows its channel until you change a setting here.\n{footer}"
-    fields = [Field("GMs", words_cards.seats(shown.seats), inline=False)]
+    fields = [Field("GMs", words.mentions(shown.seats), inline=False)]
     drawing = Drawing("Table settings", lines, fields, Colour.SCREEN, footer)
     return PrivateCard(drawing=drawing, menus=[_changes_to(table)])
 
@@ -112,57 +122,41 @@ def _changes_to(table: TableSettings) -> ButtonMenu:
     return ButtonMenu("Change a setting", choices)
 
 
-def confirmation(action: Action, ref: int, which: int = 0) -> PrivateCard:
-    """The card that asks a GM to confirm a reset, an erasure or giving up the last seat."""
-    yes = Button(f"Yes, {action}", action, ref, ButtonStyle.danger, int(which))
-    return PrivateCard(
-        _QUESTIONS[action, which], buttons=[yes, Button("Cancel", Action.CANCEL, ref)]
-    )
-
-
-def seated(seat: Seat) -> PublicCard:
-    """The announcement of a new GM."""
-    return PublicCard(f"{seat.mention} is now a GM at this table.")
-
-
-def unseated(seat: Seat) -> PublicCard:
-    """The announcement that someone is no longer a GM."""
-    return PublicCard(f"{seat.mention} is no longer a GM at this table.")
-
-
-def roster(members: list[tuple[str, int]]) -> PrivateCard:
-    """The `/gm roster` card, which lists the party."""
-    lines = [f"**{escape(name)}**: <@{user_id}>" for name, user_id in members]
-    nobody = ["Nobody yet. A character joins when a player chooses it or rolls with it here."]
-    footer = "To roll for one of them, add character to your command." if members else ""
-    title = words_cards.of_the_first("The party", members)
-    return PrivateCard(drawing=Drawing(title, lines or nobody, [], Colour.SCREEN, footer))
-
-
 def _yes_or_no(on: bool) -> str:
     return "yes" if on else "no"
 
 
-_QUESTION = f"""\
-Forget you, in **every** server and DM? This cannot be undone.
-- Your characters, NPCs included, are deleted, with your name and id.
-- Your rolls stay in other people's logs as “{SOMEONE}”, without their labels.
-- A table that only you have used is deleted, with any dungeon in it. `/door export` saves one.
-- You lose every GM's seat that you hold by name. Where you are the last GM, the secrets stay \
-locked until a member with Manage Server seats another, and outside a server for good. \
-To hand over, `/gm add` the next GM first.
-- Messages already posted in Discord stay, and so does your name in a GM's own notes."""
-
-UNFINISHED = (
-    "Crowbar could not finish forgetting you, because the database is {}. "
-    "It will when it next starts, or you can give `/forget` again."
-)
+def confirmation(action: Action, ref: int, which: int = 0) -> PrivateCard:
+    """The card that asks a GM to confirm a reset, an erasure or giving up the last seat."""
+    yes = Button(f"Yes, {action}", action, ref, ButtonStyle.danger, int(which))
+    cancel = Button("Cancel", Action.CANCEL, ref)
+    return PrivateCard(_QUESTIONS[action, which], buttons=[yes, cancel])
 
 
-def question(asked: int, seal: int) -> PrivateCard:
+def seated(seat: Seat) -> PublicCard:
+    return PublicCard(f"{seat.mention} is now a GM at this table.")
+
+
+def unseated(seat: Seat) -> PublicCard:
+    return PublicCard(f"{seat.mention} is no longer a GM at this table.")
+
+
+def roster(members: list[tuple[str, int]]) -> PrivateCard:
+    """The `/gm roster` card, from the name and the user's id of each of the party."""
+    if members:
+        lines = [f"**{escape(name)}**: <@{user_id}>" for name, user_id in members]
+        footer = "To roll for one of them, add character to your command."
+    else:
+        lines = ["Nobody yet. A character joins when a player chooses it or rolls with it here."]
+        footer = ""
+    title = words.list_title("The party", members)
+    return PrivateCard(drawing=Drawing(title, lines, colour=Colour.SCREEN, footer=footer))
+
+
+def confirm_forgetting(asked: int, seal: int) -> PrivateCard:
     """The card that asks a user to confirm `/forget`."""
     yes = Button("Yes, forget me", Action.FORGET, asked, ButtonStyle.danger, seal)
-    return PrivateCard(_QUESTION, buttons=[yes, Button("Cancel", Action.CANCEL, asked)])
+    return PrivateCard(_FORGET_QUESTION, buttons=[yes, Button("Cancel", Action.CANCEL, asked)])
 
 
 def forgotten(erased: Erased) -> PrivateCard:
@@ -184,7 +178,7 @@ def report(erased: Erased) -> str:
         plural(erased.tables, "table"): erased.tables,
         plural(erased.entries, "log entry", "log entries"): erased.entries,
     }
-    deleted = [words for words, count in counts.items() if count]
+    deleted = [phrase for phrase, count in counts.items() if count]
     lines = [f"Deleted {listed(deleted)}."] if deleted else []
     if erased.reworded:
         entries = plural(erased.reworded, "log entry", "log entries")

@@ -1,155 +1,18 @@
-"""Phrases that several cards share."""
+"""Phrases and fields that several cards share, and `Summary`, an entry in a few words."""
 
 from collections.abc import Iterable, Mapping, Sized
-from functools import lru_cache
+from fractions import Fraction
 from typing import NamedTuple
 
-from bot.cards.card import Field, percent, sentence
+from bot.cards.card import Field
 from bot.model import limits
 from bot.model.settings import Seat
 from bot.text import agreeing, escape, signed
-from rules.gurps import Fatigue, MonsterCheck, SuccessRoll, success_chance
+from rules.gurps import Fatigue, MonsterCheck
 
 BEHIND_THE_SCREEN = "Behind the screen"
 SUMMARY_COLUMNS = ("who", "action", "result", "roll", "target")
 _NAME_IN_A_TITLE = 110  # Two names and a verdict must fit 256.
-
-
-@lru_cache(maxsize=1024)
-def name(text: str) -> str:
-    """A user's name for something, escaped and short enough for a title."""
-    return escape(text, _NAME_IN_A_TITLE)
-
-
-def verdict(who: str, door: str, result: str) -> str:
-    """The title of an attempt's card: who, which door, and what happened."""
-    return f"{name(who)}: {name(door)} {agreeing(door, result)}"
-
-
-def number(value: int) -> str:
-    """A number with a true minus sign, for prose.
-
-    A number that starts a field keeps its hyphen instead, so that programs can read it.
-    """
-    return true_minus(str(value))
-
-
-def true_minus(figures: str) -> str:
-    """Replace hyphens with minus signs."""
-    return figures.replace("-", "−")
-
-
-def outcome(success: bool, text: str) -> str:
-    """A card's first line, marked with a tick or cross for those who cannot tell red from green."""
-    return f"{'✅' if success else '❌'} **{sentence(text)}.**"
-
-
-def working(first: str, terms: Mapping[str, int]) -> str:
-    """A sum such as `ST 20 · crowbar +2`, leaving out the terms that add nothing."""
-    return " · ".join([first, *(f"{term} {signed(n)}" for term, n in terms.items() if n)])
-
-
-def faces(rolled: tuple[int, ...]) -> str:
-    """A total and the dice that made it, such as `9 (2 + 3 + 4)`."""
-    return f"{sum(rolled)} ({' + '.join(map(str, rolled))})" if rolled[1:] else str(rolled[0])
-
-
-def by(spare: int) -> str:
-    """Return a margin in words: "made it by 2", "made it exactly" at 0, or "missed by 1" at -1."""
-    if spare == 0:
-        return "made it exactly"
-    return f"made it by {spare}" if spare > 0 else f"missed by {-spare}"
-
-
-def margin(roll: SuccessRoll) -> str:
-    """A GURPS roll's margin in words, or that it was critical or automatic."""
-    text = by(roll.margin)
-    if roll.automatic:
-        text = f"automatic {'success' if roll.success else 'failure'}"
-    if roll.critical_success or roll.critical_failure:
-        how = "automatic" if roll.automatic else text
-        return f"critical {'success' if roll.success else 'failure'} ({how})"
-    return text
-
-
-@lru_cache(maxsize=256)
-def target(value: int, *, defence: bool = False) -> Field:
-    """The field with a GURPS target and its chance of success."""
-    return Field("Target", f"{value} ({percent(success_chance(value, defence=defence))})")
-
-
-def score(figure: object) -> Field:
-    """The field with a score, which warns that a hidden penalty may apply."""
-    return Field("Score", f"{figure} (before any hidden penalty)")
-
-
-def fp_left(fatigue: Fatigue) -> str:
-    """A character's FP in a few words: what is left, or else what is spent."""
-    if fatigue.tireless:
-        return "never tires"
-    if fatigue.current is None:
-        return f"{fatigue.lost} FP spent"
-    return f"{number(fatigue.current)}/{fatigue.maximum} FP"
-
-
-def condition(fatigue: Fatigue) -> list[str]:
-    """Phrases for what fatigue is doing to a character, and any HP that it has cost."""
-    states = []
-    if fatigue.down:
-        states.append(
-            f"{'unconscious' if fatigue.unconscious else 'collapsed'} until FP are positive"
-        )
-    elif fatigue.exhausted:
-        states.append("exhausted (strength halved, and a Will roll before each attempt)")
-    elif fatigue.very_tired:
-        states.append("very tired (strength halved)")
-    return states + ([f"{fatigue.hp_lost} HP lost"] if fatigue.hp_lost else [])
-
-
-def fatigue_state(fatigue: Fatigue) -> str:
-    """A character's FP, followed by what their fatigue is doing to them."""
-    return ", ".join([fp_left(fatigue), *condition(fatigue)])
-
-
-def monsters(check: MonsterCheck) -> str:
-    """A monster check's dice and verdict."""
-    return f"{monster_dice(check)}: {'monsters come' if check.monsters else 'all quiet'}"
-
-
-def monster_dice(check: MonsterCheck) -> str:
-    """A monster check's dice, against the area's rating."""
-    return f"{faces(check.faces)} against {rating(check.rating, check.sides)}"
-
-
-def rating(value: int, sides: int | None) -> str:
-    """An area's monster rating, such as `6` or `1 in 6`."""
-    return f"{value} in {sides}" if sides else number(value)
-
-
-def seats(seated: Iterable[Seat]) -> str:
-    """Mentions of a table's GMs, separated by commas."""
-    return ", ".join(seat.mention for seat in seated)
-
-
-def warnings(texts: Iterable[str]) -> list[str]:
-    """Put a warning sign before each text."""
-    return [f"⚠️ {text}" for text in texts]
-
-
-def passage(title: str, text: str) -> Field:
-    """A full-width field that holds a user's text, escaped."""
-    return Field(title, escape(text, 1024), inline=False)
-
-
-def fp_change(before: Fatigue, after: Fatigue) -> str:
-    """How FP changed, as "regains 2 FP" or "spends 1 FP"."""
-    gained = before.lost - after.lost
-    return f"regains {gained} FP" if gained > 0 else f"spends {-gained} FP"
-
-
-def of_the_first(title: str, people: Sized) -> str:
-    """The title of a list of people, which says so if the list stopped at the limit."""
-    return title if len(people) < limits.LISTED else f"{title} (the first {limits.LISTED})"
 
 
 class Summary(NamedTuple):
@@ -168,17 +31,145 @@ class Summary(NamedTuple):
     @property
     def cells(self) -> tuple[str, ...]:
         """The summary as text for each of `SUMMARY_COLUMNS`."""
-        return self.who, self._counted, self.result, self.roll, self.target
+        return self.who, self._counted_action, self.result, self.roll, self.target
 
     @property
-    def _counted(self) -> str:
+    def _counted_action(self) -> str:
         return self.action if self.attempt is None else f"{self.action} (attempt {self.attempt})"
 
     def markdown(self, *, brief: bool = False) -> str:
         """The summary as one line of Markdown, `brief` for a card that stacks many such lines."""
-        dice = self.roll and f"rolled {self.roll}"
-        if dice and (target := true_minus(self.target)):
-            dice = f"{self.roll} vs {target}" if brief else f"{dice} against {target}"
-        outcome = ", ".join(filter(None, (dice, self.result)))
-        phrase = f"**{escape(self.who, 60)}** {escape(self._counted, 130)}"
+        if not self.roll:
+            dice = ""
+        elif not self.target:
+            dice = f"rolled {self.roll}"
+        elif brief:
+            dice = f"{self.roll} vs {true_minus(self.target)}"
+        else:
+            dice = f"rolled {self.roll} against {true_minus(self.target)}"
+        outcome = joined(", ", dice, self.result)
+        phrase = f"**{escape(self.who, 60)}** {escape(self._counted_action, 130)}"
         return f"{phrase}: {escape(outcome, 130)}" if outcome else phrase
+
+
+def joined(separator: str, *parts: str | None) -> str:
+    """Join the parts that are not empty."""
+    return separator.join(part for part in parts if part)
+
+
+def sentence(text: str) -> str:
+    """Capitalise the first letter, and leave the others as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def name(text: str) -> str:
+    """A user's name for something, escaped and short enough for a title."""
+    return escape(text, _NAME_IN_A_TITLE)
+
+
+def passage(title: str, text: str) -> Field:
+    """A full-width field that holds a user's text, escaped."""
+    return Field(title, escape(text, 1024), inline=False)
+
+
+def attempt_title(who: str, door: str, result: str) -> str:
+    """The title of an attempt's card, such as "Ada: the oak door holds"."""
+    return f"{name(who)}: {name(door)} {agreeing(door, result)}"
+
+
+def list_title(title: str, people: Sized) -> str:
+    """The title of a list of people, which says so if the list stopped at the limit."""
+    return title if len(people) < limits.LISTED else f"{title} (the first {limits.LISTED})"
+
+
+def outcome(text: str, *, success: bool) -> str:
+    """A card's first line, marked with a tick or cross for those who cannot tell red from green."""
+    return f"{'✅' if success else '❌'} **{sentence(text)}.**"
+
+
+def warnings(texts: Iterable[str]) -> list[str]:
+    return [f"⚠️ {text}" for text in texts]
+
+
+def mentions(seats: Iterable[Seat]) -> str:
+    return ", ".join(seat.mention for seat in seats)
+
+
+def number(value: int) -> str:
+    """A number with a true minus sign, for prose.
+
+    A number that starts a field keeps its hyphen instead, so that programs can read it.
+    """
+    return true_minus(str(value))
+
+
+def true_minus(figures: str) -> str:
+    return figures.replace("-", "−")
+
+
+def percent(chance: Fraction, decimals: int = 1) -> str:
+    """Format a chance as a percentage, never rounding it to 0% or 100%."""
+    least = 10.0**-decimals
+    most = 100 - least
+    value = chance.numerator * 100 / chance.denominator
+    if chance != 1 and value > most:
+        return f"over {most:.{decimals}f}%"
+    if chance != 0 and value < least:
+        return f"under {least:.{decimals}f}%"
+    return f"{value:.{decimals}f}%"
+
+
+def working(first: str, terms: Mapping[str, int]) -> str:
+    """A sum such as `ST 20 · crowbar +2`, leaving out the terms that add nothing."""
+    added = [f"{term} {signed(amount)}" for term, amount in terms.items() if amount]
+    return " · ".join([first, *added])
+
+
+def faces(rolled: tuple[int, ...]) -> str:
+    """A total and the dice that made it, such as `9 (2 + 3 + 4)`."""
+    if len(rolled) == 1:
+        return str(rolled[0])
+    return f"{sum(rolled)} ({' + '.join(map(str, rolled))})"
+
+
+def fp_left(fatigue: Fatigue) -> str:
+    """A character's FP in a few words: what is left, or else what is spent."""
+    if fatigue.tireless:
+        return "never tires"
+    if fatigue.current is None:
+        return f"{fatigue.lost} FP spent"
+    return f"{number(fatigue.current)}/{fatigue.maximum} FP"
+
+
+def fatigue_effects(fatigue: Fatigue) -> list[str]:
+    """Phrases for what fatigue is doing to a character, and any HP that it has cost."""
+    effects = []
+    if fatigue.down:
+        how = "unconscious" if fatigue.unconscious else "collapsed"
+        effects.append(f"{how} until FP are positive")
+    elif fatigue.exhausted:
+        effects.append("exhausted (strength halved, and a Will roll before each attempt)")
+    elif fatigue.very_tired:
+        effects.append("very tired (strength halved)")
+    if fatigue.hp_lost:
+        effects.append(f"{fatigue.hp_lost} HP lost")
+    return effects
+
+
+def fatigue_state(fatigue: Fatigue) -> str:
+    """A character's FP, followed by what their fatigue is doing to them."""
+    return ", ".join([fp_left(fatigue), *fatigue_effects(fatigue)])
+
+
+def monsters(check: MonsterCheck) -> str:
+    """A monster check's dice and verdict."""
+    return f"{monster_dice(check)}: {'monsters come' if check.monsters else 'all quiet'}"
+
+
+def monster_dice(check: MonsterCheck) -> str:
+    return f"{faces(check.faces)} against {monster_rating(check.rating, check.sides)}"
+
+
+def monster_rating(rating: int, sides: int | None) -> str:
+    """An area's monster rating, such as `6` or `1 in 6`."""
+    return f"{rating} in {sides}" if sides else number(rating)

@@ -91,7 +91,7 @@ class Bookkeeping(Cog):
         """Delete your characters, name and id from Crowbar, everywhere."""
         caller = request.caller
         seal = privacy.seal(caller, caller.ref)
-        await request.reply.private(settings_cards.question(caller.ref, seal))
+        await request.reply.private(settings_cards.confirm_forgetting(caller.ref, seal))
 
     @button(Action.FORGET)
     async def forget(self, request: Request, asked: int) -> None:
@@ -111,7 +111,7 @@ class Bookkeeping(Cog):
             erased = await privacy.erase(self.dispatcher.database, privacy.forget, user_id)
         except StorageError as failure:
             log.error("The database is %s. %s", failure, failure.remedy)
-            return PrivateCard(settings_cards.UNFINISHED.format(failure))
+            return PrivateCard(settings_cards.NOT_YET_FORGOTTEN.format(failure))
         if erased.lingers:
             log.warning("A forgotten user lingers in the -wal file until Crowbar next stops.")
         return settings_cards.forgotten(erased)

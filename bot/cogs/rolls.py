@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from bot.cards import searches as cards
+from bot.cards import finds as cards
 from bot.cards.card import Action
 from bot.dispatch.cog import Cog, button, form, slash
 from bot.dispatch.posting import post

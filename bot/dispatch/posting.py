@@ -8,7 +8,7 @@ from typing import TypeAlias, TypeVar
 
 import discord
 
-from bot.cards import alerts, entries, notices, panel, searches
+from bot.cards import alerts, entries, finds, notices, panel
 from bot.cards import alerts as missed_cards
 from bot.cards.card import Action, Card, PrivateCard, PublicCard
 from bot.dispatch import calls
@@ -157,13 +157,13 @@ async def _send_part(request: Request, outgoing: Outgoing, part: Part, *, in_pla
         case Part.PANEL | Part.GM, _:
             await _to_gm(request, outgoing, in_place=in_place)
         case Part.NOTE_WAITS, Outgoing(note_waits=int(ref)):
-            await _to_table(request, outgoing.table_id, searches.note_waits(ref))
+            await _to_table(request, outgoing.table_id, finds.note_waits(ref))
         case Part.TABLE | Part.REVEAL, Outgoing(public=PublicEntry() as entry):
             if outgoing.hides_command and any(request.interaction.namespace):
                 await request.reply.hold()
             await _show(request, outgoing.table_id, entry)
         case Part.NOTES, Outgoing(notes=tuple() as notes):
-            await request.reply.private(searches.my_result(notes))
+            await request.reply.private(finds.my_result(notes))
 
 
 def _take_missed(request: Request, store: Store) -> dict[Owed, Redrawn | None]:
@@ -199,9 +199,9 @@ async def _send_late(request: Request, redrawn: Redrawn) -> None:
         case Outgoing(private=GmEntry() as secret):
             card = entries.private(secret)
         case Outgoing(note_waits=int(ref)):
-            card = searches.note_waits(ref)
+            card = finds.note_waits(ref)
         case Outgoing(notes=tuple() as notes):
-            card = searches.my_result(notes)
+            card = finds.my_result(notes)
         case _ if redrawn.fatigue:
             card = notices.fatigue_changes([*redrawn.fatigue])
         case _ if redrawn.owed.part is Part.DELIVERY:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.cards import prepared, searches
+from bot.cards import finds, prepared
 from bot.cards.card import Action, custom_id
 from bot.cards.characters import stats_form
 from bot.cards.ways import CARDS, bashing, forcing
@@ -33,7 +33,7 @@ async def test_every_form_is_one_that_discord_describes(system):
     door = PreparedDoor(Door(1, DoorSpec(note="😀" * 1000), "😀" * 80), "", handle=0)
     forms = [
         *(cards.form(1, system) for way, cards in CARDS.items() if way is not WayKey.OPEN),
-        *(searches.form(action, 1, 0) for action in (Action.TELL_FORM, Action.NOTE_FORM)),
+        *(finds.form(action, 1, 0) for action in (Action.TELL_FORM, Action.NOTE_FORM)),
         *(prepared.details(door, which, system) for which in prepared.Details),
         prepared.new_door(system),
         stats_form("😀" * 80, Sheet(st=12, skill=1, strength=-1), system),

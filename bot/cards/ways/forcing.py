@@ -11,10 +11,11 @@ from bot.cards.ways.way import (
     ASKED_ONCE,
     GIVES_WAY,
     WayCards,
-    attempt_count,
+    attempt_field,
     attempt_summary,
     bare_outcome,
     cost_of_a_retry,
+    opens_or_holds,
 )
 from bot.cards.words import Summary
 from bot.model import limits
@@ -22,7 +23,7 @@ from bot.model.doors import describe
 from bot.model.rolls import GurpsRoll
 from bot.model.settings import System
 from bot.model.sheet import Sheet
-from bot.model.ways import Forced, ForceView, HiddenForce, SecretDoorForce, Verdict, WayKey
+from bot.model.ways import Forced, ForceView, HiddenForce, SecretDoorForce, Verdict
 from bot.text import signed
 from rules.gurps import (
     CROWBAR,
@@ -37,110 +38,27 @@ from rules.gurps import (
     effort_to_reach,
 )
 
-
-def out_of_reach(approach: Approach, door: Construction, penalty: int) -> list[str]:
-    """Lines that explain why a door cannot be tried, and what might help."""
-    why = (
-        f"Under 3 allows no roll, so nothing is spent. It would take a score of "
-        f"**{words.number(LOWEST_TARGET - penalty)}**, and this is {words.number(approach.score)}."
-    )
-    return [why, *(f"- {advice}" for advice in _advice(approach, door, penalty))]
-
-
-def _advice(approach: Approach, door: Construction, penalty: int) -> Iterator[str]:
-    """Yield a sentence for each thing that might help at a door too strong to try."""
-    if minutes := rest_needed(approach, penalty):
-        yield f"`/rest minutes:{minutes}` gives you the strength to try."
-    else:
-        worth_picking = door.lock and door.unlocked() != door
-        yield f"Such a door is better {'picked or ' if worth_picking else ''}battered down."
-        yield "Others can heave with you: add `helpers`."
-    if effort := effort_to_reach(approach, door):
-        yield _effort_advice(approach, effort)
-
-
-def rest_needed(approach: Approach, penalty: int) -> int:
-    """The minutes of rest that would bring the target up to 3, or 0 if rest would not."""
-    fatigue = approach.fatigue
-    if not (fatigue.very_tired and fatigue.maximum):
-        return 0
-    short = fatigue.lost - 2 * fatigue.maximum // 3
-    rested = replace(approach, fatigue=fatigue.recover(short))
-    return short * MINUTES_PER_FP if rested.score + penalty >= LOWEST_TARGET else 0
-
-
-def _effort_advice(approach: Approach, effort: Effort) -> str:
-    """A sentence about the Extra Effort that could bring the target up to 3."""
-    modifier = effort.will_modifier(approach.strength, approach.fatigue)
-    advice = f"Extra Effort of +{effort.amount} could reach 3"
-    advice += " if motivated" if effort.motivated else ""
-    if (will := approach.forcer.will) is not None:
-        return f"{advice}, on a Will roll of {will + modifier} or less."
-    least = max(LOWEST_TARGET - modifier, 1)
-    return f"{advice}, on a roll of Will {signed(modifier)}. That takes Will {least} or more."
-
-
-def effort_buttons(coming: Approach | None, door: Construction | None, ref: int) -> list[Button]:
-    """The **Extra Effort…** button, unless its form could only refuse.
-
-    `coming` is the next attempt's approach. It and `door` are None if the viewer may not know them.
-    """
-    gain = 0
-    if coming and door and coming.target(door) < LOWEST_TARGET:
-        if (effort := effort_to_reach(coming, door)) is None:
-            return []
-        gain = min(effort.amount, limits.LIKE_BUTTONS - 1)
-    elif coming and not _can_strain(coming):
-        return []
-    return [Button("Extra Effort…", Action.EFFORT, ref, which=gain)]
-
-
-def _can_strain(approach: Approach) -> bool:
-    """Whether the smallest Extra Effort would be allowed a Will roll."""
-    will, strength = approach.forcer.will, approach.strength
-    if strength < 1 or will is None:
-        return strength >= 1
-    least = Effort(1, motivated=True)
-    return will + least.will_modifier(strength, approach.fatigue) >= LOWEST_TARGET
-
-
-def effort_form(ref: int, stats: Sheet, gain: int) -> Form:
-    """The Extra Effort form, filled in with Will and the least `gain` that could help."""
-    cost = "It costs 1 FP. Will is at −1 for each 5%, and for each missing FP."
-    inputs = [
-        TextBox("effort", "How much more ST?", "+2, or 10%", hint=cost, required=True),
-        TextBox("will", "Will", "12", required=True),
-        Checkbox("motivated", "Driven by fear, anger or a loved one", hint="+5 to the Will roll."),
-    ]
-    if stats.st is None:
-        inputs.insert(0, TextBox("st", "ST", "12", hint=ASKED_ONCE, required=True))
-    will = stats.effective_will
-    known = {"effort": f"+{gain}" if gain else "", "will": "" if will is None else str(will)}
-    return Form("Extra Effort", Action.EFFORT_FORM, ref, inputs).filled(known)
-
-
 _STRONGER = "A helper is stronger. The strongest should lead, since helpers add only a fifth."
 _UNUSED_FP = (
     "The typed `fp` was not used, since a maximum is saved. "
     "`/character set` changes that, and `/fp` spends FP."
 )
-_FORCED_ENTRY = {"+0": "DX or less", **{f"+{n}": f"DX+{n}" for n in range(1, 11)}}
+_WILL_ROLL_DUE = (
+    "**A Will roll is due** at 0 FP or less; failure is collapse. Give `will` to have it rolled."
+)
+_FORCED_ENTRY = {"+0": "DX or less", **{f"+{bonus}": f"DX+{bonus}" for bonus in range(1, 11)}}
+_ST = TextBox("st", "ST", "12", hint=ASKED_ONCE, required=True)
 
 
 class ForceCards(WayCards[ForceView]):
-    """The cards of forcing."""
-
-    key = WayKey.FORCE
     noun = "forcing"
     label = "Force it"
     action = Action.FORCE
 
     def draw(self, verdict: Verdict, view: ForceView) -> Drawing:
-        """Draw the embed of forcing a door, with as much of the roll as `view` holds."""
         match view:
             case HiddenForce():
-                lines = [_outcome(verdict, view), "A hidden roll: the GM has the dice."]
-                return _drawing(verdict, view, lines, [])
+                return _drawing(verdict, view, ["A hidden roll: the GM has the dice."], [])
             case SecretDoorForce():
                 return _at_secret_door(verdict, view)
             case Forced():
@@ -154,7 +72,8 @@ class ForceCards(WayCards[ForceView]):
         elif seen.outcome is Outcome.COLLAPSES:
             summary = Summary(verdict.who, f"collapses at {verdict.door}")
         else:
-            summary = attempt_summary(verdict)._replace(fp_cost=seen.fp_cost)
+            summary = attempt_summary(verdict, "tries", opens_or_holds(verdict))
+            summary = summary._replace(fp_cost=seen.fp_cost)
         if isinstance(view, HiddenForce):
             return summary
         faces = view.faces if isinstance(view, SecretDoorForce) else view.attempt.faces
@@ -162,21 +81,29 @@ class ForceCards(WayCards[ForceView]):
         return summary._replace(roll=str(sum(faces)) if faces else "", target=target)
 
     def buttons(self, verdict: Verdict, view: ForceView, ref: int) -> list[Button]:
+        """A retry, and **Extra Effort…** unless its form could only refuse."""
         seen = _seen(view)
-        approach, door = _as_far_as_known(view)
-        coming = approach and replace(approach, fatigue=seen.fatigue, earlier=verdict.attempts)
-        out_of_reach = coming and door and coming.target(door) < LOWEST_TARGET
+        coming = _next_approach(verdict, view)
+        door = view.attempt.door if isinstance(view, Forced) else None
+        hopeful = not seen.fatigue.down
+        gain: int | None = 0  # What the Extra Effort form starts at, or None for no form.
+        if coming and door and coming.target(door) < LOWEST_TARGET:
+            hopeful = False
+            effort = effort_to_reach(coming, door)
+            gain = min(effort.amount, limits.LIKE_BUTTONS - 1) if effort else None
+        elif coming and not _can_strain(coming):
+            gain = None
         if seen.outcome is Outcome.CANNOT:
-            first = self.button(ref)
+            retry = self.button(ref)
         else:
-            first = self.again("force", ref, hopeful=not (out_of_reach or seen.fatigue.down))
-        if seen.fatigue.tireless or seen.fatigue.down:
-            return [first]
-        return [first, *effort_buttons(coming, door, ref)]
+            retry = self.retry_button("force", ref, hopeful=hopeful)
+        if gain is None or seen.fatigue.tireless or seen.fatigue.down:
+            return [retry]
+        return [retry, Button("Extra Effort…", Action.EFFORT, ref, which=gain)]
 
-    def form(self, ref: int, _: System) -> Form:
+    def form(self, ref: int, _system: System) -> Form:
         inputs = [
-            TextBox("st", "ST", "12", hint=ASKED_ONCE, required=True),
+            _ST,
             Menu("skill", "Forced Entry", _FORCED_ENTRY, "No skill"),
             TextBox("lifting", "Extra Lifting ST", "0"),
             TextBox("fp", "Maximum FP", "10", hint="Give it, and you are told when you tire."),
@@ -190,50 +117,101 @@ def _seen(view: ForceView) -> HiddenForce:
     return view if isinstance(view, HiddenForce) else view.seen
 
 
-def _as_far_as_known(view: ForceView) -> tuple[Approach | None, Construction | None]:
-    """The forcer's approach and the door's construction, where the view has them."""
-    if isinstance(view, Forced):
-        return view.attempt.approach, view.attempt.door
-    return view.approach if isinstance(view, SecretDoorForce) else None, None
+def _next_approach(verdict: Verdict, view: ForceView) -> Approach | None:
+    """The forcer's side of a retry, or None if the viewer may not know it."""
+    if isinstance(view, HiddenForce):
+        return None
+    approach = view.attempt.approach if isinstance(view, Forced) else view.approach
+    return replace(approach, fatigue=view.seen.fatigue, earlier=verdict.attempts)
+
+
+def _can_strain(approach: Approach) -> bool:
+    """Whether the smallest Extra Effort would be allowed a Will roll."""
+    if approach.strength < 1:
+        return False
+    will = approach.forcer.will
+    if will is None:
+        return True
+    least = Effort(1, motivated=True)
+    return will + least.will_modifier(approach.strength, approach.fatigue) >= LOWEST_TARGET
+
+
+def effort_form(ref: int, stats: Sheet, gain: int) -> Form:
+    """The Extra Effort form, filled in with Will and the least `gain` that could help."""
+    cost = "It costs 1 FP. Will is at −1 for each 5%, and for each missing FP."
+    inputs = [
+        TextBox("effort", "How much more ST?", "+2, or 10%", hint=cost, required=True),
+        TextBox("will", "Will", "12", required=True),
+        Checkbox("motivated", "Driven by fear, anger or a loved one", hint="+5 to the Will roll."),
+    ]
+    if stats.st is None:
+        inputs.insert(0, _ST)
+    will = stats.effective_will
+    known = {"effort": f"+{gain}" if gain else "", "will": "" if will is None else str(will)}
+    return Form("Extra Effort", Action.EFFORT_FORM, ref, inputs).filled(known)
 
 
 def _at_secret_door(verdict: Verdict, view: SecretDoorForce) -> Drawing:
-    """The embed for a viewer who may see the score and dice, but not the target."""
-    fields = [words.score(view.score)]
-    if view.faces:
-        fields.append(Field("Roll", words.faces(view.faces)))
+    """Draw an attempt for a viewer who may see the score and dice, but not the target."""
     lines = [
-        _outcome(verdict, view),
         working(view.approach, gain=view.effort.gain if view.effort else 0),
         _STRONGER if view.stronger_helper else "",
         *_will_rolls(view.approach, view.will_roll, view.effort),
     ]
-    return _drawing(verdict, view.seen, lines, fields)
+    fields = [chances.score_field(view.score)]
+    if view.faces:
+        fields.append(Field("Roll", words.faces(view.faces)))
+    return _drawing(verdict, view, lines, fields)
 
 
 def _in_full(verdict: Verdict, view: Forced) -> Drawing:
-    """The embed for a viewer who may know the door's penalty."""
-    attempt, penalty = view.attempt, view.penalty
-    approach, effort = attempt.approach, attempt.effort
-    counted = working(approach, (attempt.door, penalty), effort.gain if effort else 0)
+    """Draw an attempt for a viewer who may know the door's penalty."""
+    attempt = view.attempt
+    approach = attempt.approach
+    gain = attempt.effort.gain if attempt.effort else 0
+    lines = [working(approach, attempt.door, view.penalty, gain)]
     if view.stronger_helper:
-        counted += f"\n{_STRONGER}"
-    fields = [words.target(view.target)]
+        lines.append(_STRONGER)
+    fields = [chances.target_field(view.target)]
     if attempt.outcome is Outcome.CANNOT:
-        why = "Too tired" if rest_needed(approach, penalty) else "Out of reach"
-        advice = out_of_reach(approach, attempt.door, penalty)
-        title = words.verdict(verdict.who, verdict.door, "cannot be tried")
-        return Drawing(title, [f"🚫 **{why}.**", counted, *advice], fields)
+        title = words.attempt_title(verdict.who, verdict.door, "cannot be tried")
+        why = "Too tired" if _rest_needed(approach, view.penalty) else "Out of reach"
+        advice = out_of_reach(approach, attempt.door, view.penalty)
+        return Drawing(title, [f"🚫 **{why}.**", *lines, *advice], fields)
+    lines += _will_rolls(approach, attempt.will_roll, attempt.effort)
     if attempt.faces:
         fields.append(Field("Roll", words.faces(attempt.faces)))
-    lines = [_outcome(verdict, view), counted, *_will_rolls(approach, attempt.will_roll, effort)]
-    return _drawing(verdict, view.seen, lines, fields)
+    return _drawing(verdict, view, lines, fields)
+
+
+def _drawing(verdict: Verdict, view: ForceView, lines: list[str], fields: list[Field]) -> Drawing:
+    """Add the title, outcome, fatigue and attempt count that every forcing card has."""
+    seen = _seen(view)
+    fatigue = seen.fatigue
+    who = f"{verdict.who} collapses" if seen.outcome is Outcome.COLLAPSES else verdict.who
+    title = words.attempt_title(who, verdict.door, opens_or_holds(verdict))
+    lines = [_outcome(verdict, view), *lines]
+    if effects := words.fatigue_effects(fatigue):
+        lines.append(f"**Now:** {', '.join(effects)}.")
+    if seen.unused_fp:
+        lines.append(_UNUSED_FP)
+    if seen.ht_roll_due:
+        lines.append("**Roll HT** against a lasting injury from the Extra Effort.")
+    spent = str(verdict.fp_spent)
+    if fatigue.tireless:
+        spent += " (never tires)"
+    elif fatigue.current is not None:
+        spent += f" ({words.number(fatigue.current)}/{fatigue.maximum} left)"
+    next_try = "" if fatigue.down else cost_of_a_retry(verdict.attempts, tires=not fatigue.tireless)
+    fields = [*fields, attempt_field(verdict, next_try), Field("FP spent", spent)]
+    colour = verdict_colour(verdict.opened) if seen.outcome.counted else Colour.NEUTRAL
+    return Drawing(title, lines, fields, colour)
 
 
 def _outcome(verdict: Verdict, view: ForceView) -> str:
     """The card's first line, with the margin if the viewer may know it."""
     if _seen(view).outcome is Outcome.COLLAPSES:
-        return words.outcome(False, "too exhausted to try")
+        return words.outcome("too exhausted to try", success=False)
     if not isinstance(view, Forced):
         return bare_outcome(verdict)
     attempt = view.attempt
@@ -241,13 +219,15 @@ def _outcome(verdict: Verdict, view: ForceView) -> str:
         return GIVES_WAY
     if attempt.faces:
         return chances.outcome(GurpsRoll(view.target, attempt.faces))
-    return words.outcome(False, "the Extra Effort fails, so there is no roll")
+    return words.outcome("the Extra Effort fails, so there is no roll", success=False)
 
 
-def working(approach: Approach, door: tuple[Construction, int] | None = None, gain: int = 0) -> str:
+def working(
+    approach: Approach, door: Construction | None = None, penalty: int = 0, gain: int = 0
+) -> str:
     """The sum that gave the target, with every term, since Discord can lose a typed word.
 
-    `door` is its construction and penalty, if the viewer may know them.
+    `door` and its `penalty` are given if the viewer may know them. `gain` is from Extra Effort.
     """
     forcer = approach.forcer
     text = words.working(f"ST {forcer.st}", {"Lifting ST": forcer.lifting})
@@ -263,59 +243,71 @@ def working(approach: Approach, door: tuple[Construction, int] | None = None, ga
     }
     text = words.working(text, terms)
     if door:
-        construction, penalty = door
         # The record does not say whether a door that has only a number was called stuck.
-        kind = "door" if construction.stuck and construction.modifier else describe(construction)
+        kind = "door" if door.stuck and door.modifier else describe(door)
         text += f" · {kind} {signed(penalty) if penalty else '(no penalty)'}"
     return words.working(text, {"retry": -approach.earlier, "modifier": approach.modifier})
 
 
 def _will_rolls(
     approach: Approach, will_roll: SuccessRoll | None, effort: EffortRoll | None
-) -> list[str]:
-    """Lines about the Will rolls for exhaustion and Extra Effort."""
-    lines = []
+) -> Iterator[str]:
+    """Yield lines about the Will rolls for exhaustion and for Extra Effort."""
     if will_roll:
         result = "keeps going" if will_roll.success else "collapses"
-        lines.append(f"**Exhausted:** Will {will_roll.target}, rolled {will_roll.total}: {result}.")
+        yield f"**Exhausted:** Will {will_roll.target}, rolled {will_roll.total}: {result}."
     elif approach.fatigue.exhausted and approach.forcer.will is None:
-        lines.append(
-            "**A Will roll is due** at 0 FP or less; failure is collapse. "
-            "Give `will` to have it rolled."
-        )
+        yield _WILL_ROLL_DUE
     if effort:
         roll = effort.roll
         if roll.critical_failure:
             result = "it backfires, and the attempt fails"
+        elif roll.critical_success:
+            result = "gained, at no cost"
         elif roll.success:
-            result = "gained, at no cost" if roll.critical_success else "gained, for 1 FP"
+            result = "gained, for 1 FP"
         else:
             result = "no gain, and 1 FP spent"
         motivated = " (motivated +5)" if effort.motivated else ""
-        lines.append(
+        yield (
             f"**Extra Effort +{effort.asked}:** Will target {roll.target}{motivated}, "
             f"rolled {roll.total}: {result}."
         )
-    return lines
 
 
-def _drawing(verdict: Verdict, seen: HiddenForce, lines: list[str], fields: list[Field]) -> Drawing:
-    """Add the title, fatigue and attempt count that every forcing card has."""
-    fatigue = seen.fatigue
-    who = f"{verdict.who} collapses" if seen.outcome is Outcome.COLLAPSES else verdict.who
-    title = words.verdict(who, verdict.door, "opens" if verdict.opened else "holds")
-    if states := words.condition(fatigue):
-        lines.append(f"**Now:** {', '.join(states)}.")
-    if seen.unused_fp:
-        lines.append(_UNUSED_FP)
-    if seen.ht_roll_due:
-        lines.append("**Roll HT** against a lasting injury from the Extra Effort.")
-    spent = str(verdict.fp_spent)
-    if fatigue.tireless:
-        spent += " (never tires)"
-    elif fatigue.current is not None:
-        spent += f" ({words.number(fatigue.current)}/{fatigue.maximum} left)"
-    next_try = "" if fatigue.down else cost_of_a_retry(verdict.attempts, tires=not fatigue.tireless)
-    fields += [attempt_count(verdict, next_try), Field("FP spent", spent)]
-    colour = verdict_colour(verdict.opened) if seen.outcome.counted else Colour.NEUTRAL
-    return Drawing(title, lines, fields, colour)
+def out_of_reach(approach: Approach, door: Construction, penalty: int) -> Iterator[str]:
+    """Yield lines that explain why a door cannot be tried, and what might help."""
+    yield (
+        "Under 3 allows no roll, so nothing is spent. It would take a score of "
+        f"**{words.number(LOWEST_TARGET - penalty)}**, and this is {words.number(approach.score)}."
+    )
+    if minutes := _rest_needed(approach, penalty):
+        yield f"- `/rest minutes:{minutes}` gives you the strength to try."
+    else:
+        worth_picking = door.lock and door.unlocked() != door
+        yield f"- Such a door is better {'picked or ' if worth_picking else ''}battered down."
+        yield "- Others can heave with you: add `helpers`."
+    if effort := effort_to_reach(approach, door):
+        yield f"- {_effort_advice(approach, effort)}"
+
+
+def _rest_needed(approach: Approach, penalty: int) -> int:
+    """The minutes of rest that would bring the target up to 3, or 0 if rest would not."""
+    fatigue = approach.fatigue
+    if not (fatigue.very_tired and fatigue.maximum):
+        return 0
+    most_lost_at_full_strength = 2 * fatigue.maximum // 3
+    to_regain = fatigue.lost - most_lost_at_full_strength
+    rested = replace(approach, fatigue=fatigue.recover(to_regain))
+    return to_regain * MINUTES_PER_FP if rested.score + penalty >= LOWEST_TARGET else 0
+
+
+def _effort_advice(approach: Approach, effort: Effort) -> str:
+    advice = f"Extra Effort of +{effort.amount} could reach 3"
+    if effort.motivated:
+        advice += " if motivated"
+    modifier = effort.will_modifier(approach.strength, approach.fatigue)
+    if approach.forcer.will is not None:
+        return f"{advice}, on a Will roll of {approach.forcer.will + modifier} or less."
+    least = max(LOWEST_TARGET - modifier, 1)
+    return f"{advice}, on a roll of Will {signed(modifier)}. That takes Will {least} or more."
