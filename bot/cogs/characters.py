@@ -78,7 +78,6 @@ class Characters(Cog):
 
 
 async def _save(request: Request, options: SetOptions) -> None:
-    """Save what a line or a form says of a character, and show the sheet."""
     changes = Changes(shared.typed_stats(options).without(("skills",)), options.skills)
     shown = await request.write(characters.set_stats, options.name, changes)
     await request.reply.private(cards.character(shown, "Saved.", typed=options.skills or ""))

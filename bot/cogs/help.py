@@ -16,12 +16,10 @@ from bot.table.table import Table
 
 
 def _audience(table: Table) -> Audience:
-    """Return what help is tailored to: the table's system, and whether the caller is a GM."""
     return Audience(table.settings.system, table.is_gm)
 
 
 def _topics(table: Table) -> list[str]:
-    """Return the topics that autocomplete offers the caller."""
     return pages.suggestions(_audience(table), Commands(_usages(), {}))
 
 

@@ -261,6 +261,13 @@ class Table:
         if self.is_gm and asked < self.state.imported:
             raise Refusal("That button is out of date: a file has been imported since.")
 
+    def begin_new_game(self) -> None:
+        """Put the party in no room and at no door, and make every earlier card out of date."""
+        self.state.room = None
+        self.state.current_door = None
+        self.state.hidden_door = None
+        self.state.began = self.caller.ref
+
     def in_this_game(self, entry: Entry) -> bool:
         """Return whether an entry was made since the game was last reset."""
         return entry.ref > self.state.began

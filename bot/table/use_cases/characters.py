@@ -188,7 +188,6 @@ def _save(table: Table, name: str, sheet: Sheet) -> Character:
 
 
 def _activate(table: Table, character: Character) -> CharacterShown:
-    """Make a character the caller's active one here, and return it for display."""
     save_player(table, character)
     table.store.characters.mark_used(character.id, table.caller.ref, as_gm=table.is_gm)
     if not table.is_gm:  # A GM's characters join the table only when they act.
@@ -197,7 +196,6 @@ def _activate(table: Table, character: Character) -> CharacterShown:
 
 
 def _shown(table: Table, character: Character) -> CharacterShown:
-    """Return a character for display, with its stats and fatigue at this table."""
     active = active_character(table) == character
     actor = actor_for(table, Name(character.name))
     return CharacterShown(character.name, sheet_of(actor), active, actor.fatigue)
@@ -228,7 +226,6 @@ def change_fp(
 
 
 def _to_reach(fatigue: Fatigue, left: int, maximum: int) -> int:
-    """Return the change in FP that would leave `left` out of `maximum`."""
     if fatigue.current is None:
         raise Refusal(f"No maximum FP is known. Save it first, with `/character set fp:{maximum}`.")
     if fatigue.maximum != maximum:

@@ -98,7 +98,6 @@ def status(table: Table) -> Status:
 
 
 def _character_status(table: Table, actor: Actor) -> CharacterStatus:
-    """Return a character's fatigue as the caller knows it, and whether players cannot see it."""
     fatigue = known_fatigue(table, with_character(table, actor))
     return CharacterStatus(actor.name, fatigue, unseen=is_npc(table, actor) or not actor.met)
 

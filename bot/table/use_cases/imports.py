@@ -38,7 +38,7 @@ _ROOMS_NOT_DOORS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Contents:
+class _Contents:
     """Doors, secrets and described rooms, each by its keys."""
 
     doors: dict[DoorKeys, Door] = field(default_factory=dict)
@@ -47,7 +47,6 @@ class Contents:
 
     @property
     def is_empty(self) -> bool:
-        """Whether there is nothing at all."""
         return not (self.doors or self.secrets or self.rooms)
 
     def things(self) -> Things:
@@ -82,7 +81,7 @@ class ImportPlan:
 
     deleted: Things
     """All that the file replaces, or else the doors that start afresh in other rooms."""
-    written: Contents
+    written: _Contents
     leftovers: Things
     """What is prepared and not in the file. It stays, unless the GM then asks to remove it."""
     report: DungeonImported
@@ -97,7 +96,7 @@ class Snapshot:
     table_id: int
     settings: TableSettings
     partys_room: str | None
-    prepared: Contents
+    prepared: _Contents
     known_doors: set[int]
     """The ids of the doors that the party knows of."""
     fingerprint: int
@@ -117,7 +116,7 @@ def snapshot(table: Table) -> Snapshot:
     """Return all that an import is planned against, for a GM."""
     table.require_gm()
     store = table.store
-    prepared = Contents(
+    prepared = _Contents(
         doors=store.doors.by_keys(table.id),
         secrets=store.features.by_key(table.id),
         rooms=store.rooms.by_key(table.id),
@@ -177,10 +176,7 @@ def apply_import(table: Table, plan: ImportPlan) -> DungeonImported:
         store.rooms.save_all(table.id, plan.written.rooms)
     state.imported = table.caller.ref
     if plan.report.replaced:
-        state.room = None
-        state.current_door = None
-        state.hidden_door = None
-        state.began = table.caller.ref
+        table.begin_new_game()
         store.discoveries.clear(table.id)
     if state.room:
         store.doors.face(table.id, state.room)
@@ -200,18 +196,18 @@ class _Planner:
     def __init__(self, snapshot: Snapshot, file: DungeonFile, choice: ImportChoice) -> None:
         self.snapshot = snapshot
         self.choice = choice
-        self.stored = Contents() if choice is ImportChoice.REPLACE else snapshot.prepared
+        self.stored = _Contents() if choice is ImportChoice.REPLACE else snapshot.prepared
         if choice is ImportChoice.APART:
             self.file = imports.set_apart(file, self.stored.room_keys())
             self.matches = {}
         else:
             self.file = file
             self.matches = imports.match_doors(file.doors, self.stored.doors)
-        self.written = Contents()
+        self.written = _Contents()
         self.written_rows: list[tuple[Place, DoorSpec | Feature]] = []
-        self.changed = Contents()
+        self.changed = _Contents()
         """The stored things that a row changes, as they are now."""
-        self.moved = Contents()
+        self.moved = _Contents()
         """The stored doors that a row takes out of one of their rooms."""
         self.faults = list(file.faults)
         self.doubts = list(file.doubts)
@@ -297,19 +293,19 @@ class _Planner:
                 if row.key in self.stored.rooms:
                     self.changed.rooms[row.key] = old
 
-    def _leftovers(self) -> Contents:
+    def _leftovers(self) -> _Contents:
         """Return what is stored and has no row in the file."""
         stored = self.stored
         doors = set(self.matches.values())
         secrets = {row.key for row in self.file.secrets}
         rooms = {row.key for row in self.file.rooms}
-        return Contents(
+        return _Contents(
             {keys: door for keys, door in stored.doors.items() if keys not in doors},
             {keys: secret for keys, secret in stored.secrets.items() if keys not in secrets},
             {name: room for name, room in stored.rooms.items() if name not in rooms},
         )
 
-    def _report(self, leftovers: Contents) -> DungeonImported:
+    def _report(self, leftovers: _Contents) -> DungeonImported:
         """Return what to tell the GM, or refuse a dungeon that would be over a limit."""
         file = self.file
         doors = Counts(

@@ -66,7 +66,6 @@ def _doors_in(table: Table, room: str) -> list[Door]:
 
 
 def _report(table: Table, room: str, doors: list[Door], secrets: list[RoomFeature]) -> RoomReport:
-    """Return a room's report, with its doors and secrets in the order given."""
     features = tuple(secret.feature for secret in secrets)
     prepared = tuple(door_for_gms(table, door) for door in doors)
     described = table.store.rooms.get(table.id, room)

@@ -63,9 +63,10 @@ def _meant(table: Table, name: Name) -> str:
     """
     rooms = table.store.outline.rooms(table.id)
     # Room 2 may be empty. It is not short for 2a, or a typo for Room 3.
-    meant = [] if name.key[-1].isdigit() else matching(name.text, rooms)[: limits.MEANINGS - 1]
+    ends_in_a_number = name.key[-1].isdigit()
+    meant = [] if ends_in_a_number else matching(name.text, rooms)[: limits.MEANINGS - 1]
     if len(meant) == 1 and key(meant[0]).removeprefix("the ") == name.key.removeprefix("the "):
-        return meant[0]
+        return meant[0]  # They differ only by "the".
     if not meant:
         near = nearest(name.text, rooms, 0.75)
         if near is None:
@@ -147,7 +148,6 @@ def take_exit(table: Table, handle: int, moves: int) -> Outgoing:
 
 
 def _may_move(table: Table) -> bool:
-    """Return whether the caller may take the party to another room."""
     return table.is_gm or table.settings.tell is Tell.AUTO
 
 
@@ -282,7 +282,6 @@ def _sort_key(heading: Heading) -> tuple[str, bool, str, int]:
 
 
 def _key_line(table: Table, heading: Heading) -> KeyLine:
-    """Load what a heading stands for, as one line of the list."""
     if heading.door_key == "":  # A room's description.
         room = table.store.rooms.get(table.id, KeyedName(heading.room_key, heading.room_key))
         return room.name, room

@@ -59,6 +59,7 @@ def search(
     if actor.stranger and stats.intelligence is None and stats.wisdom is None:
         raise Refusal(unknown_actor_message(table, actor, "`intelligence` or `wisdom`"))
     save_actor(table, actor, visibility)
+
     old_school = sets_difficulty or params.stats != Sheet()
     rolled = None if old_school else _gurps_roll(table, actor, params.modifier)
     if rolled is None:
@@ -78,6 +79,7 @@ def search_from_card(table: Table, ref: int, shown: int) -> Outgoing:
         raise Refusal("The party has moved on from there. `/search` searches where it is now.")
     caller = table.caller
     cards = table.store.cards
+    # A search that the pressed card did not yet show may be the first half of a double tap.
     not_shown = max(cards.count_searches_since(room) - shown, 0)
     since = cards.searches_since(room, most=min(not_shown, limits.AT_ONCE))
     own_times = [entry.at for entry in since if entry.user_id == caller.user_id]
@@ -114,11 +116,12 @@ def _unfound(table: Table) -> list[Findable]:
         return things
     for door in table.store.doors.in_room(table.id, room):
         spec = door.spec
+        has_untold_trap = door.trap and not door.condition.trap_told
         if door.unfound:
             things.append(
                 Findable.at_door(Source.DOOR, door.id, door.title, spec.concealed, spec.works)
             )
-        elif spec.opening and in_reach(table, door) and door.trap and not door.condition.trap_told:
+        elif has_untold_trap and spec.opening and in_reach(table, door):
             # An opening has no **Check for traps**.
             things.append(judging.sought_at(door, Source.TRAP))
     things.extend(

@@ -166,10 +166,7 @@ def reset(table: Table, asked: int, what: Reset) -> Steps | None:
     table.confirm(asked)
     table.store.owed.clear(table.id)
     if what is not Reset.ATTEMPTS:
-        table.state.room = None
-        table.state.current_door = None
-        table.state.hidden_door = None
-        table.state.began = table.caller.ref
+        table.begin_new_game()
         table.state.feature = None
         table.state.improvised = 0
     return privacy.start(_reset_steps(table, what))

@@ -193,19 +193,21 @@ def open_or_shut(
         if announce:
             table.first_sights.allow(door.title)
         elif keeps_it_quiet or not opened:
-            return _move(table, door, Visibility.UNSEEN, opened=opened, bar=bar)
+            return _set_open_or_shut(table, door, Visibility.UNSEEN, opened=opened, bar=bar)
     elif announce is False:
         raise Refusal(f"The party knows of {escape(door.title)}, so it would see it open.")
     # A bar tells of a secret strength. So would answering privately only when there is one.
     discreet = door.spec.secret and not opened
-    return _move(table, door, Visibility.OPEN, opened=opened, bar=bar, discreet=discreet)
+    return _set_open_or_shut(
+        table, door, Visibility.OPEN, opened=opened, bar=bar, discreet=discreet
+    )
 
 
 def open_or_shut_from_card(table: Table, ref: int, *, opened: bool) -> Outgoing:
     """Open or shut the door on a GM's card, privately if the party does not know of it."""
     table, door = door_for_gm(table, ref)
     visibility = Visibility.OPEN if party_knows(door) else Visibility.UNSEEN
-    return _move(table, door, visibility, opened=opened)
+    return _set_open_or_shut(table, door, visibility, opened=opened)
 
 
 def disarm(table: Table, ref: int) -> Outgoing:
@@ -231,7 +233,7 @@ def door_for_gm(table: Table, ref: int) -> tuple[Table, Door]:
     return table, door
 
 
-def _move(
+def _set_open_or_shut(
     table: Table,
     door: Door,
     visibility: Visibility,
@@ -240,7 +242,6 @@ def _move(
     bar: Bar = None,
     discreet: bool = False,
 ) -> Outgoing:
-    """Open or shut a door, record it and publish it."""
     if door.spec.opening:
         raise Refusal(f"Nothing to do: {escape(door.title)} is an opening, and is always open.")
     grade = bar if isinstance(bar, Grade) else None

@@ -49,7 +49,8 @@ def undo(table: Table, who: Name | None) -> list[UndoneEntry]:
     latest, followed_by = table.store.ledger.latest_action(table.id, user_id)
     if who and undoable:
         # Their user's latest entry may be an older one, or another character's.
-        theirs = undoable[0][0]
+        newest_action = undoable[0]
+        theirs = newest_action[0]
         if latest is None or latest.id < theirs.id or latest.actor_id not in (None, *actor_ids):
             latest = theirs
             followed_by = None
@@ -120,8 +121,10 @@ def _undoable(table: Table, actor_ids: Iterable[int], user_id: int | None) -> li
     ledger = table.store.ledger
     entries = list(filter(None, map(ledger.last_undoable, actor_ids)))
     change = ledger.last_door_change(table.id, user_id) if user_id else None
-    if change and table.in_this_game(change) and (table.is_gm or for_players(change)):
-        entries.append(change)
+    if change and table.in_this_game(change):
+        may_know_of_it = table.is_gm or for_players(change) is not None
+        if may_know_of_it:
+            entries.append(change)
     actions: dict[int, _Action] = {}
     for entry in sorted(entries, key=lambda entry: entry.id):
         actions.setdefault(entry.ref, []).append(entry)
@@ -149,7 +152,7 @@ def _obstacle(table: Table, action: _Action) -> str | None:
             continue
         try:
             door = _unchanged_door(table, entry, before)
-            _condition_without(door.condition, before)
+            _condition_without(door.condition, before)  # Only to see whether it refuses.
         except Refusal as refusal:
             return str(refusal)
     return None
@@ -193,7 +196,6 @@ def _is_hidden(entry: Entry) -> bool:
 
 
 def _restore_actor(table: Table, actor: Actor, before: UndoSnapshot) -> None:
-    """Put back an actor's fatigue, remembered stats and last doors, and save the actor."""
     actor.fatigue = before.fatigue
     if before.typed is not None:
         actor.typed = before.typed
