@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from copy import copy
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar, overload
 
@@ -28,57 +29,44 @@ class _HasValues(Protocol):
     given: dict[str, Any]
 
 
+@dataclass(eq=False)
 class Option(Generic[T]):
     """One option of a command, declared as an attribute of an `Options` class.
 
     On an instance of that class, the attribute is the value that was read, or None.
     """
 
+    description: str
+    read: Callable[[str], T]
+    suggestions: Suggestions = ()
+    _: KW_ONLY
+    aliases: Sequence[str] = ()
+    """Other names for it, of one word or several."""
+    hints: Sequence[str] = ()
+    """Words that may mean it, and are asked about."""
+    bare: Sequence[str] = ()
+    """Values that need no key, such as `locked`."""
+    alone: re.Pattern[str] | None = None
+    """The same, as a pattern: a signed number is a modifier."""
+    signed: bool = True
+    """False for a score, where the sign in `ST-14` is asked about."""
+    system: System | None = None
+    """The game that it belongs to, which settles a word that both games use."""
+    says: str = ""
+    """How a button puts a value in words, such as `{} lock`, if not after the option's name."""
+    needed: bool = False
+    """Whether a line with any words must give it. Discord may still send the command bare."""
+    required: bool = False
+    """Whether Discord insists on it, which makes it `needed` too."""
     kind: Any = str
     """The type that Discord is told."""
+    name: str = field(default="", init=False)
+
     autocompletes = True
     """Whether Discord offers its suggestions. Any stored names settle doubts either way."""
 
-    def __init__(
-        self,
-        description: str,
-        read: Callable[[str], T],
-        suggestions: Suggestions = (),
-        *,
-        aliases: Sequence[str] = (),
-        hints: Sequence[str] = (),
-        bare: Sequence[str] = (),
-        alone: re.Pattern[str] | None = None,
-        signed: bool = True,
-        system: System | None = None,
-        required: bool = False,
-        needed: bool = False,
-        says: str = "",
-    ) -> None:
-        """Declare an option whose value `read` parses. The keywords guide the grammar.
-
-        aliases: other names for it, of one word or several.
-        hints: words that may mean it, and are asked about.
-        bare: values that need no key, such as `locked`.
-        alone: the same, as a pattern: a signed number is a modifier.
-        signed: False for a score, where the sign in `ST-14` is asked about.
-        system: the game it belongs to, which settles a word that both games use.
-        needed: no line can do without it, though Discord lets the command be sent bare.
-        says: how a button puts a value in words, such as `{} lock`, if not after the option's name.
-        """
-        self.name = ""
-        self.description = description
-        self.read = read
-        self.suggestions = suggestions
-        self.aliases = aliases
-        self.hints = hints
-        self.bare = bare
-        self.alone = alone
-        self.signed = signed
-        self.system = system
-        self.required = required
-        self.needed = required or needed
-        self._says = says
+    def __post_init__(self) -> None:
+        self.needed = self.needed or self.required
 
     def __set_name__(self, owner: type, attribute: str) -> None:
         """Name the option for its attribute, less the underscore of a keyword such as `for_`.
@@ -133,8 +121,8 @@ class Option(Generic[T]):
 
     def in_words(self, value: T, typed: str) -> str:  # noqa: ARG002
         """How a question's button says that this option has `value`, read from `typed`."""
-        if self._says:
-            return self._says.format(typed)
+        if self.says:
+            return self.says.format(typed)
         name = self.name.upper() if len(self.name) == 2 else self.name  # ST, DX
         return name if typed in ("yes", self.name) else f"{name} {typed}"
 
@@ -199,8 +187,7 @@ class DiscordOption(Option[T]):
     """An option whose value is chosen in Discord's own picker, such as a user or a file."""
 
     def __init__(self, description: str, kind: Any) -> None:
-        super().__init__(description, self._refuse_text, required=True)
-        self.kind = kind
+        super().__init__(description, self._refuse_text, required=True, kind=kind)
 
     def _refuse_text(self, _: str) -> T:
         raise Unreadable("a choice from Discord's own list")

@@ -168,7 +168,8 @@ class Options:
         """The answers that add `key:value` words, of those whose keys this command takes."""
         answers = {}
         for meaning in meanings:
-            additions = dict(word.partition(":")[::2] for word in meaning.split())
+            pairs = (word.partition(":") for word in meaning.split())
+            additions = {name: text for name, _, text in pairs}
             if not additions.keys() <= self.declared.keys():
                 continue
             answer = self._copy()
@@ -315,7 +316,7 @@ def _read_with_blind_mark(option: Option[Any], text: str, line: LineContext) -> 
     if hidden is None or is_mere_text or not marks:
         return _read(option, text, line)
     for mark in reversed(marks):
-        start, end = mark.span(mark.lastindex or 0)
+        start, end = mark.span(mark.lastindex or 0)  # The group that matched has the `!` alone.
         text = text[:start] + text[end:]
     readings = _read(option, text, line) if text else [Reading()]
     if hidden.name in line.keyed or readings[0].sets(hidden):

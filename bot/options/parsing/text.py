@@ -119,7 +119,7 @@ class FreeText(Verbatim[T]):
 
     def tail_is_options(self, tail: Tail, line: LineContext) -> bool:  # noqa: ARG002
         """Whether `tail` is plainly options, and no part of the text."""
-        return tail.has_a_number
+        return tail.readings[0].plain and tail.has_a_number
 
     def tail_is_text(self, tail: Tail, line: LineContext) -> bool:  # noqa: ARG002
         """Whether `tail` is plainly part of the text, though it could be read as options."""
@@ -180,7 +180,7 @@ class Prose(FreeText[str]):
             return self.whole(text, line)
         if len(line.keyed) == 1 and len(text) <= limits.NAME:
             tail = _longest_tail(self, text, line)
-            if tail and not tail.head and tail.readings[0].plain and tail.has_a_number:
+            if tail and not tail.head and self.tail_is_options(tail, line):
                 return tail.readings
         return self._unless_it_ends_in_a_value(text, line)
 
