@@ -70,6 +70,10 @@ class Chance:
             good_faces = self.sides - lowest_good_face + 1
         return Fraction(min(max(good_faces, 0), self.sides), self.sides)
 
+    def eased(self, modifier: int) -> Self:
+        """This chance, with `modifier` more faces of its die that succeed."""
+        return replace(self, addend=self.addend + modifier)
+
     def roll(self, dice: Dice) -> "ChanceRoll":
         return ChanceRoll(self, dice.randint(1, self.sides))
 
@@ -171,11 +175,6 @@ class Searcher:
 
 
 LISTEN = Chance.die(1, 6)
-
-
-def eased(chance: Chance, modifier: int) -> Chance:
-    """`chance` with `modifier` more faces of its die that succeed."""
-    return replace(chance, addend=chance.addend + modifier)
 
 
 def method_of(skill: Chance) -> Method:

@@ -19,7 +19,7 @@ from bot.cards.card import (
 )
 from bot.cards.forms import Checkbox, Form, FormInput, Menu, Radios, TextArea, TextBox
 from bot.cards.words import sentence
-from bot.model.doors import NEW_DOORS, Condition, Door, DoorState, describe_for
+from bot.model.doors import NEW_DOORS, Door, DoorState, describe_for
 from bot.model.plans import door_cells
 from bot.model.results import PreparedDoor
 from bot.model.settings import System
@@ -194,7 +194,7 @@ def new_door_menu(system: System) -> ButtonMenu:
     system_number = list(System).index(system)
     choices = []
     for which, spec in enumerate(NEW_DOORS[system]):
-        label = sentence(describe_for(system, spec, Condition()))
+        label = sentence(describe_for(system, Door(table_id=0, spec=spec)))
         choices.append(Button(label, Action.NEW_DOOR, system_number, which=which))
     return ButtonMenu("New door", choices)
 

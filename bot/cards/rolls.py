@@ -19,7 +19,6 @@ from bot.model.rolls import (
 from bot.model.traits import chance_text
 from bot.text import clip, escape, listed, plural, signed, with_mentions
 from rules.dice import Result, Throw
-from rules.oldschool import eased
 
 _ROOM_FOR_DICE = 3000
 _ROOM_FOR_A_HEADING = 300
@@ -182,7 +181,7 @@ def _old_school_check(view: ChanceCheck) -> Drawing:
     roll = DieRoll(view.roll.chance, view.roll.face)
     chance = roll.chance
     if chance.target is None:
-        own_chance = chance_text(eased(chance, -view.modifier))
+        own_chance = chance_text(chance.eased(-view.modifier))
         if view.default:
             own_chance += " (default)"
         target = f"{chance.addend} or less"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
-from functools import lru_cache
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -22,6 +22,7 @@ File: TypeAlias = tuple[str, bytes]
 
 EXAMPLE = "example"
 """Typed alone, it imports the example dungeon. As a `file:`, it is that dungeon."""
+_EXAMPLE_FILE = files("bot") / "files" / "example.csv"
 _PICKED = re.compile(r"(?<!\S)([@#])([\w-]+)")
 
 
@@ -34,23 +35,6 @@ def from_disk(typed: str) -> File:
         return path.name, path.read_bytes()
     except OSError as error:
         raise Mistyped(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _example() -> File:
-    """Return the example dungeon's name and contents."""
-    dungeon = files("bot") / "files" / "example.csv"
-    return dungeon.name, dungeon.read_bytes()
-
-
-@lru_cache(maxsize=1)  # Every line typed needs them, and discord.py builds them afresh each time.
-def _options_by_command(
-    *commands: app_commands.Command[Any, ..., Any],
-) -> dict[str, dict[str, app_commands.Parameter]]:
-    """Return each command's options by name, under the command's full name."""
-    return {
-        command.qualified_name: {each.display_name: each for each in command.parameters}
-        for command in commands
-    }
 
 
 class SimulatedTable:
@@ -70,7 +54,6 @@ class SimulatedTable:
         self.gm_channel = self.guild.create_text_channel("gm-only", overwrites=only_gm)
 
     def join(self, name: str, *roles: simcord.RoleHandle) -> simcord.MemberActor:
-        """Add a member to the server."""
         member = self.guild.add_member(self.env.create_user(name), roles=roles)
         self.people[name.lower()] = member
         return member
@@ -80,12 +63,16 @@ class SimulatedTable:
         """The bot's slash commands, subcommands included."""
         bot = self.env.bot
         assert isinstance(bot, Crowbar)
-        return [each for each in bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
+        in_the_tree = bot.tree.walk_commands()
+        return [command for command in in_the_tree if isinstance(command, app_commands.Command)]
 
-    @property
+    @cached_property
     def commands(self) -> dict[str, dict[str, app_commands.Parameter]]:
         """Each command's options by name, under the command's full name."""
-        return _options_by_command(*self.listed)
+        return {
+            command.qualified_name: {option.display_name: option for option in command.parameters}
+            for command in self.listed
+        }
 
     def read(
         self,
@@ -94,23 +81,23 @@ class SimulatedTable:
         entered: Entered = Entered.TYPED,
     ) -> tuple[str, dict[str, Any], str]:
         """Split a line as `split` does, then turn values into people, channels and files."""
-        commands = self.commands
         if line.lower() == EXAMPLE:
             line = f"/door import file:{EXAMPLE}"
-        name, values, lost = split(line, commands, entered)
-        picked: dict[str, Any] = {}
-        for option in commands[name].values():
-            text = values.get(option.display_name, "")
-            if option.type is AppCommandOptionType.attachment and (text or option.required):
-                picked[option.display_name] = (
-                    _example() if text.lower() == EXAMPLE else open_file(text)
-                )
+        command, values, lost = split(line, self.commands, entered)
+        picked: dict[str, Any] = dict(values)
+        for name, option in self.commands[command].items():
+            text = values.get(name, "")
+            is_a_file = option.type is AppCommandOptionType.attachment
+            if is_a_file and text.lower() == EXAMPLE:
+                picked[name] = _EXAMPLE_FILE.name, _EXAMPLE_FILE.read_bytes()
+            elif is_a_file and (text or option.required):
+                picked[name] = open_file(text)
             elif text:
-                picked[option.display_name] = self._picked(option, text)
+                picked[name] = self._picked(option, text)
             elif option.required:
-                needed = f"{option.display_name}. {option.description}"
-                raise Mistyped(f"Discord will not send /{name} without its {needed}.")
-        return name, {key: picked[key] for key in values | picked}, lost
+                needed = f"{name}. {option.description}"
+                raise Mistyped(f"Discord will not send /{command} without its {needed}.")
+        return command, picked, lost
 
     def pickable(self) -> dict[str, Any]:
         """Return what the picker of a user or a role lists, by name."""
@@ -122,7 +109,8 @@ class SimulatedTable:
             # The `@` and `#` pickers do not work where autocomplete does.
             return text if option.autocomplete else _PICKED.sub(self._mention, text)
         known = self.pickable()
-        if (picked := known.get(text.lstrip("@").lower(), known.get(text))) is None:
+        picked = known.get(text.lstrip("@").lower()) or known.get(text)  # `@everyone` has its sign.
+        if picked is None:
             raise Mistyped(f"{option.display_name} must be one of: {', '.join(known)}.")
         return picked
 

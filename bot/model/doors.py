@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, structs
@@ -130,7 +129,8 @@ class DoorKeys(NamedTuple):
 
 def door_keys(name: str, spec: DoorSpec) -> DoorKeys:
     """Return the keys of a door that has this name and spec."""
-    return DoorKeys(key(name), spec.back and key(spec.back), *map(key, spec.room))
+    back = key(spec.back) if spec.back else None
+    return DoorKeys(key(name), back, *map(key, spec.room))
 
 
 def door_label(name: str, spec: DoorSpec) -> KeyedName:
@@ -214,7 +214,10 @@ class Door:
 
     def name_from(self, side: int) -> str | None:
         """Return the door's name as seen from its first room (0) or its second (1)."""
-        return self.spec.back if side and self.spec.back and self.spec.room[1:] else self.name
+        has_two_sides = len(self.spec.room) > 1
+        if side and has_two_sides and self.spec.back:
+            return self.spec.back
+        return self.name
 
     def name_in(self, room: str | None) -> str:
         """Return the door's name as seen from the room that is called `room`."""
@@ -229,12 +232,27 @@ class Door:
     @property
     def construction(self) -> Construction | None:
         """What holds the door shut now, after any picking or barring in play."""
-        return current_construction(self.spec, self.condition)
+        held_by = self.spec.construction
+        if held_by is None:
+            return None
+        if self.condition.bar or self.condition.unbarred:
+            held_by = replace(held_by, bar=self.condition.bar)
+        if self.spec.modifier:
+            held_by = replace(held_by, modifier=self.spec.modifier)
+        return held_by.unlocked() if self.condition.unlocked else held_by
+
+    @property
+    def opens_freely(self) -> bool:
+        """Whether nothing holds the door now: it is plain or unlocked, and has no bar."""
+        held_by = self.construction
+        if held_by is None or held_by.bar:
+            return False
+        return self.spec.plain or self.condition.unlocked
 
     @property
     def trap(self) -> str | None:
         """The door's trap, or None if it has none that is still set."""
-        return armed_trap(self.spec, self.condition)
+        return None if self.condition.disarmed or self.condition.sprung else self.spec.trap
 
     @property
     def unfound(self) -> bool:
@@ -252,29 +270,6 @@ class Door:
         self.condition = structs.replace(self.condition, opened_unseen=False)
 
 
-def current_construction(spec: DoorSpec, condition: Condition) -> Construction | None:
-    """Return what holds a door now: what was prepared, after any picking and barring in play."""
-    door = spec.construction
-    if door is None:
-        return None
-    if condition.bar or condition.unbarred:
-        door = replace(door, bar=condition.bar)
-    if spec.modifier:
-        door = replace(door, modifier=spec.modifier)
-    return door.unlocked() if condition.unlocked else door
-
-
-def opens_freely(spec: DoorSpec, condition: Condition) -> bool:
-    """Return whether nothing holds a door now: it is plain or unlocked, and has no bar."""
-    door = current_construction(spec, condition)
-    return door is not None and not door.bar and (spec.plain or condition.unlocked)
-
-
-def armed_trap(spec: DoorSpec, condition: Condition) -> str | None:
-    """Return a door's trap, unless it has been disarmed or has gone off."""
-    return None if condition.disarmed or condition.sprung else spec.trap
-
-
 def with_bar(spec: DoorSpec, condition: Condition, bar: Grade | None) -> Condition:
     """Return a door's condition once its bar is `bar`, or once it has none."""
     prepared = spec.construction.bar if spec.construction else None
@@ -283,42 +278,48 @@ def with_bar(spec: DoorSpec, condition: Condition, bar: Grade | None) -> Conditi
     return structs.replace(condition, bar=bar, unbarred=bar is None)
 
 
-@lru_cache(maxsize=256)
 def describe(door: Construction) -> str:
     """Name a door's parts, as in "heavy lock with light bar"."""
     parts = (door.lock, "lock"), (door.metal, "metalwork"), (door.bar, "bar")
     named = [f"{grade} {part}" for grade, part in parts if grade]
     if not named:
         return "stuck door"
-    return f"{named[0]} with {listed(named[1:])}" if named[1:] else named[0]
+    first, *others = named
+    return f"{first} with {listed(others)}" if others else first
 
 
 def feat_at(door: Construction, base: int | None = None) -> Feat:
     """Return the old-school feat that opens a door, at the GM's `base` percentage if given."""
-    feat = Feat.of(Task.STUCK if door.stuck else Task.BARS if door.metal else Task.LOCKED)
+    if door.stuck:
+        feat = Feat.of(Task.STUCK)
+    elif door.metal:
+        feat = Feat.of(Task.BARS)
+    else:
+        feat = Feat.of(Task.LOCKED)
     return feat if base is None else replace(feat, base=base, step=base)
 
 
-def describe_for(system: System, spec: DoorSpec, condition: Condition) -> str:
+def describe_for(system: System, door: Door) -> str:
     """Describe the present strength of a GM's door in one system's words."""
+    spec = door.spec
     if spec.opening:
         return "opening"
-    if opens_freely(spec, condition):
+    if door.opens_freely:
         return "plain door" if spec.plain else "unlocked door"
-    door = current_construction(spec, condition) or Construction()
-    if spec.unyielding and door.stuck:
-        kind = "door"
+    held_by = door.construction or Construction()
+    if spec.unyielding and held_by.stuck:
+        text = "door"
     elif system is System.GURPS:
-        kind = describe(door)
+        text = describe(held_by)
     else:
-        kind = _describe_as_a_feat(door)
+        text = _describe_as_a_feat(held_by)
     if system is System.GURPS:
-        kind += f" ({signed(door.penalty)})" if door.penalty else " (no penalty)"
+        text += f" ({signed(held_by.penalty)})" if held_by.penalty else " (no penalty)"
     if spec.target is not None:
-        kind += f", Target {spec.target}"
+        text += f", Target {spec.target}"
     if spec.base is not None:
-        kind += f", base {spec.base}%"
-    return kind
+        text += f", base {spec.base}%"
+    return text
 
 
 def _describe_as_a_feat(door: Construction) -> str:

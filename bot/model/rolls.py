@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 from rules.dice import Dice, Result
 from rules.gurps import LOWEST_TARGET, Contest, Faces, SuccessRoll
 from rules.gurps.success import throw_3d6
-from rules.oldschool import Chance, ChanceRoll, eased
+from rules.oldschool import Chance, ChanceRoll
 
 Level: TypeAlias = int | Chance
 """What a roll is made against: a GURPS skill level, or an old-school chance."""
@@ -42,7 +42,7 @@ class DieRoll(Struct, frozen=True, tag="die"):
 
     def modified(self, modifier: int) -> Self:
         """Return the same die against a chance that is eased by `modifier`."""
-        return structs.replace(self, chance=eased(self.chance, modifier))
+        return structs.replace(self, chance=self.chance.eased(modifier))
 
 
 Roll: TypeAlias = GurpsRoll | DieRoll

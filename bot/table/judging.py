@@ -16,7 +16,7 @@ from bot.model.traits import NamedLevel
 from bot.store.people import Actor
 from bot.table.stats import sheet_of
 from bot.table.table import Table
-from rules.oldschool import Chance, Method, eased, method_of
+from rules.oldschool import Chance, Method, method_of
 
 _MOST_FINDS = 20
 _ANY_MODIFIER = range(-100_000, 100_000)
@@ -79,7 +79,7 @@ def skill_roll(table: Table, actor: Actor, named: NamedLevel, modifier: int) -> 
         roll = roll_against(level + modifier, table.dice)
     else:
         shown = level.addend
-        roll = roll_against(eased(level, modifier), table.dice)
+        roll = roll_against(level.eased(modifier), table.dice)
     return SearchRoll(actor.name, {named.label: shown, "modifier": modifier}, roll)
 
 

@@ -275,7 +275,7 @@ def strength_in_words(table: Table, door: Door) -> str:
     """Describe a door's strength, secret or not: in the table's system, or as it was typed."""
     if not door.name:
         return door.spec.kind
-    return describe_for(table.settings.system, door.spec, door.condition)
+    return describe_for(table.settings.system, door)
 
 
 def door_for_players(table: Table, door: Door, who: str | None = None) -> DoorShown:

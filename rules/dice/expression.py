@@ -140,12 +140,7 @@ class Expression:
         if dice > MAX_DICE:
             raise LimitError(f"The limit is {MAX_DICE:,} dice, and that is {dice:,}.")
         if not isinstance(self.root, Pool):  # Only arithmetic can overflow, or divide by zero.
-            _bounds(self.root)
-
-    @property
-    def bounds(self) -> tuple[int, int]:
-        """The lowest and the highest total, with explosions stopped by the dice limit."""
-        return _bounds(self.root)
+            bounds(self.root)
 
     def __str__(self) -> str:
         return f"{self.repeats}#{self.root}" if self.repeats > 1 else str(self.root)
@@ -166,7 +161,8 @@ def _dice_in(node: Node) -> int:
     return 0
 
 
-def _bounds(node: Node) -> tuple[int, int]:
+def bounds(node: Node) -> tuple[int, int]:
+    """The lowest and the highest total, with explosions stopped by the dice limit."""
     match node:
         case int():
             return node, node
@@ -176,7 +172,7 @@ def _bounds(node: Node) -> tuple[int, int]:
             low, high = (0, 1) if node.compare else node.faces  # What one die can add.
             return min(low * fewest, low * most), high * most
         case Negative():
-            low, high = _bounds(node.operand)
+            low, high = bounds(node.operand)
             return -high, -low
         case Chain():
             return _chain_bounds(node)
@@ -184,9 +180,9 @@ def _bounds(node: Node) -> tuple[int, int]:
 
 def _chain_bounds(chain: Chain) -> tuple[int, int]:
     """Also refuses arithmetic that could divide by zero, or give too large a total."""
-    low, high = _bounds(chain.first)
+    low, high = bounds(chain.first)
     for op, operand in chain.rest:
-        least, most = _bounds(operand)
+        least, most = bounds(operand)
         # Refused before rolling, so that whether a roll is allowed never depends on its dice.
         if op == "/" and least <= 0 <= most:
             raise NotationError(f"Dividing by {_bracketed(operand)} risks a division by zero.")

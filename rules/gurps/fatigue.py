@@ -54,6 +54,13 @@ class Fatigue:
         """Collapsed or unconscious, until FP are positive."""
         return self.collapsed or self.unconscious
 
+    def refuse_if_down(self) -> None:
+        if self.down:
+            state = "is unconscious" if self.unconscious else "has collapsed"
+            raise RulesError(
+                f"This character {state} at {self.current} FP, and must rest until FP are positive."
+            )
+
     def weakened(self, strength: int) -> int:
         """`strength`, halved and rounded up when very tired."""
         return (strength + 1) // 2 if self.very_tired else strength

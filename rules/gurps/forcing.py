@@ -174,7 +174,7 @@ def force(
     """
     fatigue = approach.fatigue
     will = approach.forcer.will
-    refuse_if_down(fatigue)
+    fatigue.refuse_if_down()
 
     target = approach.target(door)
     will_target = effort.will_target(approach.strength, will, fatigue) if effort else 0
@@ -216,14 +216,6 @@ def force(
     elif secret:
         faces = throw_3d6(dice)
     return Attempt(approach, door, outcome, fatigue, fp_cost, faces, effort_roll, will_roll)
-
-
-def refuse_if_down(fatigue: Fatigue) -> None:
-    if fatigue.down:
-        state = "is unconscious" if fatigue.unconscious else "has collapsed"
-        raise RulesError(
-            f"This character {state} at {fatigue.current} FP, and must rest until FP are positive."
-        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rules import RulesError
 from rules.gurps.fatigue import STEPS, Effort
-from rules.gurps.forcing import Approach, Construction, refuse_if_down
+from rules.gurps.forcing import Approach, Construction
 from rules.gurps.success import BEST_TARGET, LOWEST_TARGET, critical_failure_chance, success_chance
 
 _IRON_WILL = 20  # Stands in for an unknown Will when asking what is possible at all.
@@ -39,7 +39,7 @@ def odds(
     approach: Approach, door: Construction, *, stuck_gives_way: bool = False, most: int = 50
 ) -> Odds:
     """The next `most` tries, without rest or Extra Effort, and with all that fatigue does."""
-    refuse_if_down(approach.fatigue)
+    approach.fatigue.refuse_if_down()
     tries: list[Try] = []
     still_trying = Fraction(1)  # The chance that the door is shut and the character on their feet.
     opened = Fraction(0)

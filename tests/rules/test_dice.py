@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from icepool import d
 
 from rules.dice import LimitError, NotationError, ScriptedDice, parse, roll
+from rules.dice.expression import bounds
 from tests.reference import cases
 
 # The case table describes these in words.
@@ -36,7 +37,7 @@ def test_the_case_table(typed, reading, lowest, highest, label):
     expression = parse(typed)
     assert (str(expression), expression.label) == (READINGS.get(reading, reading), label)
     ends = tuple(roll(expression, Extreme(pick))[0].total for pick in (min, max))
-    assert ends == expression.bounds == (int(lowest), int(highest))
+    assert ends == bounds(expression.root) == (int(lowest), int(highest))
 
 
 @pytest.mark.parametrize(
@@ -198,7 +199,7 @@ def test_any_text_rolls_or_is_refused_and_its_reading_reads_back(text):
         message = str(refusal)
     else:
         assert parse(str(expression)) == replace(expression, label="")
-        low, high = expression.bounds
+        low, high = bounds(expression.root)
         assert all(low <= result.total <= high for result in results)
         return
     assert re.search(r"\w+ \w+.*\.$", message, re.DOTALL)
@@ -216,4 +217,4 @@ def test_a_modifier_is_counted_or_refused(dice, words, sign, gap):
         with pytest.raises(NotationError, match="would not be counted"):
             parse(text)
     else:
-        assert abs(parse(text).bounds[0] - parse(dice).bounds[0]) == 7
+        assert abs(bounds(parse(text).root)[0] - bounds(parse(dice).root)[0]) == 7

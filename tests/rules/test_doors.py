@@ -21,7 +21,7 @@ from rules.gurps import (
     monster_check,
     pick,
 )
-from rules.oldschool import LISTEN, Chance, Method, eased, method_of
+from rules.oldschool import LISTEN, Chance, Method, method_of
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_a_rating_on_one_die():
 
 
 def test_old_school_skills():
-    assert (LISTEN, eased(LISTEN, 2)) == (Chance.die(1, 6), Chance.die(3, 6))
+    assert (LISTEN, LISTEN.eased(2)) == (Chance.die(1, 6), Chance.die(3, 6))
     assert [method_of(Chance.die(1, sides)) for sides in (6, 100)] == [
         Method.DIE,
         Method.PERCENTILE,

@@ -26,7 +26,6 @@ from bot.table.use_cases.finds import stop_at_found_trap
 from bot.table.ways import WAYS
 from bot.table.ways.way import AttemptContext, Effects, Way, simply_opens
 from bot.table.which_door import defer_to_gms_door, refuse_line_unless_shut, which_door
-from rules.gurps.forcing import refuse_if_down
 
 
 def attempt(
@@ -183,7 +182,7 @@ def _others_could_stop(table: Table, context: AttemptContext) -> bool:
 
 def _open_without_a_roll(table: Table, context: AttemptContext) -> Entry:
     """Open a door that nothing holds. It is saved as `/open`, whichever way was tried."""
-    refuse_if_down(context.actor.fatigue)
+    context.actor.fatigue.refuse_if_down()
     result = OpenTried(instead=context.way is not WayKey.OPEN)
     opening = replace(
         context,

@@ -36,7 +36,6 @@ from bot.table.use_cases.rolls import nobody_can_roll, party_check
 from bot.table.ways.way import system_at
 from bot.table.which_door import current_door
 from bot.text import either, key, quote
-from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Method
 
 _GURPS_SKILLS = (("Vision", None), ("Observation", None), ("Search", None), ("Traps", "Per"))
@@ -53,7 +52,7 @@ def search(
         raise Refusal("With a GM seated, a search's `target` and `method` are theirs to set.")
     visibility = table.visibility(params.hidden, by_default=True)
     actor = actor_for_roll(table, params, visibility)
-    refuse_if_down(actor.fatigue)
+    actor.fatigue.refuse_if_down()
     remember(table, actor, params.stats, SEARCHING)
     stats = sheet_of(actor, params.stats, lists=False)
     if actor.stranger and stats.intelligence is None and stats.wisdom is None:

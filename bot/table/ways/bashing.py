@@ -16,7 +16,6 @@ from bot.text import escape
 from rules import gurps
 from rules.dice.expression import MAX_DICE
 from rules.gurps import Barrier
-from rules.gurps.forcing import refuse_if_down
 
 
 class Bashing(Way):
@@ -29,7 +28,7 @@ class Bashing(Way):
         return typed.stats.damage is not None
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Bashed, Effects]:
-        refuse_if_down(context.actor.fatigue)
+        context.actor.fatigue.refuse_if_down()
         spec = _with_typed_toughness(table, context)
         swing = _swing(context)
         before = _what_is_left(spec, context.door.condition)

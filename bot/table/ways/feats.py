@@ -13,7 +13,6 @@ from bot.table.actors import unknown_actor_message
 from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, Way, stuck_gives_way
 from rules.gurps import Construction
-from rules.gurps.forcing import refuse_if_down
 from rules.oldschool import Chance, Feat, Method, Task
 
 
@@ -38,7 +37,7 @@ class Feats(Way):
         return super().typed_terms(table, actor, door, params)
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[FeatTried, Effects]:
-        refuse_if_down(context.actor.fatigue)
+        context.actor.fatigue.refuse_if_down()
         strength = strength_of(table, context)
         if strength is None:
             message = "Give your Strength, as a bonus or a score."

@@ -17,7 +17,6 @@ from bot.table.ways.way import AttemptContext, Effects, MissingStat, Way, stuck_
 from bot.text import escape, listed, quote
 from rules import gurps
 from rules.gurps import Approach, Construction, Fatigue, Forcer, Outcome
-from rules.gurps.forcing import refuse_if_down
 
 _ASK_FOR_ST = "How strong are you? Add your `st`, as in `st:12`, or save it with `/character set`."
 _OTHER_HELPERS = "Use `/force` with other `helpers`, or with `helpers:none`."
@@ -57,7 +56,7 @@ class Forcing(Way):
         return structs.replace(params.terms, stats=stats, helpers=helpers)
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Forced, Effects]:
-        refuse_if_down(_fatigue_of(context))
+        _fatigue_of(context).refuse_if_down()
         approach = approach_of(table, context)
         door = construction_of(context)
         made = gurps.force(

@@ -43,8 +43,7 @@ from bot.table.ways.way import AttemptContext, Effects, MissingStat, Way, system
 from bot.text import escape
 from rules import gurps
 from rules.gurps import Picker, SuccessRoll
-from rules.gurps.forcing import refuse_if_down
-from rules.oldschool import Chance, Task, eased, method_of
+from rules.oldschool import Chance, Task, method_of
 
 
 class SkillWay(Way):
@@ -114,7 +113,7 @@ class Picking(SkillWay):
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Picked, Effects]:
         door = context.door
-        refuse_if_down(context.actor.fatigue)
+        context.actor.fatigue.refuse_if_down()
         _refuse_if_nothing_to_pick(door)
         skill = self.level_at("lock", table, context)
         lock, unapplied = _lock_modifier(door, skill.level)
@@ -197,7 +196,7 @@ class Disarming(SkillWay):
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[DisarmTried, Effects]:
         door = context.door
-        refuse_if_down(context.actor.fatigue)
+        context.actor.fatigue.refuse_if_down()
         knows_of_a_trap = table.is_gm or self.is_offered(door) or has_note_of_trap(table, door)
         if not knows_of_a_trap:
             raise Refusal(f"You know of no trap to disarm on {escape(door.title)}.")
@@ -232,7 +231,7 @@ def _roll_at_mechanism(
     under 3 gives no roll, unless the difficulty is a `secret`.
     """
     if isinstance(level, Chance):
-        roll = roll_against(eased(level, context.modifier), table.dice)
+        roll = roll_against(level.eased(context.modifier), table.dice)
         yields = difficulty is not None and roll.modified(difficulty).success
         return roll, yields
     picker = Picker(level, context.tries.attempts, context.modifier)
@@ -255,7 +254,7 @@ class Sensing(SkillWay):
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Search, Effects]:
         actor = context.actor
         door = context.door
-        refuse_if_down(actor.fatigue)
+        actor.fatigue.refuse_if_down()
         if self.source is Source.SOUND:
             _refuse_a_second(context, "has listened at this door already")
         level = self.level(table, context)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from bot.errors import Refusal
-from bot.model.doors import Door, DoorSpec, opens_freely
+from bot.model.doors import Door, DoorSpec
 from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms, Tries, Visibility
 from bot.model.settings import System
@@ -17,7 +17,6 @@ from bot.table.doors import is_inside
 from bot.table.stats import remember, sheet_of
 from bot.table.table import Table
 from rules.gurps import Fatigue
-from rules.gurps.forcing import refuse_if_down
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +112,7 @@ class Way(ABC):
         """Return whether a shut door's card has this way's button. No secret may bear on it."""
         if door.spec.secret:
             return True
-        needless = self.key.gets_past and opens_freely(door.spec, door.condition)
+        needless = self.key.gets_past and door.opens_freely
         return self.suits(door) and not needless
 
     def suits(self, door: Door) -> bool:
@@ -153,13 +152,13 @@ class Opening(Way):
         return False
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[OpenTried, Effects]:
-        refuse_if_down(context.actor.fatigue)
+        context.actor.fatigue.refuse_if_down()
         return OpenTried(), Effects(opened=simply_opens(table, context.door))
 
 
 def simply_opens(table: Table, door: Door) -> bool:
     """Return whether a shut door opens with no roll, from where the party stands."""
-    return opens_freely(door.spec, door.condition) or is_inside(table, door)
+    return door.opens_freely or is_inside(table, door)
 
 
 def stuck_gives_way(table: Table, door: Door) -> bool:
