@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 PREAMBLE = """\
 from bot.cards.card import PrivateCard, PublicCard, public_drawing
-from bot.cards.drawing import draw
+from bot.cards.entries import draw
 from bot.model.records import Record
 from bot.model.results import PublicEntry
 from bot.model.views import GmView, PlayerView

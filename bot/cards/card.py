@@ -120,54 +120,6 @@ class ButtonMenu(NamedTuple):
         return ui.Select(custom_id=menu_id, placeholder=clip(self.prompt, 150), options=options)
 
 
-def custom_id(action: Action, number: int, which: int = 0) -> str:
-    """Build the id that Discord sends back when a button or form is used."""
-    return f"1:{action}:{number}:{which}" if which else f"1:{action}:{number}"
-
-
-def read_which(text: str | None) -> int:
-    """The `which` part of a custom id, or 0 if it has none."""
-    found = _ID.fullmatch(text or "")
-    return int(found[3] or 0) if found else 0
-
-
-def read_id(text: str) -> tuple[str, int] | None:
-    """The action and number in a custom id, or None if the id is not ours."""
-    found = _ID.fullmatch(text)
-    if found is None:
-        return None
-    number = int(found[2])
-    return (found[1], number) if number < 2**63 else None  # SQLite can look up none larger.
-
-
-def in_rows(*groups: Sequence[Button]) -> list[Button]:
-    """Lay buttons out with a new row for each group, unless that takes too many rows."""
-    rows = [group[at : at + ACROSS] for group in groups for at in range(0, len(group), ACROSS)]
-    if len(rows) > DOWN:
-        return [button for row in rows for button in row][: ACROSS * DOWN]
-    return [button._replace(row=number) for number, row in enumerate(rows) for button in row]
-
-
-def in_menus(kind: str, choices: Sequence[Button], most: int) -> list[ButtonMenu]:
-    """Split `choices` among menus titled `kind`, leaving out those past the first `most` menus."""
-    parts = [choices[at : at + _IN_A_MENU] for at in range(0, len(choices), _IN_A_MENU)]
-    if len(parts) == 1:
-        return [ButtonMenu(kind, choices)]
-    return [
-        ButtonMenu(f"{kind}: {part[0].label} to {part[-1].label}", part) for part in parts[:most]
-    ]
-
-
-def pager(action: Action, number: int, *, more: bool, back: str, forward: str) -> list[Button]:
-    """The buttons that lead to the pages before and after page `number`."""
-    buttons = []
-    if number > 0:
-        buttons.append(Button(back, action, number - 1))
-    if more:
-        buttons.append(Button(forward, action, number + 1))
-    return buttons
-
-
 class Colour(IntEnum):
     """The colour of an embed's edge."""
 
@@ -223,13 +175,6 @@ PublicDrawing = NewType("PublicDrawing", Drawing)
 """A drawing that was made from players' views alone."""
 
 
-def public_drawing(
-    views: Sequence[PlayerView], draw: Callable[[list[View]], Drawing]
-) -> PublicDrawing:
-    """Draw entries for the table. It takes no GM's view, so publishing one fails mypy."""
-    return PublicDrawing(draw([view.content for view in views]))
-
-
 @dataclass(frozen=True, slots=True)
 class Card:
     """A message that has not been sent yet."""
@@ -266,6 +211,13 @@ class PrivateCard(Card):
     """A message for one user."""
 
 
+def public_drawing(
+    views: Sequence[PlayerView], draw: Callable[[list[View]], Drawing]
+) -> PublicDrawing:
+    """Draw entries for the table. It takes no GM's view, so publishing one fails mypy."""
+    return PublicDrawing(draw([view.content for view in views]))
+
+
 def card_of(
     views: Sequence[PlayerView | GmView], draw: Callable[[list[View]], Drawing]
 ) -> PublicCard | PrivateCard:
@@ -274,6 +226,10 @@ def card_of(
     if len(public) == len(views):
         return PublicCard(drawing=public_drawing(public, draw))
     return PrivateCard(drawing=draw([view.content for view in views]))
+
+
+def verdict_colour(success: bool) -> Colour:
+    return Colour.SUCCESS if success else Colour.FAILURE
 
 
 def fit(lines: Iterable[str], most: int = 1024) -> str:
@@ -294,5 +250,49 @@ def fit(lines: Iterable[str], most: int = 1024) -> str:
     return "\n".join([*kept, f"… and {len(lines) - len(kept):,} more"])
 
 
-def verdict_colour(success: bool) -> Colour:
-    return Colour.SUCCESS if success else Colour.FAILURE
+def in_rows(*groups: Sequence[Button]) -> list[Button]:
+    """Lay buttons out with a new row for each group, unless that takes too many rows."""
+    rows = [group[at : at + ACROSS] for group in groups for at in range(0, len(group), ACROSS)]
+    if len(rows) > DOWN:
+        return [button for row in rows for button in row][: ACROSS * DOWN]
+    return [button._replace(row=number) for number, row in enumerate(rows) for button in row]
+
+
+def in_menus(kind: str, choices: Sequence[Button], most: int) -> list[ButtonMenu]:
+    """Split `choices` among menus titled `kind`, leaving out those past the first `most` menus."""
+    parts = [choices[at : at + _IN_A_MENU] for at in range(0, len(choices), _IN_A_MENU)]
+    if len(parts) == 1:
+        return [ButtonMenu(kind, choices)]
+    return [
+        ButtonMenu(f"{kind}: {part[0].label} to {part[-1].label}", part) for part in parts[:most]
+    ]
+
+
+def pager(action: Action, number: int, *, more: bool, back: str, forward: str) -> list[Button]:
+    """The buttons that lead to the pages before and after page `number`."""
+    buttons = []
+    if number > 0:
+        buttons.append(Button(back, action, number - 1))
+    if more:
+        buttons.append(Button(forward, action, number + 1))
+    return buttons
+
+
+def custom_id(action: Action, number: int, which: int = 0) -> str:
+    """Build the id that Discord sends back when a button or form is used."""
+    return f"1:{action}:{number}:{which}" if which else f"1:{action}:{number}"
+
+
+def read_id(text: str) -> tuple[str, int] | None:
+    """The action and number in a custom id, or None if the id is not ours."""
+    found = _ID.fullmatch(text)
+    if found is None:
+        return None
+    number = int(found[2])
+    return (found[1], number) if number < 2**63 else None  # SQLite can look up none larger.
+
+
+def read_which(text: str | None) -> int:
+    """The `which` part of a custom id, or 0 if it has none."""
+    found = _ID.fullmatch(text or "")
+    return int(found[3] or 0) if found else 0

@@ -15,7 +15,7 @@ from bot.cards.card import (
 )
 from bot.model.results import SOMEONE, Erased, SettingsShown
 from bot.model.settings import Delivery, Reset, Seat, System, TableSettings, Tell
-from bot.text import escape, listed, name_hash, plural
+from bot.text import escape, name_hash, plural
 from rules.oldschool import Method
 
 _QUESTIONS = {
@@ -168,26 +168,3 @@ def forgotten(erased: Erased) -> PrivateCard:
         f"Crowbar has forgotten you, and deleted {plural(erased.characters, 'saved character')}. "
         "If you play again, you start afresh."
     )
-
-
-def report(erased: Erased) -> str:
-    """What `crowbar erase` prints for the host about what it removed."""
-    counts = {
-        plural(erased.characters, "saved character"): erased.characters,
-        plural(erased.seats, "GM seat"): erased.seats,
-        plural(erased.tables, "table"): erased.tables,
-        plural(erased.entries, "log entry", "log entries"): erased.entries,
-    }
-    deleted = [phrase for phrase, count in counts.items() if count]
-    lines = [f"Deleted {listed(deleted)}."] if deleted else []
-    if erased.reworded:
-        entries = plural(erased.reworded, "log entry", "log entries")
-        lines.append(f"Took the user's names and id out of {entries}.")
-    if erased.places:
-        lines.append(f"Took the user out of {plural(erased.places, 'table')} that others use.")
-    if erased.lingers:
-        lines.append(
-            "Another program is using the database, so old data lingers in its -wal file. "
-            "Crowbar empties that file as soon as it can."
-        )
-    return "\n".join(lines) or "Nothing is stored under that id."

@@ -5,11 +5,12 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
-from bot.cards.settings import report
 from bot.errors import SetupError
+from bot.model.results import Erased
 from bot.store import Database, StorageError
 from bot.store.erasing import have_the_wal_emptied, require_current
 from bot.table.use_cases import privacy
+from bot.text import listed, plural
 
 _TURN_FOR_THE_BOT = 0.02  # Seconds without the lock, after each slice.
 
@@ -37,7 +38,7 @@ def _erase(path: Path, job: privacy.Job, target: int, what: str, confirmed: bool
             print("Stopped part way. Run the same command again to finish.", file=sys.stderr)
             raise
     erased.lingers = not have_the_wal_emptied(path)
-    print(report(erased))
+    print(_report(erased))
 
 
 def _confirm(warning: str) -> None:
@@ -48,3 +49,26 @@ def _confirm(warning: str) -> None:
         if input(f"{warning}\nType erase to go ahead: ").strip().lower() == "erase":
             return
     raise SetupError("Nothing was erased.")
+
+
+def _report(erased: Erased) -> str:
+    """Return what was removed, in sentences for the host."""
+    counts = {
+        plural(erased.characters, "saved character"): erased.characters,
+        plural(erased.seats, "GM seat"): erased.seats,
+        plural(erased.tables, "table"): erased.tables,
+        plural(erased.entries, "log entry", "log entries"): erased.entries,
+    }
+    deleted = [phrase for phrase, count in counts.items() if count]
+    lines = [f"Deleted {listed(deleted)}."] if deleted else []
+    if erased.reworded:
+        entries = plural(erased.reworded, "log entry", "log entries")
+        lines.append(f"Took the user's names and id out of {entries}.")
+    if erased.places:
+        lines.append(f"Took the user out of {plural(erased.places, 'table')} that others use.")
+    if erased.lingers:
+        lines.append(
+            "Another program is using the database, so old data lingers in its -wal file. "
+            "Crowbar empties that file as soon as it can."
+        )
+    return "\n".join(lines) or "Nothing is stored under that id."

@@ -1,4 +1,8 @@
-"""What use cases return, each already cut to what its viewer may see."""
+"""What use cases return, each already cut to what its viewer may see.
+
+What is for a GM alone holds the door, room or settings themselves. What a player may get is built
+field by field.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,16 +21,12 @@ from rules.oldschool import Chance, Feat
 
 LineT = TypeVar("LineT")
 
+NOBODY = 0
+SOMEONE = "Someone"
+"""These stand for a forgotten user's id and names."""
 
-@dataclass(frozen=True, slots=True)
-class Page(Generic[LineT]):
-    """One page of the log or of the dungeon's key."""
 
-    lines: tuple[LineT, ...]
-    number: int
-    more: bool
-    room: int | None = None
-    """The number by which a button names a room, if only that room's key is listed."""
+# The GM's dungeon
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +41,6 @@ class PreparedDoor:
     warnings: tuple[str, ...] = ()
 
 
-KeyLine: TypeAlias = tuple[str | None, PreparedDoor | Feature | Room]
-"""A room's name, and a door, a secret or a description that the key lists under it."""
-
-
 @dataclass(frozen=True, slots=True)
 class RoomReport:
     """A room with its doors and secrets, for a GM."""
@@ -52,6 +48,56 @@ class RoomReport:
     room: Room
     doors: tuple[PreparedDoor, ...]
     features: tuple[Feature, ...]
+
+
+KeyLine: TypeAlias = tuple[str | None, PreparedDoor | Feature | Room]
+"""A room's name, and a door, a secret or a description that the key lists under it."""
+
+
+@dataclass(frozen=True, slots=True)
+class SecretsShown:
+    """The secrets in a room, or the one with no room, for `/gm secret`."""
+
+    room: str | None
+    features: tuple[Feature, ...]
+    replaced: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+# The log and /status
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[LineT]):
+    """One page of the log or of the dungeon's key."""
+
+    lines: tuple[LineT, ...]
+    number: int
+    more: bool
+    room: int | None = None
+    """The number by which a button names a room, if only that room's key is listed."""
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedEntry:
+    """One line of the log."""
+
+    ref: int
+    at: int
+    view: PlayerView | GmView
+    void: bool
+    secret: bool = False
+    """Whether the viewer is a GM who sees more of it than the table does."""
+    monsters: MonsterCheck | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class UndoneEntry:
+    """An entry that was taken back, with its character's fatigue now."""
+
+    ref: int
+    view: PlayerView | GmView
+    fatigue: Fatigue | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +109,117 @@ class Tally:
     attempts: int
     fp_spent: int
     tires: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class DoorStatus:
+    """One door in `/status`."""
+
+    door: str
+    description: str | None
+    state: DoorState
+    current: bool
+    unseen: bool
+    tallies: tuple[Tally, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CharacterStatus:
+    """One character's fatigue in `/status`."""
+
+    who: str
+    fatigue: Fatigue
+    unseen: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    """Something that a GM must act on, and the entry that caused it."""
+
+    ref: int
+    view: GmView
+    monsters: MonsterCheck | None
+    trap: str | None
+    injury: int = 0
+    """The injury done to a door that has no HP, so that the GM must say whether it breaks."""
+    note: str | None = None
+    """The GM's note on a door whose trap went off, which is the place for its damage."""
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """All that `/status` shows."""
+
+    system: System
+    seats: tuple[Seat, ...]
+    doors: tuple[DoorStatus, ...]
+    characters: tuple[CharacterStatus, ...]
+    latest: tuple[LoggedEntry, ...]
+    claimable: bool
+    room: str | None
+    """The party's room, which only a GM is told."""
+    alerts: tuple[Alert, ...]
+    """A GM's latest."""
+
+
+# The GM's panel
+
+
+@dataclass(frozen=True, slots=True)
+class WaitingFind:
+    """A find for a GM to decide on. Its buttons name it as find `which` of the search `ref`."""
+
+    number: int
+    ref: int
+    which: int
+    source: Source
+    status: FindStatus
+    door: str | None
+    """The name of the door whose trap or sound it is."""
+    finders: tuple[str, ...]
+    stops: bool
+    """Whether it is a trap at which its finders will stop the party."""
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """Who knows of one hidden thing. `name` is its door's, or else says what it is."""
+
+    source: Source
+    name: str
+    told: bool
+    noted: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Exit:
+    """A way out of the party's room, for a GM."""
+
+    name: str
+    handle: int
+    beyond: str | None = None
+    """Where it leads, if the party can go through it now."""
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    """All that a GM's panel shows."""
+
+    here: RoomReport
+    """With no name if the party is in no room, and then with only the current door."""
+    knowledge: tuple[Knowledge, ...]
+    rolls: tuple[LoggedEntry, ...]
+    finds: tuple[WaitingFind, ...]
+    exits: tuple[Exit, ...]
+    rooms: Mapping[str, int]
+    """Those that a party in no room may be put in, each with its button's number."""
+    moves: int
+    """Changes whenever the party moves, so that a way out is not taken twice."""
+    system: System
+    alerts: tuple[Alert, ...]
+
+
+# What an entry sends
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,20 +283,6 @@ class GmEntry:
 
 
 @dataclass(frozen=True, slots=True)
-class Alert:
-    """Something that a GM must act on, and the entry that caused it."""
-
-    ref: int
-    view: GmView
-    monsters: MonsterCheck | None
-    trap: str | None
-    injury: int = 0
-    """The injury done to a door that has no HP, so that the GM must say whether it breaks."""
-    note: str | None = None
-    """The GM's note on a door whose trap went off, which is the place for its damage."""
-
-
-@dataclass(frozen=True, slots=True)
 class PendingAlerts:
     """The alerts that a GM has not been given yet."""
 
@@ -162,60 +305,6 @@ class GmDelivery:
 
 
 @dataclass(frozen=True, slots=True)
-class WaitingFind:
-    """A find for a GM to decide on. Its buttons name it as find `which` of the search `ref`."""
-
-    number: int
-    ref: int
-    which: int
-    source: Source
-    status: FindStatus
-    door: str | None
-    """The name of the door whose trap or sound it is."""
-    finders: tuple[str, ...]
-    stops: bool
-    """Whether it is a trap at which its finders will stop the party."""
-
-
-@dataclass(frozen=True, slots=True)
-class Knowledge:
-    """Who knows of one hidden thing. `name` is its door's, or else says what it is."""
-
-    source: Source
-    name: str
-    told: bool
-    noted: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Exit:
-    """A way out of the party's room, for a GM."""
-
-    name: str
-    handle: int
-    beyond: str | None = None
-    """Where it leads, if the party can go through it now."""
-
-
-@dataclass(frozen=True, slots=True)
-class Panel:
-    """All that a GM's panel shows."""
-
-    here: RoomReport
-    """With no name if the party is in no room, and then with only the current door."""
-    knowledge: tuple[Knowledge, ...]
-    rolls: "tuple[LoggedEntry, ...]"
-    finds: tuple[WaitingFind, ...]
-    exits: tuple[Exit, ...]
-    rooms: Mapping[str, int]
-    """Those that a party in no room may be put in, each with its button's number."""
-    moves: int
-    """Changes whenever the party moves, so that a way out is not taken twice."""
-    system: System
-    alerts: tuple[Alert, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Outgoing:
     """Everything that is to be sent once a use case has been committed."""
 
@@ -231,73 +320,49 @@ class Outgoing:
     """Whether the first reply must be private, as Discord shows a command above a public one."""
 
 
-@dataclass(frozen=True, slots=True)
-class LoggedEntry:
-    """One line of the log."""
+# Cards that Discord did not take
 
+
+class Part(IntEnum):
+    """Which of an action's cards is meant. The numbers are stored, and give the cards' order."""
+
+    PANEL = 1
+    GM = 2
+    NOTE_WAITS = 3
+    TABLE = 4
+    REVEAL = 5
+    NOTES = 6
+    FATIGUE = 7
+    UNDO = 8
+    DELIVERY = 9
+    """A GM's copy, by DM or in their channel. If it is missed, they are only told so."""
+
+
+class Owed(NamedTuple):
+    """A reference to a card that is still to be shown."""
+
+    table_id: int
+    user_id: int
+    """Whose next command brings it, if it is missed."""
+    asked: int
+    """The id of the interaction that it answers."""
+    part: Part
     ref: int
-    at: int
-    view: PlayerView | GmView
-    void: bool
-    secret: bool = False
-    """Whether the viewer is a GM who sees more of it than the table does."""
-    monsters: MonsterCheck | None = None
+    """The `ref` of the entry that it shows."""
+    digest: int
+    """A hash of what was typed or pressed, by which the same again is known."""
 
 
 @dataclass(frozen=True, slots=True)
-class UndoneEntry:
-    """An entry that was taken back, with its character's fatigue now."""
+class Redrawn:
+    """What a missed card shows now."""
 
-    ref: int
-    view: PlayerView | GmView
-    fatigue: Fatigue | None
-
-
-@dataclass(frozen=True, slots=True)
-class DoorStatus:
-    """One door in `/status`."""
-
-    door: str
-    description: str | None
-    state: DoorState
-    current: bool
-    unseen: bool
-    tallies: tuple[Tally, ...]
+    owed: Owed
+    outgoing: Outgoing | None = None
+    fatigue: tuple[PlayerView | GmView, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class CharacterStatus:
-    """One character's fatigue in `/status`."""
-
-    who: str
-    fatigue: Fatigue
-    unseen: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Status:
-    """All that `/status` shows."""
-
-    system: System
-    seats: tuple[Seat, ...]
-    doors: tuple[DoorStatus, ...]
-    characters: tuple[CharacterStatus, ...]
-    latest: tuple[LoggedEntry, ...]
-    claimable: bool
-    room: str | None
-    """The party's room, which only a GM is told."""
-    alerts: tuple[Alert, ...]
-    """A GM's latest."""
-
-
-@dataclass(frozen=True, slots=True)
-class SecretsShown:
-    """The secrets in a room, or the one with no room, for `/gm secret`."""
-
-    room: str | None
-    features: tuple[Feature, ...]
-    replaced: str | None = None
-    warnings: tuple[str, ...] = ()
+# Replies to one user
 
 
 @dataclass(frozen=True, slots=True)
@@ -363,11 +428,6 @@ class FeatOdds:
     gives_way: bool
 
 
-NOBODY = 0
-SOMEONE = "Someone"
-"""These stand for a forgotten user's id and names."""
-
-
 @dataclass(slots=True)
 class Erased:
     """Counts of what was removed when a user was forgotten or a channel erased."""
@@ -383,42 +443,3 @@ class Erased:
     """Tables that stay, without the user."""
     lingers: bool = False
     """Another program was reading the database, so its -wal file could not be emptied."""
-
-
-class Part(IntEnum):
-    """Which of an action's cards is meant. The numbers are stored, and give the cards' order."""
-
-    PANEL = 1
-    GM = 2
-    NOTE_WAITS = 3
-    TABLE = 4
-    REVEAL = 5
-    NOTES = 6
-    FATIGUE = 7
-    UNDO = 8
-    DELIVERY = 9
-    """A GM's copy, by DM or in their channel. If it is missed, they are only told so."""
-
-
-class Owed(NamedTuple):
-    """A reference to a card that is still to be shown."""
-
-    table_id: int
-    user_id: int
-    """Whose next command brings it, if it is missed."""
-    asked: int
-    """The id of the interaction that it answers."""
-    part: Part
-    ref: int
-    """The `ref` of the entry that it shows."""
-    digest: int
-    """A hash of what was typed or pressed, by which the same again is known."""
-
-
-@dataclass(frozen=True, slots=True)
-class Redrawn:
-    """What a missed card shows now."""
-
-    owed: Owed
-    outgoing: Outgoing | None = None
-    fatigue: tuple[PlayerView | GmView, ...] = ()
