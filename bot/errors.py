@@ -1,4 +1,4 @@
-"""The exceptions whose messages are meant for a user or for the host."""
+"""The exceptions whose messages are meant for a user or the host, and the logging of others."""
 
 import logging
 import traceback

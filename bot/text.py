@@ -1,4 +1,4 @@
-"""Users' text: tidying it, matching it, and keeping it text inside Markdown."""
+"""Users' text: tidying, matching and sorting it, and keeping it text in Markdown and CSV."""
 
 import csv
 import io
@@ -17,7 +17,7 @@ _ONLY_JOINERS = re.compile("[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0000-\U
 # A colon inside a word makes links and emoji; headings and lists matter only at a line's start.
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|:(?=\S)|^[#+=-]|(?<=\d)\.(?= )")
 _LIST_NUMBER = re.compile(r"^\d+(?=\)(?: |$)|\.$)")
-_SHORT = 100
+_LONGEST_CACHED = 100
 MENTION = re.compile(r"<(?:@[!&]?|#|a?:\w{2,32}:)\d{1,20}>", re.ASCII)
 """A user, role, channel or server emoji, as Discord sends it."""
 _AFTER_THE_HEAD = re.compile(r" (?:of|to|in|on|at|by|with|from|under|behind) | \(|,", re.IGNORECASE)
@@ -27,6 +27,10 @@ _PLURAL_VERBS = {
     "has": "have",
     **{f"{verb}s": verb for verb in ("hold", "open", "show", "stand")},
 }
+_DIGITS = re.compile(r"\d+")
+_NUMBERS_SORTED = 4  # In one name, as in "level 2, room 10".
+FORMULA_SIGN = "[-=+@＝＋－＠]"
+"""A pattern for what makes a spreadsheet run a cell that starts with it."""
 
 
 def tidy(text: str) -> str:
@@ -60,7 +64,7 @@ def key(name: str) -> str:
     """Return the form of a name that is compared, ignoring case, spacing and typography."""
     if isinstance(name, KeyedName):
         return name.key
-    return _recent_key(name) if len(name) <= _SHORT else _key(name)
+    return _recent_key(name) if len(name) <= _LONGEST_CACHED else _key(name)
 
 
 def _key(name: str) -> str:
@@ -74,7 +78,8 @@ def clip(text: str, most: int) -> str:
     """Shorten `text`, with an ellipsis, to at most `most` characters as `length` counts them."""
     if len(text) * 2 <= most or length(text) <= most:
         return text
-    return _utf16(text)[: 2 * (most - 1)].decode("utf-16-le", "ignore") + "…"
+    kept = _utf16(text)[: 2 * (most - 1)]
+    return kept.decode("utf-16-le", "ignore") + "…"  # Half of a surrogate pair is dropped.
 
 
 def length(text: str) -> int:
@@ -88,16 +93,21 @@ def _utf16(text: str) -> bytes:
 
 def escape(text: str, most: int = 4000) -> str:
     """Return `text` as Markdown that renders literally, in at most `most` characters."""
-    shown = tidy(text[: most + 4])
-    if len(shown) <= most + 1 and len(text) > most + 4:  # The rest may be needed after all.
+    start = text[: most + 4]  # A long text is slow to tidy, and most of it will be cut.
+    shown = tidy(start)
+    shrank_to_fit = len(shown) <= most + 1
+    if shrank_to_fit and start != text:
         shown = tidy(text)
-    escaped = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", shown))
+    escaped = _MARKUP.sub(r"\\\g<0>", shown)
+    escaped = _LIST_NUMBER.sub(r"\g<0>\\", escaped)
     clipped = clip(escaped, most)
     if clipped == escaped:
         return escaped
     kept = clipped.removesuffix("…")
-    cut_in_two = (len(kept) - len(kept.rstrip("\\"))) % 2
-    return kept[: len(kept) - cut_in_two] + "…"
+    trailing_backslashes = len(kept) - len(kept.rstrip("\\"))
+    if trailing_backslashes % 2:  # The cut fell inside an escape.
+        kept = kept[:-1]
+    return kept + "…"
 
 
 def with_mentions(text: str) -> str:
@@ -110,7 +120,8 @@ def with_mentions(text: str) -> str:
 
 def quote(text: str) -> str:
     """Return `text` as Markdown inline code, shortened to 100 characters."""
-    return f"`{clip(tidy(text), 100).replace('`', 'ˋ') or ' '}`"
+    shown = clip(tidy(text), 100).replace("`", "ˋ")
+    return f"`{shown or ' '}`"
 
 
 def matching(typed: str, names: Iterable[str]) -> list[str]:
@@ -120,21 +131,23 @@ def matching(typed: str, names: Iterable[str]) -> list[str]:
     optional.
     """
     wanted = key(typed)
-    keyed = {str(name): key(name) for name in names}
-    if whole := [name for name, each in keyed.items() if each == wanted]:
+    keys = {str(name): key(name) for name in names}
+    if whole := [name for name, name_key in keys.items() if name_key == wanted]:
         return whole
     wanted = wanted.removeprefix("the ")
-    rests = {
-        name: each.removeprefix("the ").removeprefix(wanted)
-        for name, each in keyed.items()
-        if wanted and each.removeprefix("the ").startswith(wanted)
-    }
-    return (
-        [name for name, rest in rests.items() if not rest]
-        or [name for name, rest in rests.items() if not rest[0].isalnum()]
-        # Door 1 is not the beginning of Door 12.
-        or [name for name, rest in rests.items() if not (wanted[-1] + rest[0]).isdigit()]
-    )
+    if not wanted:
+        return []
+    rests = {}  # For each name that begins with what was typed, what follows that.
+    for name, name_key in keys.items():
+        bare = name_key.removeprefix("the ")
+        if bare.startswith(wanted):
+            rests[name] = bare.removeprefix(wanted)
+    if but_for_the := [name for name, rest in rests.items() if not rest]:
+        return but_for_the
+    if by_first_words := [name for name, rest in rests.items() if not rest[0].isalnum()]:
+        return by_first_words
+    # Door 1 is not the beginning of Door 12.
+    return [name for name, rest in rests.items() if not (wanted[-1] + rest[0]).isdigit()]
 
 
 def nearest(typed: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
@@ -162,7 +175,9 @@ def signed(number: int) -> str:
 
 def plural(count: int, one: str, many: str = "") -> str:
     """Write a count with its noun: "1 door", "2 doors". `many` is an irregular plural."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+    if count == 1:
+        return f"1 {one}"
+    return f"{count:,} {many or one + 's'}"
 
 
 def agreeing(subject: str, phrase: str) -> str:
@@ -204,10 +219,6 @@ def stamped(number: int, imported: int) -> int:
     return number ^ name_hash(str(imported))
 
 
-_DIGITS = re.compile(r"\d+")
-_NUMBERS = 4  # In one name, as in "level 2, room 10".
-
-
 def natural_sort_key(name: str) -> str:
     """Return a sort key that puts room 2 before room 10."""
     return zero_pad_numbers(key(name))
@@ -215,11 +226,7 @@ def natural_sort_key(name: str) -> str:
 
 def zero_pad_numbers(name_key: str) -> str:
     """Pad the first few numbers in a name's key with zeros, so that they sort by value."""
-    return _DIGITS.sub(lambda number: number[0].zfill(12), name_key, count=_NUMBERS)
-
-
-FORMULA_SIGN = "[-=+@＝＋－＠]"
-"""A pattern for what makes a spreadsheet run a cell that starts with it."""
+    return _DIGITS.sub(lambda number: number[0].zfill(12), name_key, count=_NUMBERS_SORTED)
 
 
 def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:

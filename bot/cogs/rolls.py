@@ -65,8 +65,7 @@ class Rolls(Cog):
     async def meant(self, request: Request, ref: int) -> None:
         """Run the meaning that was tapped in answer to any command's question."""
         await request.read(Table.require_no_import_since, ref)
-        with self.dispatcher.questions.answer(request.caller, ref, request.which) as run:
-            await run(request)
+        await self.dispatcher.questions.answer(request, ref)
 
     @slash("search", SearchOptions)
     async def search(self, request: Request, options: SearchOptions) -> None:

@@ -1,4 +1,7 @@
-"""Calls to Discord: what one carries and how it fails, and those made in the bot's own name."""
+"""Calls to Discord: their time limit, how they fail, and what carries a card.
+
+Answers to an interaction are in `replies`. The rest, which go in the bot's own name, are here.
+"""
 
 import asyncio
 import io
@@ -7,7 +10,7 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import aiohttp
 import discord
@@ -17,56 +20,6 @@ from bot.errors import Refusal
 from bot.text import clip
 
 log = logging.getLogger(__name__)
-
-_ROUND_TRIP = 1.0  # Seconds. An answer slower than this says little about the time.
-_WORTH_A_WARNING = 5.0
-_FRESH = 60.0  # Too short a time for two clocks to drift apart.
-
-
-class DiscordClock:
-    """An estimate of Discord's time: this machine's, corrected by each of Discord's answers."""
-
-    def __init__(self) -> None:
-        self._ahead = 0.0
-        self._latest_message, self._heard_at = 0, time.monotonic()
-
-    @staticmethod
-    def local() -> float:
-        """Return this machine's time, as a Unix timestamp."""
-        return discord.utils.utcnow().timestamp()
-
-    def age(self, snowflake: int) -> float:
-        """Return how many seconds old an id will be when a call made now reaches Discord."""
-        return self.local() - self._ahead - _created_at(snowflake)
-
-    def least_age(self, snowflake: int) -> float:
-        """Return the age that Discord's latest answer proves an id to have, by any local date."""
-        since = time.monotonic() - self._heard_at
-        return (
-            _created_at(self._latest_message) + since - _created_at(snowflake)
-            if since < _FRESH
-            else 0
-        )
-
-    def correct(self, called_at: float, message_id: int) -> None:
-        """Learn Discord's time from a message made by a call sent at local time `called_at`."""
-        self._latest_message, self._heard_at = message_id, time.monotonic()
-        if self.local() - called_at > _ROUND_TRIP:
-            return
-        ahead = called_at - _created_at(message_id)
-        if min(abs(ahead), abs(ahead - self._ahead)) > _WORTH_A_WARNING:
-            log.warning(
-                "This machine's clock is %.0f s %s Discord's. Crowbar allows for that.",
-                abs(ahead),
-                "ahead of" if ahead > 0 else "behind",
-            )
-        self._ahead = ahead
-
-
-def _created_at(snowflake: int) -> float:
-    """Return the Unix timestamp that a Discord id holds."""
-    return discord.utils.snowflake_time(snowflake).timestamp()
-
 
 T = TypeVar("T")
 CardT = TypeVar("CardT", bound=Card)
@@ -83,6 +36,11 @@ _PAUSES = (0, 0.25)  # Short, since a first reply is due in three seconds.
 _NO_MENTIONS = discord.AllowedMentions.none()
 _ALREADY_ANSWERED = 40060
 _TOO_MANY_FOLLOW_UPS = 40094
+_NEEDED_TO_DELIVER = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "embed_links": "Embed Links",
+}
 
 
 class Undelivered(Exception):
@@ -97,7 +55,8 @@ class Undelivered(Exception):
             self._code = failure.code
         else:
             super().__init__(type(failure).__name__)
-            self._status = self._code = 0
+            self._status = 0
+            self._code = 0
 
     @property
     def may_have_arrived(self) -> bool:
@@ -140,7 +99,7 @@ class Sent(Generic[CardT]):
 
     async def overwrite(self, card: CardT) -> None:
         """Put `card` in its place, or raise `Undelivered`."""
-        await make(
+        await make_call(
             lambda: self._edit(**as_edit(card, private=self.private)), seconds=seconds_for(card)
         )
 
@@ -150,7 +109,7 @@ class Sent(Generic[CardT]):
 
     async def delete(self) -> None:
         """Remove it, if Discord still allows that."""
-        await self._try(lambda: make(self._delete))
+        await self._try(lambda: make_call(self._delete))
 
     async def _try(self, change: Call[object]) -> bool:
         """Change the message unless it is known to be gone, and return whether that worked."""
@@ -165,32 +124,13 @@ class Sent(Generic[CardT]):
         return True
 
 
-class _Gate(asyncio.Event):
-    """An event that is never left clear for longer than a call may take."""
-
-    def clear(self) -> None:
-        super().clear()
-        asyncio.get_running_loop().call_later(CALL_SECONDS, self.set)
-
-
-def survive_timeouts(client: discord.Client) -> None:
-    """Keep a call that times out from stopping all those after it. Call this after logging in.
-
-    At a global rate limit discord.py shuts a gate, which only the call that met the limit opens
-    again. If that call were cancelled first, the bot could never again post in its own name.
-    """
-    gate = _Gate()
-    gate.set()
-    client.http._global_over = gate
-
-
-async def make(call: Call[T], *, repeatable: bool = True, seconds: float | None = None) -> T:
-    """Make a call within `seconds`, or by default `CALL_SECONDS`, or else raise `Undelivered`.
+async def make_call(call: Call[T], *, repeatable: bool = True, seconds: float = CALL_SECONDS) -> T:
+    """Make a call within `seconds`, or else raise `Undelivered`.
 
     A call is `repeatable` if it has its effect once however often it arrives.
     """
     try:
-        async with asyncio.timeout(seconds or CALL_SECONDS):
+        async with asyncio.timeout(seconds):
             return await _with_retries(call, repeatable=repeatable)
     except FAILURES as failure:
         raise Undelivered(failure) from None
@@ -212,6 +152,25 @@ async def _with_retries(call: Call[T], *, repeatable: bool) -> T:
     return await call()
 
 
+class _Gate(asyncio.Event):
+    """An event that is never left clear for longer than a call may take."""
+
+    def clear(self) -> None:
+        super().clear()
+        asyncio.get_running_loop().call_later(CALL_SECONDS, self.set)
+
+
+def survive_timeouts(client: discord.Client) -> None:
+    """Keep a call that times out from stopping all those after it. Call this after logging in.
+
+    At a global rate limit discord.py shuts a gate, which only the call that met the limit opens
+    again. If that call were cancelled first, the bot could never again post in its own name.
+    """
+    gate = _Gate()
+    gate.set()
+    client.http._global_over = gate
+
+
 def seconds_for(card: Card) -> float:
     """Return how long the call that carries `card` may take."""
     return SLOW_CALL_SECONDS if card.file else CALL_SECONDS
@@ -224,7 +183,7 @@ def as_edit(card: Card, *, private: bool) -> dict[str, Any]:
     """
     if not (private or isinstance(card, PublicCard)):
         raise TypeError("Only a PublicCard may be written on a message that is not private.")
-    parts: dict[str, Any] = dict.fromkeys(("content", "embed", "view")) | as_message(card)
+    parts = {"content": None, "embed": None, "view": None} | _as_message(card)
     if file := parts.pop("file", None):
         parts["attachments"] = [file]
     return parts
@@ -232,10 +191,10 @@ def as_edit(card: Card, *, private: bool) -> dict[str, Any]:
 
 def as_reply(card: Card) -> dict[str, Any]:
     """Return the arguments that send `card` as a reply, which is private unless the card is not."""
-    return as_message(card) | {"ephemeral": not isinstance(card, PublicCard)}
+    return _as_message(card) | {"ephemeral": not isinstance(card, PublicCard)}
 
 
-def as_message(card: Card) -> dict[str, Any]:
+def _as_message(card: Card) -> dict[str, Any]:
     """Return the arguments that send `card`. They last for one call, as a file is read once."""
     parts: dict[str, Any] = {"allowed_mentions": _NO_MENTIONS}
     if card.content:
@@ -250,12 +209,9 @@ def as_message(card: Card) -> dict[str, Any]:
     return parts
 
 
-_TO_DELIVER = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "embed_links": "Embed Links",
-}
-_SECONDS, _MOST_IN_A_CHANNEL, _MOST_IN_ALL = 5, 4, 40
+class _Post(NamedTuple):
+    at: float
+    channel_id: int
 
 
 class PostAllowance:
@@ -265,27 +221,29 @@ class PostAllowance:
     all. Follow-ups count against neither, so a flood's cards go that way and do not queue.
     """
 
+    _SECONDS = 5
+    _MOST_IN_A_CHANNEL = 4
+    _MOST_IN_ALL = 40
+
     def __init__(self) -> None:
-        self._recent: deque[tuple[float, int]] = deque()
+        self._recent: deque[_Post] = deque()
 
     def take(self, channel_id: int) -> bool:
         """Count a post in a channel, or return False if there have been too many just now."""
-        now, recent = time.monotonic(), self._recent
-        while recent and recent[0][0] <= now - _SECONDS:
-            recent.popleft()
-        here = sum(where == channel_id for _, where in recent)
-        if len(recent) >= _MOST_IN_ALL or here >= _MOST_IN_A_CHANNEL:
+        now = time.monotonic()
+        while self._recent and self._recent[0].at <= now - self._SECONDS:
+            self._recent.popleft()
+        in_channel = [post for post in self._recent if post.channel_id == channel_id]
+        if len(self._recent) >= self._MOST_IN_ALL or len(in_channel) >= self._MOST_IN_A_CHANNEL:
             return False
-        recent.append((now, channel_id))
+        self._recent.append(_Post(now, channel_id))
         return True
 
 
 def may_post(interaction: discord.Interaction) -> bool:
     """Whether the bot is in an interaction's server, and allowed to post a card in its channel."""
-    allowed, in_thread = (
-        interaction.app_permissions,
-        isinstance(interaction.channel, discord.Thread),
-    )
+    allowed = interaction.app_permissions
+    in_thread = isinstance(interaction.channel, discord.Thread)
     sends = allowed.send_messages_in_threads if in_thread else allowed.send_messages
     return (
         interaction.is_guild_integration()
@@ -295,12 +253,12 @@ def may_post(interaction: discord.Interaction) -> bool:
     )
 
 
-async def post(
+async def post_at_table(
     client: discord.Client, channel_id: int, card: PublicCard
 ) -> Sent[PublicCard] | None:
     """Post a card at a table, other than as a reply. Return None if that fails."""
     channel = client.get_partial_messageable(channel_id)
-    message = await _send(channel, card)
+    message = await _send(channel, card, CALL_SECONDS)
     if message is None:
         return None
     posted = channel.get_partial_message(message.id)
@@ -310,7 +268,7 @@ async def post(
 async def deliver_by_dm(client: discord.Client, user_id: int, card: PrivateCard) -> bool:
     """Send a GM a card by DM, and return whether Discord took it."""
     try:
-        channel = await make(lambda: client.create_dm(discord.Object(user_id)))
+        channel = await make_call(lambda: client.create_dm(discord.Object(user_id)))
     except Undelivered as failure:
         log.warning("A DM could not be opened: %s.", failure)
         return False
@@ -320,7 +278,9 @@ async def deliver_by_dm(client: discord.Client, user_id: int, card: PrivateCard)
 async def deliver_to_channel(client: discord.Client, channel_id: int, card: PrivateCard) -> bool:
     """Post a card in the GMs' channel if that is still private, and return whether it went."""
     channel = _private_channel(client, channel_id)
-    return bool(channel and await _send(channel, card, SLOW_CALL_SECONDS))
+    if channel is None:
+        return False
+    return await _send(channel, card, SLOW_CALL_SECONDS) is not None
 
 
 def require_deliverable(interaction: discord.Interaction, channel_id: int) -> None:
@@ -333,7 +293,8 @@ def require_deliverable(interaction: discord.Interaction, channel_id: int) -> No
         )
     # The gateway lists every channel, including those that are closed to the bot.
     allowed = channel.permissions_for(channel.guild.me)
-    if missing := [name for flag, name in _TO_DELIVER.items() if not getattr(allowed, flag)]:
+    missing = [name for flag, name in _NEEDED_TO_DELIVER.items() if not getattr(allowed, flag)]
+    if missing:
         raise Refusal(
             f"Crowbar cannot post in {channel.mention}. Under Edit Channel, then Permissions, "
             f"add Crowbar and allow it: {', '.join(missing)}."
@@ -345,16 +306,19 @@ def _private_channel(client: discord.Client, channel_id: int) -> discord.TextCha
     channel = client.get_channel(channel_id)
     if not isinstance(channel, discord.TextChannel):
         return None
-    return None if channel.permissions_for(channel.guild.default_role).view_channel else channel
+    everyone = channel.permissions_for(channel.guild.default_role)
+    return None if everyone.view_channel else channel
 
 
 async def _send(
-    channel: discord.abc.Messageable, card: Card, seconds: float | None = None
+    channel: discord.abc.Messageable, card: Card, seconds: float
 ) -> discord.Message | None:
     """Send a card to a channel, and return None if Discord does not take it."""
     nonce = secrets.randbits(64)  # Discord makes one message of all the tries that share it.
     try:
-        return await make(lambda: channel.send(**as_message(card), nonce=nonce), seconds=seconds)
+        return await make_call(
+            lambda: channel.send(**_as_message(card), nonce=nonce), seconds=seconds
+        )
     except Undelivered as failure:
         log.warning("A card could not be delivered: %s.", failure)
         return None

@@ -63,7 +63,6 @@ def slash(
 
     Use cases check the seat themselves. `gm_only` silences autocomplete for everyone else.
     """
-
     registered = _registered_options(options)
 
     def decorate(handler: Invoked[C, OptionsT]) -> Command:
@@ -72,8 +71,8 @@ def slash(
             if any(sent not in registered for sent, _ in request.interaction.namespace):
                 raise Refusal(_OUT_OF_DATE)
             if options.takes_a_line():
-                first = next(iter(options.declared))
-                values = {first: values[LINE]}
+                first_option = next(iter(options.declared))
+                values = {first_option: values[LINE]}
             runner = CommandRunner(cog.dispatcher.questions, partial(handler, cog))
             await runner.read_and_run(request, options, values, gm_only=gm_only)
 
@@ -86,15 +85,16 @@ def slash(
         callback.__qualname__ = handler.__qualname__
         callback.__signature__ = _signature(registered)  # type: ignore[attr-defined]
         descriptions = {key: option.description for key, option in registered.items()}
+        described = app_commands.describe(**descriptions)(callback)
         declare = group.command if group else app_commands.command
         command: Command = declare(
             name=name,
             description=(handler.__doc__ or name).rstrip("."),
             extras={"options": options, "gm_only": gm_only},
-        )(app_commands.describe(**descriptions)(callback))
+        )(described)
         for key, option in registered.items():
             if option.suggestions and option.autocompletes:
-                command.autocomplete(key)(_completer(options, key, gm_only))
+                command.autocomplete(key)(_completer(options, key, gm_only=gm_only))
         return command
 
     return decorate
@@ -146,16 +146,14 @@ def _registered_options(options: type[Options]) -> dict[str, Option[Any]]:
 def _signature(options: dict[str, Option[Any]]) -> inspect.Signature:
     """Build the function signature from which discord.py learns a command's options."""
     parameter = partial(inspect.Parameter, kind=inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    declared = [
-        parameter(name, annotation=option.kind)
-        if option.required
-        else parameter(name, annotation=option.kind, default=None)
-        for name, option in options.items()
-    ]
-    return inspect.Signature([parameter("self"), parameter("interaction"), *declared])
+    parameters = [parameter("self"), parameter("interaction")]
+    for name, option in options.items():
+        default = inspect.Parameter.empty if option.required else None
+        parameters.append(parameter(name, annotation=option.kind, default=default))
+    return inspect.Signature(parameters)
 
 
-def _completer(options: type[Options], focused: str, gm_only: bool) -> Any:
+def _completer(options: type[Options], focused: str, *, gm_only: bool) -> Any:
     """Build the autocomplete callback for the option named `focused`."""
 
     async def complete(
@@ -166,7 +164,8 @@ def _completer(options: type[Options], focused: str, gm_only: bool) -> Any:
         def offers(table: Table) -> list[str]:
             if gm_only and not table.is_gm:
                 return []
-            return completions(options, focused, typed, known(table) if callable(known) else known)
+            names = known(table) if callable(known) else known
+            return completions(options, focused, typed, names)
 
         try:
             if gm_only or callable(known):

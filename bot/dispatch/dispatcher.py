@@ -11,7 +11,8 @@ from discord.app_commands import Cooldown
 
 from bot.cards.forms import question
 from bot.dispatch import posting
-from bot.dispatch.calls import DiscordClock, PostAllowance, Undelivered
+from bot.dispatch.calls import PostAllowance, Undelivered
+from bot.dispatch.clock import DiscordClock
 from bot.dispatch.live_cards import LiveCards
 from bot.dispatch.outbox import Outbox
 from bot.dispatch.panels import BETWEEN_EDITS, Alerts, Panels

@@ -30,6 +30,7 @@ class Drawn(NamedTuple):
 
     table_id: int
     subject: int
+    """The id of the door or room."""
     turn: int
     """The transaction's place among all of this process's. A later one is the truer."""
     card: PublicCard
@@ -52,13 +53,16 @@ class _Subject:
         shown_on_another = self.message is not None and self.message.id != message_id
         return shown_on_another and self.last_pressed == message_id
 
+    def already_shows(self, card: PublicCard) -> bool:
+        truest = self.truest
+        return truest is not None and truest.turn == self.turn and truest.card == card
+
     def offer(self, drawn: Drawn) -> None:
         """Keep a drawing, if there is none truer."""
         if self.truest is None or self.truest.turn < drawn.turn:
             self.truest = drawn
 
-    def shown(self, drawn: Drawn, message: Sent[PublicCard]) -> None:
-        """Note that a message now has a drawing."""
+    def note_shown(self, drawn: Drawn, message: Sent[PublicCard]) -> None:
         self.offer(drawn)
         if self.message is None or self.message.id <= message.id:
             self.message = message
@@ -99,7 +103,7 @@ class LiveCards:
             channel.newest_id = message.id
             channel.in_view_until = time.monotonic() + IN_VIEW_SECONDS
         if drawn:
-            self._subject(drawn.table_id, drawn.subject).shown(drawn, message)
+            self._subject(drawn.table_id, drawn.subject).note_shown(drawn, message)
 
     async def show(self, reply: Replies, drawn: Drawn, post: Callable[[], Awaitable[None]]) -> bool:
         """Answer a press with a drawing: in place if its message is in view, or else by `post`.
@@ -116,8 +120,8 @@ class LiveCards:
                 # A later press may have got here first, and its card has this one's line too.
                 overtaken = subject.turn > drawn.turn
                 if not overtaken and await _edit(reply, subject, message, drawn.card):
-                    subject.shown(drawn, message)
-                if subject.turn >= drawn.turn:
+                    subject.note_shown(drawn, message)
+                if subject.turn >= drawn.turn:  # This drawing is there now, or a truer one.
                     await _acknowledge(reply)
                     return reply.pressed is None or reply.pressed.id != message.id
             await post()
@@ -129,8 +133,7 @@ class LiveCards:
         Return whether that card has it, or is about to.
         """
         subject = self._subject(drawn.table_id, drawn.subject)
-        shown = subject.truest
-        if shown and shown.turn == subject.turn and shown.card == drawn.card:
+        if subject.already_shows(drawn.card):
             return True  # Even an edit that changes nothing is marked, and would tell of the GM.
         subject.offer(drawn)
         await self.catch_up(drawn.table_id, drawn.subject)
@@ -163,7 +166,7 @@ class LiveCards:
                 truest = subject.truest
                 if not await message.edit(truest.card):
                     return
-                subject.shown(truest, message)
+                subject.note_shown(truest, message)
 
     def _channel(self, table_id: int) -> _Channel:
         """Return what is known of a table, and keep it for a token's life from now."""
@@ -198,7 +201,8 @@ async def _edit(
 ) -> bool:
     """Edit a card by the press itself if it can be, or else by the token that posted it."""
     try:
-        if reply.pressed and reply.pressed.id == message.id and await reply.update(card):
+        was_pressed = reply.pressed is not None and reply.pressed.id == message.id
+        if was_pressed and await reply.update(card):
             return True
         await reply.acknowledge()
     except Undelivered as failure:

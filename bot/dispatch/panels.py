@@ -2,7 +2,7 @@
 
 An alert waits in the database until a route has delivered it, so none is lost when one fails.
 
-The tokens that allow it are held in memory only. A press on a panel brings a new one, so a panel
+The tokens that edit panels are held in memory only. A press on a panel brings a new one, so a panel
 comes back to life after a lapse or a restart.
 """
 
@@ -17,10 +17,10 @@ from typing import NamedTuple
 import discord
 from cachetools import TTLCache
 
-from bot.cards import alerts as cards
+from bot.cards import alerts as alert_cards
 from bot.cards import panel as panel_cards
 from bot.cards.card import PrivateCard
-from bot.dispatch.calls import Sent, Undelivered, make
+from bot.dispatch.calls import Sent, Undelivered, make_call
 from bot.dispatch.replies import FollowUp, Replies
 from bot.errors import log_fault
 from bot.model.results import Panel, PendingAlerts
@@ -33,8 +33,11 @@ from rules.dice import Dice
 
 log = logging.getLogger(__name__)
 
-_MOST = 10_000
-_SECONDS = 15 * 60
+LIVE_SECONDS = 15 * 60 - 10  # A token lasts 15 minutes, and an edit takes time to arrive.
+BETWEEN_EDITS = 0.75
+_MOST_TABLES = 2_000
+_MOST_ALERTS = 10_000
+_ALERT_SECONDS = 15 * 60
 
 
 class Alerts:
@@ -43,8 +46,9 @@ class Alerts:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._taken: TTLCache[tuple[int, int], bool] = TTLCache(
-            _MOST, _SECONDS, timer=time.monotonic
+            _MOST_ALERTS, _ALERT_SECONDS, timer=time.monotonic
         )
+        """A set of (GM's id, alert's ref)."""
 
     def is_taken(self, user_id: int, ref: int) -> bool:
         """Whether this alert has been sent to this GM by any means, or is being sent now."""
@@ -57,14 +61,14 @@ class Alerts:
 
         A `user_id` of `ANY_GM` means that it reaches all the GMs. Return whether it succeeded.
         """
-        mine = [(user_id, ref) for ref in refs if (user_id, ref) not in self._taken]
-        self._taken.update(dict.fromkeys(mine, True))
+        newly_taken = [(user_id, ref) for ref in refs if (user_id, ref) not in self._taken]
+        self._taken.update(dict.fromkeys(newly_taken, True))
         sent = False
         try:
             sent = await sending
         finally:
             if not sent:
-                for key in mine:
+                for key in newly_taken:
                     self._taken.pop(key, None)
         if sent and refs:
             await self._database.write_best_effort(
@@ -79,7 +83,7 @@ class Alerts:
         """
         refs = [ref for ref in pending.refs if not self.is_taken(gm.user_id, ref)]
         alerts = tuple(alert for alert in pending.alerts if alert.ref in refs)
-        card = cards.waiting(replace(pending, alerts=alerts))
+        card = alert_cards.waiting(replace(pending, alerts=alerts))
         await self.send(gm.table_id, gm.user_id, refs, _send_or_give_up(card, send))
         return bool(refs)
 
@@ -94,17 +98,12 @@ async def _send_or_give_up(card: PrivateCard | None, send: FollowUp) -> bool:
             raise
         log.warning("Discord refused an alert, which has been given up: %s.", failure)
         with suppress(Undelivered):
-            await send(cards.REFUSED)
+            await send(alert_cards.REFUSED)
     return True
 
 
-LIVE_SECONDS = 15 * 60 - 10  # A token lasts 15 minutes, and an edit takes time to arrive.
-BETWEEN_EDITS = 0.75
-_MOST_TABLES = 2_000
-
-
 @dataclass(slots=True)
-class _Live:
+class _LivePanel:
     """One GM's panel, with the means to edit it and to send them alerts."""
 
     gm: Caller
@@ -137,18 +136,20 @@ class _Update(NamedTuple):
 class Panels:
     """The live panels. Their edits run in the background, so no player waits for one."""
 
-    def __init__(self, database: Database, dice: Dice, sender: Alerts, gap: float) -> None:
-        """Start with no panels. Changes within `gap` seconds of an edit wait for the next."""
+    def __init__(self, database: Database, dice: Dice, alerts: Alerts, gap: float) -> None:
+        """Changes within `gap` seconds of an edit wait for the next."""
         self._database = database
         self._dice = dice
-        self._alerts = sender
+        self._alerts = alerts
         self._gap = gap
-        self._tables: TTLCache[int, dict[int, _Live]] = TTLCache(
+        self._tables: TTLCache[int, dict[int, _LivePanel]] = TTLCache(
             _MOST_TABLES, LIVE_SECONDS, timer=time.monotonic
         )
+        """The panels at each table, by their GM's id."""
         self._removed: TTLCache[int, bool] = TTLCache(
             _MOST_TABLES, LIVE_SECONDS, timer=time.monotonic
         )
+        """A set of the ids of panels that have been replaced."""
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def open(self, reply: Replies, gm: Caller, view: Panel) -> None:
@@ -157,7 +158,7 @@ class Panels:
         reply.keep_pressed = False
         card = panel_cards.panel(view, gm.at + LIVE_SECONDS)
         if message := await reply.private(card):
-            old = self._adopt(reply, gm, message, card)
+            old = self._adopt(reply, gm, message, shown=card)
             self._remove(pressed)
             self._remove(old)
             self.refresh(gm.table_id, gm)  # A roll may have been made while it was on its way.
@@ -167,7 +168,7 @@ class Panels:
         message = await reply.private_pressed()
         # The second press of a double tap comes from the panel that the first has replaced.
         if message and message.id not in self._removed:
-            old = self._adopt(reply, gm, message, None)
+            old = self._adopt(reply, gm, message, shown=None)
             if old and old.id != message.id:
                 self._remove(old)
             self.refresh(gm.table_id, gm)
@@ -186,11 +187,12 @@ class Panels:
     def answered(self, reply: Replies, caller: Caller) -> None:
         """If this user has a panel, send their alerts on this interaction's token from now on."""
         panels = self._tables.get(caller.table_id, {})
-        if (live := panels.get(caller.user_id)) and reply.answered and not reply.asked:
+        live = panels.get(caller.user_id)
+        if live and reply.answered and not reply.asked:
             live.gm = caller
             live.follow_up = reply.follow_up_later()
             live.alerts_lapse = time.monotonic() + LIVE_SECONDS
-            self._tables[caller.table_id] = panels
+            self._tables[caller.table_id] = panels  # Storing it again puts off its expiry.
 
     def forget(self, user_id: int) -> None:
         """Drop a user's panels and tokens at every table."""
@@ -207,11 +209,13 @@ class Panels:
     ) -> Sent[PrivateCard] | None:
         """Make `message` a GM's live panel, and return the one that it replaces if that is live."""
         now = time.monotonic()
-        panels = self._tables[gm.table_id] = self._tables.get(gm.table_id, {})
+        panels = self._tables.get(gm.table_id, {})
+        self._tables[gm.table_id] = panels
         live = panels.get(gm.user_id)
         old = live.message if live and now < live.lapses else None
         if live is None:
-            live = panels[gm.user_id] = _Live(gm, message)
+            live = _LivePanel(gm, message)
+            panels[gm.user_id] = live
         # In place, so that an edit under way is followed by the next, and never overtaken.
         live.message = message
         live.shown = shown
@@ -222,7 +226,6 @@ class Panels:
         return old
 
     def _remove(self, message: Sent[PrivateCard] | None) -> None:
-        """Delete a panel that has been replaced."""
         if message and message.id not in self._removed:
             self._removed[message.id] = True
             self._start(message.delete())
@@ -233,7 +236,7 @@ class Panels:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    async def _update(self, live: _Live) -> None:
+    async def _update(self, live: _LivePanel) -> None:
         """Edit a panel until it is no longer stale, with a pause after each edit."""
         try:
             while live.stale and time.monotonic() < max(live.lapses, live.alerts_lapse):
@@ -246,7 +249,7 @@ class Panels:
             live.updating = False
             live.roles_are_fresh = False
 
-    async def _update_once(self, live: _Live) -> None:
+    async def _update_once(self, live: _LivePanel) -> None:
         """Send a GM any alerts, and edit their panel if it differs. Drop it if they are no GM."""
         roles_are_fresh = live.roles_are_fresh
         live.roles_are_fresh = False
@@ -258,9 +261,11 @@ class Panels:
         card = panel_cards.panel(update.view, live.until if updates_itself else None)
         message = live.message
         needs_edit = card != live.shown and time.monotonic() < live.lapses
-        if not (needs_edit or (update.pending and live.follow_up)):
+        can_send_alerts = update.pending is not None and live.follow_up is not None
+        if not (needs_edit or can_send_alerts):
             return
-        if not (update.seated_by_name or roles_are_fresh or await _has_same_roles(live)):
+        surely_a_gm = update.seated_by_name or roles_are_fresh
+        if not surely_a_gm and not await _has_same_roles(live):
             return
         if update.pending:
             await self._send_alerts(live, update.pending)
@@ -278,13 +283,14 @@ class Panels:
         seated_by_name = any(table.holds(seat) for seat in table.seats if not seat.is_role)
         return _Update(panel.panel(table), publishing.pending_alerts(table), seated_by_name)
 
-    async def _send_alerts(self, live: _Live, pending: PendingAlerts) -> None:
+    async def _send_alerts(self, live: _LivePanel, pending: PendingAlerts) -> None:
         """Send alerts after a panel. If that fails they wait on, and the panel lists them."""
         follow_up = live.follow_up
         if follow_up is None:
             return
         try:
-            if await self._alerts.send_pending(live.gm, pending, follow_up) and pending.more:
+            sent_some = await self._alerts.send_pending(live.gm, pending, follow_up)
+            if sent_some and pending.more:
                 live.stale = True
         except Undelivered as failure:
             log.warning("An alert could not be delivered: %s.", failure)
@@ -292,7 +298,7 @@ class Panels:
                 live.follow_up = None
 
 
-async def _has_same_roles(live: _Live) -> bool:
+async def _has_same_roles(live: _LivePanel) -> bool:
     """Ask Discord for a GM's roles, since it does not tell the bot when they lose one.
 
     If they have changed, the panel is marked to be read again with the new ones.
@@ -301,7 +307,7 @@ async def _has_same_roles(live: _Live) -> bool:
     if guild is None:
         return False
     try:
-        member = await make(lambda: guild.fetch_member(live.gm.user_id))
+        member = await make_call(lambda: guild.fetch_member(live.gm.user_id))
     except Undelivered as failure:
         log.warning("A GM's roles could not be checked, so their panel waits: %s.", failure)
         return False

@@ -9,12 +9,11 @@ from typing import TypeAlias, TypeVar
 import discord
 
 from bot.cards import alerts, entries, finds, notices, panel
-from bot.cards import alerts as missed_cards
 from bot.cards.card import Action, Card, PrivateCard, PublicCard
 from bot.dispatch import calls
 from bot.dispatch.calls import Undelivered
 from bot.dispatch.live_cards import Drawn
-from bot.dispatch.request import Request
+from bot.dispatch.request import Request, button_ids
 from bot.errors import Refusal, log_fault
 from bot.model.params import Name
 from bot.model.results import (
@@ -42,6 +41,8 @@ T = TypeVar("T")
 _Send: TypeAlias = Callable[[], Awaitable[object]]
 
 _FEW_LATE_CARDS = 3  # Where Discord allows only five follow-ups.
+_WITHDRAWN = PublicCard("That was undone.")
+_SETBACKS = Refusal, StorageError, Undelivered  # A read is refused while Crowbar is busy.
 
 
 class _NotPosted(Exception):
@@ -54,6 +55,7 @@ async def post(request: Request, outgoing: Outgoing, *, in_place: bool = False) 
     With `in_place`, the GM's card replaces the one that was pressed.
     """
     owed = request.owed_for(outgoing)
+    deliveries = [card for card in owed if card.part is Part.DELIVERY]
     cards = {
         card: partial(_send_part, request, outgoing, card.part, in_place=in_place)
         for card in owed
@@ -61,13 +63,15 @@ async def post(request: Request, outgoing: Outgoing, *, in_place: bool = False) 
     }
     # A panel need not wait for Discord to take the table's card, unless this request may yet
     # renew or replace it, or has the first claim on an alert.
-    if not (outgoing.private or outgoing.push or request.waiting or request.on_panel):
+    may_change_a_panel = outgoing.private or request.on_panel
+    may_send_an_alert = outgoing.push or request.waiting
+    if not (may_change_a_panel or may_send_an_alert):
         request.refresh_panels()
     try:
         await _send_or_say_why_not(request, outgoing.table_id, cards)
     finally:
         if outgoing.push:
-            await _push(request, outgoing.push, [card for card in owed if card not in cards])
+            await _push(request, outgoing.push, deliveries)
         if outgoing.table_id != request.caller.table_id:
             request.services.panels.refresh(outgoing.table_id, request.caller)
 
@@ -79,36 +83,6 @@ async def post_change(request: Request, card: PublicCard | PrivateCard) -> None:
     await _send_or_say_why_not(request, request.caller.table_id, cards)
 
 
-async def send_missed(request: Request) -> None:
-    """Show the user's earlier cards that never came, unless a form has been opened."""
-    if not request.missed or request.reply.asked:
-        return
-    services = request.services
-    try:
-        taken = await services.database.read(partial(_take_missed, request))
-        services.outbox.settle(card for card, redrawn in taken.items() if redrawn is None)
-        late = {
-            card: partial(_send_late, request, redrawn)
-            for card, redrawn in taken.items()
-            if redrawn
-        }
-        await _send_in_turn(request, late)
-    except StorageError:
-        return  # They wait on.
-    except calls.Undelivered:
-        raise
-    except Exception as fault:  # noqa: BLE001
-        log_fault("a delayed card", fault)
-        services.outbox.settle(request.missed)  # Or it would come back with every command.
-
-
-async def send_pending_alerts(request: Request) -> None:
-    """Give a GM the alerts that wait for them. Nothing can follow a form, so then they wait on."""
-    if request.waiting and not request.reply.asked:
-        sender = request.services.alerts
-        await sender.send_pending(request.caller, request.waiting, request.reply.private)
-
-
 @asynccontextmanager
 async def giving_up_if_refused(request: Request) -> AsyncIterator[None]:
     """Wrap the sending of a card. If Discord would refuse it every time, say so and go on.
@@ -118,10 +92,10 @@ async def giving_up_if_refused(request: Request) -> AsyncIterator[None]:
     """
     try:
         yield
-    except calls.Undelivered as failure:
+    except Undelivered as failure:
         if not failure.card_refused:
             raise
-        await request.reply.private(missed_cards.CARD_REFUSED)
+        await request.reply.private(alerts.CARD_REFUSED)
         log.warning("Discord refused a card, which has been given up: %s.", failure)
 
 
@@ -132,11 +106,11 @@ async def _send_or_say_why_not(
     try:
         await _send_in_turn(request, cards)
     except _NotPosted:
-        await request.reply.private(missed_cards.not_posted(table_id))
-    except calls.Undelivered:
+        await request.reply.private(alerts.not_posted(table_id))
+    except Undelivered:
         if request.reply.answered:
-            with suppress(calls.Undelivered):
-                await request.reply.private(missed_cards.WILL_FOLLOW)
+            with suppress(Undelivered):
+                await request.reply.private(alerts.WILL_FOLLOW)
         raise
 
 
@@ -152,7 +126,6 @@ async def _send_in_turn(request: Request, cards: Mapping[Owed, _Send]) -> None:
 
 
 async def _send_part(request: Request, outgoing: Outgoing, part: Part, *, in_place: bool) -> None:
-    """Send one of a use case's cards."""
     match part, outgoing:
         case Part.PANEL | Part.GM, _:
             await _to_gm(request, outgoing, in_place=in_place)
@@ -164,51 +137,6 @@ async def _send_part(request: Request, outgoing: Outgoing, part: Part, *, in_pla
             await _show(request, outgoing.table_id, entry)
         case Part.NOTES, Outgoing(notes=tuple() as notes):
             await request.reply.private(finds.my_result(notes))
-
-
-def _take_missed(request: Request, store: Store) -> dict[Owed, Redrawn | None]:
-    """Claim the caller's missed cards, and return what each shows now, if anything."""
-    services = request.services
-    table = Table(store, request.caller, services.dice)
-    request.turn = next(services.turns)
-    taken: dict[Owed, Redrawn | None] = {}
-    to_send: list[Owed] = []
-    for card in filter(services.outbox.is_unclaimed, owed_to_caller(table)):
-        if request.reply.few_follow_ups and len(to_send) == _FEW_LATE_CARDS:
-            break
-        # One notice does for all the deliveries that failed.
-        told = card.part is Part.DELIVERY and any(sent.part is card.part for sent in to_send)
-        taken[card] = None if told else redraw(table, card)
-        if taken[card]:
-            to_send.append(card)
-    request.claim(list(taken), late=True)
-    return taken
-
-
-async def _send_late(request: Request, redrawn: Redrawn) -> None:
-    """Send one missed card as a new message, marked with its time."""
-    reply = request.reply
-    asked = redrawn.owed.asked
-    card: PublicCard | PrivateCard
-    match redrawn.outgoing:
-        case Outgoing(private=Panel() as view):
-            return await request.services.panels.open(reply, request.caller, view)
-        case Outgoing(public=PublicEntry() as entry):
-            card = missed_cards.late(missed_cards.for_the_table(entry), asked)
-            return await post_live(request, request.caller.table_id, card, entry.live)
-        case Outgoing(private=GmEntry() as secret):
-            card = entries.private(secret)
-        case Outgoing(note_waits=int(ref)):
-            card = finds.note_waits(ref)
-        case Outgoing(notes=tuple() as notes):
-            card = finds.my_result(notes)
-        case _ if redrawn.fatigue:
-            card = notices.fatigue_changes([*redrawn.fatigue])
-        case _ if redrawn.owed.part is Part.DELIVERY:
-            return await reply.send(missed_cards.UNDELIVERED)
-        case _:
-            card = missed_cards.UNDONE
-    return await reply.send(missed_cards.late(card, asked))
 
 
 async def _to_gm(request: Request, outgoing: Outgoing, *, in_place: bool) -> None:
@@ -224,8 +152,10 @@ async def _to_gm(request: Request, outgoing: Outgoing, *, in_place: bool) -> Non
         card = entries.private(private, request.hint)
         if in_place:
             await reply.replace(card)
-        elif (sent := await reply.private(card)) and private.unseen:
-            made_by = request.caller.user_id, private.ref
+            return
+        sent = await reply.private(card)
+        if sent and private.unseen:
+            made_by = (request.caller.user_id, private.ref)
             request.services.live_cards.behind_the_screen[made_by] = sent
 
 
@@ -233,7 +163,7 @@ async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
     """Show the table an entry. A press edits its door's or room's card while that is in view."""
     card = request.public_card(entry)
     if not (entry.live and request.from_a_card):
-        await post_live(request, table_id, card, entry.live)
+        await _post_live(request, table_id, card, entry.live)
         return
     drawn = Drawn(table_id, entry.live, request.turn, card)
     live_cards = request.services.live_cards
@@ -241,7 +171,7 @@ async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
     async def retire_pressed() -> None:
         leads_to_another_card = request.action in (Action.DOOR, Action.GO)
         if not leads_to_another_card:
-            with suppress(calls.Undelivered):  # The roll's own card matters more.
+            with suppress(Undelivered):  # The roll's own card matters more.
                 await request.reply.remove_buttons()
 
     async def post_afresh() -> None:
@@ -249,13 +179,16 @@ async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
         await _to_table(request, table_id, card, drawn)
 
     try:
-        if await live_cards.show(request.reply, drawn, post_afresh):
+        shown_on_another_message = await live_cards.show(request.reply, drawn, post_afresh)
+        if shown_on_another_message:
             await retire_pressed()
     finally:
         await live_cards.catch_up(table_id, drawn.subject)
 
 
-async def post_live(request: Request, table_id: int, card: PublicCard, subject: int | None) -> None:
+async def _post_live(
+    request: Request, table_id: int, card: PublicCard, subject: int | None
+) -> None:
     """Post a new card. If it is a door's or a room's, and has been overtaken, mend it."""
     if subject is None:
         await _to_table(request, table_id, card)
@@ -273,10 +206,10 @@ async def _to_table(
         sent = await reply.public(card)
     else:
         await reply.defer()
-        sent = await _deliver(request, calls.post, table_id, card)
+        sent = await _deliver(request, calls.post_at_table, table_id, card)
         if sent is None:
             raise _NotPosted
-        with suppress(calls.Undelivered):
+        with suppress(Undelivered):
             await reply.private(PrivateCard(f"Posted in <#{table_id}>."))
     if sent:
         request.services.live_cards.posted(table_id, sent, drawn)
@@ -310,15 +243,92 @@ async def _deliver(
     request: Request, send: Callable[[discord.Client, int, C], Awaitable[T]], to: int, card: C
 ) -> T | None:
     """Send a card other than as a reply. If the queue is full it fails, and is in the log."""
-    deliveries = request.queues.deliveries
+    deliveries = request.services.queues.deliveries
     if not deliveries.has_room(to):
         return None
     with deliveries.place(to):
         return await send(request.interaction.client, to, card)
 
 
-_WITHDRAWN = PublicCard("That was undone.")
-_SETBACKS = Refusal, StorageError, Undelivered  # A read is refused while Crowbar is busy.
+async def send_missed(request: Request) -> None:
+    """Show the user's earlier cards that never came, unless a form has been opened."""
+    if not request.missed or request.reply.asked:
+        return
+    services = request.services
+    try:
+        taken = await services.database.read(partial(_take_missed, request))
+        services.outbox.settle(card for card, redrawn in taken.items() if redrawn is None)
+        late = {
+            card: partial(_send_late, request, redrawn)
+            for card, redrawn in taken.items()
+            if redrawn
+        }
+        await _send_in_turn(request, late)
+    except StorageError:
+        return  # They wait on.
+    except Undelivered:
+        raise
+    except Exception as fault:  # noqa: BLE001
+        log_fault("a delayed card", fault)
+        services.outbox.settle(request.missed)  # Or it would come back with every command.
+
+
+def _take_missed(request: Request, store: Store) -> dict[Owed, Redrawn | None]:
+    """Claim the caller's missed cards, and return what each shows now, if anything."""
+    services = request.services
+    table = Table(store, request.caller, services.dice)
+    request.turn = next(services.turns)
+    taken: dict[Owed, Redrawn | None] = {}
+    to_send: list[Owed] = []
+    for card in filter(services.outbox.is_unclaimed, owed_to_caller(table)):
+        if request.reply.few_follow_ups and len(to_send) == _FEW_LATE_CARDS:
+            break
+        # One notice does for all the deliveries that failed.
+        has_notice = any(earlier.part is Part.DELIVERY for earlier in to_send)
+        if card.part is Part.DELIVERY and has_notice:
+            taken[card] = None
+        else:
+            taken[card] = redraw(table, card)
+        if taken[card]:
+            to_send.append(card)
+    request.claim(list(taken), late=True)
+    return taken
+
+
+async def _send_late(request: Request, redrawn: Redrawn) -> None:
+    """Send one missed card as a new message, marked with its time."""
+    reply = request.reply
+    asked = redrawn.owed.asked
+    card: PublicCard | PrivateCard
+    match redrawn.outgoing:
+        case Outgoing(private=Panel() as view):
+            await request.services.panels.open(reply, request.caller, view)
+            return
+        case Outgoing(public=PublicEntry() as entry):
+            card = alerts.late(alerts.for_the_table(entry), asked)
+            await _post_live(request, request.caller.table_id, card, entry.live)
+            return
+        case Outgoing(private=GmEntry() as secret):
+            card = entries.private(secret)
+        case Outgoing(note_waits=int(ref)):
+            card = finds.note_waits(ref)
+        case Outgoing(notes=tuple() as notes):
+            card = finds.my_result(notes)
+        case _ if redrawn.fatigue:
+            card = notices.fatigue_changes(list(redrawn.fatigue))
+        case _ if redrawn.owed.part is Part.DELIVERY:
+            await reply.send(alerts.UNDELIVERED)
+            return
+        case _:
+            card = alerts.UNDONE
+    await reply.send(alerts.late(card, asked))
+
+
+async def send_pending_alerts(request: Request) -> None:
+    """Give a GM the alerts that wait for them. Nothing can follow a form, so then they wait on."""
+    if request.waiting and not request.reply.asked:
+        sender = request.services.alerts
+        await sender.send_pending(request.caller, request.waiting, send=request.reply.private)
 
 
 async def after_an_undo(request: Request, ref: int) -> None:
@@ -326,13 +336,15 @@ async def after_an_undo(request: Request, ref: int) -> None:
     live_cards = request.services.live_cards
     with suppress(*_SETBACKS):
         if message := live_cards.behind_the_screen.get((request.caller.user_id, ref)):
-            await message.edit(entries.private(await request.read(publishing.gm_view, ref)))
+            await _redraw_gm_card(request, message, ref)
         now = await request.read(redrawing.card_now, ref)
         if now is None:
             return
         drawn = _drawn(request, now)
-        if not await live_cards.redraw(drawn) and now.entry and now.entry.offers.ways:
-            await post_live(request, drawn.table_id, drawn.card, now.entry.live)
+        if await live_cards.redraw(drawn):
+            return
+        if now.entry and now.entry.offers.ways:
+            await _post_live(request, drawn.table_id, drawn.card, now.entry.live)
 
 
 async def after_a_reset(request: Request, name: Name) -> None:
@@ -353,7 +365,7 @@ async def after_a_refusal(request: Request) -> None:
             return
         drawn = _drawn(request, now)
         # A button's id names the entry on top of its card.
-        if {button.id for button in drawn.card.buttons} != _button_ids(pressed):
+        if {button.id for button in drawn.card.buttons} != button_ids(pressed):
             await request.services.live_cards.redraw_pressed(request.reply, drawn)
 
 
@@ -366,14 +378,14 @@ async def post_and_redraw_pressed(request: Request, ref: int, outgoing: Outgoing
     await post(request, outgoing)
     if message:
         with suppress(*_SETBACKS):
-            await message.edit(entries.private(await request.read(publishing.gm_view, ref)))
+            await _redraw_gm_card(request, message, ref)
+
+
+async def _redraw_gm_card(request: Request, message: calls.Sent[PrivateCard], ref: int) -> None:
+    entry = await request.read(publishing.gm_view, ref)
+    await message.edit(entries.private(entry))
 
 
 def _drawn(request: Request, now: CardNow) -> Drawn:
     card = entries.public(now.entry, pressed=True) if now.entry else _WITHDRAWN
     return Drawn(request.caller.table_id, now.door_id, request.turn, card)
-
-
-def _button_ids(message: discord.Message) -> set[str | None]:
-    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-    return {control.custom_id for row in rows for control in row.children}

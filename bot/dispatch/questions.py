@@ -1,13 +1,12 @@
 """What waits for a user's answer: a question about a line, or a form that may be refused.
 
-They are kept in memory, because asking must change nothing. A restart costs only some retyping.
-
-They are kept in memory, because a refusal must change nothing.
+Both are kept in memory, because neither asking nor refusing may change anything. A restart costs
+only some retyping.
 """
 
 import time
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
@@ -16,7 +15,7 @@ from cachetools import TTLCache
 
 from bot.cards import forms
 from bot.cards.card import Action, PrivateCard
-from bot.cards.forms import Form, question
+from bot.cards.forms import Form
 from bot.dispatch.request import Request
 from bot.errors import Question, Refusal
 from bot.options.parsing.passage import TooLong
@@ -26,11 +25,19 @@ from bot.text import name_hash
 from rules import RulesError
 
 Run: TypeAlias = Callable[[Request], Awaitable[None]]
+OptionsT = TypeVar("OptionsT", bound=Options)
 
-SECONDS = 15 * 60
-MOST = 500
-MOST_FOR_ONE_USER = 5
-_GONE = "That question has been answered, or has lapsed. Send the line again if you still want it."
+QUESTION_SECONDS = 15 * 60
+MOST_QUESTIONS = 500
+MOST_QUESTIONS_FOR_ONE_USER = 5
+_QUESTION_GONE = (
+    "That question has been answered, or has lapsed. Send the line again if you still want it."
+)
+
+DRAFT_SECONDS = 30 * 60
+MOST_USERS = 200
+MOST_DRAFTS_FOR_ONE_USER = 3
+_DRAFT_GONE = "That form has been sent, or has lapsed. Open it again as you did at first."
 
 
 class FormNeeded(Refusal):
@@ -52,49 +59,41 @@ class Questions:
     """The questions that have been asked and not yet answered, limited in age and number."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._open = TTLCache[int, _OpenQuestion](MOST, SECONDS, clock)
+        self._open = TTLCache[int, _OpenQuestion](MOST_QUESTIONS, QUESTION_SECONDS, clock)
         """By the id of the interaction that raised the question."""
 
     def keep(self, caller: Caller, runs: Sequence[Run]) -> None:
         """Remember the question just put to `caller`, with what each of its buttons does."""
         self._open[caller.ref] = _OpenQuestion(caller.user_id, caller.table_id, runs)
-        self.forget(caller.user_id, but_latest=MOST_FOR_ONE_USER)
+        self.forget(caller.user_id, but_latest=MOST_QUESTIONS_FOR_ONE_USER)
 
     def forget(self, user_id: int, *, but_latest: int = 0) -> None:
         """Drop a user's open questions, except for the latest `but_latest` of them."""
         with self._open.timer:  # Time stands still, so that nothing lapses while it is listed.
-            theirs = [ref for ref, each in self._open.items() if each.user_id == user_id]
-        for ref in theirs[: -but_latest or None]:
+            theirs = [ref for ref, asked in self._open.items() if asked.user_id == user_id]
+        newest_first = theirs[::-1]
+        for ref in newest_first[but_latest:]:
             self._open.pop(ref, None)
 
-    @contextmanager
-    def answer(self, caller: Caller, ref: int, which: int) -> Iterator[Run]:
-        """Close the question `ref` and yield what its button `which` does.
+    async def answer(self, request: Request, ref: int) -> None:
+        """Close the question `ref`, and do what the button that was pressed on it does.
 
         If that is refused, or only opens a form that may be cancelled, the question opens again.
         """
+        caller = request.caller
         asked = self._open.get(ref)
-        if (
-            asked is None
-            or (asked.user_id, asked.table_id) != (caller.user_id, caller.table_id)
-            or which >= len(asked.runs)
-        ):
-            raise Refusal(_GONE)
-
-        async def run(request: Request) -> None:
-            await asked.runs[which](request)
-            if request.reply.asked:
-                self._open[ref] = asked
-
+        if asked is None or request.which >= len(asked.runs):
+            raise Refusal(_QUESTION_GONE)
+        if asked.user_id != caller.user_id or asked.table_id != caller.table_id:
+            raise Refusal(_QUESTION_GONE)
         self._open.pop(ref, None)
         try:
-            yield run
+            await asked.runs[request.which](request)
         except Refusal:
             self._open[ref] = asked
             raise
-
-
-OptionsT = TypeVar("OptionsT", bound=Options)
+        if request.reply.asked:
+            self._open[ref] = asked
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,24 +120,28 @@ class CommandRunner(Generic[OptionsT]):
         try:
             await self.handler(request, options)
         except Question as asked:
-            if not (meanings := options.answers(asked)):
+            meanings = options.answers(asked)
+            if not meanings:
                 raise
             await self._ask(request, str(asked), meanings)
         except FormNeeded as needed:
             inputs = [box for box in needed.form.inputs if box.name not in options.given]
             if request.answers or not inputs:  # Discord lets no form answer another.
                 raise
-            form = replace(needed.form, action=Action.MEANT, number=request.caller.ref)
+            form = replace(
+                needed.form, action=Action.MEANT, number=request.caller.ref, inputs=inputs
+            )
             self.questions.keep(request.caller, [partial(self._run_with_form, options)])
-            await request.reply.ask(replace(form, inputs=inputs))
+            await request.reply.ask(form)
 
     async def _run_with_form(self, options: OptionsT, request: Request) -> None:
         await self.run(options.with_form(request.answers), request)
 
     async def _ask(self, request: Request, message: str, meanings: Mapping[str, OptionsT]) -> None:
         """Reply with a button for each meaning, which runs the handler with those options."""
-        self.questions.keep(request.caller, [partial(self.run, each) for each in meanings.values()])
-        await request.reply.private(question(message, meanings, request.caller.ref))
+        runs = [partial(self.run, options) for options in meanings.values()]
+        self.questions.keep(request.caller, runs)
+        await request.reply.private(forms.question(message, meanings, request.caller.ref))
 
 
 def _workable(table: Table, meanings: Mapping[str, Options]) -> dict[str, Options]:
@@ -166,19 +169,28 @@ async def _read_options(
     So only a line that is in doubt costs a query.
     """
     try:
-        if not (options := kind(values)).wants_names:
+        options = kind(values)
+        if not options.wants_names:
             return options
     except Refusal as refusal:
-        has_names = any(callable(each.suggestions) for each in kind.declared.values())
-        if isinstance(refusal, TooLong) or not has_names:
+        if isinstance(refusal, TooLong) or not _name_sources(kind):
             raise
-    sources = {each.name: each.suggestions for each in kind.declared.values()}
+    sources = _name_sources(kind)
     # Each list is read once, and by itself, since a large dungeon's are slow to read together.
-    lists = {
+    names_from = {
         source: await request.read(stored_names, source, gm_only=gm_only)
-        for source in {each for each in sources.values() if callable(each)}
+        for source in set(sources.values())
     }
-    return kind(values, {name: lists[each] for name, each in sources.items() if callable(each)})
+    return kind(values, {option: names_from[source] for option, source in sources.items()})
+
+
+def _name_sources(kind: type[Options]) -> dict[str, Callable[[Table], list[str]]]:
+    """For each option that takes a stored name, the function that lists those names."""
+    return {
+        option.name: option.suggestions
+        for option in kind.declared.values()
+        if callable(option.suggestions)
+    }
 
 
 def stored_names(table: Table, source: Callable[[Table], list[str]], *, gm_only: bool) -> list[str]:
@@ -187,12 +199,6 @@ def stored_names(table: Table, source: Callable[[Table], list[str]], *, gm_only:
     A question that is built from them tells the user nothing new.
     """
     return [] if gm_only and not table.is_gm else source(table)
-
-
-DRAFT_SECONDS = 30 * 60
-MOST_USERS = 200
-MOST_DRAFTS_FOR_ONE_USER = 3
-_DRAFT_GONE = "That form has been sent, or has lapsed. Open it again as you did at first."
 
 
 class Drafts:
@@ -207,30 +213,31 @@ class Drafts:
         if form := request.reply.asked:
             self._keep(request, form)
         elif request.answers:
-            self._drafts(request).pop(_draft_id(request, request.interaction.custom_id), None)
+            draft_id = _draft_id(request, request.interaction.custom_id)
+            self._drafts(request).pop(draft_id, None)
 
     def refusal(self, request: Request, message: str) -> PrivateCard:
         """Return the card that refuses a request. For a form, it offers the way back to it."""
-        if not (answers := request.answers):
+        if not request.answers:
             return PrivateCard(message)
         draft_id = _draft_id(request, request.interaction.custom_id)
-        if (form := self._drafts(request).get(draft_id)) is None:
-            return forms.refused_for_good(message, answers)
-        self._keep(request, form.filled(answers))
+        form = self._drafts(request).get(draft_id)
+        if form is None:
+            return forms.refused_for_good(message, request.answers)
+        self._keep(request, form.filled(request.answers))
         return forms.refused(message, form, draft_id)
 
     async def reopen(self, request: Request, draft_id: int) -> None:
         """Open a refused form again, with the user's answers in it."""
-        if (form := self._drafts(request).get(draft_id)) is None:
+        form = self._drafts(request).get(draft_id)
+        if form is None:
             raise Refusal(_DRAFT_GONE)
         await request.reply.ask(form)
 
     def forget(self, user_id: int) -> None:
-        """Drop all of a user's drafts."""
         self._by_user.pop(user_id, None)
 
     def _keep(self, request: Request, form: Form) -> None:
-        """Store a form as the caller's draft, so that it can be reopened."""
         drafts = self._drafts(request)
         drafts[_draft_id(request, form.id)] = form
         self._by_user[request.caller.user_id] = drafts
@@ -243,5 +250,5 @@ class Drafts:
 
 def _draft_id(request: Request, form_id: str | None) -> int:
     """Return the number that stands for a form at this table, which the form's id may not name."""
-    every_opening = (form_id or "").partition("~")[0]
-    return name_hash(f"{request.caller.table_id} {every_opening}")
+    id_at_every_opening, _, _ = (form_id or "").partition("~")
+    return name_hash(f"{request.caller.table_id} {id_at_every_opening}")

@@ -21,14 +21,14 @@ from bot.dispatch import calls
 from bot.dispatch.calls import (
     Call,
     CardT,
-    DiscordClock,
     Sent,
     Undelivered,
     as_edit,
     as_reply,
-    make,
+    make_call,
     seconds_for,
 )
+from bot.dispatch.clock import DiscordClock
 
 _FirstReply: TypeAlias = Call[discord.InteractionCallbackResponse[discord.Client] | None]
 FollowUp: TypeAlias = Callable[[PrivateCard], Awaitable[object]]
@@ -65,7 +65,9 @@ class Replies:
         self.keep_pressed = False
         """Set this to keep the right to edit the pressed message, whatever is sent first."""
         self.answered = False
+        """Whether Discord is known to have taken a first reply."""
         self.asked: Form | None = None
+        """The form that was opened as the first reply, after which nothing can be sent."""
         self.leftover: Sent[PrivateCard] | None = None
         """A placeholder that a public card has made needless, and that is still to be deleted."""
         self._original: Sent[Any] | None = None
@@ -85,11 +87,15 @@ class Replies:
     @property
     def guild(self) -> discord.Guild | None:
         """The interaction's server, if the bot is in it."""
-        return self._interaction.client.get_guild(self._interaction.guild_id or 0)
+        guild_id = self._interaction.guild_id
+        return self._interaction.client.get_guild(guild_id) if guild_id else None
 
     async def send(self, card: PublicCard | PrivateCard) -> None:
         """Send a card to whoever its type allows."""
-        await (self.public(card) if isinstance(card, PublicCard) else self.private(card))
+        if isinstance(card, PublicCard):
+            await self.public(card)
+        else:
+            await self.private(card)
 
     async def public(self, card: PublicCard) -> Sent[PublicCard] | None:
         """Send a card that the whole table sees. Return its message, unless that is private."""
@@ -123,8 +129,9 @@ class Replies:
 
     async def replace(self, card: PrivateCard) -> None:
         """Put `card` in place of the private message that was pressed, or else send it."""
-        if not (self._pressed_is_private and await self._edit_pressed(card)):
-            await self.private(card)
+        if self._pressed_is_private and await self._edit_pressed(card):
+            return
+        await self.private(card)
 
     async def update(self, card: PublicCard) -> bool:
         """Put `card` in place of the pressed message, and return whether that could be done."""
@@ -138,14 +145,14 @@ class Replies:
     async def acknowledge(self) -> None:
         """Tell Discord that a press has arrived, and show nothing yet."""
         if self.pressed and not self.answered:
-            await self._first(self._interaction.response.defer)
+            await self._make_first_reply(self._interaction.response.defer)
 
     async def private_pressed(self) -> Sent[PrivateCard] | None:
         """Return the pressed message for later edits, if it is private and this token has it."""
         if not self._pressed_is_private:
             return None
         await self.acknowledge()
-        return self._original if self._has_pressed else None
+        return self._original if self._original_is_pressed else None
 
     def follow_up_later(self) -> FollowUp:
         """Return a function that sends this user a private card, while the token lasts."""
@@ -154,8 +161,9 @@ class Replies:
     async def ask(self, form: Form) -> None:
         """Open a form, which Discord allows only as the first reply to a command or a press."""
         interaction = self._interaction
-        if not self.answered and interaction.type is not discord.InteractionType.modal_submit:
-            await self._first(lambda: interaction.response.send_modal(form.modal()))
+        answers_a_form = interaction.type is discord.InteractionType.modal_submit
+        if not (self.answered or answers_a_form):
+            await self._make_first_reply(lambda: interaction.response.send_modal(form.modal()))
             if self._original is None:  # Any other first reply would have left one.
                 self.asked = form
                 return
@@ -184,20 +192,21 @@ class Replies:
         return self.pressed is not None and self.pressed.flags.ephemeral
 
     @property
-    def _has_pressed(self) -> bool:
-        """Whether the original is the pressed message."""
-        return bool(self.pressed and self._original and self.pressed.id == self._original.id)
+    def _original_is_pressed(self) -> bool:
+        if self.pressed is None or self._original is None:
+            return False
+        return self.pressed.id == self._original.id
 
     @property
     def _private_original(self) -> Sent[PrivateCard] | None:
         """The original, if it is a new message and a private one."""
-        if self._original and self._original.private and not self._has_pressed:
+        if self._original and self._original.private and not self._original_is_pressed:
             return self._original
         return None
 
     async def _buy_time(self, first_reply: _FirstReply) -> None:
         """Make a private first reply that stands in for the answer."""
-        if await self._first(first_reply):
+        if await self._make_first_reply(first_reply):
             self._placeholder = self._private_original
 
     async def _fill_placeholder(self, card: PrivateCard) -> Sent[PrivateCard] | None:
@@ -228,7 +237,7 @@ class Replies:
         if not self._allowance.take(channel_id):
             return None
         await self.acknowledge()
-        return await calls.post(interaction.client, channel_id, card)
+        return await calls.post_at_table(interaction.client, channel_id, card)
 
     async def _edit_pressed(self, card: PublicCard | PrivateCard | None) -> bool:
         """Edit the pressed message, unless the first reply has been spent on another.
@@ -241,12 +250,14 @@ class Replies:
             return as_edit(card, private=self._pressed_is_private) if card else {"view": None}
 
         if self.pressed and not self.answered:
-            taken = await self._first(lambda: interaction.response.edit_message(**changes()))
-            if taken and self._has_pressed:
+            taken = await self._make_first_reply(
+                lambda: interaction.response.edit_message(**changes())
+            )
+            if taken and self._original_is_pressed:
                 return True
-        if not self._has_pressed:
+        if not self._original_is_pressed:
             return False
-        await make(lambda: interaction.edit_original_response(**changes()))
+        await make_call(lambda: interaction.edit_original_response(**changes()))
         return True
 
     async def _send_first(self, card: CardT) -> Sent[CardT] | None:
@@ -256,30 +267,33 @@ class Replies:
         if self.answered:
             return None
         response = self._interaction.response
-        if not await self._first(lambda: response.send_message(**as_reply(card))):
+        if not await self._make_first_reply(lambda: response.send_message(**as_reply(card))):
             return None
         original = self._original
-        if original is None or self._has_pressed:
+        if original is None or self._original_is_pressed:
             return None
-        return original if original.private or isinstance(card, PublicCard) else None
+        may_hold_the_card = original.private or isinstance(card, PublicCard)
+        return original if may_hold_the_card else None
 
-    async def _first(self, first_reply: _FirstReply) -> bool:
+    async def _make_first_reply(self, first_reply: _FirstReply) -> bool:
         """Make a first reply, and return whether it is known to be the one that Discord took."""
         called_at = self._clock.local()
         try:
-            taken = await make(first_reply)
+            taken = await make_call(first_reply)
         except Undelivered as failure:
             return await self._find_out(failure)
         self.answered = True
-        if taken and self.pressed and taken.type in _ON_THE_PRESSED:
+        if taken is None:
+            return True
+        if self.pressed and taken.type in _ON_THE_PRESSED:
             self._note_original(self.pressed.id, private=self._pressed_is_private)
-        elif taken and taken.message_id:
+        elif taken.message_id:
             self._note_original(taken.message_id, private=taken.is_ephemeral())
             self._clock.correct(called_at, taken.message_id)  # An id tells the time at Discord.
         return True
 
     async def _find_out(self, failure: Undelivered) -> bool:
-        """Ask Discord what became of a first reply that failed, and answer as `_first` does.
+        """Ask Discord what became of a first reply that failed. Return whether it was taken.
 
         Raise `failure` if there is no sign that the interaction has been answered.
         """
@@ -288,7 +302,7 @@ class Replies:
         may_be_an_earlier_one = self._in_doubt
         self._in_doubt = True
         try:
-            message = await make(self._interaction.original_response)
+            message = await make_call(self._interaction.original_response)
         except Undelivered:
             if not failure.already_answered:
                 raise failure from None
@@ -313,7 +327,7 @@ class Replies:
 
 async def _follow_up(webhook: discord.Webhook, card: CardT) -> Sent[CardT]:
     """Send a card after the first reply. It has no nonce, so it is not sent again if in doubt."""
-    message: discord.WebhookMessage = await make(
+    message: discord.WebhookMessage = await make_call(
         lambda: webhook.send(**as_reply(card), wait=True),
         repeatable=False,
         seconds=seconds_for(card),

@@ -15,7 +15,7 @@ import discord
 from bot.cards import entries
 from bot.cards.card import Action, PublicCard, custom_id, read_id, read_which
 from bot.dispatch import calls, replies
-from bot.dispatch.calls import DiscordClock
+from bot.dispatch.clock import DiscordClock
 from bot.dispatch.live_cards import LiveCards
 from bot.dispatch.outbox import Outbox
 from bot.dispatch.panels import Alerts, Panels
@@ -56,6 +56,7 @@ class Services:
     alerts: Alerts
     outbox: Outbox
     turns: Iterator[int] = field(default_factory=lambda: count(1))
+    """Numbers the transactions, so that the later of two drawings of a card can be told."""
 
 
 class Request:
@@ -64,39 +65,42 @@ class Request:
     def __init__(self, interaction: discord.Interaction, services: Services) -> None:
         self.interaction = interaction
         self.services = services
-        self.queues = services.queues
         self.caller = _caller(interaction)
-        self._database = services.database
+        self._custom_id = pressed_id(interaction)
+        self.action, self.number = read_id(self._custom_id) or ("", 0)
+        """What the button or form that was used does. It is empty for a command."""
+        self.on_panel = _is_a_panel(interaction.message)
+        """Whether this is a press on a GM's panel."""
+
         on_public = partial(services.live_cards.posted, self.caller.table_id)
         self.reply = replies.Replies(interaction, services.clock, services.allowance, on_public)
-        self.on_panel = self.reply.keep_pressed = _is_a_panel(interaction.message)
-        """Whether this is a press on a GM's panel."""
-        self._deadline = Deadline(interaction.id, self.reply, services.clock, self.queues.holds)
-        self._panels_are_stale = False
+        self.reply.keep_pressed = self.on_panel
+        self._deadline = Deadline(interaction.id, self.reply, services.clock, services.queues.holds)
+
+        self.owes: Part | None = None
+        """Set this before `write`, if the use case has a card and returns no `Outgoing`."""
+        self.hint: entries.Hint | None = None
+        """Set this before `write`, to have the roll's card say how to mend a likely mistake."""
+
+        self.turn = 0
+        """The place of this request's latest transaction among all of this process's."""
         self.waiting: PendingAlerts | None = None
         """What the user, as a GM here, is to be given once they have been answered."""
         self.missed: list[Owed] = []
         """The user's earlier cards here that have not come."""
-        self.owes: Part | None = None
-        """Set this before `write`, if the use case has a card and returns no `Outgoing`."""
-        self.turn = 0
-        """The place of this request's latest transaction among all of this process's."""
         self._claimed: set[Owed] = set()
-        self._loop = asyncio.get_running_loop()
-        self.hint: entries.Hint | None = None
-        """Set this before `write`, to have the roll's card say how to mend a likely mistake."""
         self._drawn: tuple[PublicEntry, PublicCard] | None = None
-        self._custom_id = pressed_id(interaction)
-        self.action, self.number = read_id(self._custom_id) or ("", 0)
-        """What the button or form that was used does. It is empty for a command."""
+        self._panels_are_stale = False
+        self._loop = asyncio.get_running_loop()
 
     @cached_property
     def digest(self) -> int:
         """A hash of what was typed, pressed or filled in, whatever its case and spacing."""
         data: Any = self.interaction.data or {}
-        pressed = read_id(self._custom_id), self.which, self.answers
-        asked = data.get("name"), data.get("options"), pressed
-        return zlib.crc32(" ".join(repr(asked).casefold().split()).encode())
+        pressed = (read_id(self._custom_id), self.which, self.answers)
+        asked = (data.get("name"), data.get("options"), pressed)
+        words = repr(asked).casefold().split()
+        return zlib.crc32(" ".join(words).encode())
 
     @property
     def which(self) -> int:
@@ -133,11 +137,11 @@ class Request:
         """Run a use case in a transaction and commit it, at most once for this interaction."""
 
         def work(store: Store) -> T:
-            if self.queues.closing:
+            if self.services.queues.closing:
                 raise Refusal(RESTARTING)
             if not store.mark_applied(self.caller.ref):
                 raise AlreadyApplied
-            table = self._table(store)
+            table = self._load_table(store)
             with table.changing(), redrawing.refusing_repeats(table, self.missed, self.digest):
                 result = use_case(table, *args, **kwargs)
             self.waiting = publishing.pending_alerts(table)
@@ -146,7 +150,7 @@ class Request:
             self.claim(owed)
             return result
 
-        result = await self._in_turn(lambda: self._database.write(work, self._draw_ahead))
+        result = await self._in_turn(lambda: self.services.database.write(work, self._draw_ahead))
         self._panels_are_stale = True
         return result
 
@@ -156,14 +160,14 @@ class Request:
         """Run a use case in a transaction that is rolled back."""
 
         def work(store: Store) -> T:
-            return use_case(self._table(store), *args, **kwargs)
+            return use_case(self._load_table(store), *args, **kwargs)
 
-        return await self._in_turn(lambda: self._database.read(work))
+        return await self._in_turn(lambda: self.services.database.read(work))
 
     @asynccontextmanager
     async def slow_work(self) -> AsyncIterator[None]:
         """Defer privately and wait for a turn, or refuse as busy. Files are handled inside it."""
-        with self.queues.place_for_a_file(self.caller.user_id) as turn:
+        with self.services.queues.place_for_a_file(self.caller.user_id) as turn:
             await self.reply.defer()
             async with turn:
                 yield
@@ -211,9 +215,13 @@ class Request:
 
     def public_card(self, entry: PublicEntry) -> PublicCard:
         """Return the table's card of an entry that this request made, drawing it only once."""
-        if self._drawn is None or self._drawn[0] is not entry:
-            self._drawn = entry, entries.public(entry, self.hint, pressed=self.from_a_card)
-        return self._drawn[1]
+        if self._drawn:
+            drawn_entry, card = self._drawn
+            if drawn_entry is entry:
+                return card
+        card = entries.public(entry, self.hint, pressed=self.from_a_card)
+        self._drawn = (entry, card)
+        return card
 
     def _draw_ahead(self, result: object) -> None:
         """Draw the table's card of a use case's result, while its commit is on its way to disk."""
@@ -224,26 +232,28 @@ class Request:
     async def _in_turn(self, work: Callable[[], Awaitable[T]]) -> T:
         """Wait for the database, and start `work` only if its result can still be shown."""
         user_id = self.caller.user_id
-        if self.reply.answered or self.interaction.type is discord.InteractionType.autocomplete:
-            async with self.queues.database_turn(user_id):
+        queues = self.services.queues
+        is_autocomplete = self.interaction.type is discord.InteractionType.autocomplete
+        if self.reply.answered or is_autocomplete:
+            async with queues.database_turn(user_id):
                 return await work()
-        async with self._deadline.watched(), self.queues.database_turn(user_id):
+        async with self._deadline.watched(), queues.database_turn(user_id):
             if self._deadline.safe:
                 return await work()
         await self._deadline.extend()  # Out of the queue, so that nobody else waits for Discord.
         return await self._in_turn(work)
 
-    def _table(self, store: Store) -> Table:
+    def _load_table(self, store: Store) -> Table:
         """Load the caller's table, and note the alerts and missed cards that wait for them."""
         table = Table(store, self.caller, self.services.dice)
         self.waiting = publishing.pending_alerts(table)  # A refused command brings them too.
         self.turn = next(self.services.turns)
         owed = redrawing.owed_to_caller(table)
-        proven = self._shown_by_this_press(table, owed)
+        shown = self._shown_by_this_press(table, owed)
         outbox = self.services.outbox
-        if proven:
-            self._loop.call_soon_threadsafe(outbox.settle, proven)
-        self.missed = [card for card in owed if outbox.is_missed(card) and card not in proven]
+        if shown:
+            self._loop.call_soon_threadsafe(outbox.settle, shown)
+        self.missed = [card for card in owed if outbox.is_missed(card) and card not in shown]
         return table
 
     def _shown_by_this_press(self, table: Table, owed_to_caller: list[Owed]) -> list[Owed]:
@@ -259,32 +269,41 @@ class Request:
 def pressed_id(interaction: discord.Interaction) -> str:
     """The custom id of the button or form that was used. A menu's choice stands for a button."""
     data: Any = interaction.data or {}
-    return str(next(iter(data.get("values") or ()), interaction.custom_id or ""))
+    if chosen := data.get("values"):
+        return str(chosen[0])
+    return interaction.custom_id or ""
+
+
+def button_ids(message: discord.Message) -> set[str | None]:
+    """The custom ids of a message's buttons and menus."""
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    return {control.custom_id for row in rows for control in row.children}
 
 
 def _is_a_panel(message: discord.Message | None) -> bool:
     """Whether a message is a GM's panel. Its buttons say so, even after a restart."""
-    if message is None or not message.flags.ephemeral:
-        return False
-    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-    return any(each.custom_id == _REFRESH for row in rows for each in row.children)
+    return message is not None and message.flags.ephemeral and _REFRESH in button_ids(message)
 
 
 def _answers(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
     """Each input's name and answer, from a submitted form's nested components."""
-    for each in components:
-        if "component" in each or "components" in each:
-            yield from _answers(each.get("components") or [each["component"]])
-        elif "custom_id" in each:  # A text display has none.
-            answer = each.get("value")
-            if isinstance(answer, bool):
-                answer = "yes" if answer else "no"
-            yield each["custom_id"], answer or ", ".join(each.get("values") or ())
+    for component in components:
+        match component:
+            case {"components": children}:
+                yield from _answers(children)
+            case {"component": child}:
+                yield from _answers([child])
+            case {"custom_id": name, "value": bool(ticked)}:
+                yield name, "yes" if ticked else "no"
+            case {"custom_id": name}:  # A text display has none.
+                chosen = component.get("values") or ()
+                yield name, component.get("value") or ", ".join(chosen)
 
 
 def _caller(interaction: discord.Interaction) -> Caller:
     """Who made an interaction and where. It uses the payload, as a user install has no cache."""
-    user, channel = interaction.user, interaction.channel
+    user = interaction.user
+    channel = interaction.channel
     return Caller(
         ref=interaction.id,
         at=int(interaction.created_at.timestamp()),

@@ -15,7 +15,8 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 from discord.app_commands import Cooldown
 
-from bot.dispatch.calls import DiscordClock, Undelivered
+from bot.dispatch.calls import Undelivered
+from bot.dispatch.clock import DiscordClock
 from bot.dispatch.replies import Replies
 from bot.errors import Refusal
 

@@ -141,27 +141,33 @@ async def test_what_no_button_has_room_for_is_listed_and_chosen_by_number(seated
     assert not (await seated.press(seated.gm, asked, "1.")).public
 
 
-def test_what_is_kept_is_bounded_and_lapses():
+async def test_what_is_kept_is_bounded_and_lapses():
     now = [0.0]
     kept = questions.Questions(lambda: now[0])
 
-    def ask(ref, user):
-        kept.keep(SimpleNamespace(ref=ref, user_id=user, table_id=1), ["run"])
+    async def run(_):
+        pass
 
-    def waits(ref, user):
+    def ask(ref, user):
+        kept.keep(SimpleNamespace(ref=ref, user_id=user, table_id=1), [run])
+
+    async def waits(ref, user):
+        caller = SimpleNamespace(user_id=user, table_id=1)
+        press = SimpleNamespace(caller=caller, which=0, reply=SimpleNamespace(asked=None))
         try:
-            with kept.answer(SimpleNamespace(user_id=user, table_id=1), ref, 0):
-                return True
+            await kept.answer(press, ref)
         except Refusal:
             return False
+        return True
 
     ask(0, "quiet")
     for ref in range(1, 1000):
         ask(ref, "noisy")
-    assert sum(waits(ref, "noisy") for ref in range(1000)) == questions.MOST_FOR_ONE_USER
-    assert waits(0, "quiet")
+    noisy = [ref for ref in range(1000) if await waits(ref, "noisy")]
+    assert noisy == list(range(1000 - questions.MOST_QUESTIONS_FOR_ONE_USER, 1000))
+    assert await waits(0, "quiet")
     for ref in range(1000):
         ask(ref, ref)
-    assert sum(waits(ref, ref) for ref in range(999)) == questions.MOST - 1
-    now[0] = questions.SECONDS
-    assert not waits(999, 999)
+    assert sum([await waits(ref, ref) for ref in range(999)]) == questions.MOST_QUESTIONS - 1
+    now[0] = questions.QUESTION_SECONDS
+    assert not await waits(999, 999)
