@@ -17,16 +17,16 @@ _TURN_FOR_THE_BOT = 0.02  # Seconds without the lock, after each slice.
 
 def erase_user(path: Path, user_id: int, *, confirmed: bool) -> None:
     """Erase a user from the database at `path`, asking first unless `confirmed`."""
-    _erase(path, privacy.forget, user_id, f"user {user_id}", confirmed)
+    _erase(path, privacy.forget, user_id, f"user {user_id}", confirmed=confirmed)
 
 
 def erase_channel(path: Path, channel_id: int, *, confirmed: bool) -> None:
     """Erase a channel and its threads from the database, asking first unless `confirmed`."""
     what = f"channel {channel_id} and its threads"
-    _erase(path, privacy.erase_channel, channel_id, what, confirmed)
+    _erase(path, privacy.erase_channel, channel_id, what, confirmed=confirmed)
 
 
-def _erase(path: Path, job: privacy.Job, target: int, what: str, confirmed: bool) -> None:
+def _erase(path: Path, job: privacy.Job, target: int, what: str, *, confirmed: bool) -> None:
     """Run an erasing job on the id `target`, and print what it deleted."""
     require_current(path)
     if not confirmed:
