@@ -25,8 +25,7 @@ from bot.dispatch.throttling import RATE_LIMIT
 from bot.errors import SetupError
 from bot.host.config import Config, ask_for_token, no_token_error
 from bot.host.erasing import erase_channel, erase_user
-from bot.store import Database, StorageError, schema
-from bot.store.erasing import erase_remnants
+from bot.store import Database, StorageError, upkeep
 
 log = logging.getLogger(__name__)
 
@@ -128,12 +127,12 @@ def _run_command(arguments: argparse.Namespace) -> None:
         case "demo":
             _demo(arguments)
         case "backup":
-            schema.backup(Config.load().database, arguments.file)
+            upkeep.backup(Config.load().database, arguments.file)
             print(f"Backed up to {arguments.file}.")
         case "check":
             _print_check(Config.load())
         case "erase" if arguments.remnants:
-            erase_remnants(Config.load().database)
+            upkeep.erase_remnants(Config.load().database)
             print("Rewrote the database, without any remnant of what was deleted.")
         case "erase" if arguments.user:
             erase_user(Config.load().database, arguments.user, confirmed=arguments.yes)
@@ -154,7 +153,7 @@ def _demo(arguments: argparse.Namespace) -> None:
 
 
 def _print_check(config: Config) -> None:
-    print(f"Database: {config.database} ({schema.check(config.database)})")
+    print(f"Database: {config.database} ({upkeep.check(config.database)})")
     servers = f"server {config.guild_id}" if config.guild_id else "every server"
     print(f"Commands: for {servers}")
     if not config.token:

@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.errors import SetupError
 from bot.model.results import Erased
 from bot.store import Database, StorageError
-from bot.store.erasing import have_the_wal_emptied, require_current
+from bot.store.upkeep import have_the_wal_emptied, require_current
 from bot.table.use_cases import privacy
 from bot.text import listed, plural
 

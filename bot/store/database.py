@@ -23,12 +23,27 @@ from bot.store.discoveries import Discoveries
 from bot.store.doors import Doors, Tallies
 from bot.store.dungeon import Features, Outline, Rooms
 from bot.store.erasing import Erasing, Forgetting
-from bot.store.errors import GONE, LOCKED, StorageError, diagnose
 from bot.store.ledger import Cards, Ledger
 from bot.store.people import Actors, Characters, Players
-from bot.store.schema import BUSY_SECONDS, checkpoint_request, connect, sidecar
-from bot.store.sql import Repository
+from bot.store.schema import (
+    BUSY_SECONDS,
+    GONE,
+    LOCKED,
+    StorageError,
+    checkpoint_request,
+    connect,
+    diagnose,
+    sidecar,
+)
+from bot.store.sql import Repository, first
 from bot.store.tables import Inbox, OwedCards, Tables
+
+T = TypeVar("T")
+
+_CACHE_KIB = 256  # The operating system keeps the rest of the file at hand.
+_SHARING_SECONDS = 0.01
+"""How long a transaction goes on taking in more writes, while its first waits to be answered."""
+_IDLE_SECONDS = 0.25
 
 
 class Store(Repository):
@@ -55,7 +70,7 @@ class Store(Repository):
 
     def changes(self) -> int:
         """Return a count that grows with every row that is written."""
-        return int(self._sql("SELECT total_changes()").fetchone()[0])
+        return int(self._value("SELECT total_changes()"))
 
     def mark_applied(self, interaction_id: int) -> bool:
         """Record that an interaction has been applied, and return False if it already was.
@@ -67,21 +82,11 @@ class Store(Repository):
 
     def get_meta(self, name: str) -> str | None:
         """Return a value that is kept for the whole bot, if it has been set."""
-        row = self._sql("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
-        return str(row[0]) if row else None
+        return first(self._values("SELECT value FROM meta WHERE name = ?", name))
 
     def set_meta(self, name: str, value: str) -> None:
         """Keep a value for the whole bot."""
         self._sql("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
-
-
-T = TypeVar("T")
-
-_OF_THE_FILE = (sqlite3.DatabaseError, msgspec.DecodeError)
-_CACHE_KIB = 256  # The operating system keeps the rest of the file at hand.
-_SHARING_SECONDS = 0.01
-"""How long a transaction goes on taking in more writes, while its first waits to be answered."""
-_IDLE_SECONDS = 0.25
 
 
 @dataclass(slots=True)
@@ -108,7 +113,7 @@ class Database:
             self._connection.execute("PRAGMA wal_autocheckpoint=0")
         self._connection.execute(f"PRAGMA cache_size=-{_CACHE_KIB}")
         files = filter(Path.exists, (path.absolute(), sidecar(path, "-wal")))
-        self._files = {each: each.stat() for each in files}
+        self._files = {file: file.stat() for file in files}
         self._store = Store(self._connection)
         self._waiting: deque[_Job[Any]] = deque()
         self._locked_out = False
@@ -192,19 +197,22 @@ class Database:
 
     def _run(self, jobs: list[_Job[Any]]) -> None:
         """Begin a transaction for the one job in `jobs`, and add to them those that share it."""
-        connection, first, until = self._connection, jobs[0], time.monotonic() + _SHARING_SECONDS
+        (leader,) = jobs
+        until = time.monotonic() + _SHARING_SECONDS
         if not self._still_there():
             raise StorageError(GONE)
-        connection.execute("BEGIN IMMEDIATE" if first.writing else "BEGIN")
-        if first.writing:
-            self._set_locked_out(False)
-        first.result = first.work(self._store)
-        if first.writing:
-            while self._waiting and self._waiting[0].writing and time.monotonic() < until:
-                jobs.append(self._waiting.popleft())
-                self._in_savepoint(jobs[-1])
-            _call_soon(_prepare, jobs)
-            connection.commit()
+        if not leader.writing:
+            self._connection.execute("BEGIN")
+            leader.result = leader.work(self._store)
+            return
+        self._connection.execute("BEGIN IMMEDIATE")
+        self._set_locked_out(False)
+        leader.result = leader.work(self._store)
+        while self._waiting and self._waiting[0].writing and time.monotonic() < until:
+            jobs.append(self._waiting.popleft())
+            self._in_savepoint(jobs[-1])
+        _call_soon(_prepare, jobs)
+        self._connection.commit()
 
     def _in_savepoint(self, job: _Job[Any]) -> None:
         """Run a job inside another's transaction.
@@ -224,12 +232,14 @@ class Database:
 
     def _explained(self, error: BaseException) -> BaseException:
         """Return the error for a job's caller: a `StorageError` for a fault of the file or disk."""
+        of_the_file = isinstance(error, sqlite3.DatabaseError | msgspec.DecodeError)
+        problem = diagnose(error) if of_the_file else None
         failure: Exception
         if isinstance(error, StopIteration):  # A future cannot carry one, and would never finish.
             failure = RuntimeError("The work raised StopIteration.")
-        elif isinstance(error, _OF_THE_FILE) and (found := diagnose(error)) is not None:
-            self._set_locked_out(found is LOCKED)
-            failure = StorageError(found)
+        elif problem:
+            self._set_locked_out(problem is LOCKED)
+            failure = StorageError(problem)
         else:
             return error
         failure.__cause__ = error

@@ -4,29 +4,15 @@ Nothing is indexed by user, since every roll would pay for that index.
 """
 
 import sqlite3
-import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from pathlib import Path
 from typing import Any
 
-from bot.errors import SetupError
 from bot.model.results import NOBODY
-from bot.store.errors import LOCKED, StorageError
-from bot.store.schema import (
-    checkpoint_request,
-    connect,
-    format_of,
-    migrations,
-    require_usable,
-    setup_errors,
-    sidecar,
-)
 from bot.store.sql import Repository
 
-CHECKPOINT_SECONDS = 10.0
 _BATCH = 10  # Rows, the largest of which are sheets of a megabyte.
 _BATCH_OF_TRIES = 500
 _BEFORE_ALL = -(2**63)
@@ -64,7 +50,7 @@ class Erasing(Repository):
         )
         query = f"SELECT {columns} FROM {table} WHERE id > :after AND id <= :last AND ({where})"
         after = _BEFORE_ALL
-        while (last := self._sql(last_in_batch, (after, _BATCH)).fetchone()[0]) is not None:
+        while (last := self._value(last_in_batch, after, _BATCH)) is not None:
             values = {"after": after, "last": last, "user": user_id, "digits": str(user_id)}
             yield self._sql(query, values).fetchall()
             after = last
@@ -72,15 +58,16 @@ class Erasing(Repository):
     def tables_with(self, user_id: int) -> Iterator[set[int]]:
         """Yield, in batches, the tables where a user has a row, an entry or a mention."""
         has_a_row = [
-            f"EXISTS (SELECT 1 FROM {each} WHERE table_id = tables.id AND user_id = :user)"
-            for each in _BY_USER
+            f"EXISTS (SELECT 1 FROM {table} WHERE table_id = tables.id AND user_id = :user)"
+            for table in _BY_USER
         ]
         seated = "EXISTS (SELECT 1 FROM seats WHERE table_id = tables.id AND who_id = :user)"
         at_table = " OR ".join([*has_a_row, seated, "id = :user", "instr(settings, :digits)"])
         in_entry = f"user_id = :user OR {_holds_digits('record', 'before', 'trap')}"
-        for table, column, where in ("tables", "id", at_table), ("ledger", "table_id", in_entry):
-            for rows in self._sweep(table, column, where, user_id):
-                yield {table_id for (table_id,) in rows}
+        for rows in self._sweep("tables", "id", at_table, user_id):
+            yield {table_id for (table_id,) in rows}
+        for rows in self._sweep("ledger", "table_id", in_entry, user_id):
+            yield {table_id for (table_id,) in rows}
 
     def names_at(self, table_id: int) -> list[tuple[int, str]]:
         """Return the name of each player and actor at a table, with its user's id."""
@@ -119,7 +106,7 @@ class Erasing(Repository):
         """
         for table in _WITH_TEXT:
             query = "SELECT name FROM pragma_table_info(?) WHERE type = 'TEXT'"
-            columns = [name for (name,) in self._sql(query, (table,))]
+            columns = self._values(query, table)
             for rows in self._sweep(table, "id", _holds_digits(*columns), user_id):
                 yield
                 for (row_id,) in rows:
@@ -131,22 +118,25 @@ class Erasing(Repository):
     ) -> None:
         """Reword one row's text columns, trying again while a unique name is taken."""
         query = f"SELECT {', '.join(columns)} FROM {table} WHERE id = ?"
-        for row in self._sql(query, (row_id,)).fetchall():
-            for attempt in count(1):
-                texts = (text and reworded(text, attempt) for text in row)
-                try:
-                    self._save(table, row_id, {}, **dict(zip(columns, texts, strict=True)))
-                except sqlite3.IntegrityError:
-                    continue
-                break
+        row = self._sql(query, (row_id,)).fetchone()
+        if row is None or not any(row):  # Play has deleted it, or its text, since the sweep.
+            return
+        texts = {column: text for column, text in zip(columns, row, strict=True) if text}
+        for attempt in count(1):
+            changed = {column: reworded(text, attempt) for column, text in texts.items()}
+            with suppress(sqlite3.IntegrityError):
+                self._save(table, row_id, {}, **changed)
+                return
 
     def remove_from(self, table_id: int, user_id: int) -> Iterator[None]:
         """Delete a user's actors, player row, alerts and missed cards at one table."""
         theirs = f"SELECT id FROM actors WHERE table_id = ? AND user_id = ? LIMIT {_BATCH}"
         while self._sql(f"DELETE FROM actors WHERE id IN ({theirs})", (table_id, user_id)).rowcount:
             yield
-        for each in _BY_USER:
-            self._sql(f"DELETE FROM {each} WHERE table_id = ? AND user_id = ?", (table_id, user_id))
+        for table in _BY_USER:
+            self._sql(
+                f"DELETE FROM {table} WHERE table_id = ? AND user_id = ?", (table_id, user_id)
+            )
 
     def delete_characters(self, user_id: int) -> Iterator[int]:
         """Delete all of a user's characters, yielding how many went at each step."""
@@ -174,38 +164,40 @@ class Erasing(Repository):
         """Delete the attempt counts at all of a table's doors, and their cards' lines."""
         query = f"""DELETE FROM tries WHERE door_id = ?1 AND actor_id IN
             (SELECT actor_id FROM tries WHERE door_id = ?1 LIMIT {_BATCH_OF_TRIES})"""
-        for door in self._ids("doors", table_id):
-            while self._sql(query, door).rowcount:
+        for door_id in self._ids("doors", table_id):
+            while self._sql(query, (door_id,)).rowcount:
                 yield
-            self._sql("UPDATE doors SET card = '[]' WHERE id = ?", door)
+            self._sql("UPDATE doors SET card = '[]' WHERE id = ?", (door_id,))
             yield
 
     def restore_dungeon(self, table_id: int) -> Iterator[None]:
         """Leave only the prepared doors, whole, shut and unmet, and hide every secret again."""
-        for door in self._ids("doors", table_id):
-            self._sql("DELETE FROM doors WHERE id = ? AND key IS NULL", door)
-            self._sql("UPDATE doors SET condition = '{}', met = NULL, side = 0 WHERE id = ?", door)
+        make_whole = "UPDATE doors SET condition = '{}', met = NULL, side = 0 WHERE id = ?"
+        for door_id in self._ids("doors", table_id):
+            self._sql("DELETE FROM doors WHERE id = ? AND key IS NULL", (door_id,))
+            self._sql(make_whole, (door_id,))
             yield
-        for feature in self._ids("features", table_id):
-            query = "UPDATE features SET feature = json_remove(feature, '$.found') WHERE id = ?"
-            self._sql(query, feature)
+        hide = "UPDATE features SET feature = json_remove(feature, '$.found') WHERE id = ?"
+        for feature_id in self._ids("features", table_id):
+            self._sql(hide, (feature_id,))
             yield
 
-    def _ids(self, table: str, table_id: int) -> list[tuple[int]]:
-        """Return the ids of one game's rows in the SQL `table`, each in a tuple."""
-        return self._sql(f"SELECT id FROM {table} WHERE table_id = ?", (table_id,)).fetchall()
+    def _ids(self, table: str, table_id: int) -> list[int]:
+        """Return the ids of one game's rows in the SQL `table`."""
+        return self._values(f"SELECT id FROM {table} WHERE table_id = ?", table_id)
 
     def empty_the_wal(self) -> bool:
         """Empty the write-ahead log, which holds old pages, and return whether that worked.
 
         This must come first in a transaction that only reads.
         """
-        (wait,) = self._sql("PRAGMA busy_timeout").fetchone()
+        wait = self._value("PRAGMA busy_timeout")
         self._sql("PRAGMA busy_timeout=0")  # No table should wait for a backup to finish.
         try:
-            return not self._sql("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            blocked = self._value("PRAGMA wal_checkpoint(TRUNCATE)")
         finally:
             self._sql(f"PRAGMA busy_timeout={wait}")
+        return not blocked
 
 
 class Forgetting(Repository):
@@ -217,7 +209,7 @@ class Forgetting(Repository):
 
     def users(self) -> list[int]:
         """Return the users whose forgetting has begun and not finished."""
-        return [user_id for (user_id,) in self._sql("SELECT DISTINCT user_id FROM forgetting")]
+        return self._values("SELECT DISTINCT user_id FROM forgetting")
 
     def tables(self, user_id: int) -> list[int]:
         """Return the tables to erase a user from.
@@ -226,63 +218,16 @@ class Forgetting(Repository):
         """
         query = """SELECT DISTINCT table_id FROM forgetting JOIN tables ON id = table_id
             WHERE user_id = ? ORDER BY parent_id IS NULL"""
-        return [table_id for (table_id,) in self._sql(query, (user_id,))]
+        return self._values(query, user_id)
 
     def names(self, user_id: int, table_id: int) -> set[str]:
         """Return the names that a user went by at a table."""
         query = "SELECT name FROM forgetting WHERE user_id = ? AND table_id = ? AND name != ''"
-        return {name for (name,) in self._sql(query, (user_id, table_id))}
+        return set(self._values(query, user_id, table_id))
 
     def done(self, user_id: int) -> None:
         """Record that a user has been wholly forgotten."""
         self._sql("DELETE FROM forgetting WHERE user_id = ?", (user_id,))
-
-
-def require_current(path: Path) -> None:
-    """Refuse a database that is missing or in an older format.
-
-    Opening it would create it, or upgrade it under an older Crowbar that is running.
-    """
-    newest = len(migrations())
-    with setup_errors(path):
-        require_usable(path)
-        if not path.exists():
-            raise SetupError(f"There is no database at {path}. Check CROWBAR_DATABASE.")
-        with closing(sqlite3.connect(path)) as connection:
-            if format_of(connection, path, newest) < newest:
-                raise SetupError(
-                    f"The database at {path} is in an older format. "
-                    "Start this Crowbar once to upgrade it, and then erase."
-                )
-
-
-def erase_remnants(path: Path) -> None:
-    """Rewrite the whole file, so that nothing that was deleted can be read from it.
-
-    SQLite overwrites a deleted row, but not a copy that it left behind on moving the row.
-    """
-    require_current(path)
-    with setup_errors(path), closing(connect(path)) as connection:
-        connection.execute("PRAGMA wal_autocheckpoint=0")
-        connection.execute("VACUUM")
-    if not have_the_wal_emptied(path):
-        raise StorageError(LOCKED)
-
-
-def have_the_wal_emptied(path: Path) -> bool:
-    """Ask a running bot to empty the write-ahead log, and return whether it soon did.
-
-    Call it once this process has closed the database. With no bot, that has removed the log.
-    """
-    if not sidecar(path, "-wal").exists():
-        return True
-    request = checkpoint_request(path)
-    with setup_errors(path):
-        request.touch()
-    deadline = time.monotonic() + CHECKPOINT_SECONDS
-    while request.exists() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return not request.exists()
 
 
 def _holds_digits(*columns: str) -> str:

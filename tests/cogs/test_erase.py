@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from bot import cli
-from bot.store import Database, erasing
+from bot.store import Database, upkeep
 from tests.cogs.test_forget import play, tables, traces
 from tests.test_promises import FIXTURES
 
@@ -95,7 +95,7 @@ async def test_it_says_when_a_reader_keeps_old_pages_alive(seated, erase, monkey
     game, alice = seated, seated.alice
     await play(game, alice, "/roll 3d")
     with closing(sqlite3.connect(game.path)) as reader, monkeypatch.context() as patch:
-        patch.setattr(erasing, "CHECKPOINT_SECONDS", 0.5)
+        patch.setattr(upkeep, "CHECKPOINT_SECONDS", 0.5)
         reader.execute("BEGIN").execute("SELECT * FROM ledger").fetchall()
         assert "lingers" in (await erase("--user", alice.id, "--yes"))[1]
     assert "lingers" not in (await erase("--user", alice.id, "--yes"))[1]

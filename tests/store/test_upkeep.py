@@ -7,8 +7,7 @@ from contextlib import closing
 import pytest
 
 from bot.errors import SetupError
-from bot.store import StorageError, schema
-from bot.store import schema as backup
+from bot.store import StorageError, schema, upkeep
 from tests.reference import ROOT
 from tests.store.test_shapes import STORED
 
@@ -51,12 +50,12 @@ def path(tmp_path):
 def test_every_format_is_sound_and_copied_whole_before_and_after_its_upgrade(tmp_path, frozen):
     path = shutil.copyfile(frozen, tmp_path / "db")
     for copy in (tmp_path / "before", tmp_path / "after"):
-        backup.backup(path, copy)
-        assert backup.check(copy) == backup.check(path)
+        upkeep.backup(path, copy)
+        assert upkeep.check(copy) == upkeep.check(path)
         with closing(sqlite3.connect(path)) as one, closing(sqlite3.connect(copy)) as other:
             assert list(one.iterdump()) == list(other.iterdump())
         schema.connect(path).close()
-    assert backup.check(path) == f"sound, format {len(schema.migrations())}"
+    assert upkeep.check(path) == f"sound, format {len(schema.migrations())}"
     assert {each.name for each in tmp_path.iterdir()} == {"db", "before", "after"}
 
 
@@ -64,9 +63,9 @@ def test_every_format_is_sound_and_copied_whole_before_and_after_its_upgrade(tmp
 def test_damage_fails_both(path, damage):
     damage(path)
     with pytest.raises(SetupError, match=r"is (damaged|an empty file)"):
-        backup.check(path)
+        upkeep.check(path)
     with pytest.raises(SetupError, match=r"is (damaged|an empty file)"):
-        backup.backup(path, path.with_name("copy"))
+        upkeep.backup(path, path.with_name("copy"))
     assert not list(path.parent.glob("copy*"))
 
 
@@ -76,12 +75,12 @@ def test_every_column_of_json_is_checked(tmp_path):
         path = shutil.copyfile(FROZEN[-1], tmp_path / "db")
         after(f"UPDATE {table} SET {column.replace('obstacle', 'spec')} = '{{'")(path)
         with pytest.raises(SetupError, match="is damaged"):
-            backup.check(path)
+            upkeep.check(path)
 
 
 def test_a_backup_to_a_missing_folder_says_so(path):
     with pytest.raises(SetupError, match=r"Cannot write the backup .*\(No such file"):
-        backup.backup(path, path.parent / "missing" / "copy")
+        upkeep.backup(path, path.parent / "missing" / "copy")
 
 
 def test_a_lock_at_the_start_is_worth_trying_again(path, monkeypatch):
