@@ -182,7 +182,7 @@ def prepared_door(table: Table, name: Name) -> Door:
     raise Question(f"{quote(title)} could be {either(offered)}.", name.text, offered)
 
 
-def numbered(number: int) -> str:
+def improvised_name(number: int) -> str:
     """Return the name of the improvised door that has this number."""
     return f"Door {number}"
 
@@ -190,7 +190,7 @@ def numbered(number: int) -> str:
 def _improvised(table: Table, name: str) -> Door | None:
     """Return the improvised door that a name such as `Door 2` may mean."""
     typed = _NUMBERED.fullmatch(key(name))
-    return table.store.doors.improvised(table.id, numbered(int(typed[1]))) if typed else None
+    return table.store.doors.improvised(table.id, improvised_name(int(typed[1]))) if typed else None
 
 
 def _in_the_key(table: Table, name: Name) -> Door:
@@ -256,10 +256,10 @@ def _labelled(table: Table, label: str) -> Door | None:
     return None
 
 
-def door_by_hash(table: Table, number: int) -> Door:
+def door_by_handle(table: Table, handle: int) -> Door:
     """Return the door whose `handle` is on a GM's button, and refuse anyone but a GM."""
     table.require_gm()
-    door = table.store.doors.get(stamped(number, table.state.imported))
+    door = table.store.doors.get(stamped(handle, table.state.imported))
     if door is None or door.table_id != table.id or not door.name:
         raise Refusal("That button is out of date: its door is gone, or a file has been imported.")
     return door
@@ -320,7 +320,7 @@ def could_mean_a_door(table: Table, name: Name) -> bool:
     return _is_a_number_or_label(table, name.text) or bool(matching(name.text, door_names(table)))
 
 
-def is_free(table: Table, door: Door) -> bool:
+def name_is_free(table: Table, door: Door) -> bool:
     """Return whether a new door can have its name, and still be told from every other."""
     try:
         refuse_if_taken(table, door)

@@ -24,7 +24,7 @@ from bot.model.results import PreparedDoor, SecretsShown
 from bot.model.settings import Feature, System, TableSettings
 from bot.store.dungeon import RoomFeature
 from bot.table.doors import (
-    door_by_hash,
+    door_by_handle,
     in_partys_room,
     labels_of,
     party_knows,
@@ -208,12 +208,12 @@ def system_to_prepare_in(table: Table) -> System:
 
 def by_hash(table: Table, number: int) -> tuple[PreparedDoor, System]:
     """Return the door whose `handle` is `number`, and the table's system, to fill its form."""
-    return door_for_gms(table, door_by_hash(table, number)), table.settings.system
+    return door_for_gms(table, door_by_handle(table, number)), table.settings.system
 
 
 def edit_by_hash(table: Table, number: int, plan: DoorPlan) -> PreparedDoor:
     """Apply a form's changes to the door whose `handle` is `number`."""
-    return save(table, door_by_hash(table, number), plan)
+    return save(table, door_by_handle(table, number), plan)
 
 
 def set_here(

@@ -15,7 +15,7 @@ from bot.model.results import KeyLine, Outgoing, Page, RoomReport
 from bot.model.settings import Tell
 from bot.store.dungeon import Heading
 from bot.table.actors import public_name
-from bot.table.doors import GONE, door_by_hash, in_reach, require_reach
+from bot.table.doors import GONE, door_by_handle, in_reach, require_reach
 from bot.table.live import exit_from, room_beyond
 from bot.table.publishing import publish
 from bot.table.table import STALE, Table
@@ -138,7 +138,7 @@ def take_exit(table: Table, handle: int, moves: int) -> Outgoing:
 
     `moves` is the panel's mark of the party's latest move, so that a second tap is refused.
     """
-    door = door_by_hash(table, handle)
+    door = door_by_handle(table, handle)
     if moves != table.state.arrived % limits.LIKE_BUTTONS:
         raise Refusal(_MOVED)
     if table.state.room:  # Outside one, the panel offers doors that the party has yet to see.

@@ -19,13 +19,13 @@ from bot.table.doors import (
     GONE,
     change_door,
     could_mean_a_door,
-    door_by_hash,
+    door_by_handle,
+    improvised_name,
     in_partys_room,
     is_elsewhere,
-    is_free,
     labels_of,
     make_current,
-    numbered,
+    name_is_free,
     party_knows,
     prepared_door,
     snapshot,
@@ -81,7 +81,7 @@ def show(table: Table, name: Name) -> Outgoing:
 
 def show_by_handle(table: Table, handle: int) -> Outgoing:
     """Show the table the door on a GM's button or menu."""
-    door = door_by_hash(table, handle)
+    door = door_by_handle(table, handle)
     _refuse_if_open(door)
     return _with_gms_card(table, show_door(table, door))
 
@@ -104,7 +104,7 @@ def show_new(table: Table, name: Name | None, plan: DoorPlan, *, surely_new: boo
         door = prepared.new_in_the_key(table, name)
     else:
         spec = plan.applied_to(prepared.NEW, table.settings.units)
-        raise NameTaken(name, is_free=is_free(table, Door(table.id, spec, name.text)))
+        raise NameTaken(name, is_free=name_is_free(table, Door(table.id, spec, name.text)))
     warnings = prepared.save(table, door, plan).warnings
     table.first_sights.allow(door.title)
     return _with_gms_card(table, show_door(table, door), warnings)
@@ -140,7 +140,7 @@ def _improvise(table: Table, spec: DoorSpec) -> Door:
     table.store.doors.drop_old(table.id, met=True)
     table.state.improvised += 1
     table.state.has_secrets = True
-    return Door(table.id, spec, numbered(table.state.improvised))
+    return Door(table.id, spec, improvised_name(table.state.improvised))
 
 
 def _show_as_named(table: Table, door: Door, name: Name) -> Outgoing:
