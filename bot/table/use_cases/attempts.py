@@ -36,6 +36,8 @@ def attempt(
     A button knows its actor and door already, and gives them as `pressed_by`.
     """
     way = WAYS[key]
+
+    # Who, and which door. Behind the screen, a GM has actors and a current door of their own.
     if pressed_by:
         actor, door = pressed_by
     else:
@@ -48,12 +50,14 @@ def attempt(
         door = which_door(table, way, actor, params, visibility)
         refuse_line_unless_shut(door, way, params)
 
+    # On what terms, and who will see it. A retry takes both from the last attempt.
     context = context_at(table, way, actor, door, params, pressed=pressed_by is not None)
     if context.visibility is Visibility.SCREENED:
         table.require_audience()
     if _others_could_stop(table, context) and (warning := stop_at_found_trap(table, door)):
         return warning
 
+    # Roll, save and publish.
     if key.gets_past and door.name and simply_opens(table, door):
         entry = _open_without_a_roll(table, context)
     else:
@@ -120,6 +124,7 @@ def context_at(
 
     visibility = first_visibility(table, way, params.hidden)
     if last and params.hidden is None:
+        # A retry is as open as the last attempt, unless that would show what a GM is hiding.
         typed_new_terms = typed != AttemptTerms() and not pressed
         would_reveal_something = typed_new_terms or not in_reach(table, door)
         must_stay_hidden = would_reveal_something and visibility is Visibility.UNSEEN
@@ -127,6 +132,7 @@ def context_at(
             visibility = last.visibility
 
     if params.description.described and not stored_spec.described:
+        # The door may have been bashed already, before anyone said what holds it.
         door.spec = structs.replace(
             params.description,
             secret=stored_spec.secret,
