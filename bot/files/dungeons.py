@@ -11,25 +11,11 @@ from openpyxl.utils import get_column_letter
 from bot.errors import Refusal
 from bot.files.decoding import WINDOWS_1252, decode
 from bot.files.donjon import DonjonFile, read_donjon
-from bot.files.key_rows import (
-    COLUMNS,
-    EXAMPLE,
-    HELP,
-    column_called,
-    header_score,
-    read_row,
-)
+from bot.files.key_rows import COLUMNS, EXAMPLE, HELP, column_called, header_score, read_row
 from bot.files.spreadsheets import SAVE_AS, TITLE_ROWS, Book, Grid, Row, read_delimited, read_xlsx
 from bot.files.watabou import WatabouFile, read_watabou
 from bot.model import limits
-from bot.model.imports import (
-    DoorRow,
-    DungeonFile,
-    Place,
-    Remark,
-    clashes,
-    some_of,
-)
+from bot.model.imports import DoorRow, DungeonFile, Place, Remark, clashes, some_of
 from bot.model.plans import room_warnings
 from bot.options.doors import SECRET_HAS_TWO_MEANINGS
 from bot.table.use_cases.prepared import TOO_WORDY
@@ -135,7 +121,7 @@ def _header_at(grid: Grid) -> int | None:
     for at, score in enumerate(scores):
         if score > 1:
             return at
-    # In a workbook, one word is as likely a title, or a cell of some other table.
+    # One word is a last resort, since it is as likely a title, or a cell of some other table.
     if grid.delimited and 1 in scores:
         return scores.index(1)
     return None
@@ -261,9 +247,8 @@ def _check_size(dungeon: DungeonFile, *, generated: bool) -> None:
             "That file has a header and nothing under it, but for any examples. A row with a "
             "`name` is a door, one with a `feature` a secret, and one with a `text` a room."
         )
-    if (
-        len(msgspec.json.encode(dungeon)) > 2 * limits.DUNGEON_BYTES
-    ):  # Not worth the database's time.
+    encoded = msgspec.json.encode(dungeon)
+    if len(encoded) > 2 * limits.DUNGEON_BYTES:  # Not worth the database's time.
         raise Refusal(TOO_WORDY)
 
 

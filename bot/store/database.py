@@ -20,10 +20,10 @@ import msgspec
 
 from bot.model.limits import AN_HOUR_OF_IDS
 from bot.store.discoveries import Discoveries
-from bot.store.doors import Doors, Tallies
+from bot.store.doors import Doors
 from bot.store.dungeon import Features, Outline, Rooms
 from bot.store.erasing import Erasing, Forgetting
-from bot.store.ledger import Cards, Ledger
+from bot.store.ledger import Ledger
 from bot.store.people import Actors, Characters, Players
 from bot.store.schema import (
     BUSY_SECONDS,
@@ -56,7 +56,6 @@ class Store(Repository):
         self.players = Players(connection)
         self.actors = Actors(connection)
         self.doors = Doors(connection)
-        self.tallies = Tallies(connection)
         self.features = Features(connection)
         self.discoveries = Discoveries(connection)
         self.rooms = Rooms(connection)
@@ -64,7 +63,6 @@ class Store(Repository):
         self.inbox = Inbox(connection)
         self.owed = OwedCards(connection)
         self.ledger = Ledger(connection)
-        self.cards = Cards(connection)
         self.erasing = Erasing(connection)
         self.forgetting = Forgetting(connection)
 

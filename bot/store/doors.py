@@ -199,30 +199,28 @@ class Doors(Repository):
         """Delete everyone's tries at a door."""
         self._sql("DELETE FROM tries WHERE door_id = ?", (door_id,))
 
-
-class Tallies(Repository):
-    """Queries that count the tries at a door, for its card, `/status` and `/undo`."""
-
-    def at(self, door_id: int, actor_ids: list[int], most: int, *, unseen: bool) -> list[Tried]:
+    def tries_of(
+        self, door_id: int, actor_ids: list[int], most: int, *, unseen: bool
+    ) -> list[Tried]:
         """Return up to `most` of these characters' tries at a door.
 
         Tries that only a GM knows of are left out, unless `unseen` is true.
         """
         theirs = "door_id = ? AND actor_id IN (SELECT value FROM json_each(?))"
         where = theirs if unseen else f"{theirs} AND {_KNOWN}"
-        return self._where(where, door_id, dump(actor_ids), most=most)
+        return self._tried(where, door_id, dump(actor_ids), most=most)
 
-    def by_strength(self, door_id: int, most: int) -> list[Tried]:
+    def forcing_tries(self, door_id: int, most: int) -> list[Tried]:
         """Return up to `most` characters' tries at forcing a door, of those that players know."""
         where = f"door_id = ? AND way IN (?, ?) AND {_KNOWN}"
-        return self._where(where, door_id, WayKey.FORCE, WayKey.FEAT, most=most)
+        return self._tried(where, door_id, WayKey.FORCE, WayKey.FEAT, most=most)
 
-    def _where(self, where: str, *values: object, most: int) -> list[Tried]:
+    def _tried(self, where: str, *values: object, most: int) -> list[Tried]:
         query = f"SELECT actor_id, way, tries FROM tries WHERE {where} ORDER BY 1, 2 LIMIT ?"
         rows = self._sql(query, (*values, most))
         return [Tried(actor_id, WayKey(way), load(tries, Tries)) for actor_id, way, tries in rows]
 
-    def any_at(self, door_id: int, after: int = -1) -> bool:
+    def was_tried(self, door_id: int, after: int = -1) -> bool:
         """Whether anyone has made an attempt at the door since the entry `after`."""
         rows = """tries WHERE door_id = ? AND json_extract(tries, '$.attempts')
             AND json_extract(tries, '$.last_entry') > ?"""

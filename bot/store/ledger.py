@@ -37,18 +37,7 @@ def last_undoable(actor_id: str) -> str:
     return f"max(ifnull(({last} AND known = 0), 0), ifnull(({last} AND known = 1), 0))"
 
 
-class _Entries(Repository):
-    """A repository that loads entries."""
-
-    def _select(self, rest: str, *values: object) -> list[Entry]:
-        """Load the entries that a query selects, given its SQL after the table's name."""
-        return [_entry(row) for row in self._sql(f"{_SELECT} {rest}", values)]
-
-    def _first(self, rest: str, *values: object) -> Entry | None:
-        return first(self._select(f"{rest} LIMIT 1", *values))
-
-
-class Ledger(_Entries):
+class Ledger(Repository):
     """The stored entries of every table."""
 
     def save(self, entry: Entry) -> None:
@@ -154,6 +143,32 @@ class Ledger(_Entries):
         rest = f"{where} table_id = ? AND id > ? ORDER BY id LIMIT {_BATCH_ENTRIES}"
         return self._batch(rest, table_id, after)
 
+    def on_card(self, door_id: int) -> list[Entry]:
+        """Return the entries on a door's card that have not been undone, newest first."""
+        listed = "SELECT value FROM doors, json_each(card) WHERE doors.id = ?"
+        return self._select(f"WHERE id IN ({listed}) AND NOT void ORDER BY id DESC", door_id)
+
+    def set_card(self, door_id: int, entries: Sequence[Entry]) -> None:
+        """Put these entries, and no others, on a door's card."""
+        ids = dump([entry.id for entry in entries])
+        self._sql("UPDATE doors SET card = ? WHERE id = ?", (ids, door_id))
+
+    def searches_since(self, room: Entry, most: int) -> list[Entry]:
+        """Return up to `most` of the searches that players saw in a room, newest first."""
+        return self._select(f"{_SEARCHES} ORDER BY id DESC LIMIT ?", room.table_id, room.id, most)
+
+    def count_searches_since(self, room: Entry) -> int:
+        """Return how many searches players saw in a room, up to the most that a button holds."""
+        searches = f"(SELECT 1 FROM ledger {_SEARCHES} LIMIT ?)"
+        return self._count(searches, room.table_id, room.id, limits.LIKE_BUTTONS - 1)
+
+    def _select(self, rest: str, *values: object) -> list[Entry]:
+        """Load the entries that a query selects, given its SQL after the table's name."""
+        return [_entry(row) for row in self._sql(f"{_SELECT} {rest}", values)]
+
+    def _first(self, rest: str, *values: object) -> Entry | None:
+        return first(self._select(f"{rest} LIMIT 1", *values))
+
     def _batch(self, rest: str, *values: object) -> list[Entry]:
         """Load as many of the entries that `_select` would as are quick to read."""
         entries = []
@@ -187,26 +202,3 @@ def _entry(row: tuple[Any, ...]) -> Entry:
         revealed=Revealed(revealed),
         void=bool(void),
     )
-
-
-class Cards(_Entries):
-    """The repository of what live cards show."""
-
-    def at_door(self, door_id: int) -> list[Entry]:
-        """Return the entries on a door's card that have not been undone, newest first."""
-        listed = "SELECT value FROM doors, json_each(card) WHERE doors.id = ?"
-        return self._select(f"WHERE id IN ({listed}) AND NOT void ORDER BY id DESC", door_id)
-
-    def set_at_door(self, door_id: int, entries: Sequence[Entry]) -> None:
-        """Put these entries, and no others, on a door's card."""
-        ids = dump([entry.id for entry in entries])
-        self._sql("UPDATE doors SET card = ? WHERE id = ?", (ids, door_id))
-
-    def searches_since(self, room: Entry, most: int) -> list[Entry]:
-        """Return up to `most` of the searches that players saw in a room, newest first."""
-        return self._select(f"{_SEARCHES} ORDER BY id DESC LIMIT ?", room.table_id, room.id, most)
-
-    def count_searches_since(self, room: Entry) -> int:
-        """Return how many searches players saw in a room, up to the most that a button holds."""
-        searches = f"(SELECT 1 FROM ledger {_SEARCHES} LIMIT ?)"
-        return self._count(searches, room.table_id, room.id, limits.LIKE_BUTTONS - 1)

@@ -24,9 +24,9 @@ _MOST_FORCERS = 20
 
 def add_to_card(table: Table, entry: Entry, door: Door) -> list[Entry]:
     """Put an entry on its door's card from now on, and return those that were there before."""
-    earlier = table.store.cards.at_door(door.id)
+    earlier = table.store.ledger.on_card(door.id)
     if not isinstance(entry.record, DoorShown):  # Coming to a door is nothing that was tried.
-        table.store.cards.set_at_door(door.id, [entry, *earlier][:LINES])
+        table.store.ledger.set_card(door.id, [entry, *earlier][:LINES])
     return earlier
 
 
@@ -63,8 +63,8 @@ def room_card(table: Table, arrival: Entry) -> PublicEntry:
         view,
         live=-arrival.id,
         offers=Offers(my_result=searched),
-        earlier=_views(table.store.cards.searches_since(arrival, most=LINES)),
-        searches=table.store.cards.count_searches_since(arrival),
+        earlier=_views(table.store.ledger.searches_since(arrival, most=LINES)),
+        searches=table.store.ledger.count_searches_since(arrival),
         sprung=sprung,
     )
 
@@ -86,7 +86,7 @@ def _seen_to_hold(table: Table, newest_first: list[Entry]) -> bool:
 
 def _forcers(table: Table, door: Door, top: Entry) -> tuple[Tally, ...]:
     """Return the tally of players' characters at a door, unless the entry on `top` gives it all."""
-    tallies = table.store.tallies.by_strength(door.id, _MOST_FORCERS)
+    tallies = table.store.doors.forcing_tries(door.id, _MOST_FORCERS)
     if len(tallies) == 1 and _gives_the_count(top, tallies[0].actor_id, tallies[0].way):
         return ()
     actors = table.store.actors.by_id([tally.actor_id for tally in tallies])

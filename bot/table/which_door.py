@@ -124,7 +124,7 @@ def defer_to_gms_door(table: Table, actor: Actor, params: AttemptParams) -> Atte
     if door is None or not door.belongs_to_gm or door.state is not DoorState.SHUT:
         return params
 
-    tallies = table.store.tallies.at(door.id, [actor.id], len(WayKey), unseen=False)
+    tallies = table.store.doors.tries_of(door.id, [actor.id], len(WayKey), unseen=False)
     has_tried_it = any(tally.way.gets_past for tally in tallies)
     if params.new is None and not has_tried_it:
         raise Question(

@@ -112,7 +112,7 @@ def _last_try(table: Table, actor: Actor, door: Door, way: WayKey) -> int:
         return tries.last_entry
     seen = [
         entry.id
-        for entry in table.store.cards.at_door(door.id)
+        for entry in table.store.ledger.on_card(door.id)
         if entry.actor_id == actor.id
         if isinstance(entry.record, AttemptRecord) and entry.record.verdict.way is way
     ]

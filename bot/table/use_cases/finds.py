@@ -203,7 +203,7 @@ def stopped_since(table: Table, door: Door, card: Entry) -> bool:
     """
     return any(
         entry.id > card.id and isinstance(entry.record, Told) and entry.record.stopped
-        for entry in table.store.cards.at_door(door.id)
+        for entry in table.store.ledger.on_card(door.id)
     )
 
 

@@ -104,7 +104,7 @@ def _character_status(table: Table, actor: Actor) -> CharacterStatus:
 
 def _door_status(table: Table, door: Door, names: dict[int, str]) -> DoorStatus:
     """Return one door's state and attempt counts. `names` maps actors' ids to names."""
-    tried = table.store.tallies.at(door.id, list(names), _TALLIES, unseen=table.is_gm)
+    tried = table.store.doors.tries_of(door.id, list(names), _TALLIES, unseen=table.is_gm)
     tallies = [
         Tally(names[actor_id], way, known.attempts, known.fp_spent)
         for actor_id, way, tries in tried

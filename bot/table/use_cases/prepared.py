@@ -112,7 +112,7 @@ def reset(table: Table, name: Name) -> PreparedDoor:
     table.store.doors.save_condition(door)
     table.store.doors.clear_tries(door.id)
     table.store.discoveries.clear_at_door(door.id)
-    table.store.cards.set_at_door(door.id, ())
+    table.store.ledger.set_card(door.id, ())
     return door_for_gms(table, door)
 
 

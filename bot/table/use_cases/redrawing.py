@@ -181,7 +181,7 @@ def _for_the_table(table: Table, entry: Entry, *with_it: Entry) -> PublicEntry |
         seen = live.room_card(table, entry)
     elif door and party_knows(door):
         seen = public_entry(table, entry, view, door)
-        others = [other for other in table.store.cards.at_door(door.id) if other.ref != entry.ref]
+        others = [other for other in table.store.ledger.on_card(door.id) if other.ref != entry.ref]
         if all(other.id < entry.id for other in others):
             seen = live.door_card(table, seen, entry, door, others)
     else:
@@ -224,7 +224,7 @@ def _card(table: Table, door: Door, fallback: Entry) -> PublicEntry:
 
     Otherwise the door itself is on top. With no entry left, its buttons are those of `fallback`.
     """
-    entries = table.store.cards.at_door(door.id)
+    entries = table.store.ledger.on_card(door.id)
     sprung = None
     if entries and isinstance(entries[0].record, TrapSprung):
         sprung = entries[0]

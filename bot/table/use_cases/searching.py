@@ -77,10 +77,9 @@ def search_from_card(table: Table, ref: int, shown: int) -> Outgoing:
     if room.id < table.state.arrived:
         raise Refusal("The party has moved on from there. `/search` searches where it is now.")
     caller = table.caller
-    cards = table.store.cards
     # A search that the pressed card did not yet show may be the first half of a double tap.
-    not_shown = max(cards.count_searches_since(room) - shown, 0)
-    since = cards.searches_since(room, most=min(not_shown, limits.AT_ONCE))
+    not_shown = max(table.store.ledger.count_searches_since(room) - shown, 0)
+    since = table.store.ledger.searches_since(room, most=min(not_shown, limits.AT_ONCE))
     own_times = [entry.at for entry in since if entry.user_id == caller.user_id]
     if own_times and caller.at - max(own_times) < _DOUBLE_PRESS:
         raise Refusal("You have just searched here, so that second press was not counted.")

@@ -270,7 +270,7 @@ def _unchanged_door(table: Table, entry: Entry, before: DoorSnapshot) -> Door:
     if (
         isinstance(entry.record, DoorMoved)
         and would_know_of_a_try
-        and table.store.tallies.any_at(door.id, after=entry.id)
+        and table.store.doors.was_tried(door.id, after=entry.id)
     ):
         raise _later_play("the door has been tried")
     if before.opened:
@@ -291,7 +291,7 @@ def _at_another_door_since(table: Table, entry: Entry) -> bool:
     if hidden and entry.visibility is Visibility.UNSEEN:
         later.append(hidden)
     others = (door for door in later if door.id != entry.door_id)
-    return any(door.name or table.store.tallies.any_at(door.id) for door in others)
+    return any(door.name or table.store.doors.was_tried(door.id) for door in others)
 
 
 def _later_play(since: str) -> Refusal:
