@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from bot.model.searches import FindState
 from bot.store.schema import migrations
 from rules.gurps import Grade, forcing
 from tests.fixtures.frozen import FIXTURES, as_frozen, gm_views, old_button, row_counts, thawed
@@ -21,8 +22,9 @@ FROZEN = {
     },
     2: {"format-2-full.db": "4610b846af01cce7e9891fd9b969fb7690f862fa22556da9bacc5725b85230bf"},
     3: {"format-3-full.db": "d3819dff8549791e2cc5b2e80dcedb3622a43ceafd76740d1822eacc512dc352"},
+    4: {"format-4-full.db": "cb60781d39180d304e796a7541e17ff5a198e14856919a99857448dfc94ee4fc"},
 }
-FULL = ["format-1-full.db", "format-2-full.db", "format-3-full.db"]
+FULL = [f"format-{number}-full.db" for number in FROZEN]
 # Only format 1 wrote these records, and its own database has them.
 FORMAT_1_RECORDS = tuple(f"ledger:record<type={tag}>" for tag in ("force", "feat", "search"))
 UNWRITTEN_IN_FORMAT_3 = {
@@ -31,6 +33,14 @@ UNWRITTEN_IN_FORMAT_3 = {
     "ledger:before.door.tries.dice": "Formats 1 and 2 kept earlier dice, to list them on a card.",
     "ledger:record<type=attempt>.earlier": "It is each attempt's copy of those dice.",
     "ledger:record<type=attempt>.deed<type=disarm>.modifier": "No button or form asks for one.",
+}
+_SEARCH = "ledger:record<type=attempt>.deed<type=look>"
+UNWRITTEN_IN_FORMAT_4 = {
+    "ledger:record<type=attempt>.deed<type=disarm>.modifier": "No button or form asks for one.",
+    f"{_SEARCH}.finds[].telling.state": "It is filled in from `finders`, as a card is drawn.",
+    f"{_SEARCH}.finds[].telling.explained": "So is this.",
+    "meta:name": "Only a bot that has had a `CROWBAR_GUILD_ID` writes it.",
+    "meta:value": "So too this.",
 }
 
 
@@ -108,6 +118,13 @@ def test_format_3s_full_database_sets_all_that_can_be_written():
     unset = {path for path in contents.never_set() if not path.startswith(FORMAT_1_RECORDS)}
     assert unset == UNWRITTEN_IN_FORMAT_3.keys()
     assert contents.never_chosen() == set()
+
+
+def test_format_4s_full_database_sets_all_that_can_be_written():
+    contents = Contents("format-4-full.db")
+    assert contents.never_set() == UNWRITTEN_IN_FORMAT_4.keys()
+    # A find's states are a column, and not JSON.
+    assert contents.never_chosen() == contents.columns["finders:state"] == set(FindState)
 
 
 def test_what_a_database_leaves_out_is_noticed():

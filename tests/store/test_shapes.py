@@ -34,6 +34,7 @@ STORED = {
     "tables:feature": Feature,
     "characters:sheet": Sheet,
     "characters:lists": Sheet,
+    "characters:saved_at": dict[str, int],
     "actors:stats": Sheet,
     "actors:fatigue": Fatigue,
     "doors:spec": DoorSpec,

@@ -73,7 +73,8 @@ def test_every_column_of_json_is_checked(tmp_path):
     # An index reads `before`, so SQLite itself will not store it garbled.
     for table, column in (each.split(":") for each in STORED.keys() - {"ledger:before"}):
         path = shutil.copyfile(FROZEN[-1], tmp_path / "db")
-        after(f"UPDATE {table} SET {column.replace('obstacle', 'spec')} = '{{'")(path)
+        after("DROP TRIGGER withdraw_discoveries")(path)  # It reads a door's spec.
+        after(f"UPDATE {table} SET {column} = '{{'")(path)
         with pytest.raises(SetupError, match="is damaged"):
             upkeep.check(path)
 
