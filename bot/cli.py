@@ -40,7 +40,6 @@ _BAD_TOKEN = "Discord refused DISCORD_TOKEN: reset it on the Bot page, and put t
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the `crowbar` program, and return its exit status."""
     arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows' code pages cannot spell every path.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -71,7 +70,6 @@ def _fail(status: int, sentence: str) -> int:
 
 
 def _why_unreachable(error: Exception) -> str:
-    """Return a sentence that tells the host why the connection failed, and what to check."""
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         reason = getattr(error.certificate_error, "verify_message", None) or "no reason given"
         return (

@@ -98,7 +98,6 @@ class Crowbar(commands.AutoShardedBot):
             )
 
     def _match_install_types(self, application: discord.AppInfo) -> None:
-        """Offer the commands for only the application's install types, as Discord requires."""
         users = application.user_integration_config is not None
         servers = application.guild_integration_config is not None or not users
         self.tree.allowed_installs = app_commands.AppInstallationType(guild=servers, user=users)
@@ -159,5 +158,4 @@ def _log_invite(application: discord.AppInfo) -> None:
 
 
 async def _refuse_unknown(*_: Request | int) -> None:
-    """Refuse a command or a button that this version has no handler for."""
     raise Refusal("That is out of date, so nothing was done. `/help` lists what Crowbar does.")

@@ -56,7 +56,6 @@ class KeyedName(str):
         return keyed
 
     def __getnewargs__(self) -> tuple[str, str]:  # type: ignore[override]
-        """Return the arguments that `copy` and `pickle` need to make another."""
         return str(self), self.key
 
 
@@ -163,7 +162,6 @@ def nearest(typed: str, known: Iterable[str], cutoff: float = 0.6) -> str | None
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """Return a sentence that suggests the nearest known name, or "" if none is near."""
     match = nearest(typed, known)
     return f" Did you mean {quote(match)}?" if match else ""
 
@@ -195,7 +193,6 @@ def listed(items: Iterable[str], joint: str = "and") -> str:
 
 
 def either(names: Iterable[str]) -> str:
-    """Join names as quoted alternatives: "`a`, `b` or `c`"."""
     return listed(map(quote, names), "or")
 
 
@@ -230,7 +227,6 @@ def zero_pad_numbers(name_key: str) -> str:
 
 
 def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
-    """Write rows as a CSV file in UTF-8."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue().encode()

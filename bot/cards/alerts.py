@@ -73,7 +73,6 @@ def _card(alerts: Sequence[Alert], *, content: str | None = None, more: int = 0)
 
 
 def _line(alert: Alert) -> str:
-    """An alert in one line: its time, its title, and the trap or else the roll."""
     when = format_dt(snowflake_time(alert.ref), "t")
     cause = escape(alert.trap, 60) if alert.trap else entries.summary(alert.view.content).markdown()
     return f"{when} **{_title(alert)}** · {cause}"

@@ -187,7 +187,6 @@ class Card:
     menus: Sequence[ButtonMenu] = ()
 
     def view(self) -> ui.View:
-        """The buttons and menus, laid out for discord.py."""
         view = ui.View(timeout=None)
         for button in self.buttons:
             label = clip(button.label, 80)
@@ -269,7 +268,6 @@ def in_menus(kind: str, choices: Sequence[Button], most: int) -> list[ButtonMenu
 
 
 def pager(action: Action, number: int, *, more: bool, back: str, forward: str) -> list[Button]:
-    """The buttons that lead to the pages before and after page `number`."""
     buttons = []
     if number > 0:
         buttons.append(Button(back, action, number - 1))
@@ -293,6 +291,5 @@ def read_id(text: str) -> tuple[str, int] | None:
 
 
 def read_which(text: str | None) -> int:
-    """The `which` part of a custom id, or 0 if it has none."""
     found = _ID.fullmatch(text or "")
     return int(found[3] or 0) if found else 0

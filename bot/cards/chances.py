@@ -75,7 +75,6 @@ def dice(roll: Roll) -> str:
 
 
 def against(roll: Roll) -> str:
-    """A roll and its target as text, such as `9 (2 + 3 + 4) against 12`."""
     return f"{dice(roll)} against {words.true_minus(target(roll))}"
 
 
@@ -85,7 +84,6 @@ def outcome(roll: Roll) -> str:
 
 
 def margin(roll: Roll) -> str:
-    """By how much a roll succeeded or failed, in words."""
     if isinstance(roll, GurpsRoll):
         if roll.target < LOWEST_TARGET:
             return "under 3, no roll could succeed"
@@ -97,7 +95,6 @@ def margin(roll: Roll) -> str:
 
 
 def gurps_margin(roll: SuccessRoll) -> str:
-    """A GURPS roll's margin in words, or that it was critical or automatic."""
     result = "success" if roll.success else "failure"
     if roll.critical_success or roll.critical_failure:
         how = "automatic" if roll.automatic else _made_or_missed(roll.margin)
@@ -133,7 +130,6 @@ def chance_field(chance: Chance) -> Field:
 
 
 def target_field(target: int, *, defence: bool = False) -> Field:
-    """The field with a GURPS target and its chance of success."""
     chance = success_chance(target, defence=defence)
     return Field("Target", f"{target} ({words.percent(chance)})")
 

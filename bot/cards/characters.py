@@ -61,7 +61,6 @@ def imported(shown: CharacterShown, *, crowbar_stowed: bool) -> PrivateCard:
 
 
 def roster(names: list[str], active: str) -> PrivateCard:
-    """Draw the list of a user's characters, with the active one first."""
     lines = [
         f"**{escape(active)}** (active here)" if active else "",
         *(escape(name) for name in names if name != active),
@@ -103,7 +102,6 @@ def _drawing(shown: CharacterShown, done: str, typed: str = "") -> Drawing:
 
 
 def _at_doors(sheet: Sheet) -> list[str]:
-    """The GURPS levels that a door's buttons roll against, with any default named as one."""
     skills = HEARING, FIND_TRAPS, REMOVE_TRAPS, LOCKPICKING
     index = GurpsLevels(sheet)
     phrases = []
@@ -115,7 +113,6 @@ def _at_doors(sheet: Sheet) -> list[str]:
 
 
 def _attributes(sheet: Sheet) -> list[str]:
-    """A phrase for each attribute, and for each sense that is not at its usual level."""
     usual = traits.usual_senses(sheet)
     senses = sheet.senses or {}
     unusual = {name: level for name, level in senses.items() if level != usual.get(name)}
@@ -183,7 +180,6 @@ def _not_found(sheet: Sheet, *, crowbar_stowed: bool) -> list[str]:
 
 
 def _forcing(sheet: Sheet) -> list[str]:
-    """A phrase for each of Lifting ST, Forced Entry and the crowbar that the sheet gives."""
     parts = [f"Lifting ST {signed(sheet.lifting)}"] if sheet.lifting else []
     if sheet.skill is not None:
         parts.append(f"Forced Entry DX{signed(sheet.skill)}")
@@ -193,7 +189,6 @@ def _forcing(sheet: Sheet) -> list[str]:
 
 
 def _old_school(sheet: Sheet) -> list[str]:
-    """A phrase for each of a sheet's old-school abilities, and for its chance to search."""
     bonuses = {
         "Strength": sheet.strength,
         "Intelligence": sheet.intelligence,

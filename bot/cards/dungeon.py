@@ -44,7 +44,6 @@ _TEMPLATE = (
 
 
 def key_page(page: Page[KeyLine]) -> PrivateCard:
-    """One page of `/door list`, with buttons to turn it."""
 
     def draw(most: int) -> Iterator[str]:
         last_room = None
@@ -245,7 +244,6 @@ def must_choose(asked: MustChoose, ref: int) -> tuple[PrivateCard, list[ImportCh
 
 
 def leftovers_removed(count: int) -> PrivateCard:
-    """The reply to the button that removes what a file did not have."""
     return PrivateCard(f"Removed {plural(count, 'thing')} that the file did not have.")
 
 
@@ -298,7 +296,6 @@ def _named(title: str, things: Sequence[tuple[str, str | None]]) -> str:
 
 
 def _warnings(done: DungeonImported) -> Iterator[Remark]:
-    """Yield the warnings about each door and secret that an import wrote."""
     for place, thing in done.written:
         if isinstance(thing, DoorSpec):
             texts = door_warnings(thing, done.settings)
@@ -318,7 +315,6 @@ def _one_of_each(remarks: Sequence[Remark]) -> Iterator[Remark]:
 
 
 def _lines(remarks: Iterable[Remark]) -> list[str]:
-    """A line of text for each remark, in the order of the file's rows."""
     lines = []
     for remark in sorted(remarks, key=lambda remark: remark.place):
         column = f"`{remark.column}`"

@@ -31,7 +31,6 @@ _DECIDED: dict[FindState | None, str] = {
 
 
 def discovery(source: Source, *, third_person: bool = False) -> str:
-    """What finders did, such as "find a trap", or in the third person "hears something"."""
     verb = "hear" if source is Source.SOUND else "find"
     if third_person:
         verb += "s"
@@ -103,7 +102,6 @@ def form(action: Action, ref: int, which: int) -> Form:
 
 
 def result_button(ref: int) -> Button:
-    """The **My result** button, with which a searcher reads their notes."""
     return Button("My result", Action.MY_RESULT, ref)
 
 

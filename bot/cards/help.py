@@ -136,7 +136,6 @@ class Commands:
         return re.sub(r"`/([a-z]+(?: [a-z]+)?)`", mention, text)
 
     def index(self, audience: Audience, topics: Sequence[str]) -> Drawing:
-        """The page that lists every command by section, and then `topics`."""
         sections: dict[str, list[str]] = {title: [] for title in (*_SECTIONS, _LAST_SECTION)}
         for name in self.names(audience.system):
             sections[_section_of(name)].append(f"`/{name}`")
@@ -188,7 +187,6 @@ def _other_systems_options(name: str, system: System) -> set[str]:
 
 
 def suggestions(audience: Audience, commands: Commands) -> list[str]:
-    """The topics and commands that autocomplete offers this audience."""
     return [_INDEX, *_suited(TOPICS, audience), *commands.names(audience.system)]
 
 

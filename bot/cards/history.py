@@ -99,7 +99,6 @@ def _fatigue_line(character: CharacterStatus) -> str:
 
 
 def _told_apart(doors: Sequence[DoorStatus]) -> Iterator[DoorStatus]:
-    """Yield doors, which come newest first, saying which is which of those that share a name."""
     alike = Counter(door.door for door in doors)
     so_far = Counter[str]()
     for door in doors:
@@ -113,7 +112,6 @@ def _told_apart(doors: Sequence[DoorStatus]) -> Iterator[DoorStatus]:
 
 
 def _door_lines(door: DoorStatus) -> list[str]:
-    """The lines of `/status` about one door and the attempts at it."""
     facts = words.joined(", ", door.state, "current" if door.current else "", door.description)
     lines = [f"{_padlock(door.unseen)}**{escape(words.sentence(door.door))}**: {facts}"]
     for way, did in _UNCOUNTED.items():
@@ -129,7 +127,6 @@ def _door_lines(door: DoorStatus) -> list[str]:
 
 
 def _padlock(unseen: bool) -> str:
-    """A padlock, to mark what players do not know of."""
     return "🔒 " if unseen else ""
 
 

@@ -97,7 +97,6 @@ def _fp_change(change: views.FatigueChange) -> str:
 
 
 def _told(view: views.Told) -> Drawing:
-    """Draw the announcement of a find, or of how it works."""
     if view.door:
         lines = [f"**{escape(view.door.door)}**", _door_state(view.door)]
     else:
@@ -122,7 +121,6 @@ def _moved(view: views.DoorMoved) -> Drawing:
 
 
 def _door_state(door: views.DoorShown) -> str:
-    """A sentence about whether a door is open, or else how strong it is."""
     if door.open:
         return "It stands open."
     return f"{sentence(door.description or 'Only the GM knows how strong it is')}."

@@ -18,7 +18,6 @@ _FEAT_TRIES = (1, 2, 3, 5, 10)
 
 
 def odds(view: ForceOdds | FeatOdds | SecretDoorOdds) -> PrivateCard:
-    """The `/odds` card. At a door of secret strength it has only the character's own score."""
     if isinstance(view, ForceOdds):
         lines = _force_lines(view)
         fields = _effort_fields(view)

@@ -72,7 +72,6 @@ class Details(IntEnum):
 
     @property
     def title(self) -> str:
-        """The form's title, which is also its button's label."""
         return self.name.replace("_", " ").capitalize()
 
 
@@ -92,7 +91,6 @@ def saved(prepared: PreparedDoor, done: str) -> PrivateCard:
 
 
 def draw(prepared: PreparedDoor, done: str = "") -> Drawing:
-    """Draw everything about a door, for a GM."""
     door = prepared.door
     spec = door.spec
     is_shut = door.condition.state is DoorState.SHUT and not spec.opening
@@ -161,7 +159,6 @@ def option_phrase(name: str, text: str) -> str:
 
 
 def played(door: Door) -> list[str]:
-    """A short phrase for each thing that play has done to a door, such as "unlocked"."""
     condition = door.condition
     phrases = {
         str(condition.state): condition.state is not DoorState.SHUT,
@@ -190,7 +187,6 @@ def gm_buttons(door: Door, ref: int, exit_side: int | None) -> list[Button]:
 
 
 def new_door_menu(system: System) -> ButtonMenu:
-    """The menu from which one pick puts an improvised door before the party."""
     system_number = list(System).index(system)
     choices = []
     for which, spec in enumerate(NEW_DOORS[system]):
@@ -247,7 +243,6 @@ def details(prepared: PreparedDoor, which: Details, system: System) -> Form:
 
 
 def _inputs(which: Details, system: System) -> list[FormInput]:
-    """The empty inputs of one of the forms that edit a door."""
     gurps = system is System.GURPS
     penalty = "-2" if gurps else "-10"
     pick = TextBox("pick", "Added to picking it", penalty, hint="Or no, if it cannot be picked.")

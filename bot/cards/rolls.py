@@ -87,7 +87,6 @@ def _labelled(action: str, label: str) -> str:
 
 
 def _dice_roll(view: DiceRoll) -> Drawing:
-    """Draw a roll's totals, and as many of its dice as fit."""
     room_for_dice = _ROOM_FOR_DICE - _ROOM_FOR_A_HEADING * len(view.together)
     room_for_a_result = room_for_dice // len(view.totals)
     several = len(view.totals) > 1

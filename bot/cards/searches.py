@@ -217,7 +217,6 @@ def _unapplied(find: Find) -> str:
 
 
 def _working(searcher: SearchRoll) -> str:
-    """The sum that gave one searcher's own chance."""
     (name, level), *added = searcher.terms.items()
     roll = searcher.roll
     if not isinstance(roll, DieRoll):
@@ -235,7 +234,6 @@ def _working(searcher: SearchRoll) -> str:
 
 
 def _secret_term(modifier: int) -> dict[str, int]:
-    """A secret modifier, as a term for `words.working`."""
     return {"secret bonus" if modifier > 0 else "secret penalty": modifier}
 
 

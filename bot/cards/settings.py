@@ -86,7 +86,6 @@ NOT_YET_FORGOTTEN = (
 
 
 def settings(shown: SettingsShown) -> PrivateCard:
-    """The `/gm settings` card: each setting, its value and what it means."""
     table = shown.settings
     die = f"a d{table.monsters_die}" if table.monsters_die else "3d6"
     rating = words.monster_rating(table.monsters, table.monsters_die)
@@ -142,7 +141,6 @@ def unseated(seat: Seat) -> PublicCard:
 
 
 def roster(members: list[tuple[str, int]]) -> PrivateCard:
-    """The `/gm roster` card, from the name and the user's id of each of the party."""
     if members:
         lines = [f"**{escape(name)}**: <@{user_id}>" for name, user_id in members]
         footer = "To roll for one of them, add character to your command."
@@ -154,7 +152,6 @@ def roster(members: list[tuple[str, int]]) -> PrivateCard:
 
 
 def confirm_forgetting(asked: int, seal: int) -> PrivateCard:
-    """The card that asks a user to confirm `/forget`."""
     yes = Button("Yes, forget me", Action.FORGET, asked, ButtonStyle.danger, seal)
     return PrivateCard(_FORGET_QUESTION, buttons=[yes, Button("Cancel", Action.CANCEL, asked)])
 

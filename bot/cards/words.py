@@ -30,7 +30,6 @@ class Summary(NamedTuple):
 
     @property
     def cells(self) -> tuple[str, ...]:
-        """The summary as text for each of `SUMMARY_COLUMNS`."""
         return self.who, self._counted_action, self.result, self.roll, self.target
 
     @property
@@ -53,7 +52,6 @@ class Summary(NamedTuple):
 
 
 def joined(separator: str, *parts: str | None) -> str:
-    """Join the parts that are not empty."""
     return separator.join(part for part in parts if part)
 
 
@@ -157,12 +155,10 @@ def fatigue_effects(fatigue: Fatigue) -> list[str]:
 
 
 def fatigue_state(fatigue: Fatigue) -> str:
-    """A character's FP, followed by what their fatigue is doing to them."""
     return ", ".join([fp_left(fatigue), *fatigue_effects(fatigue)])
 
 
 def monsters(check: MonsterCheck) -> str:
-    """A monster check's dice and verdict."""
     return f"{monster_dice(check)}: {'monsters come' if check.monsters else 'all quiet'}"
 
 

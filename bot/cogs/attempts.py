@@ -49,7 +49,6 @@ class Attempts(Cog):
     """The handlers for forcing, picking, bashing and listening at doors."""
 
     def presses(self) -> dict[str, Press]:
-        """Return the handlers of this cog's buttons and forms, with those of every way."""
         presses = super().presses()
         for action, way in _BUTTONS.items():
             presses[action] = partial(_pressed, way)
@@ -107,30 +106,25 @@ class Attempts(Cog):
 
     @button(Action.EFFORT)
     async def ask_effort(self, request: Request, ref: int) -> None:
-        """Open the form for the presser's next attempt, with Extra Effort."""
         stats, on_top = await request.read(buttons.stats_for_turn, ref, WayKey.FORCE)
         # The button holds the gain that the character on top of the card would need.
         await request.reply.ask(effort_form(ref, stats, gain=request.which if on_top else 0))
 
     @form(Action.EFFORT_FORM, EffortForm)
     async def extra_effort(self, request: Request, ref: int, inputs: EffortForm) -> None:
-        """Force the card's door with the Extra Effort that the form asks for."""
         await _take_turn(request, ref, WayKey.FORCE, inputs.params())
 
     @button(Action.WEAPON)
     async def ask_weapon(self, request: Request, ref: int) -> None:
-        """Open the form for the presser's next blows, with another weapon."""
         stats, _ = await request.read(buttons.stats_for_turn, ref, WayKey.BASH)
         await request.reply.ask(weapon_form(ref, ask_st=stats.st is None))
 
     @form(Action.WEAPON_FORM, BashOptions)
     async def change_weapon(self, request: Request, ref: int, inputs: BashOptions) -> None:
-        """Bash the card's door with the weapon that the form gives."""
         await _take_turn(request, ref, WayKey.BASH, inputs.params())
 
     @button(Action.REOPEN)
     async def back_to_the_form(self, request: Request, draft: int) -> None:
-        """Reopen a refused form of any cog, with its answers filled in."""
         await self.dispatcher.drafts.reopen(request, draft)
 
     @button(Action.LEAVE)

@@ -77,7 +77,6 @@ class Bookkeeping(Cog):
 
     @button(Action.LOG_PAGE)
     async def turn_page(self, request: Request, number: int) -> None:
-        """Show another page of the log in place of this one."""
         await request.reply.replace(history_cards.page(await request.read(history.page, number)))
 
     async def cog_load(self) -> None:
@@ -118,7 +117,6 @@ class Bookkeeping(Cog):
 
 
 async def _show_undone(request: Request, undone: list[UndoneEntry]) -> None:
-    """Say what was taken back, and redraw the card that showed it."""
     await post_change(request, history_cards.undone(undone))
     await posting.after_an_undo(request, undone[0].ref)
 

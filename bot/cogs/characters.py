@@ -33,7 +33,6 @@ class Characters(Cog):
 
     @form(Action.CHARACTER_FORM, SetOptions)
     async def set_by_form(self, request: Request, _: int, inputs: SetOptions) -> None:
-        """Save the character that a submitted form describes."""
         await _save(request, inputs)
 
     @slash("import", SheetFileOptions, group)
@@ -48,7 +47,6 @@ class Characters(Cog):
 
     @button(Action.TAKE_CROWBAR)
     async def take_up_crowbar(self, request: Request, handle: int) -> None:
-        """Equip the crowbar that an imported sheet lists as stowed."""
         shown = await request.write(characters.take_up_crowbar, handle)
         await request.reply.replace(cards.character(shown, "Saved."))
 

@@ -52,7 +52,6 @@ class Doors(Cog):
 
     @form(Action.DOOR_FORM, NewDoorForm)
     async def add_by_form(self, request: Request, _: int, inputs: NewDoorForm) -> None:
-        """Prepare the door that a submitted form describes."""
         runner = CommandRunner(self.dispatcher.questions, self._prepare)
         await runner.read_and_run(request, NewDoorForm, inputs.given, gm_only=True)
 
@@ -62,7 +61,6 @@ class Doors(Cog):
 
     @button(Action.DETAILS)
     async def ask_details(self, request: Request, number: int) -> None:
-        """Open one of the forms for a prepared door's details."""
         door, system = await request.read(prepared.by_hash, number)
         which = request.chosen(door_cards.Details)
         await request.reply.ask(door_cards.details(door, which, system))
@@ -101,7 +99,6 @@ class Doors(Cog):
 
     @button(Action.NEW_DOOR)
     async def new_door(self, request: Request, system: int) -> None:
-        """Put the door that was picked from **New door** in front of the party."""
         outgoing = await request.write(
             showing.show_picked, system, request.which, on_panel=request.on_panel
         )
@@ -125,19 +122,16 @@ class Doors(Cog):
 
     @button(Action.OPEN)
     async def it_opens(self, request: Request, ref: int) -> None:
-        """Declare the card's door open."""
         outgoing = await request.write(showing.open_or_shut_from_card, ref, opened=True)
         await posting.post_and_redraw_pressed(request, ref, outgoing)
 
     @button(Action.SHUT)
     async def shut_it(self, request: Request, ref: int) -> None:
-        """Declare the card's door shut."""
         outgoing = await request.write(showing.open_or_shut_from_card, ref, opened=False)
         await posting.post_and_redraw_pressed(request, ref, outgoing)
 
     @button(Action.DISARM)
     async def disarmed(self, request: Request, ref: int) -> None:
-        """Declare the trap on the card's door disarmed."""
         outgoing = await request.write(showing.disarm, ref)
         await posting.post_and_redraw_pressed(request, ref, outgoing)
 
@@ -149,13 +143,11 @@ class Doors(Cog):
 
     @button(Action.DOOR_PAGE)
     async def turn_page(self, request: Request, number: int) -> None:
-        """Show another page of the prepared doors in place of this one."""
         page = await request.read(rooms.page, number)
         await request.reply.replace(dungeon_cards.key_page(page))
 
     @button(Action.ROOM_PAGE)
     async def turn_rooms_page(self, request: Request, handle: int) -> None:
-        """Show another page of a room's doors in place of this one."""
         page = await request.read(rooms.page, request.which, handle)
         await request.reply.replace(dungeon_cards.key_page(page))
 
@@ -245,12 +237,10 @@ class Doors(Cog):
 
     @button(Action.GO)
     async def go(self, request: Request, ref: int) -> None:
-        """Move the party through the open door on a public card."""
         await post(request, await request.write(rooms.go, ref))
 
     @button(Action.GO_THROUGH)
     async def go_through(self, request: Request, ref: int) -> None:
-        """Move the party through the open door on a GM's card."""
         await post(request, await request.write(rooms.go_through, ref, request.which))
 
     @button(Action.EXIT)

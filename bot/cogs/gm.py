@@ -66,7 +66,6 @@ class Gm(Cog):
 
     @button(Action.UNSEAT)
     async def remove_last(self, request: Request, asked: int) -> None:
-        """Remove the table's last GM, now that this has been confirmed."""
         seat = await request.write(settings.remove_last, asked)
         await request.reply.replace(PrivateCard("The seat is empty."))
         await request.reply.public(cards.unseated(seat))
@@ -159,7 +158,6 @@ class Gm(Cog):
 
     @button(Action.RESET)
     async def reset(self, request: Request, asked: int) -> None:
-        """Carry out a reset that has been confirmed."""
         what = request.chosen(Reset)
         await self._finish_erasing(request, await request.write(settings.reset, asked, what))
         await request.reply.replace(PrivateCard("Reset."))
@@ -173,7 +171,6 @@ class Gm(Cog):
 
     @button(Action.ERASE)
     async def erase(self, request: Request, asked: int) -> None:
-        """Delete the table's data, now that this has been confirmed."""
         await self._finish_erasing(request, await request.write(settings.erase, asked))
         await request.reply.replace(PrivateCard("Erased."))
         await request.reply.public(
@@ -194,7 +191,6 @@ class Gm(Cog):
 
     @button(Action.CANCEL)
     async def cancel(self, request: Request, _: int) -> None:
-        """Dismiss a request for confirmation."""
         await request.reply.replace(PrivateCard("Nothing was changed."))
 
     @button(Action.GM_VIEW)

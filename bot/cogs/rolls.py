@@ -37,7 +37,6 @@ class Rolls(Cog):
 
     @button(Action.ROLL_AGAIN)
     async def roll_again(self, request: Request, ref: int) -> None:
-        """Roll the card's dice again."""
         await post(request, await request.write(rolls.roll_again, ref))
 
     @slash("check", CheckOptions)
@@ -78,7 +77,6 @@ class Rolls(Cog):
 
     @button(Action.SEARCH)
     async def search_from_card(self, request: Request, ref: int) -> None:
-        """Search the room whose card was pressed."""
         await post(request, await request.write(searching.search_from_card, ref, request.which))
 
     @button(Action.MY_RESULT)
@@ -101,7 +99,6 @@ class Rolls(Cog):
 
     @form(Action.TELL_FORM, FindForm)
     async def tell_in_words(self, request: Request, ref: int, inputs: FindForm) -> None:
-        """Tell the table of a find, in the words that the GM typed."""
         await _decide_find(request, partial(finds.tell, words=inputs.words()), ref)
 
     @button(Action.NOTE)
@@ -115,17 +112,14 @@ class Rolls(Cog):
 
     @form(Action.NOTE_FORM, FindForm)
     async def pass_note_in_words(self, request: Request, ref: int, inputs: FindForm) -> None:
-        """Tell only the finder of a find, in the words that the GM typed."""
         await _decide_find(request, partial(finds.pass_note, words=inputs.words()), ref)
 
     @button(Action.NOT_HERE)
     async def not_here(self, request: Request, ref: int) -> None:
-        """Dismiss a find without telling anyone."""
         await _decide_find(request, partial(finds.dismiss, all_finders=request.on_panel), ref)
 
     @button(Action.WORKS)
     async def tell_how_it_works(self, request: Request, ref: int) -> None:
-        """Tell how a find works to whoever knows of it."""
         explain = partial(finds.tell_how_it_works, all_finders=request.on_panel)
         await _decide_find(request, explain, ref)
 
@@ -133,5 +127,4 @@ class Rolls(Cog):
 async def _decide_find(
     request: Request, choice: Callable[[Table, int, int], Outgoing], ref: int
 ) -> None:
-    """Apply the GM's `choice` to the find whose button was pressed, and update the GM's card."""
     await post(request, await request.write(choice, ref, request.which), in_place=True)

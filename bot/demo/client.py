@@ -72,7 +72,6 @@ def split(line: str, commands: Mapping[str, Parameters], entered: Entered = Ente
 
 
 def command_and_text(line: str, commands: Collection[str]) -> tuple[str, str]:
-    """Return the command that a line starts with, and the text after it."""
     for depth in (2, 1):
         words = line.removeprefix("/").split(maxsplit=depth)
         command = " ".join(words[:depth]).lower()  # A phone capitalises.
@@ -129,7 +128,6 @@ def _as_a_command(line: str) -> str:
 
 
 def _advice(line: str, commands: Collection[str]) -> str:
-    """Return what to tell someone whose line names no command."""
     first_word, _, _ = _as_a_command(line).partition(" ")
     group = [name for name in commands if name.split()[0] == first_word]
     if not line.startswith("/") and not group:
@@ -207,7 +205,6 @@ class Modal:
 
     @classmethod
     def from_payload(cls, modal: Mapping[str, Any]) -> "Modal":
-        """Read the JSON that the bot sent to open a form."""
         inputs = map(_read_row, modal["components"])
         return cls(modal["title"], {field.name: field for field in inputs})
 
@@ -226,7 +223,6 @@ class Modal:
 
 
 def _read_row(row: Mapping[str, Any]) -> ModalInput:
-    """Read one labelled input of a form's JSON."""
     control = row["component"]
     kind = _KINDS[ComponentType(control["type"])]
     options = control.get("options", [])

@@ -106,7 +106,6 @@ class Driver:
         return {place: Viewer(person, place, channel) for place, channel in channels.items()}
 
     def names(self) -> dict[int, str]:
-        """Return the text that each mention is shown as, by id."""
         guild = self.table.guild
         return (
             {person.id: f"@{person.name}" for person in self.table.people.values()}
@@ -180,7 +179,6 @@ class Driver:
         return await self.press(viewer, newest)
 
     async def submit(self, asked: ActionResult, answers: dict[str, Value]) -> ActionResult:
-        """Fill in and send the form that an earlier action opened."""
         viewer = asked.viewer
         form = asked.form
         assert form
@@ -250,7 +248,6 @@ async def new_driver(dice: Dice) -> AsyncIterator[Driver]:
 
 
 def component_rows(message: discord.Message) -> list[list[discord.Button | discord.SelectMenu]]:
-    """Return a message's buttons and menus, row by row."""
     return [
         [item for item in row.children if isinstance(item, discord.Button | discord.SelectMenu)]
         for row in message.components
@@ -259,7 +256,6 @@ def component_rows(message: discord.Message) -> list[list[discord.Button | disco
 
 
 def controls(message: discord.Message) -> Iterator[Control]:
-    """Yield everything on a message that can be tapped."""
     for item in chain.from_iterable(component_rows(message)):
         if isinstance(item, discord.Button):
             yield Control(message.id, item.custom_id, None, item.label or "")

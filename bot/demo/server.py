@@ -210,7 +210,6 @@ class _Site:
         return web.Response(body=await file.read(), headers={"Content-Disposition": disposition})
 
     async def _asset(self, request: web.Request) -> web.Response:
-        """Serve one of the page's own files."""
         name = request.match_info["name"] or "index.html"
         kind = _TYPES.get(PurePath(name).suffix)
         if name not in self._page or kind is None:
@@ -343,7 +342,6 @@ def snapshot(driver: Driver) -> dict[str, Any]:
 
 
 def _message(driver: Driver, viewer: Viewer, message: discord.Message) -> dict[str, Any]:
-    """Return a message as the JSON that the page draws, with links to its files."""
     folder = f"/files/{viewer.person.name.lower()}/{viewer.place}"
     return {
         "id": str(message.id),

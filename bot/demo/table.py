@@ -60,7 +60,6 @@ class SimulatedTable:
 
     @property
     def listed(self) -> list[app_commands.Command[Any, ..., Any]]:
-        """The bot's slash commands, subcommands included."""
         bot = self.env.bot
         assert isinstance(bot, Crowbar)
         in_the_tree = bot.tree.walk_commands()
@@ -100,7 +99,6 @@ class SimulatedTable:
         return command, picked, lost
 
     def pickable(self) -> dict[str, Any]:
-        """Return what the picker of a user or a role lists, by name."""
         return {name.lower(): role for name, role in self.guild.roles.items()} | self.people
 
     def _picked(self, option: app_commands.Parameter, text: str) -> object:

@@ -316,7 +316,6 @@ def _markdown(source: str, names: Mapping[int, str]) -> Text:
 
 
 def _prompt(field: ModalInput) -> str:
-    """Return the prompt for one input of a form, which says what Enter does."""
     labels = {choice.value: choice.label for choice in field.choices}
     hints = [field.description.rstrip("."), " / ".join(labels.values()) or field.placeholder]
     kept = field.default

@@ -108,7 +108,6 @@ class Sent(Generic[CardT]):
         return await self._try(lambda: self.overwrite(card))
 
     async def delete(self) -> None:
-        """Remove it, if Discord still allows that."""
         await self._try(lambda: make_call(self._delete))
 
     async def _try(self, change: Call[object]) -> bool:
@@ -172,7 +171,6 @@ def survive_timeouts(client: discord.Client) -> None:
 
 
 def seconds_for(card: Card) -> float:
-    """Return how long the call that carries `card` may take."""
     return SLOW_CALL_SECONDS if card.file else CALL_SECONDS
 
 

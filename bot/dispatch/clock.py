@@ -24,7 +24,6 @@ class DiscordClock:
 
     @staticmethod
     def local() -> float:
-        """Return this machine's time, as a Unix timestamp."""
         return discord.utils.utcnow().timestamp()
 
     def age(self, snowflake: int) -> float:
@@ -57,5 +56,4 @@ class DiscordClock:
 
 
 def _created_at(snowflake: int) -> float:
-    """Return the Unix timestamp that a Discord id holds."""
     return discord.utils.snowflake_time(snowflake).timestamp()

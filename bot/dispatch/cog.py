@@ -44,7 +44,6 @@ class Cog(commands.Cog):
         self.dispatcher = dispatcher
 
     def presses(self) -> dict[str, Press]:
-        """Return this cog's handlers of buttons and forms, by action."""
         return {
             method.action: partial(method, self)
             for method in vars(type(self)).values()

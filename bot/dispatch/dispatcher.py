@@ -69,7 +69,6 @@ class Dispatcher:
         )
 
     def request(self, interaction: discord.Interaction) -> Request:
-        """Wrap an interaction in the `Request` that handlers work with."""
         return Request(interaction, self._services)
 
     def has_room_to_autocomplete(self, user_id: int) -> bool:
@@ -152,7 +151,6 @@ class Dispatcher:
         return None
 
     def _admit(self, user_id: int) -> None:
-        """Count a user's command or press, and refuse it if it passes a limit."""
         if self._queues.closing:
             raise Refusal(RESTARTING)
         if self._rate_limit:

@@ -97,7 +97,6 @@ class LiveCards:
         """The cards of GMs' hidden entries, by user and ref, for `/undo` to redraw."""
 
     def posted(self, table_id: int, message: Sent[PublicCard], drawn: Drawn | None = None) -> None:
-        """Note a new public message, which puts every earlier one at its table out of view."""
         channel = self._channel(table_id)
         if channel.newest_id < message.id:
             channel.newest_id = message.id

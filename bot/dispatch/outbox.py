@@ -46,7 +46,6 @@ class Outbox:
         return self._due.get(card, 0) <= time.monotonic() and card not in self._shown
 
     def is_unclaimed(self, card: Owed) -> bool:
-        """Whether a stored card waits for a request to send it."""
         return card not in self._due and card not in self._shown
 
     def settle(self, cards: Iterable[Owed]) -> None:

@@ -195,7 +195,6 @@ class Panels:
             self._tables[caller.table_id] = panels  # Storing it again puts off its expiry.
 
     def forget(self, user_id: int) -> None:
-        """Drop a user's panels and tokens at every table."""
         for panels in self._tables.values():
             panels.pop(user_id, None)
 

@@ -370,7 +370,6 @@ async def after_a_refusal(request: Request) -> None:
 
 
 async def post_and_redraw_pressed(request: Request, ref: int, outgoing: Outgoing) -> None:
-    """Show what a button on the GM's card of entry `ref` did to its door, and redraw that card."""
     message = None
     if not request.on_panel:  # A panel redraws itself.
         with suppress(Undelivered):

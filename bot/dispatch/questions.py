@@ -185,7 +185,6 @@ async def _read_options(
 
 
 def _name_sources(kind: type[Options]) -> dict[str, Callable[[Table], list[str]]]:
-    """For each option that takes a stored name, the function that lists those names."""
     return {
         option.name: option.suggestions
         for option in kind.declared.values()

@@ -143,7 +143,6 @@ class Replies:
             await self._edit_pressed(None)
 
     async def acknowledge(self) -> None:
-        """Tell Discord that a press has arrived, and show nothing yet."""
         if self.pressed and not self.answered:
             await self._make_first_reply(self._interaction.response.defer)
 

@@ -104,7 +104,6 @@ class Request:
 
     @property
     def which(self) -> int:
-        """Which of a card's like buttons was pressed."""
         return read_which(self._custom_id)
 
     @property
@@ -187,7 +186,6 @@ class Request:
             self.services.panels.refresh(self.caller.table_id, self.caller)
 
     def owed_for(self, result: object) -> list[Owed]:
-        """Return the cards that this request owes for a use case's result."""
         caller = self.caller
         if isinstance(result, Outgoing):
             return redrawing.owed_for(caller, result, self.digest)
@@ -275,7 +273,6 @@ def pressed_id(interaction: discord.Interaction) -> str:
 
 
 def button_ids(message: discord.Message) -> set[str | None]:
-    """The custom ids of a message's buttons and menus."""
     rows = (row for row in message.components if isinstance(row, discord.ActionRow))
     return {control.custom_id for row in rows for control in row.children}
 

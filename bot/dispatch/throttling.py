@@ -84,7 +84,6 @@ class Deadline:
         return PATIENCE - max(age, self._waited())
 
     def _waited(self) -> float:
-        """Return the seconds since the interaction reached this process."""
         return self._loop.time() - self._arrived
 
     def _start_hold(self) -> asyncio.Task[None]:
@@ -114,7 +113,6 @@ class Queue:
         self._taken = 0
 
     def count(self, who: int) -> int:
-        """Return how many places `who` holds."""
         return self._places[who]
 
     def has_room(self, who: int) -> bool:
@@ -123,7 +121,6 @@ class Queue:
 
     @contextmanager
     def place(self, who: int) -> Iterator[None]:
-        """Hold a place for `who` during the block. The caller checks `has_room` first."""
         self._places[who] += 1
         self._taken += 1
         try:

@@ -41,7 +41,6 @@ class FileKind(Generic[T]):
     how_to_shrink: str
 
     def refuse_if_oversized(self, size: int) -> None:
-        """Raise a refusal if a file of `size` bytes is over the limit."""
         if size > self.most_bytes:
             raise Refusal(
                 f"That file is too large: the limit is {self.most_bytes >> 20} MiB. "

@@ -33,7 +33,6 @@ def decode(data: bytes) -> Decoded | None:
 
 
 def damaged(why: str) -> Refusal:
-    """Return the refusal of a damaged character file, which gives the reason `why`."""
     return Refusal(
         f"That file is damaged: {escape(why, 300)}. Save it again from the program that made it."
     )

@@ -143,7 +143,6 @@ def read_donjon(file: DonjonFile) -> Book:
 
 
 def _doorways(rooms: list[_Room]) -> dict[_Square, _Doorway]:
-    """Return every door by its square. One between two rooms is listed by both."""
     doorways: dict[_Square, _Doorway] = {}
     for room in rooms:
         place = _Place(str(room.id), room.north, room.west)
@@ -155,7 +154,6 @@ def _doorways(rooms: list[_Room]) -> dict[_Square, _Doorway]:
 
 
 def _corridor_squares(file: DonjonFile) -> set[_Square]:
-    """Return the squares of the map that are corridor and not room. Doors are among them."""
     bits = file.cell_bit
     margin = file.settings.bleed
     return {
@@ -206,7 +204,6 @@ def _connected(start: _Square, squares: set[_Square]) -> set[_Square]:
 
 
 def _door_row(doorway: _Doorway, names: DoorNames) -> Cells | None:
-    """Return a door's row of the key, or None if its description is not understood."""
     door = doorway.door
     words = _words(door.desc)
     row = _what_holds_it(words)
@@ -263,7 +260,6 @@ def _name(door: _DonjonDoor, side: _Side, names: DoorNames) -> str:
 
 
 def _warnings(not_understood: list[_Doorway]) -> Iterator[str]:
-    """Yield a warning for each of the first few doors that were left out, and count the rest."""
     for doorway in not_understood[:_NAMED]:
         room = doorway.sides[0].place.name
         yield f"⚠️ Room {room}: {quote(doorway.door.desc)} is not understood, and is left out."

@@ -291,7 +291,6 @@ def _rooms_spelled_twice(dungeon: DungeonFile) -> Iterator[Remark]:
 
 
 def _first_room(dungeon: DungeonFile) -> str | None:
-    """Return the first room that a file names among its doors and its rooms' descriptions."""
     named = [(row.place.row, row.spec.room[0]) for row in dungeon.doors if row.spec.room][:1]
     named += [(row.place.row, row.name) for row in dungeon.rooms[:1]]
     if named:

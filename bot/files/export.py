@@ -102,7 +102,6 @@ def _place_in_file(row: dict[str, str], line: bytes) -> tuple[Any, ...]:
 
 
 def _rows(dungeon: Dungeon) -> Iterator[dict[str, str]]:
-    """Yield the cells of each door, secret and room, by column name."""
     for name, spec in dungeon.doors:
         yield {"name": name} | door_cells(spec)
     for room, feature in dungeon.secrets:

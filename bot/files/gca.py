@@ -129,7 +129,6 @@ def _crowbars(character: Element, loadout: Element | None) -> list[bool]:
 
 
 def _skills(character: Element) -> Iterator[Skill]:
-    """Yield the character's skills and spells that have a level of their own."""
     for kind in ("skill", "spell"):
         for trait in _traits(character, f"{kind}s"):
             name = _text(trait, "name")
@@ -151,7 +150,6 @@ def _skills(character: Element) -> Iterator[Skill]:
 
 
 def _forced_entry(character: Element) -> int | None:
-    """Return Forced Entry's level relative to DX, or None without the skill."""
     steps = [
         _text(trait, "step")
         for trait in _traits(character, "skills")
@@ -192,7 +190,6 @@ def _dice(row: Element, kind: str) -> str:
 
 
 def _attacks(character: Element) -> Iterator[Attack]:
-    """Yield an attack for each usable attack mode of the character's traits and gear."""
     for trait in _traits(character, "*"):
         name = sheet_rows.with_specialty(_text(trait, "name"), _text(trait, "nameext"))
         for mode in trait.iterfind("attackmodes/attackmode"):
@@ -218,7 +215,6 @@ def _attacks(character: Element) -> Iterator[Attack]:
 
 
 def _damage(mode: Element) -> str:
-    """Return an attack mode's damage as in `2d+1(2) cut`, or an empty string if it does none."""
     dice = _text(mode, "chardamage")
     divisor = _text(mode, "chararmordivisor").strip("()")
     if dice in ("", "0", "0d"):

@@ -90,7 +90,6 @@ class _Weapon(Struct):
 
     @property
     def melee(self) -> bool:
-        """Whether it is a melee attack and not a ranged one."""
         # Format 5 has no `type`, and marks a ranged weapon by the first letter of its id.
         return self.type == "melee_weapon" if self.type else not self.id.startswith("W")
 
@@ -277,7 +276,6 @@ def _bonus(character: _Character, attribute: str, limitation: str = "") -> int:
 
 
 def _lifting(character: _Character, values: dict[str, int]) -> int:
-    """Return how much Lifting ST adds to ST."""
     totals = character.calc
     st = values.get("st", 0)
     bonus = totals.lifting_st_bonus if totals else _bonus(character, "st", "lifting_only")
@@ -311,7 +309,6 @@ def _is_halved(attributes: dict[str, _Calc]) -> bool:
 
 
 def _load(character: _Character, lifting_st: int) -> int:
-    """Return the level of encumbrance that the character's carried equipment makes."""
     totals = character.calc
     carried = sum(
         _pounds(row.calc.extended_weight) for row in character.equipment or () if row.calc
@@ -333,7 +330,6 @@ def _dodge(character: _Character, values: dict[str, int], load: int, *, halved: 
 
 
 def _pounds(weight: str | float) -> float:
-    """Convert a weight as GCS writes it to pounds."""
     found = _WEIGHT.fullmatch(key(str(weight)))
     if found and found[2] in _POUNDS:
         return float(found[1].replace(",", "")) * _POUNDS[found[2]]
@@ -343,7 +339,6 @@ def _pounds(weight: str | float) -> float:
 
 
 def _forced_entry(skills: list[_Row] | None) -> int | None:
-    """Return Forced Entry's level relative to DX, or None without the skill."""
     levels = []
     for row in _enabled(skills):
         if row.calc is None or key(row.filled(row.name)) != "forced entry":
@@ -359,7 +354,6 @@ def _specialty(row: _Row) -> str:
 
 
 def _skills(character: _Character) -> Iterator[Skill]:
-    """Yield the character's enabled skills and spells that have a level."""
     for kind, listed in (("skill", character.skills), ("spell", character.spells)):
         for row in _enabled(listed):
             name = tidy(row.filled(row.name))
@@ -381,7 +375,6 @@ def _skills(character: _Character) -> Iterator[Skill]:
 
 
 def _attacks(character: _Character) -> Iterator[Attack]:
-    """Yield an attack for each weapon of the traits, gear, skills and spells that are in use."""
     for row in (*character.in_use(), *_enabled(character.skills), *_enabled(character.spells)):
         for weapon in row.weapons or ():
             calc = weapon.calc

@@ -36,7 +36,6 @@ class Skill(NamedTuple):
 
 
 def whole(number: float | str, what: str) -> int:
-    """Round a file's number down, or refuse it by the name `what` if it is bad or too large."""
     if isinstance(number, str):
         if not _NUMERAL.fullmatch(number):
             raise damaged(f"its {what} is not a number")
@@ -57,7 +56,6 @@ def defence(printed: str, what: str) -> int | None:
 
 
 def with_specialty(name: str, specialty: str) -> str:
-    """Return a name with its specialty, if any, in brackets after it."""
     return tidy(f"{name} ({tidy(specialty)})" if tidy(specialty) else name)
 
 
@@ -136,7 +134,6 @@ def _at_tech_level(name: str, row: Skill) -> str:
 
 
 def _marked(name: str, mark: str) -> str:
-    """Return a name with `mark` in brackets after it, within the limit for a name."""
     mark = clip(tidy(mark), _DETAIL)
     if not mark:
         return name

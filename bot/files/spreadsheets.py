@@ -161,7 +161,6 @@ def _sheets(data: bytes, *, values: bool) -> list[Any]:
 
 
 def _formulas(sheet: Any) -> set[str]:
-    """Return the coordinates of the cells in a sheet that hold formulas."""
     return {cell.coordinate for row in sheet.iter_rows() for cell in row if cell.data_type == "f"}
 
 

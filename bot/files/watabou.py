@@ -70,7 +70,6 @@ class _Rect(Struct, frozen=True):
     h: int
 
     def holds(self, x: float, y: float) -> bool:
-        """Whether a point of the map is inside this rectangle."""
         return self.x <= x < self.x + self.w and self.y <= y < self.y + self.h
 
 
@@ -138,12 +137,10 @@ def read_watabou(file: WatabouFile) -> Book:
 
 
 def _rect_at(file: WatabouFile, x: float, y: float) -> _Rect | None:
-    """Return the rectangle that a point of the map is in, if it is in any."""
     return next((rect for rect in file.rects if rect.holds(x, y)), None)
 
 
 def _link(file: WatabouFile, door: _WatabouDoor) -> _Link:
-    """Return a door with the rooms on either side of it."""
     ends = []
     for sign in (1, -1):
         x = sign * door.dir.x
@@ -229,7 +226,6 @@ def _room_rows(
 
 
 def _door_rows(links: list[_Link], rooms: dict[_Rect, str]) -> Iterator[Cells]:
-    """Yield a row for each door, with its name from each side."""
     names = DoorNames()
     for link in links:
         noun, cells = _TAKEN_AS[link.type]

@@ -16,18 +16,15 @@ _TURN_FOR_THE_BOT = 0.02  # Seconds without the lock, after each slice.
 
 
 def erase_user(path: Path, user_id: int, *, confirmed: bool) -> None:
-    """Erase a user from the database at `path`, asking first unless `confirmed`."""
     _erase(path, privacy.forget, user_id, f"user {user_id}", confirmed=confirmed)
 
 
 def erase_channel(path: Path, channel_id: int, *, confirmed: bool) -> None:
-    """Erase a channel and its threads from the database, asking first unless `confirmed`."""
     what = f"channel {channel_id} and its threads"
     _erase(path, privacy.erase_channel, channel_id, what, confirmed=confirmed)
 
 
 def _erase(path: Path, job: privacy.Job, target: int, what: str, *, confirmed: bool) -> None:
-    """Run an erasing job on the id `target`, and print what it deleted."""
     require_current(path)
     if not confirmed:
         _confirm(f"This erases {what} from {path}, and cannot be undone.")
@@ -52,7 +49,6 @@ def _confirm(warning: str) -> None:
 
 
 def _report(erased: Erased) -> str:
-    """Return what was removed, in sentences for the host."""
     counts = {
         plural(erased.characters, "saved character"): erased.characters,
         plural(erased.seats, "GM seat"): erased.seats,

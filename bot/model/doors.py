@@ -128,7 +128,6 @@ class DoorKeys(NamedTuple):
 
 
 def door_keys(name: str, spec: DoorSpec) -> DoorKeys:
-    """Return the keys of a door that has this name and spec."""
     back = key(spec.back) if spec.back else None
     return DoorKeys(key(name), back, *map(key, spec.room))
 
@@ -226,12 +225,10 @@ class Door:
 
     @property
     def state(self) -> DoorState:
-        """Whether the door is shut, open or left behind."""
         return DoorState.OPEN if self.spec.opening else self.condition.state
 
     @property
     def construction(self) -> Construction | None:
-        """What holds the door shut now, after any picking or barring in play."""
         held_by = self.spec.construction
         if held_by is None:
             return None
@@ -251,7 +248,6 @@ class Door:
 
     @property
     def trap(self) -> str | None:
-        """The door's trap, or None if it has none that is still set."""
         return None if self.condition.disarmed or self.condition.sprung else self.spec.trap
 
     @property
@@ -300,7 +296,6 @@ def feat_at(door: Construction, base: int | None = None) -> Feat:
 
 
 def describe_for(system: System, door: Door) -> str:
-    """Describe the present strength of a GM's door in one system's words."""
     spec = door.spec
     if spec.opening:
         return "opening"

@@ -113,7 +113,6 @@ class DungeonFile(Struct):
     first_room: str | None = None
 
     def room_keys(self) -> set[str]:
-        """Return the key of every room that the file names."""
         of_doors = {room for row in self.doors for room in rooms_of(row.keys)}
         of_secrets = {row.key[0] for row in self.secrets}
         return of_doors | of_secrets | {row.key for row in self.rooms}
@@ -151,12 +150,10 @@ class Counts:
 
     @property
     def added(self) -> int:
-        """How many are new."""
         return self.written - self.changed - self.moved
 
     @property
     def unchanged(self) -> int:
-        """How many the file only repeats."""
         return self.rows - self.written
 
 
@@ -203,12 +200,10 @@ class Dungeon:
 
     @property
     def is_empty(self) -> bool:
-        """Whether nothing is prepared."""
         return not (self.doors or self.secrets or self.rooms)
 
 
 def some_of(names: Iterable[str], most: int) -> str:
-    """Return the first `most` names as a list in words, with a count of the rest."""
     names = list(names)
     if len(names) > most:
         names[most:] = [f"{len(names) - most:,} more"]
@@ -240,7 +235,6 @@ def match_doors(rows: Sequence[DoorRow], stored: Collection[DoorKeys]) -> dict[D
 
 
 def rooms_of(door: DoorKeys) -> set[str]:
-    """Return the keys of a door's rooms, of which it has none, one or two."""
     return {room for room in (door.room, door.other_room) if room}
 
 
@@ -294,7 +288,6 @@ def set_apart(file: DungeonFile, taken: Collection[str]) -> DungeonFile:
 
 
 def _with_prefix(file: DungeonFile, prefix: str) -> DungeonFile:
-    """Return a file with `prefix` before the name of every room in it."""
 
     def named(room: str) -> str:
         if len(prefix + room) > limits.NAME:

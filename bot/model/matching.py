@@ -132,7 +132,6 @@ class Names:
 
     @cached_property
     def _names(self) -> list[tuple[str, Trait]]:
-        """Each trait with the letters of its full name."""
         return [(head + rest, trait) for head, rest, trait in self._halves]
 
     @cached_property
@@ -184,7 +183,6 @@ def _is_a_slip(typed: str, name: str, likeness: float) -> bool:
 
 
 def _begin_words(parts: list[str], name: str) -> bool:
-    """Return whether each of `parts` begins some word of `name`."""
     whole = words(name)
     return all(any(word.startswith(part) for word in whole) for part in set(parts))
 
@@ -227,7 +225,6 @@ def basic_damage(sheet: Sheet) -> tuple[Damage | None, Damage | None]:
 
 
 def attack_names(sheet: Sheet) -> list[str]:
-    """Return the names of the sheet's attacks whose damage can be rolled."""
     return [weapon.name for _, weapon in _weapons(sheet)]
 
 
@@ -287,7 +284,6 @@ def attack_called(sheet: Sheet, typed: str) -> Weapon | None:
 
 
 def _weapons(sheet: Sheet) -> list[tuple[Attack, Weapon]]:
-    """Return each attack whose damage can be rolled, with that damage."""
     weapons = []
     for attack in sheet.attacks or ():
         try:

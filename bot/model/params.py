@@ -25,7 +25,6 @@ class Name:
 
     @property
     def key(self) -> str:
-        """The form in which names are compared."""
         return key(self.text)
 
 
@@ -40,7 +39,6 @@ class RollParams:
 
     @property
     def modifier(self) -> int:
-        """The modifier, or 0 if none was typed."""
         return self.typed_modifier or 0
 
 

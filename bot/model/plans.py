@@ -170,7 +170,6 @@ def door_warnings(spec: DoorSpec, settings: TableSettings) -> Iterator[str]:
 
 
 def _modifiers(spec: DoorSpec) -> dict[str, Modifier]:
-    """Return those of a door's numbers that have units, by option."""
     fields = structs.asdict(spec)
     return {name: value for name, value in fields.items() if isinstance(value, Modifier)}
 
@@ -298,7 +297,6 @@ def door_cells(spec: DoorSpec) -> dict[str, str]:
 
 
 def feature_cells(feature: Feature) -> dict[str, str]:
-    """Return the text of each option that is set on a room's secret, by the option's name."""
     values = {
         "feature": feature.what,
         "modifier": feature.modifier or None,

@@ -123,7 +123,6 @@ class DoorSnapshot(Struct, frozen=True):
 
     @property
     def after(self) -> Condition:
-        """The door's condition just after the entry."""
         return self.became or self.condition
 
 
@@ -162,16 +161,13 @@ class Entry:
 
     @property
     def monsters(self) -> MonsterCheck | None:
-        """The monster check that an attempt brought, if any."""
         return self.record.monsters if isinstance(self.record, AttemptRecord) else None
 
     @property
     def result(self) -> AttemptResult | None:
-        """What came of the attempt at a door, if this entry is one."""
         return self.record.result if isinstance(self.record, AttemptRecord) else None
 
     @property
     def search(self) -> Search | None:
-        """The search in this entry, whether of a room or of a door, or None."""
         search = self.result or self.record
         return search if isinstance(search, Search) else None

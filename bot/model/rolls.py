@@ -37,11 +37,9 @@ class DieRoll(Struct, frozen=True, tag="die"):
 
     @property
     def success(self) -> bool:
-        """Whether the die makes the chance."""
         return self.chance.succeeds(self.face)
 
     def modified(self, modifier: int) -> Self:
-        """Return the same die against a chance that is eased by `modifier`."""
         return structs.replace(self, chance=self.chance.eased(modifier))
 
 
@@ -49,7 +47,6 @@ Roll: TypeAlias = GurpsRoll | DieRoll
 
 
 def roll_against(level: Level, dice: Dice) -> Roll:
-    """Roll against a level, in whichever system it belongs to."""
     if isinstance(level, int):
         return GurpsRoll(level, throw_3d6(dice))
     return DieRoll(level, level.roll(dice).face)
@@ -100,12 +97,10 @@ class DiceRoll(Struct, frozen=True, tag="roll"):
 
     @property
     def parts(self) -> tuple[RollPart, ...]:
-        """Every expression that was rolled, in order."""
         return self.together or (RollPart("", self.reading, self.results, self.least),)
 
     @property
     def totals(self) -> list[int]:
-        """The totals of all its parts."""
         return [total for part in self.parts for total in part.totals]
 
 

@@ -43,7 +43,6 @@ class FindState(StrEnum):
 
     @property
     def known(self) -> bool:
-        """Whether the finder knows of it."""
         return self in (FindState.NOTED, FindState.TOLD)
 
 
@@ -75,7 +74,6 @@ class Find(Struct, frozen=True):
 
     @property
     def found(self) -> bool:
-        """Whether any searcher found it."""
         return any(roll.success for roll in self.rolls)
 
 
@@ -109,7 +107,6 @@ class Search(Struct, frozen=True, tag="look"):
     """The room that the party was in."""
 
     def finders(self, find: Find) -> tuple[str, ...]:
-        """Return the names of those who found one thing."""
         rolls = zip(self.searchers, find.rolls, strict=True)
         return tuple(searcher.who for searcher, roll in rolls if roll.success)
 

@@ -60,7 +60,6 @@ class TableSettings(Struct, frozen=True):
 
     @property
     def rating(self) -> tuple[int, int | None]:
-        """The area's monster rating, with its die."""
         return self.monsters, self.monsters_die
 
     def unrated(self) -> Self:
@@ -81,12 +80,10 @@ class Seat(Struct, frozen=True):
 
     @property
     def mention(self) -> str:
-        """Discord's markup for the user or role."""
         return f"<@&{self.id}>" if self.is_role else f"<@{self.id}>"
 
 
 def how_to_seat(claimable: bool) -> str:
-    """Return advice on how a table with no GM gets one."""
     if claimable:
         return "`/gm claim` takes the seat."
     return "It holds an earlier GM's secrets, so a member with Manage Server must `/gm add` one."

@@ -90,11 +90,9 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         return structs.replace(self, **given)
 
     def without(self, names: tuple[str, ...]) -> Self:
-        """Return a copy with the named fields cleared."""
         return structs.replace(self, **dict.fromkeys(names))
 
     def only(self, names: tuple[str, ...]) -> "Sheet":
-        """Return a sheet that has only the named fields of this one."""
         return Sheet(**{name: getattr(self, name) for name in names})
 
     @property
@@ -125,7 +123,6 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     @property
     def attributes(self) -> dict[str, int]:
-        """The GURPS attributes that the sheet gives, by their printed names."""
         levels = {name: getattr(self, field) for field, name in ATTRIBUTES.items()}
         return {name: level for name, level in levels.items() if level is not None}
 

@@ -58,7 +58,6 @@ class Changes:
     skills: str | None = None
 
     def made_to(self, old: Sheet) -> Sheet:
-        """Return the sheet `old` with these changes made."""
         sheet = old.overlaid(self.stats)
         if self.skills is not None:
             sheet = learn(sheet, self.skills)
@@ -108,7 +107,6 @@ def not_given_by(sheet: Sheet, other: Sheet) -> Sheet:
 
 
 def level_names(sheet: Sheet) -> list[str]:
-    """Return the names of a sheet's GURPS skills, senses and defences."""
     return [name for field in _GURPS_LEVELS for name in getattr(sheet, field) or ()]
 
 
@@ -164,7 +162,6 @@ def learn(sheet: Sheet, typed: str) -> Sheet:
 
 
 def _count(sheet: Sheet) -> int:
-    """Return how many of a sheet's entries count towards the limit on skills."""
     by_weapon = set(sheet.defences or ()).difference(traits.DEFENCES)
     return len(sheet.skills or ()) + len(sheet.chances or ()) + len(by_weapon)
 
@@ -272,7 +269,6 @@ class _SkillEditor:
             )
 
     def _set_chance(self, name: str, chance: Chance) -> None:
-        """Give a skill an old-school chance, in place of any GURPS level."""
         self._levels[Kind.SKILL].pop(name, None)
         self._bases.pop(name, None)
         self._chances[name] = chance

@@ -66,7 +66,6 @@ def stem(name: str) -> str:
 
 
 def _folded(name: str) -> str:
-    """Return a name without case, and with its accents parted from their letters."""
     return name.lower() if name.isascii() else unicodedata.normalize("NFD", name.casefold())
 
 
@@ -141,7 +140,6 @@ class Trait(Struct, frozen=True, gc=False):
 
 
 def traits_of(sheet: Sheet) -> list[Trait]:
-    """Return every trait on a sheet, its attacks included."""
     return [*_without_attacks(sheet), *_attacks(sheet)]
 
 
@@ -258,7 +256,6 @@ def read_chance(text: str) -> Chance | None:
 
 
 def chance_text(chance: Chance) -> str:
-    """Write a chance as `25%` or `2 in 6`."""
     return f"{chance.addend}%" if chance.sides == 100 else f"{chance.addend} in {chance.sides}"
 
 
@@ -276,7 +273,6 @@ def defences(sheet: Sheet) -> dict[str, int]:
 
 
 def _guards(attack: Attack) -> list[tuple[str, int]]:
-    """Return the Parry and Block that an attack allows, with their levels."""
     levels = ("Parry", attack.parry), ("Block", attack.block)
     return [(name, level) for name, level in levels if level is not None]
 
@@ -291,7 +287,6 @@ def _defences(sheet: Sheet) -> list[Trait]:
 
 
 def _attacks(sheet: Sheet) -> Iterator[Trait]:
-    """Yield a trait for each attack that has a level, and for each attack's Parry and Block."""
     attacks = sheet.attacks or ()
     weapons = letters_of_each([attack.weapon for attack in attacks])
     usages = letters_of_each([attack.usage for attack in attacks])
@@ -322,7 +317,6 @@ class NamedLevel(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The name, marked as a default if it is one."""
         return f"{self.name} (default)" if self.default else self.name
 
 
@@ -338,12 +332,10 @@ class DoorSkill:
     """The old-school chance of someone who lacks the skill, if they have any."""
 
     def named(self, level: Level) -> NamedLevel:
-        """Return a typed level under this skill's name in the system that it belongs to."""
         name = self.old_school if isinstance(level, Chance) else based(self.name, self.on)
         return NamedLevel(name, level)
 
     def as_sheet(self, level: Level) -> Sheet:
-        """Return a sheet that holds only this skill, at `level`."""
         name = self.named(level).name
         if isinstance(level, Chance):
             return Sheet(chances={name: level})

@@ -67,7 +67,6 @@ class Forced(Struct, frozen=True, tag="force"):
 
     @property
     def target(self) -> int:
-        """The number that was rolled against."""
         return self.score + self.penalty
 
     @property

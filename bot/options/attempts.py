@@ -81,7 +81,6 @@ class ForceOptions(Options):
     )
 
     def force_params(self) -> AttemptParams:
-        """The attempt to force a door that these options describe."""
         if self.motivated and not self.effort:
             raise Refusal(
                 "`motivated` helps only with Extra Effort. Add `effort`, as in `effort:+2`."
@@ -198,7 +197,6 @@ class StatsForm(Options):
 
 
 def _feat_params(options: FeatOptions | OddsOptions, feat: Feat | None) -> AttemptParams:
-    """The parameters of an attempt at `feat`, from the options of `/feat` or `/odds`."""
     terms = _stat_terms(options)
     in_place_of_the_doors = FeatTerms(feat, options.target, options.method)
     if in_place_of_the_doors != FeatTerms():
@@ -211,7 +209,6 @@ def _feat_params(options: FeatOptions | OddsOptions, feat: Feat | None) -> Attem
 
 
 def attempt_params(options: Options, terms: AttemptTerms) -> AttemptParams:
-    """An attempt on these terms, with what every way's command can say: who, where, how openly."""
     given = options.given
     return AttemptParams(
         terms=terms,
@@ -223,12 +220,10 @@ def attempt_params(options: Options, terms: AttemptTerms) -> AttemptParams:
 
 
 def _stat_terms(options: Options) -> AttemptTerms:
-    """The terms of an attempt whose options are a character's stats and a modifier."""
     return AttemptTerms(stats=shared.typed_stats(options), modifier=options.given.get("modifier"))
 
 
 def _helpers(typed: Name, party: Sequence[str]) -> tuple[int | Name, ...]:
-    """The helpers in a typed list, each as an ST or as a name."""
     if typed.key in ("no", "none", "nobody"):
         return (0,)
     texts = _split_helpers(typed.text, party)
@@ -257,7 +252,6 @@ def _split_helpers(text: str, party: Sequence[str]) -> list[str]:
 
 
 def parts(options: Options) -> dict[str, Grade | None]:
-    """The grades typed for a door's lock, metalwork and bar, by the name of the option."""
     given: dict[str, Grade | None] = {
         name: options.given[name] for name in ("lock", "metal", "bar") if name in options.given
     }
@@ -267,14 +261,12 @@ def parts(options: Options) -> dict[str, Grade | None]:
 
 
 def _construction(options: Options) -> Construction | None:
-    """What the typed door is made of, or None if the options describe no door."""
     given = parts(options)
     door = Construction(given.get("lock"), given.get("metal"), given.get("bar"))
     return None if door.stuck and not options.given.get("stuck") else door
 
 
 def _feat(options: FeatOptions | OddsOptions) -> Feat | None:
-    """The feat that `kind`, `base` and `step` describe, or None if none of them was typed."""
     if options.base is None and options.step is None:
         return Feat.of(options.kind) if options.kind else None
     if options.kind not in (None, Task.CUSTOM):

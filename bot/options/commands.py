@@ -21,7 +21,6 @@ _CHANNEL = re.compile(r"<#(\d{1,19})>")
 
 
 def _channel(text: str) -> int:
-    """Read a channel's id from its mention."""
     found = _CHANNEL.fullmatch(text)
     if not found:
         raise Refusal("For `channel`, type a space and then `#`, and pick it from Discord's list.")
@@ -163,7 +162,6 @@ class SettingsOptions(Options):
     )
 
     def changes(self) -> dict[str, object]:
-        """The new values that were typed for the table's settings, by field name."""
         changes = dict(self.given)
         if self.monsters:
             changes["monsters"], changes["monsters_die"] = self.monsters

@@ -60,7 +60,6 @@ _PENALTIES = ["-1", "-2", "-3", "-4", "-5", "none"]
 
 
 def _or_none(read: Callable[[str], T]) -> Callable[[str], T | None]:
-    """A reader like `read` that also takes `none`, which clears the value."""
     return lambda text: None if text == "none" else read(text)
 
 
@@ -199,7 +198,6 @@ class DoorOptions(Options):
     )
 
     def plan(self) -> DoorPlan:
-        """The changes to a prepared door that these options ask for."""
         if self.secret is not None:
             raise Refusal(SECRET_HAS_TWO_MEANINGS)
         parts = attempts.parts(self)
@@ -304,17 +302,14 @@ class SecretOptions(Options):
 
     @property
     def what(self) -> str | None:
-        """The description of what there is to find, or None if none was given."""
         return prose(self.feature)
 
     @property
     def clears(self) -> bool:
-        """Whether the GM asks for the secret to be removed."""
         typed_none = self.feature is not None and self.what is None
         return bool(self.remove) or typed_none
 
     def changes(self) -> dict[str, object]:
-        """The new values that were typed for the secret's fields, by field name."""
         numbers = ("target", "bonus", "modifier")
         changes = {name: self.given[name] for name in numbers if name in self.given}
         if self.works:
@@ -456,7 +451,6 @@ class ShowOptions(DoorOptions):
 
     @property
     def describes_a_door(self) -> bool:
-        """Whether the line has more than a name."""
         return bool(self.given.keys() - {"name"})
 
     @property

@@ -22,7 +22,6 @@ GRADES = list(values.by_value(Grade))
 
 
 def attribute(description: str, *aliases: str) -> Option[int]:
-    """An option for a GURPS attribute's score."""
     return Option(description, values.stat, aliases=aliases, signed=False, system=System.GURPS)
 
 
@@ -176,13 +175,11 @@ WHO = Named(
 
 
 def typed_stats(options: Options) -> Sheet:
-    """A sheet that holds only the stats typed in these options."""
     stats = options.given.keys() & Sheet.__struct_fields__
     return Sheet(**{name: options.given[name] for name in stats})
 
 
 def roll_params(options: Options) -> RollParams:
-    """What every roll takes from its options: the character, stats, modifier and hiding."""
     given = options.given
     return RollParams(
         character=given.get("character"),

@@ -156,5 +156,4 @@ class FindForm(Options):
     works = Prose("How it works")
 
     def words(self) -> FindStatus:
-        """What the GM wrote of the find: what it is, and how it works."""
         return FindStatus(self.need(FindForm.feature), self.works)

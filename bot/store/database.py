@@ -79,11 +79,9 @@ class Store(Repository):
         return self._sql("INSERT OR IGNORE INTO applied VALUES (?)", (interaction_id,)).rowcount > 0
 
     def get_meta(self, name: str) -> str | None:
-        """Return a value that is kept for the whole bot, if it has been set."""
         return first(self._values("SELECT value FROM meta WHERE name = ?", name))
 
     def set_meta(self, name: str, value: str) -> None:
-        """Keep a value for the whole bot."""
         self._sql("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
 
 
@@ -143,7 +141,6 @@ class Database:
         return await self._submit(work, writing=False)
 
     def close(self) -> None:
-        """Finish the work that is queued, and close the file."""
         self._bell.put(False)
         self._thread.join()
         self._connection.close()
@@ -276,7 +273,6 @@ def _prepare(jobs: list[_Job[Any]]) -> None:
 
 
 def _settle(jobs: list[_Job[Any]]) -> None:
-    """Give each job's result or error to whoever still waits for it."""
     for job in jobs:
         if job.outcome.cancelled():
             continue

@@ -62,7 +62,6 @@ class Discoveries(Repository):
     """The repository of what has been found, and of which rooms have been searched."""
 
     def _where(self, where: str, *values: object) -> list[Discovery]:
-        """Load the discoveries that match an SQL condition, the latest first."""
         query = f"""SELECT {_COLUMNS} FROM discoveries WHERE {where}
             ORDER BY id DESC LIMIT {limits.FINDS_IN_A_PLACE}"""
         found = [_discovery(row) for row in self._sql(query, values)]
@@ -79,7 +78,6 @@ class Discoveries(Repository):
         return [_finder(row) for row in self._sql(query, (discovery_id,))]
 
     def get(self, discovery_id: int) -> Discovery | None:
-        """Return the discovery with this id, if there is one."""
         return first(self._where("id = ?", discovery_id))
 
     def of_thing(self, table_id: int, source: Source, thing_id: int) -> list[Discovery]:
@@ -165,21 +163,17 @@ class Discoveries(Repository):
         self._sql(query, (withdrawn, table_id, Source.HERE, ROOMLESS))
 
     def clear(self, table_id: int) -> None:
-        """Delete all that has been found at a table, and which rooms have been searched."""
         self._sql("DELETE FROM discoveries WHERE table_id = ?", (table_id,))
         self._sql("DELETE FROM searched_rooms WHERE table_id = ?", (table_id,))
 
     def clear_at_door(self, door_id: int) -> None:
-        """Delete all that has been found of a door."""
         self._sql("DELETE FROM discoveries WHERE door_id = ?", (door_id,))
 
     def mark_searched(self, table_id: int, room: str) -> None:
-        """Record that the table knows of a search of a room."""
         query = "INSERT OR IGNORE INTO searched_rooms (table_id, room) VALUES (?, ?)"
         self._sql(query, (table_id, key(room)))
 
     def was_searched(self, table_id: int, room: str) -> bool:
-        """Return whether the table knows of a search of a room."""
         return self._exists("searched_rooms WHERE table_id = ? AND room = ?", table_id, key(room))
 
 

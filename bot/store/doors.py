@@ -43,7 +43,6 @@ class Doors(Repository):
     """The repository of doors, and of each character's tries at them."""
 
     def _from(self, source: str, *values: object) -> list[Door]:
-        """Load the doors that a query selects, given its SQL from `FROM` onward."""
         query = f"SELECT table_id, spec, name, condition, met, id, side FROM {source}"
         return [
             Door(
@@ -59,7 +58,6 @@ class Doors(Repository):
         ]
 
     def get(self, door_id: int | None) -> Door | None:
-        """Return the door with this id, if there is one."""
         return first(self._from("doors WHERE id = ?", door_id)) if door_id else None
 
     def named(self, table_id: int, name: str) -> list[Door]:
@@ -69,7 +67,6 @@ class Doors(Repository):
         return self._from(source, table_id, key(name))
 
     def improvised(self, table_id: int, name: str) -> Door | None:
-        """Return the table's improvised door that has exactly this name, if there is one."""
         source = "doors WHERE table_id = ? AND name = ? AND key IS NULL"
         return first(self._from(source, table_id, name))
 
@@ -94,15 +91,12 @@ class Doors(Repository):
         return fronts + backs
 
     def count(self, table_id: int) -> int:
-        """Return how many doors are prepared at the table."""
         return self._count(PREPARED, table_id)
 
     def prepared(self, table_id: int) -> list[Door]:
-        """Return all of the table's prepared doors, in order of name."""
         return self._from(f"{PREPARED} ORDER BY key, id", table_id)
 
     def by_keys(self, table_id: int) -> dict[DoorKeys, Door]:
-        """Return all of the table's prepared doors, by the keys of their names and rooms."""
         query = f"SELECT key, back_key, room, other_room FROM {PREPARED} ORDER BY key, id"
         keys = map(DoorKeys._make, self._sql(query, (table_id,)))
         return dict(zip(keys, self.prepared(table_id), strict=True))
@@ -163,7 +157,6 @@ class Doors(Repository):
         )
 
     def delete(self, door_id: int) -> None:
-        """Delete a door, and the tries at it."""
         self._sql("DELETE FROM doors WHERE id = ?", (door_id,))
 
     def drop_old(self, table_id: int, *, met: bool) -> None:
@@ -182,13 +175,11 @@ class Doors(Repository):
             self.delete(door_id)
 
     def tries(self, door_id: int, actor_id: int, way: WayKey) -> Tries:
-        """Return one character's tries at a door by one way."""
         query = "SELECT tries FROM tries WHERE door_id = ? AND actor_id = ? AND way = ?"
         tries = self._value(query, door_id, actor_id, way)
         return load(tries, Tries) if tries else Tries()
 
     def set_tries(self, door_id: int, actor_id: int, way: WayKey, tries: Tries) -> None:
-        """Save one character's tries at a door by one way."""
         whose = door_id, actor_id, way
         if tries == Tries():
             self._sql("DELETE FROM tries WHERE door_id = ? AND actor_id = ? AND way = ?", whose)
@@ -196,7 +187,6 @@ class Doors(Repository):
             self._sql("INSERT OR REPLACE INTO tries VALUES (?, ?, ?, ?)", (*whose, dump(tries)))
 
     def clear_tries(self, door_id: int) -> None:
-        """Delete everyone's tries at a door."""
         self._sql("DELETE FROM tries WHERE door_id = ?", (door_id,))
 
     def tries_of(

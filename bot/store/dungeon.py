@@ -54,7 +54,6 @@ class Rooms(Repository):
         return Room(*row) if row else Room(name)
 
     def by_key(self, table_id: int) -> dict[str, Room]:
-        """Return all of a table's described rooms, by the keys of their names."""
         query = "SELECT key, name, text, note FROM rooms WHERE table_id = ? ORDER BY id"
         return {room_key: Room(*room) for room_key, *room in self._sql(query, (table_id,))}
 
@@ -66,7 +65,6 @@ class Rooms(Repository):
         return self._exists(rows, table_id, name, ref)
 
     def count(self, table_id: int) -> int:
-        """Return how many of a table's rooms are described."""
         return self._count("rooms WHERE table_id = ?", table_id)
 
     def save_all(self, table_id: int, rooms: Mapping[str, Room]) -> None:
@@ -94,33 +92,26 @@ class Features(Repository):
         ]
 
     def get(self, feature_id: int | None) -> RoomFeature | None:
-        """Return the secret with this id, if there is one."""
         return first(self._where("id = ?", feature_id))
 
     def named(self, table_id: int, room: str, what: str) -> RoomFeature | None:
-        """Return the secret in `room` that is described as `what`, if there is one."""
         where = "table_id = ? AND room_key = ? AND key = ?"
         return first(self._where(where, table_id, key(room), key(what)))
 
     def in_room(self, table_id: int, room: str) -> list[RoomFeature]:
-        """Return a room's secrets, the oldest first."""
         return self._where("table_id = ? AND room_key = ? ORDER BY id", table_id, key(room))
 
     def at(self, table_id: int) -> list[RoomFeature]:
-        """Return all of a table's secrets, the oldest first."""
         return self._where("table_id = ? ORDER BY id", table_id)
 
     def by_key(self, table_id: int) -> dict[tuple[str, str], RoomFeature]:
-        """Return all of a table's secrets, by the keys of their room and description."""
         query = "SELECT room_key, key FROM features WHERE table_id = ? ORDER BY id"
         return dict(zip(self._sql(query, (table_id,)), self.at(table_id), strict=True))
 
     def count(self, table_id: int) -> int:
-        """Return how many secrets the table has in all its rooms."""
         return self._count("features WHERE table_id = ?", table_id)
 
     def save(self, hidden: RoomFeature) -> None:
-        """Save a secret. A new one is inserted, and given its id."""
         hidden.id = self._save(
             "features",
             hidden.id,
@@ -145,7 +136,6 @@ class Features(Repository):
         self._sql_for_each(query, rows)
 
     def delete(self, feature_id: int) -> None:
-        """Delete a secret."""
         self._sql("DELETE FROM features WHERE id = ?", (feature_id,))
 
 
@@ -215,5 +205,4 @@ class Outline(Repository):
 
 
 def _bytes(*columns: str) -> str:
-    """Return an SQL expression for the total size of these columns in bytes."""
     return " + ".join(f"ifnull(length(CAST({column} AS BLOB)), 0)" for column in columns)

@@ -87,7 +87,6 @@ class Erasing(Repository):
             yield RawEntry(*row)
 
     def rewrite(self, entry: RawEntry) -> None:
-        """Save the changes that were made to a raw entry."""
         self._save(
             "ledger",
             entry.id,
@@ -155,7 +154,6 @@ class Erasing(Repository):
         return self._sql(f"DELETE FROM {table} WHERE id IN ({some})", (table_id,)).rowcount
 
     def delete_all(self, table_id: int, *tables: str) -> Iterator[None]:
-        """Delete all of one game's rows from each of the SQL `tables`."""
         for table in tables:
             while self.delete_some(table, table_id):
                 yield
@@ -183,7 +181,6 @@ class Erasing(Repository):
             yield
 
     def _ids(self, table: str, table_id: int) -> list[int]:
-        """Return the ids of one game's rows in the SQL `table`."""
         return self._values(f"SELECT id FROM {table} WHERE table_id = ?", table_id)
 
     def empty_the_wal(self) -> bool:
@@ -208,7 +205,6 @@ class Forgetting(Repository):
         self._sql("INSERT OR IGNORE INTO forgetting VALUES (?, ?, ?)", (user_id, table_id, name))
 
     def users(self) -> list[int]:
-        """Return the users whose forgetting has begun and not finished."""
         return self._values("SELECT DISTINCT user_id FROM forgetting")
 
     def tables(self, user_id: int) -> list[int]:
@@ -221,12 +217,10 @@ class Forgetting(Repository):
         return self._values(query, user_id)
 
     def names(self, user_id: int, table_id: int) -> set[str]:
-        """Return the names that a user went by at a table."""
         query = "SELECT name FROM forgetting WHERE user_id = ? AND table_id = ? AND name != ''"
         return set(self._values(query, user_id, table_id))
 
     def done(self, user_id: int) -> None:
-        """Record that a user has been wholly forgotten."""
         self._sql("DELETE FROM forgetting WHERE user_id = ?", (user_id,))
 
 

@@ -41,7 +41,6 @@ class Ledger(Repository):
     """The stored entries of every table."""
 
     def save(self, entry: Entry) -> None:
-        """Insert a new entry and give it its id, or update one that is stored."""
         fixed = {
             "table_id": entry.table_id,
             "ref": entry.ref,
@@ -64,7 +63,6 @@ class Ledger(Repository):
         )
 
     def get(self, entry_id: int) -> Entry | None:
-        """Return the entry with this id, or None."""
         return self._first("WHERE id = ?", entry_id)
 
     def by_ref(self, ref: int) -> Entry | None:
@@ -72,7 +70,6 @@ class Ledger(Repository):
         return self._first("WHERE ref = ? ORDER BY id", ref)
 
     def all_by_ref(self, ref: int) -> list[Entry]:
-        """Return all the entries that the interaction `ref` made, oldest first."""
         return self._select("WHERE ref = ? ORDER BY id", ref)
 
     def latest_action(self, table_id: int, user_id: int) -> tuple[Entry | None, str | None]:
@@ -88,7 +85,6 @@ class Ledger(Repository):
         self._sql(query, (table_id, user_id, ref, command))
 
     def last_undoable(self, actor_id: int) -> Entry | None:
-        """Return an actor's latest entry that can be undone."""
         return self._first(f"WHERE id = {last_undoable('?1')}", actor_id)
 
     def stood_in_for(self, table_id: int, user_id: int) -> list[int]:
@@ -149,7 +145,6 @@ class Ledger(Repository):
         return self._select(f"WHERE id IN ({listed}) AND NOT void ORDER BY id DESC", door_id)
 
     def set_card(self, door_id: int, entries: Sequence[Entry]) -> None:
-        """Put these entries, and no others, on a door's card."""
         ids = dump([entry.id for entry in entries])
         self._sql("UPDATE doors SET card = ? WHERE id = ?", (ids, door_id))
 
@@ -163,7 +158,6 @@ class Ledger(Repository):
         return self._count(searches, room.table_id, room.id, limits.LIKE_BUTTONS - 1)
 
     def _select(self, rest: str, *values: object) -> list[Entry]:
-        """Load the entries that a query selects, given its SQL after the table's name."""
         return [_entry(row) for row in self._sql(f"{_SELECT} {rest}", values)]
 
     def _first(self, rest: str, *values: object) -> Entry | None:
@@ -183,7 +177,6 @@ class Ledger(Repository):
 
 
 def _entry(row: tuple[Any, ...]) -> Entry:
-    """Build an entry from a row of `_SELECT`."""
     entry_id, table_id, ref, at, user_id, sight, record = row[:7]
     actor_id, door_id, before, revealed, void, stand_in, trap = row[7:]
     return Entry(

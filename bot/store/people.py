@@ -132,7 +132,6 @@ class Characters(Repository):
         return self._one("id = ? AND user_id = ?", character_id, user_id) if character_id else None
 
     def named(self, server_id: int, user_id: int, name: str) -> Character | None:
-        """Return a user's character by its whole name, or None."""
         return self._one("server_id = ? AND user_id = ? AND key = ?", server_id, user_id, key(name))
 
     def last_used(self, server_id: int, user_id: int, *, npcs: bool) -> Character | None:
@@ -141,7 +140,6 @@ class Characters(Repository):
         return self._one(where, server_id, user_id, npcs)
 
     def names(self, server_id: int, user_id: int) -> list[str]:
-        """Return the names of a user's characters on a server, in order."""
         query = "SELECT name, key FROM characters WHERE server_id = ? AND user_id = ? ORDER BY key"
         return [KeyedName(*row) for row in self._sql(query, (server_id, user_id))]
 
@@ -188,15 +186,12 @@ class Players(Repository):
         return [Player(*row) for row in self._sql(query, values)]
 
     def get(self, table_id: int, user_id: int) -> Player | None:
-        """Return a user's record at a table, or None."""
         return first(self._where("table_id = ? AND user_id = ?", table_id, user_id))
 
     def at(self, table_id: int) -> list[Player]:
-        """Return a table's players, up to the limit for a list."""
         return self._where("table_id = ? ORDER BY user_id LIMIT ?", table_id, limits.LISTED)
 
     def save(self, table_id: int, player: Player) -> None:
-        """Insert or replace a user's record at a table."""
         self._sql(
             "INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?, ?)",
             (table_id, player.user_id, player.name, player.character_id, player.gm_role),
@@ -210,25 +205,20 @@ class Actors(Repository):
         return [_actor(row) for row in self._sql(f"{_SELECT} WHERE {where}", values)]
 
     def get(self, actor_id: int | None) -> Actor | None:
-        """Return the actor with this id, or None."""
         return first(self._where("id = ?", actor_id))
 
     def by_id(self, actor_ids: list[int]) -> dict[int, Actor]:
-        """Return those of these actors that exist."""
         found = self._where("id IN (SELECT value FROM json_each(?))", dump(actor_ids))
         return {actor.id: actor for actor in found}
 
     def find(self, table_id: int, user_id: int, name_key: str) -> Actor | None:
-        """Return a user's actor at a table by the key of its name, or None."""
         where = "table_id = ? AND user_id = ? AND key = ?"
         return first(self._where(where, table_id, user_id, name_key))
 
     def at(self, table_id: int, *, unmet: bool) -> list[Actor]:
-        """Return the actors at a table, in order of name, up to the limit for a list."""
         return self._listed("table_id = ? AND (met OR ?)", table_id, unmet)
 
     def of(self, table_id: int, user_id: int, *, unmet: bool) -> list[Actor]:
-        """Return one user's actors at a table, in order of name."""
         return self._listed("table_id = ? AND user_id = ? AND (met OR ?)", table_id, user_id, unmet)
 
     def called(self, table_id: int, name: str, *, unmet: bool) -> list[Actor]:
@@ -238,7 +228,6 @@ class Actors(Repository):
         return characters + self._listed(f"{where} AND name = ?", table_id, unmet, THEMSELF, name)
 
     def party(self, table_id: int, gms: Gms) -> list[Actor]:
-        """Return the members of a table's party, in order of name."""
         return self._listed(
             f"table_id = ?1 AND met AND ifnull(in_party, NOT ({_IS_A_GM}))",
             table_id,
@@ -253,16 +242,13 @@ class Actors(Repository):
         return self._where(where, table_id, user_id, unmet)
 
     def _listed(self, where: str, *values: object) -> list[Actor]:
-        """Load as many actors as a list may hold that match an SQL condition, in order of name."""
         found = self._where(f"{where} ORDER BY key LIMIT {limits.LISTED}", *values)
         return sorted(found, key=lambda actor: (actor.name, actor.user_id, actor.key))
 
     def count(self, table_id: int, user_id: int) -> int:
-        """Return how many actors a user has at a table."""
         return self._count("actors WHERE table_id = ? AND user_id = ?", table_id, user_id)
 
     def delete(self, actor_id: int) -> None:
-        """Delete an actor."""
         self._sql("DELETE FROM actors WHERE id = ?", (actor_id,))
 
     def save(self, actor: Actor) -> None:

@@ -119,7 +119,6 @@ def _prepare(connection: sqlite3.Connection, path: Path, scripts: Sequence[str])
 
 
 def _stamp(version: int) -> str:
-    """Return SQL that marks a database as Crowbar's, in the format `version`."""
     return f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={version}"
 
 

@@ -17,20 +17,16 @@ class Repository:
         self._sql_for_each = connection.executemany
 
     def _value(self, query: str, *values: object) -> Any:
-        """Return the first value that a query selects, or None if it selects no row."""
         row = self._sql(query, values).fetchone()
         return row[0] if row else None
 
     def _values(self, query: str, *values: object) -> list[Any]:
-        """Return the first value of each row that a query selects."""
         return [row[0] for row in self._sql(query, values)]
 
     def _count(self, rows: str, *values: object) -> int:
-        """Return how many rows there are, given their SQL after `FROM`."""
         return int(self._value(f"SELECT count(*) FROM {rows}", *values))
 
     def _exists(self, rows: str, *values: object) -> bool:
-        """Return whether there are any rows, given their SQL after `FROM`."""
         return self._value(f"SELECT 1 FROM {rows}", *values) is not None
 
     def _save(self, table: str, row_id: int, fixed: Mapping[str, object], **columns: object) -> int:
@@ -47,7 +43,6 @@ class Repository:
 
 
 def first(found: Sequence[T]) -> T | None:
-    """Return the first of what was found, or None if nothing was."""
     return found[0] if found else None
 
 
@@ -57,5 +52,4 @@ def dump(value: object) -> str | None:
 
 
 def load(text: str, kind: type[T]) -> T:
-    """Decode a column's JSON as a `kind`."""
     return msgspec.json.decode(text, type=kind)

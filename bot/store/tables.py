@@ -40,7 +40,6 @@ class Tables(Repository):
     """The stored tables and their GM seats."""
 
     def get(self, table_id: int) -> TableState | None:
-        """Return a table's state, or None if nothing is stored for it."""
         row = self._sql("SELECT * FROM tables WHERE id = ?", (table_id,)).fetchone()
         if row is None:
             return None
@@ -62,11 +61,9 @@ class Tables(Repository):
         )
 
     def threads(self, table_id: int) -> list[int]:
-        """Return the ids of the tables that are threads of this one."""
         return self._values("SELECT id FROM tables WHERE parent_id = ?", table_id)
 
     def save(self, table: TableState) -> None:
-        """Insert or update a table's state."""
         self._sql(
             """INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (id) DO UPDATE SET settings = excluded.settings, feature = excluded.feature,
@@ -91,7 +88,6 @@ class Tables(Repository):
         )
 
     def erase(self, table_id: int) -> None:
-        """Delete a table, and with it every row that belongs to it."""
         self._sql("DELETE FROM tables WHERE id = ?", (table_id,))
 
     def has_secrets(self, table_id: int) -> bool:
@@ -110,7 +106,6 @@ class Tables(Repository):
         return tuple(Seat(who_id, bool(is_role)) for who_id, is_role in rows)
 
     def set_seats(self, table_id: int, seats: Iterable[Seat]) -> None:
-        """Replace a table's GM seats."""
         self._sql("DELETE FROM seats WHERE table_id = ?", (table_id,))
         for seat in seats:
             self._sql("INSERT INTO seats VALUES (?, ?, ?)", (table_id, seat.id, seat.is_role))
@@ -181,18 +176,15 @@ class OwedCards(Repository):
         return self._select(_FOR_USER, table_id, user_id)
 
     def of_entry(self, table_id: int, ref: int) -> list[Owed]:
-        """Return the cards that show the entry `ref`, whoever they are owed to."""
         return self._select("table_id = ? AND ref = ?", table_id, ref)
 
     def remove(self, cards: Iterable[Owed]) -> None:
-        """Drop these cards."""
         self._sql_for_each(
             "DELETE FROM missed WHERE (table_id, user_id, asked, part) = (?, ?, ?, ?)",
             [(card.table_id, card.user_id, card.asked, card.part) for card in cards],
         )
 
     def clear(self, table_id: int) -> None:
-        """Drop every card at a table."""
         self._sql("DELETE FROM missed WHERE table_id = ?", (table_id,))
 
     def _select(self, condition: str, *values: int) -> list[Owed]:

@@ -198,7 +198,6 @@ def playable_names(table: Table) -> list[str]:
 
 
 def _own_names(table: Table) -> list[str]:
-    """Return the names of the caller's saved characters and of their unsaved actors here."""
     caller = table.caller
     saved = table.store.characters.names(caller.server_id, caller.user_id)
     actors = table.store.actors.of(table.id, caller.user_id, unmet=table.is_gm)
@@ -281,18 +280,15 @@ def roster(table: Table, add: Name | None, remove: Name | None) -> list[tuple[st
 
 
 def is_party(who: Name) -> bool:
-    """Return whether `who` is a word for the whole party."""
     return who.key in _EVERYONE
 
 
 def mentioned(who: Name) -> int | None:
-    """Return the id of the user whom `who` mentions, or None if it is not a mention."""
     mention = _MENTION.fullmatch(who.text)
     return min(int(mention[1]), _LARGEST_ID) if mention else None
 
 
 def who_names(table: Table) -> list[str]:
-    """Return the names that the caller may give as `who`, for autocomplete."""
     return _NameResolver(table).names
 
 
@@ -331,7 +327,6 @@ class _NameResolver:
 
     @cached_property
     def names(self) -> list[str]:
-        """The names that the caller may give."""
         if not self._table.is_gm:
             return _own_names(self._table)
         return list(dict.fromkeys(["party", *(actor.name for _, actor in self._known)]))
@@ -376,12 +371,10 @@ class _NameResolver:
 
     @cached_property
     def _players(self) -> dict[str, Player]:
-        """The table's players, by the keys of their names."""
         players = self._table.store.players.at(self._table.id)
         return {key(player.name): player for player in players}
 
     def _called(self, who: Name) -> list[Actor]:
-        """Return the actors whose whole name is `who`."""
         table = self._table
         wanted = who.key
         found = table.store.actors.called(table.id, who.text, unmet=table.is_gm)
@@ -389,7 +382,6 @@ class _NameResolver:
         return list({actor.id: actor for actor in found}.values())
 
     def _player(self, who: Name) -> Player | None:
-        """Return the player whom `who` mentions or names, or None."""
         if user_id := mentioned(who):
             return self._table.store.players.get(self._table.id, user_id)
         return self._players.get(who.key)

@@ -183,12 +183,10 @@ def prepared_door(table: Table, name: Name) -> Door:
 
 
 def improvised_name(number: int) -> str:
-    """Return the name of the improvised door that has this number."""
     return f"Door {number}"
 
 
 def _improvised(table: Table, name: str) -> Door | None:
-    """Return the improvised door that a name such as `Door 2` may mean."""
     typed = _NUMBERED.fullmatch(key(name))
     return table.store.doors.improvised(table.id, improvised_name(int(typed[1]))) if typed else None
 
@@ -246,7 +244,6 @@ def _when_met(door: Door) -> int:
 
 
 def _labelled(table: Table, label: str) -> Door | None:
-    """Return the door that has this label, if any has."""
     # A name may have brackets of its own, so the room could begin at any of them.
     names = [label[:place] for place in range(1, len(label)) if label[place] == "("]
     for name in names:
@@ -295,7 +292,6 @@ def _sides_by_name(table: Table) -> dict[str, list[DoorSide]]:
 
 
 def _labels(sides: list[DoorSide]) -> list[KeyedName]:
-    """Return one label for each door that these sides belong to."""
     first_sides: dict[int, DoorSide] = {}
     for side in sides:
         first_sides.setdefault(side.door_id, side)
@@ -310,7 +306,6 @@ def labels_of(door: Door) -> list[str]:
 
 
 def _names_and_rooms(door: Door) -> list[tuple[str, str | None]]:
-    """Return a prepared door's name in each of its rooms, with that room."""
     rooms = door.spec.room or (None,)
     return [(door.name_from(side) or "", room) for side, room in enumerate(rooms)]
 

@@ -211,5 +211,4 @@ def _without_secret_target(searcher: SearchRoll) -> SearchRoll:
 
 
 def _with_target(roll: DieRoll, target: int | None) -> DieRoll:
-    """Return the same die as rolled against another Target."""
     return DieRoll(replace(roll.chance, target=target), roll.face)

@@ -109,7 +109,6 @@ def _credit(table: Table, discovery: Discovery, entry: Entry, which: int) -> Non
 
 
 def finder_ids(entry: Entry, which: int) -> list[int]:
-    """Return the ids of the actors who made find number `which` of a search."""
     assert entry.search is not None
     searchers = (entry.actor_id,) if entry.actor_id else entry.search.actors
     rolls = zip(searchers, entry.search.finds[which].rolls, strict=False)
@@ -117,13 +116,11 @@ def finder_ids(entry: Entry, which: int) -> list[int]:
 
 
 def save_finds(table: Table, entry: Entry, finds: list[Find]) -> None:
-    """Give a search's entry new finds, and save it."""
     entry.record = _with_finds(entry, finds)
     table.store.ledger.save(entry)
 
 
 def _with_finds(entry: Entry, finds: list[Find]) -> Record:
-    """Return a copy of a search's record, be it of a room or of a door, with other finds."""
     assert entry.search is not None
     search = structs.replace(entry.search, finds=tuple(finds))
     if isinstance(entry.record, AttemptRecord):

@@ -70,7 +70,6 @@ def room_card(table: Table, arrival: Entry) -> PublicEntry:
 
 
 def _views(entries: Iterable[Entry]) -> tuple[PlayerView, ...]:
-    """Return the players' view of each entry that they may know of."""
     return tuple(view for view in map(for_players, entries) if view)
 
 

@@ -132,7 +132,6 @@ def _delivery(table: Table, entry: Entry, alert: Alert | None) -> GmDelivery | N
 
 
 def gm_view(table: Table, ref: int) -> GmEntry:
-    """Answer the **GM view** button of the entry `ref`."""
     table, entry = table.entry_for_gm(ref)
     return gm_entry(table, entry)
 
@@ -170,7 +169,6 @@ def _introduce_door(table: Table, entry: Entry) -> None:
 
 
 def revealed_card(table: Table, entry: Entry) -> Outgoing:
-    """Return the table's card of an entry that a GM has revealed."""
     view = for_players(entry)
     if view is None:
         return Outgoing(table.id)
@@ -226,7 +224,6 @@ def _alerts(table: Table, refs: list[int]) -> tuple[Alert, ...]:
 
 
 def _alert(table: Table, entry: Entry) -> Alert | None:
-    """Return the alert that an entry calls for, if any."""
     check = entry.monsters
     monsters = check if check and check.monsters else None
     result = entry.result
@@ -248,12 +245,10 @@ def _alert(table: Table, entry: Entry) -> Alert | None:
 
 
 def check_for_monsters(table: Table) -> MonsterCheck:
-    """Roll for wandering monsters against the table's rating."""
     return monster_check(table.dice, table.settings.monsters, table.settings.monsters_die)
 
 
 def roll_for_monsters(table: Table) -> Outgoing:
-    """Make and record the secret check of `/gm monsters`."""
     table.require_gm()
     entry = table.add_entry(Monsters(check_for_monsters(table)), Visibility.UNSEEN)
     return publish(table, entry)

@@ -78,7 +78,6 @@ def forgotten_by(table: Table, actor: Actor, typed: Sheet, restating: tuple[str,
 
 
 def _saved(actor: Actor, *, lists: bool) -> Sheet:
-    """Return an actor's saved sheet, or an empty one. `lists` includes its skills and attacks."""
     if actor.character is None:
         return Sheet()
     return actor.character.sheet if lists else actor.character.stats
@@ -156,7 +155,6 @@ def refuse_bulky_sheets(actors: list[Actor]) -> None:
 
 
 def trait_names(table: Table) -> list[str]:
-    """Return the names of the active character's traits, for autocomplete."""
     return names_on([sheet_of(actor_for(table, None))])
 
 
@@ -395,7 +393,6 @@ def _given(against: Against, level: int) -> CheckTarget:
 
 
 def _only(typed: str, found: list[Trait], form: str = "{}") -> Trait:
-    """Return the one trait that was found, or ask which of several is meant."""
     if len(found) > 1:
         raise which(typed, found, form)
     return found[0]

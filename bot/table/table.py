@@ -40,7 +40,6 @@ class FirstSights:
         self._meant: set[str] = set()
 
     def add(self, name: str) -> None:
-        """Note that the table is about to be shown a name."""
         self._names.append(name)
 
     def allow(self, name: str) -> None:
@@ -122,7 +121,6 @@ class Table:
             table._save()
 
     def _save(self) -> None:
-        """Save the table's own row, if its state has changed."""
         if self.state != self._stored:
             self.store.tables.save(self.state)
             self._stored = copy(self.state)
@@ -164,7 +162,6 @@ class Table:
 
     @cached_property
     def _inherited(self) -> TableSettings:
-        """The settings of a table that has none of its own."""
         parent = self.store.tables.get(self.state.parent_id) if self.state.parent_id else None
         if parent is None or parent.settings is None:
             return TableSettings()
@@ -179,7 +176,6 @@ class Table:
         return not self.seats and not self.store.tables.has_secrets(self.id)
 
     def require_gm(self) -> None:
-        """Refuse the caller unless they are one of this table's GMs."""
         if not self.is_gm:
             advice = "" if self.seats else f" Nobody is yet. {how_to_seat(self.claimable)}"
             raise Refusal(f"Only this table's GM can do that.{advice}")

@@ -74,7 +74,6 @@ def for_players(entry: Entry) -> PlayerView | None:
 
 
 def for_gms(record: Record) -> GmView:
-    """Return a record with all its secrets."""
     if isinstance(record, AttemptRecord):
         return GmView(AttemptView(record.verdict, record.result))
     if isinstance(record, RoomRecord):
@@ -267,7 +266,6 @@ def possible_reveals(entry: Entry) -> tuple[Revealed, ...]:
 
 
 def knows_strength(table: Table, door: Door) -> bool:
-    """Return whether the caller may know how strong a door is."""
     return table.is_gm or not door.spec.secret
 
 
@@ -294,7 +292,6 @@ def view_of_door(table: Table, door: Door) -> PlayerView:
 
 
 def door_for_gms(table: Table, door: Door) -> PreparedDoor:
-    """Return a door with all its secrets."""
     description = strength_in_words(table, door) if door.belongs_to_gm else ""
     return PreparedDoor(door, description, handle=stamped(door.id, table.state.imported))
 
@@ -303,7 +300,6 @@ def door_for_gms(table: Table, door: Door) -> PreparedDoor:
 
 
 def known_fatigue(table: Table, actor: Actor) -> Fatigue:
-    """Return an actor's fatigue as the caller may know it."""
     return actor.fatigue if table.is_gm else _fatigue_in_sight(table, actor)
 
 

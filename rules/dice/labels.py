@@ -60,7 +60,6 @@ NUMBER = rf"(?:\d{{1,9}}(?![\w%]|[.,/]\d)|{IN_WORDS})"
 
 
 def to_int(number: str) -> int:
-    """Return the value of text that matches `NUMBER`."""
     if number.isdecimal():
         return int(number)
     total = 0
@@ -73,7 +72,6 @@ def to_int(number: str) -> int:
 
 
 def in_figures(text: str) -> str:
-    """Return lower-case `text` with each of its numbers in figures."""
     return re.sub(IN_WORDS, lambda found: str(to_int(found[0])), text)
 
 
@@ -293,7 +291,6 @@ class Words:
 
     @classmethod
     def one(cls, kind: str, typed: str) -> Words:
-        """Return `typed` as a single word of the given kind."""
         return cls((typed,), _LETTERS[kind])
 
     def __str__(self) -> str:
@@ -323,7 +320,6 @@ class Words:
         return -self.numbers[0] if self.has("NEGATIVE") else self.numbers[0]
 
     def has(self, pattern: str) -> bool:
-        """Whether the phrase `pattern` is anywhere in these words."""
         return bool(_compiled(pattern).search(self.kinds))
 
     def cuts(self, pattern: str) -> Iterator[Cut]:

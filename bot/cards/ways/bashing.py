@@ -67,7 +67,6 @@ class BashCards(WayCards[BashView]):
 
 
 def weapon_form(ref: int, *, ask_st: bool) -> Form:
-    """The form for bashing again with another weapon."""
     label = "Damage with its type, or one of your attacks"
     inputs = [
         TextBox("damage", label, "2d+1 cut", required=True),
@@ -107,7 +106,6 @@ def _dr(view: Bashed) -> str:
 
 
 def _working(own: OwnBash) -> str:
-    """The sum that gave each blow's damage."""
     swing = own.swing
     weapon = escape(f"{swing.attack} {swing.damage}".strip(), 300)
     if swing.note:
@@ -116,7 +114,6 @@ def _working(own: OwnBash) -> str:
 
 
 def _blows(own: OwnBash) -> list[str]:
-    """A line for each blow, with its damage and dice."""
     lines = []
     for number, (faces, total) in enumerate(zip(own.faces, own.totals, strict=True), 1):
         blow = f"Blow {number}" if len(own.totals) > 1 else "The blow"

@@ -69,7 +69,6 @@ def strength_bonus(strength: int | None) -> str:
 
 
 def working(feat: Feat, strength: int | None, modifier: int, chance: Chance) -> str:
-    """The sum that gave a feat's chance."""
     bonus = strength_bonus(strength)
     if chance.method is Method.TEST:
         return words.working(f"Strength Test on a d20 · {bonus}", {"modifier": modifier})

@@ -113,7 +113,6 @@ class ForceCards(WayCards[ForceView]):
 
 
 def _seen(view: ForceView) -> HiddenForce:
-    """The part of any view of an attempt that everyone may see."""
     return view if isinstance(view, HiddenForce) else view.seen
 
 
@@ -252,7 +251,6 @@ def working(
 def _will_rolls(
     approach: Approach, will_roll: SuccessRoll | None, effort: EffortRoll | None
 ) -> Iterator[str]:
-    """Yield lines about the Will rolls for exhaustion and for Extra Effort."""
     if will_roll:
         result = "keeps going" if will_roll.success else "collapses"
         yield f"**Exhausted:** Will {will_roll.target}, rolled {will_roll.total}: {result}."

@@ -130,7 +130,6 @@ class DisarmCards(WayCards[DisarmView]):
         return Form(self.label, Action.DISARM_FORM, ref, [box])
 
     def _seen(self, view: DisarmView) -> HiddenDisarm:
-        """The part of any view of an attempt that everyone may see."""
         return view if isinstance(view, HiddenDisarm) else view.seen
 
 
@@ -189,7 +188,6 @@ class PickCards(WayCards[PickView]):
         return Form(self.label, Action.PICK_FORM, ref, [box])
 
     def _seen(self, view: PickView) -> HiddenPick:
-        """The part of any view of an attempt that everyone may see."""
         own = view.own if isinstance(view, Picked) else view
         return own.seen if isinstance(own, OwnPick) else own
 

@@ -87,7 +87,6 @@ def opens_or_holds(verdict: Verdict) -> str:
 
 
 def bare_outcome(verdict: Verdict) -> str:
-    """A card's first line, where the viewer may know the result but not the margin."""
     text = "it gives" if verdict.opened else "it does not give"
     return words.outcome(text, success=verdict.opened)
 
@@ -105,5 +104,4 @@ def cost_of_a_retry(attempts: int, *, tires: bool = False) -> str:
 
 
 def attempt_summary(verdict: Verdict, verb: str, result: str) -> Summary:
-    """The usual log line of an attempt, without its dice."""
     return Summary(verdict.who, f"{verb} {verdict.door}", result, attempt=verdict.attempts)

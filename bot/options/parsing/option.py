@@ -89,7 +89,6 @@ class Option(Generic[T]):
 
     @cached_property
     def choices(self) -> list[str]:
-        """Its suggestions that are words, such as the grades of a lock."""
         fixed = () if callable(self.suggestions) else self.suggestions
         return [word for word in fixed if word.replace("-", "").isalpha()]
 
@@ -112,7 +111,6 @@ class Option(Generic[T]):
             raise self.misfit(text, takes) from None
 
     def reads(self, text: str) -> bool:
-        """Whether `text` is a valid value of this option."""
         try:
             self.value(text)
         except (Unreadable, Refusal):
@@ -135,7 +133,6 @@ class Option(Generic[T]):
         return Refusal(f"`{self.name}` takes {takes}, not {quote(text)}.")
 
     def needs_a_value(self) -> Refusal:
-        """The refusal of a line that names this option and gives it no value."""
         return Refusal(f"`{self.name}` needs a value. {self.description}.")
 
 
@@ -223,6 +220,5 @@ class Verbatim(Option[T]):
 
 
 def quoted(text: str) -> bool:
-    """Whether all of `text` is inside one pair of quotation marks."""
     ends = plain(text[:1] + text[-1:])
     return len(text) > 2 and ends in ('""', "''") and ends[0] not in plain(text[1:-1])

@@ -169,7 +169,6 @@ class Vocabulary:
         yield Piece(option, text[start:].strip(" ,;"), start > 0)
 
     def typo_for(self, word: str) -> str | None:
-        """The known word that `word` is a misspelling of, if there is one."""
         if len(word) < 3 or word in self.known or word in FILLER or not word.isalpha():
             return None
         alike = [known for known in self.known if known[0] == word[0] and len(known) > 2]
@@ -188,7 +187,6 @@ class Vocabulary:
 
 
 def mixes_systems(options: Iterable[Option[Any]]) -> bool:
-    """Whether some of `options` belong to one game, and some to the other."""
     return len({option.system for option in options if option.system}) > 1
 
 
@@ -254,15 +252,12 @@ class Reading(NamedTuple):
 
     @property
     def values(self) -> dict[str, Any]:
-        """The value that it gives each option, by the option's name."""
         return {part.option.name: part.value for part in self.assignments}
 
     def sets(self, option: Option[Any]) -> bool:
-        """Whether it gives `option` a value."""
         return any(part.option is option for part in self.assignments)
 
     def plus(self, cost: int) -> Reading:
-        """The same reading, with `cost` added to its cost."""
         return self._replace(cost=self.cost + cost) if cost else self
 
     def doubted(self, why: str) -> Reading:
@@ -405,7 +400,6 @@ class Passage:
         return self.folded(start, end)
 
     def folded(self, start: int, end: int) -> str:
-        """The words from `start` to `end` in lower case, with single spaces between."""
         return " ".join([word.text for word in self.words[start:end]])
 
     def pauses(self, start: int, end: int) -> int:
@@ -482,6 +476,5 @@ class Passage:
         return mended
 
     def unknown(self, at: int) -> str:
-        """The sentence that says that the word at `at` is not understood."""
         word = self.words[at]
         return f"{quote(self.text[word.start : word.end])} is not understood there."

@@ -217,14 +217,12 @@ class Options:
         return answers
 
     def _copy(self, without: str = "") -> Self:
-        """A copy of these options, less the value of the one named `without`."""
         other = type(self)({}, self.names)
         other.given = {name: value for name, value in self.given.items() if name != without}
         other.typed = dict(self.typed)
         return other
 
     def _take(self, reading: Reading) -> Self:
-        """Give each option the value that `reading` assigns to it."""
         for option, text, value, _ in reading.assignments:
             if self.given.setdefault(option.name, value) != value:
                 raise Refusal(
@@ -235,7 +233,6 @@ class Options:
         return self
 
     def _readings(self, texts: Mapping[str, str]) -> list[Reading]:
-        """The likeliest readings of a whole line, from the text that each option arrived with."""
         if sum(map(len, texts.values())) > _LONGEST:
             raise TooLong(f"That is too long to read: the limit is {_LONGEST:,} characters.")
         found = (piece for name, text in texts.items() for piece in self._pieces(name, text))
@@ -407,7 +404,6 @@ def _in_words(reading: Reading, rivals: Sequence[Reading], *, with_label: bool) 
 
 
 def _what_is_rolled(reading: Reading) -> list[Assignment]:
-    """The assignments of dice, damage or a target."""
     return [
         part
         for part in reading.assignments

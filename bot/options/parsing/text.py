@@ -58,12 +58,10 @@ class Tail(NamedTuple):
 
     @property
     def only_flags(self) -> bool:
-        """Whether its best reading sets nothing but yes/no options."""
         return all(isinstance(part.option, Flag) for part in self.readings[0].assignments)
 
     @property
     def has_a_number(self) -> bool:
-        """Whether it has a key and a number, which are unlikely to be mere text."""
         if self.only_flags or SIGNED.fullmatch(plain(self.typed)):
             return False
         return _has_digit(self.typed)

@@ -92,7 +92,6 @@ def one_of(meanings: Mapping[str, T], **spellings: T) -> Callable[[str], T]:
 
 
 def by_value(kind: type[E]) -> dict[str, E]:
-    """The members of an enumeration, by the words that are their values."""
     return {member.value: member for member in kind}
 
 
@@ -123,12 +122,10 @@ method = one_of(
 
 
 def grade_or_none(text: str) -> Grade | None:
-    """Read the grade of a lock or the like, or None for a word such as `none`."""
     return None if text in NOTHING else grade(text)
 
 
 def heritage(text: str) -> bool:
-    """Read whether a searcher is of a keen-eyed people, from a yes, a no or the people's name."""
     if _KEEN_EYED.fullmatch(text):
         return True
     return text != "human" and yes_or_no(text)
@@ -153,7 +150,6 @@ class SkillLevel(int):
 
 
 def skill_or_level(text: str) -> int:
-    """Read Forced Entry, either relative to DX or as a `SkillLevel`."""
     if text in (*NOTHING, "dx"):
         return 0
     if re.match(r"dx ?\d", text):  # That is DX itself, not a level from it.

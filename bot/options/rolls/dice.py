@@ -270,7 +270,6 @@ class _RollReader:
         return as_guesses(why, self._rolled(rolls))
 
     def _rolls_in(self, words: Words) -> list[Roll]:
-        """Return each of the rolls in `words`, with its phrases done."""
         self._line.spend(len(words))
         parts = []
         start = 0
@@ -298,7 +297,6 @@ class _RollReader:
         return self._reading(tuple(labelled), "")
 
     def _reading(self, expressions: tuple[Expression, ...], label: str) -> list[Reading]:
-        """Return the reading that rolls `expressions`, with `label` over them all."""
         typed = " & ".join(f"{part} {part.label}".strip() for part in expressions)
         reading = Reading((Assignment(self._option, typed, expressions),))
         return joined([reading], self._labelled(label))

@@ -32,7 +32,6 @@ def _die(found: re.Match[str]) -> str:
 
 
 def _count(found: re.Match[str]) -> str:
-    """Return the matched count of dice, as it is written before the `d`."""
     return "" if found["count"] in ("a", "an") else str(to_int(found["count"]))
 
 
@@ -148,7 +147,6 @@ class Roll(NamedTuple):
 
     @property
     def notation(self) -> str:
-        """The dice with their repeats."""
         return f"{self.repeats}#{self.dice}" if self.repeats != 1 else self.dice
 
     @property

@@ -260,7 +260,6 @@ def _why_no_target(words: Words) -> str | None:
 
 
 def target_in_words(target: Against) -> str:
-    """Return how a button says that it rolls against `target`."""
     if isinstance(target, AgainstBest):
         choices = (_as_text(replace(choice, words="")) for choice in target.choices)
         return f"best of {', '.join(choices)}"
@@ -373,7 +372,6 @@ def _as_one_name(text: str) -> Against:
 
 
 def _modifiers_in(words: Words) -> list[int]:
-    """Return each modifier in words such as `+2 at minus one`."""
     return [cut.phrase.signed for cut in words.cuts(_ANY_MODIFIER)]
 
 

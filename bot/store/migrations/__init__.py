@@ -46,6 +46,5 @@ STEPS: list[Callable[[Connection], None]] = [
 
 
 def convert(connection: Connection) -> None:
-    """Run each step in turn, within the caller's transaction."""
     for step in STEPS:
         step(connection)

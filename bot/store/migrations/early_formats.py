@@ -96,7 +96,6 @@ def _name_stand_ins(connection: Connection) -> None:
 
 
 def convert_record(record: Json) -> None:
-    """Convert the record of an attempt or a search."""
     if record["type"] == "search":
         _convert_search(record)
         return
@@ -150,7 +149,6 @@ def _made_3d6(roll: Json) -> bool:
 
 
 def succeeded(roll: Json) -> bool:
-    """Return whether a search's roll or a feat's succeeded, in either system."""
     if "faces" in roll:
         return roll["target"] >= 3 and _made_3d6(roll)
     chance = roll["chance"]

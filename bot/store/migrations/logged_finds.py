@@ -62,7 +62,6 @@ class _Game:
             self._sql("UPDATE ledger SET record = ? WHERE id = ?", (text, entry_id))
 
     def _one(self, query: str, *values: object) -> Any:
-        """Return the first value that a query selects, or None."""
         row = self._sql(query, values).fetchone()
         return row[0] if row else None
 

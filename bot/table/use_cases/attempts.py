@@ -88,7 +88,6 @@ def first_visibility(table: Table, way: Way, hidden: bool | None) -> Visibility:
 
 
 def who_tries(table: Table, params: AttemptParams, visibility: Visibility) -> Actor:
-    """Return the actor whom a typed attempt means."""
     # A weapon alone does not describe anyone new.
     has_own_stats = params.terms.stats.without(("damage",)) != Sheet()
     return actor_for(table, params.character, visibility, newcomer=has_own_stats)
@@ -235,7 +234,6 @@ def _save(table: Table, context: AttemptContext, result: AttemptResult, effects:
 
 
 def _undo_snapshot(table: Table, context: AttemptContext, effects: Effects) -> UndoSnapshot | None:
-    """Return what `/undo` would put back, or None if the attempt changes nothing."""
     actor = context.actor
     spec_changed = context.door.spec != context.stored_spec
     stats_changed = actor.typed != context.stored_stats
@@ -279,7 +277,6 @@ def _record(
 
 
 def _condition_after(context: AttemptContext, effects: Effects) -> Condition:
-    """Return the door's condition once an attempt's effects are applied."""
     condition = context.door.condition
     trap_told = condition.trap_told
     if context.way is WayKey.DISARM and context.visibility is not Visibility.UNSEEN:

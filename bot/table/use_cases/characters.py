@@ -37,12 +37,10 @@ _NONE_YET = "You have no character here yet. Make one with `/character set` or `
 
 
 def saved_names(table: Table) -> list[str]:
-    """Return the names of the caller's saved characters on this server."""
     return table.store.characters.names(table.caller.server_id, table.caller.user_id)
 
 
 def own_attacks(table: Table) -> list[str]:
-    """Return the names of the active character's attacks whose damage can be rolled."""
     return attack_names(sheet_of(actor_for(table, None)))
 
 
@@ -95,7 +93,6 @@ def import_sheet(table: Table, imported: Imported) -> CharacterShown:
 
 
 def take_up_crowbar(table: Table, handle: int) -> CharacterShown:
-    """Give the crowbar's bonus to the caller's character that has this `handle`."""
     name = next((name for name in saved_names(table) if name_hash(name) == handle), None)
     character = _named(table, name) if name else None
     if character is None:
@@ -134,7 +131,6 @@ def roster(table: Table) -> tuple[list[str], str]:
 
 
 def use(table: Table, name: Name) -> CharacterShown:
-    """Make the named character the caller's active one at this table."""
     return _activate(table, _required(table, name))
 
 
@@ -165,7 +161,6 @@ def _ask_if_skills(table: Table, name: Name) -> None:
 
 
 def _named(table: Table, name: str) -> Character | None:
-    """Return the caller's saved character of this whole name, or None."""
     return table.store.characters.named(table.caller.server_id, table.caller.user_id, name)
 
 
@@ -179,7 +174,6 @@ def _required(table: Table, name: Name) -> Character:
 
 
 def _save(table: Table, name: str, sheet: Sheet) -> Character:
-    """Create or replace one of the caller's characters, refusing a new one past the limit."""
     if len(saved_names(table)) >= limits.CHARACTERS and not _named(table, name):
         raise Refusal(
             f"The limit is {limits.CHARACTERS} characters each. `/character delete` makes room."

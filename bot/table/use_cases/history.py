@@ -31,7 +31,6 @@ _TALLIES = 40  # At one door.
 
 
 def page(table: Table, number: int) -> Page[LoggedEntry]:
-    """Return one page of `/log`, counted from 0."""
     if number >= limits.LOG_PAGES:
         raise Refusal(f"The limit is {limits.LOG_PAGES:,} pages. `/log export:yes` has it all.")
     found = _latest(table, PAGE + 1, number * PAGE)

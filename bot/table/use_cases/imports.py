@@ -50,7 +50,6 @@ class _Contents:
         return not (self.doors or self.secrets or self.rooms)
 
     def things(self) -> Things:
-        """Return the ids of these doors and secrets and the keys of these rooms, for deletion."""
         return Things(
             door_ids=[door.id for door in self.doors.values()],
             secret_ids=[secret.id for secret in self.secrets.values()],
@@ -58,13 +57,11 @@ class _Contents:
         )
 
     def room_keys(self) -> set[str]:
-        """Return the key of every room that these mention."""
         of_doors = {room for keys in self.doors for room in imports.rooms_of(keys)}
         of_secrets = {room for room, _ in self.secrets}
         return of_doors | of_secrets | self.rooms.keys()
 
     def names(self) -> list[tuple[str, str | None]]:
-        """Return the name and room of each door, secret and description, for a GM to read."""
         doors = [
             (door.name or "", next(iter(door.spec.room), None)) for door in self.doors.values()
         ]
@@ -103,7 +100,6 @@ class Snapshot:
 
 
 def export(table: Table) -> Dungeon:
-    """Return all the table's prepared doors, secrets and rooms, for a GM."""
     table.require_gm()
     return Dungeon(
         [(door.name or "", door.spec) for door in table.store.doors.prepared(table.id)],
@@ -294,7 +290,6 @@ class _Planner:
                     self.changed.rooms[row.key] = old
 
     def _leftovers(self) -> _Contents:
-        """Return what is stored and has no row in the file."""
         stored = self.stored
         doors = set(self.matches.values())
         secrets = {row.key for row in self.file.secrets}
@@ -395,7 +390,6 @@ def _amended_by_row(row: SecretRow, feature: Feature, settings: TableSettings) -
 
 
 def _refuse_over(most: int, counts: Counts, what: str) -> None:
-    """Refuse an import that adds to a kind of thing and leaves more than `most` of it."""
     total = counts.rows + counts.kept
     if counts.added and total > most:
         raise Refusal(

@@ -50,7 +50,6 @@ def panel(table: Table) -> Panel:
 
 
 def room_report(table: Table, room: str) -> RoomReport:
-    """Return all that a GM has prepared in a room."""
     secrets = table.store.features.in_room(table.id, room)
     return _report(table, room, _doors_in(table, room), secrets)
 

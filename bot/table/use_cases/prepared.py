@@ -66,7 +66,6 @@ def within_bounds(table: Table) -> Iterator[None]:
 
 
 def add(table: Table, name: Name, plan: DoorPlan) -> PreparedDoor:
-    """Prepare a new door called `name`, unless the GM must first say what holds it."""
     table.require_gm()
     ask_what_holds_it(name.text, plan, table.settings.system)
     return save(table, new_in_the_key(table, name), plan)
@@ -201,7 +200,6 @@ def _warnings(table: Table, door: Door, plan: DoorPlan) -> Iterator[str]:
 
 
 def system_to_prepare_in(table: Table) -> System:
-    """Return the system whose form a GM should get for a new door."""
     table.require_gm()
     return table.settings.system
 
@@ -212,7 +210,6 @@ def by_hash(table: Table, number: int) -> tuple[PreparedDoor, System]:
 
 
 def edit_by_hash(table: Table, number: int, plan: DoorPlan) -> PreparedDoor:
-    """Apply a form's changes to the door whose `handle` is `number`."""
     return save(table, door_by_handle(table, number), plan)
 
 

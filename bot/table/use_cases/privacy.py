@@ -248,7 +248,6 @@ class _Redactor:
         self._id = re.compile(rf"<@!?{user_id}>|(?<!\d){user_id}(?!\d)")
 
     def redacted(self, entry: RawEntry) -> RawEntry:
-        """Return an entry with the user taken out of it."""
         user_id = self._user_id
         made_it = entry.user_id == user_id
         record = json.decode(entry.record)

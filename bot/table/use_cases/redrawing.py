@@ -258,7 +258,6 @@ def _coming_to(table: Table, door: Door) -> Entry | None:
 
 
 def _state_after(record: Record) -> DoorState:
-    """Return how a record's card says that its door stands."""
     match record:
         case AttemptRecord(verdict=verdict) if verdict.opened:
             return DoorState.OPEN

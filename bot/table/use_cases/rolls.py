@@ -256,7 +256,6 @@ def _one_question(message: str, questions: list[Question]) -> Question:
 
 
 def nobody_can_roll(wanted: str, skipped: list[str]) -> str:
-    """Return the message that a party roll skipped everyone."""
     return f"Nobody can roll {wanted}. Skipped: {escape(listed(skipped), 1000)}."
 
 

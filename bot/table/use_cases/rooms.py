@@ -84,7 +84,6 @@ def _meant(table: Table, name: Name) -> str:
 
 
 def enter_by_handle(table: Table, handle: int) -> Outgoing:
-    """Move the party to the prepared room on a GM's button."""
     table.require_gm()
     return _enter(table, _room_by_handle(table, handle))
 
@@ -248,7 +247,6 @@ def describe(
 
 
 def first_page(table: Table, name: Name | None) -> Page[KeyLine]:
-    """Return the first page of the whole dungeon, or of the room called `name`."""
     table.require_gm()
     if name is None:
         return _page(table, 0, None)
@@ -259,7 +257,6 @@ def first_page(table: Table, name: Name | None) -> Page[KeyLine]:
 
 
 def page(table: Table, number: int, handle: int | None = None) -> Page[KeyLine]:
-    """Return a later page of the dungeon, or of the room that has this `handle`."""
     table.require_gm()
     return _page(table, number, None if handle is None else _room_by_handle(table, handle))
 

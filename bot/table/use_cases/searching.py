@@ -221,7 +221,6 @@ def _roll_each(
 
 
 def roll_names(table: Table) -> list[str]:
-    """Return what autocomplete offers for a party roll."""
     if table.settings.system is System.PERCENTILE:
         return ["listen", "traps", "search", "wisdom"]
     members = with_characters(table, party(table)[: limits.AT_ONCE])

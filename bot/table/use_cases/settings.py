@@ -41,7 +41,6 @@ def claim(table: Table) -> Seat:
 
 
 def add(table: Table, seat: Seat) -> None:
-    """Seat a user or a role as a GM."""
     _require_authority(table)
     if seat.id == table.caller.guild_id:
         raise Refusal("Seating everyone would show everyone the secrets. Pick a user or a role.")
@@ -124,7 +123,6 @@ def _threads_own_settings(table: Table, channel_id: int) -> TableSettings:
 
 
 def configure(table: Table, changes: Mapping[str, object]) -> SettingsShown:
-    """Apply a GM's changes to the table's settings, if any, and return how they now stand."""
     table.require_gm()
     units = table.settings.units
     if "channel" in changes:

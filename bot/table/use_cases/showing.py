@@ -66,7 +66,6 @@ def choices(table: Table) -> tuple[System, dict[int, str]]:
 
 
 def show(table: Table, name: Name) -> Outgoing:
-    """Show the table the GM's door called `name`."""
     table.require_gm()
     try:
         door = prepared_door(table, name)
@@ -80,14 +79,12 @@ def show(table: Table, name: Name) -> Outgoing:
 
 
 def show_by_handle(table: Table, handle: int) -> Outgoing:
-    """Show the table the door on a GM's button or menu."""
     door = door_by_handle(table, handle)
     _refuse_if_open(door)
     return _with_gms_card(table, show_door(table, door))
 
 
 def show_changed(table: Table, name: Name, plan: DoorPlan) -> Outgoing:
-    """Apply a plan to the GM's door called `name`, and show it to the table."""
     table.require_gm()
     door = prepared_door(table, name)
     warnings = prepared.save(table, door, plan).warnings

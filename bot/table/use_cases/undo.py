@@ -132,7 +132,6 @@ def _undoable(table: Table, actor_ids: Iterable[int], user_id: int | None) -> li
 
 
 def _made_by(ref: int, actions: list[_Action]) -> _Action | None:
-    """Return the one of `actions` that the interaction `ref` made, if any."""
     return next((action for action in actions if action[0].ref == ref), None)
 
 
@@ -295,5 +294,4 @@ def _at_another_door_since(table: Table, entry: Entry) -> bool:
 
 
 def _later_play(since: str) -> Refusal:
-    """Return the refusal to undo an entry, where `since` says what has happened after it."""
     return Refusal(f"That stands, because later play rests on it: {since} since.")

@@ -116,14 +116,12 @@ def approach_of(table: Table, context: AttemptContext) -> Approach:
 
 
 def construction_of(context: AttemptContext) -> Construction:
-    """Return the lock, bar and metalwork that hold the door being forced."""
     construction = context.door.construction
     assert construction is not None, "`needs` keeps forcing from any other door"
     return construction
 
 
 def _fatigue_of(context: AttemptContext) -> Fatigue:
-    """Return the actor's fatigue. A saved maximum outranks a typed one, since FP outlast a roll."""
     actor = context.actor
     maximum = actor.character.stats.fp if actor.character else None
     if maximum is None:
@@ -182,7 +180,6 @@ def _typed_helpers(table: Table, typed: tuple[int | Name, ...]) -> Helpers:
 
 
 def _member_named(members: list[Actor], name: Name) -> Actor:
-    """Return the one party member whom a name or mention means, or refuse."""
     names = [member.name for member in members]
     if user_id := mentioned(name):
         fitting = [member for member in members if member.user_id == user_id]

@@ -147,7 +147,6 @@ class Picking(SkillWay):
 
 
 def _has_a_lock_to_pick(door: Door) -> bool:
-    """Return whether a door can be picked. An undescribed door is taken to have a lock."""
     spec = door.spec
     if spec.construction:
         return spec.construction.lock is not None and spec.pick != "no"
