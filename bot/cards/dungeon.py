@@ -19,7 +19,7 @@ from bot.model.imports import (
 )
 from bot.model.plans import door_cells, door_warnings, feature_cells, feature_warnings
 from bot.model.results import KeyLine, Page, PreparedDoor, RoomReport, SecretsShown
-from bot.model.settings import Feature
+from bot.model.searches import Feature
 from bot.text import clip, escape, key, length, listed, name_hash, plural, quote, stamped, with_room
 
 _MOST_CHARACTERS = 4000

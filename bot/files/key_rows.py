@@ -9,7 +9,7 @@ from bot.errors import Refusal
 from bot.model.doors import DoorSpec, door_keys
 from bot.model.imports import DoorRow, DungeonFile, Place, Remark, RoomRow, SecretRow
 from bot.model.plans import PARTS, UNGRADED, DoorPlan
-from bot.model.settings import Feature
+from bot.model.searches import Feature
 from bot.model.traits import letters
 from bot.options.doors import DoorOptions, RoomOptions, SecretOptions, prose, rooms_in
 from bot.options.parsing.option import Option

@@ -12,7 +12,8 @@ from bot.errors import Refusal
 from bot.model import limits
 from bot.model.doors import DoorKeys, DoorSpec, Modifier, Room, door_keys
 from bot.model.plans import DoorPlan
-from bot.model.settings import Feature, TableSettings
+from bot.model.searches import Feature
+from bot.model.settings import TableSettings
 from bot.text import listed, quote
 from rules.gurps import Construction, Grade
 

@@ -9,7 +9,8 @@ from msgspec import structs
 
 from bot.errors import Question, Refusal
 from bot.model.doors import DoorSpec, Modifier, feat_at
-from bot.model.settings import Feature, System, TableSettings
+from bot.model.searches import Feature
+from bot.model.settings import System, TableSettings
 from bot.text import either, key, listed, quote
 from rules.gurps import Construction, Grade
 from rules.oldschool import Method, Searcher

@@ -10,8 +10,8 @@ from enum import IntEnum
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from bot.model.doors import Door, DoorState, Room
-from bot.model.searches import FindStatus, Note, Source
-from bot.model.settings import Feature, Seat, System, TableSettings
+from bot.model.searches import Feature, FindStatus, Note, Source
+from bot.model.settings import Seat, System, TableSettings
 from bot.model.sheet import Sheet
 from bot.model.views import GmView, PlayerView, Revealed
 from bot.model.ways import WayKey

@@ -12,6 +12,20 @@ ROOMLESS = 0
 """The id that stands for a table's one secret with no room."""
 
 
+class Feature(Struct, frozen=True):
+    """A secret that a search can find, with what makes it easier or harder."""
+
+    what: str | None = None
+    works: str | None = None
+    target: int | None = None
+    bonus: int = 0
+    method: Method = Method.PERCENTILE
+    """The method that `target` and `bonus` are counted in. They apply to no other."""
+    modifier: int = 0
+    """The modifier to a GURPS search."""
+    found: bool = False
+
+
 class SearchRoll(Struct, frozen=True):
     """One searcher's own roll, before it is judged against anything that is there."""
 

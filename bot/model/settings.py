@@ -87,17 +87,3 @@ def how_to_seat(claimable: bool) -> str:
     if claimable:
         return "`/gm claim` takes the seat."
     return "It holds an earlier GM's secrets, so a member with Manage Server must `/gm add` one."
-
-
-class Feature(Struct, frozen=True):
-    """A secret that a search can find, with what makes it easier or harder."""
-
-    what: str | None = None
-    works: str | None = None
-    target: int | None = None
-    bonus: int = 0
-    method: Method = Method.PERCENTILE
-    """The method that `target` and `bonus` are counted in. They apply to no other."""
-    modifier: int = 0
-    """The modifier to a GURPS search."""
-    found: bool = False

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.model.doors import Room
-from bot.model.settings import Feature
+from bot.model.searches import Feature
 from bot.store.doors import PREPARED
 from bot.store.sql import Repository, dump, first, load
 from bot.text import KeyedName, key

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from bot.model.results import Owed, Part
-from bot.model.settings import Feature, Seat, TableSettings
+from bot.model.searches import Feature
+from bot.model.settings import Seat, TableSettings
 from bot.store.sql import Repository, dump, load
 
 ANY_GM = 0  # In place of a user's id, for the GMs who are not known by name.

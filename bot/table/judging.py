@@ -9,8 +9,8 @@ from msgspec import structs
 
 from bot.model.doors import Door, Modifier
 from bot.model.rolls import DieRoll, GurpsRoll, Roll, roll_against
-from bot.model.searches import Find, FindStatus, Search, SearchRoll, Source
-from bot.model.settings import Feature, System
+from bot.model.searches import Feature, Find, FindStatus, Search, SearchRoll, Source
+from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.model.traits import NamedLevel
 from bot.store.people import Actor

@@ -9,8 +9,8 @@ from bot.errors import Refusal
 from bot.model import limits
 from bot.model.doors import Door, DoorState
 from bot.model.records import AttemptRecord, Entry, Record, RoomRecord, Visibility
-from bot.model.searches import Find, FindState, FindStatus, Note, Source
-from bot.model.settings import Feature, Tell
+from bot.model.searches import Feature, Find, FindState, FindStatus, Note, Source
+from bot.model.settings import Tell
 from bot.model.ways import WayKey
 from bot.store.discoveries import Discovery, Finder
 from bot.table.actors import is_a_gm

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from bot.model import limits
 from bot.model.doors import Door, DoorSpec, Modifier
 from bot.model.records import Tries
-from bot.model.settings import Feature
+from bot.model.searches import Feature
 from bot.model.sheet import Attack, Sheet
 from bot.model.ways import WayKey
 from bot.store import Store

@@ -14,7 +14,8 @@ from bot.files.dungeons import read_dungeon
 from bot.files.export import write_dungeon
 from bot.model.doors import DoorSpec, Modifier, Room, door_keys
 from bot.model.imports import Dungeon, DungeonFile, clashes
-from bot.model.settings import Feature, Seat
+from bot.model.searches import Feature
+from bot.model.settings import Seat
 from bot.store import Database
 from bot.table.table import Caller, Table
 from bot.table.use_cases import imports

@@ -19,7 +19,8 @@ from msgspec import defstruct, inspect
 
 from bot.model.doors import Condition, DoorSpec
 from bot.model.records import Record, Tries, UndoSnapshot
-from bot.model.settings import Feature, TableSettings
+from bot.model.searches import Feature
+from bot.model.settings import TableSettings
 from bot.model.sheet import Sheet
 from bot.store.schema import connect
 from rules.gurps import Fatigue

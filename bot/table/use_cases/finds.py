@@ -8,8 +8,7 @@ from bot.errors import Refusal
 from bot.model.doors import Door
 from bot.model.records import Entry, Visibility
 from bot.model.results import SOMEONE, Outgoing
-from bot.model.searches import ROOMLESS, FindState, FindStatus, Source
-from bot.model.settings import Feature
+from bot.model.searches import ROOMLESS, Feature, FindState, FindStatus, Source
 from bot.model.views import Told
 from bot.store.discoveries import Discovery, Finder
 from bot.table import knowledge

@@ -23,7 +23,8 @@ from bot.model.imports import (
     SecretRow,
 )
 from bot.model.plans import SEEN_ALREADY
-from bot.model.settings import Feature, TableSettings
+from bot.model.searches import Feature
+from bot.model.settings import TableSettings
 from bot.store.dungeon import RoomFeature, Things
 from bot.table.doors import party_knows
 from bot.table.table import Table

@@ -21,7 +21,8 @@ from bot.model.plans import (
     room_warnings,
 )
 from bot.model.results import PreparedDoor, SecretsShown
-from bot.model.settings import Feature, System, TableSettings
+from bot.model.searches import Feature
+from bot.model.settings import System, TableSettings
 from bot.store.dungeon import RoomFeature
 from bot.table.doors import (
     door_by_handle,
