@@ -3,7 +3,7 @@
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
-from functools import cached_property
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -37,6 +37,16 @@ def from_disk(typed: str) -> File:
         raise Mistyped(f"Cannot read {path}: {error.strerror}.") from None
 
 
+@lru_cache(maxsize=1)  # Every line typed needs them, and discord.py builds them afresh each time.
+def _options_by_command(
+    *commands: app_commands.Command[Any, ..., Any],
+) -> dict[str, dict[str, app_commands.Parameter]]:
+    return {
+        command.qualified_name: {option.display_name: option for option in command.parameters}
+        for command in commands
+    }
+
+
 class SimulatedTable:
     """A simcord server with a GM, Alice, Bob, a channel to play in and one for the GM alone."""
 
@@ -65,13 +75,10 @@ class SimulatedTable:
         in_the_tree = bot.tree.walk_commands()
         return [command for command in in_the_tree if isinstance(command, app_commands.Command)]
 
-    @cached_property
+    @property
     def commands(self) -> dict[str, dict[str, app_commands.Parameter]]:
         """Each command's options by name, under the command's full name."""
-        return {
-            command.qualified_name: {option.display_name: option for option in command.parameters}
-            for command in self.listed
-        }
+        return _options_by_command(*self.listed)
 
     def read(
         self,
