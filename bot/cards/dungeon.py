@@ -1,5 +1,6 @@
 """The GM's private lists of the dungeon, and the replies to `/door import` and `/door export`."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from discord import ButtonStyle
@@ -7,20 +8,12 @@ from msgspec import structs
 
 from bot.cards import prepared, words
 from bot.cards.card import Action, Button, Colour, Drawing, PrivateCard, fit, pager
-from bot.model.doors import DoorSpec, Room
-from bot.model.imports import (
-    BadCells,
-    Dungeon,
-    DungeonImported,
-    ImportChoice,
-    MustChoose,
-    Remark,
-    some_of,
-)
-from bot.model.plans import door_cells, door_warnings, feature_cells, feature_warnings
+from bot.model.doors import Room
+from bot.model.imports import Fate, ImportChoice, ImportReport, Kind, Outcome, Remark, some_of
+from bot.model.plans import door_cells, feature_cells
 from bot.model.results import KeyLine, Page, PreparedDoor, RoomReport, SecretsShown
 from bot.model.searches import Feature
-from bot.text import clip, escape, key, length, listed, name_hash, plural, quote, stamped, with_room
+from bot.text import clip, escape, key, length, name_hash, plural, quote, stamped, with_room
 
 _MOST_CHARACTERS = 4000
 _PROSE_LENGTHS = (2000, 300, 100, 40)
@@ -188,12 +181,12 @@ def _entry(name: str, facts: list[str], cells: Mapping[str, str], most: int) -> 
     return words.joined("\n", name, words.sentence(", ".join(facts)), *quoted)
 
 
-def imported(done: DungeonImported, ref: int) -> PrivateCard:
+def imported(done: ImportReport, ref: int) -> PrivateCard:
     """The card that says what an import did. `ref` is the interaction that made it.
 
     Its buttons enter the first room, and remove what is prepared but was not in the file.
     """
-    remarks = [*done.doubts, *_warnings(done)]
+    remarks = done.doubts
     distinct = _lines(_one_of_each(remarks))
     shown = distinct[:_WARNINGS_SHOWN]
     lines = [*_counts(done), _named("Not in the file", done.leftovers), *done.notes]
@@ -203,7 +196,9 @@ def imported(done: DungeonImported, ref: int) -> PrivateCard:
         if more := len(distinct) - len(shown):
             lines.append(f"… and {plural(more, 'more warning')}.")
         lines.append("The attached file lists them all.")
-        leftovers = [f"Not in the file: {with_room(name, room)}" for name, room in done.leftovers]
+        leftovers = [
+            f"Not in the file: {with_room(fate.name, fate.room)}" for fate in done.leftovers
+        ]
         file = "warnings.txt", "\n".join(_lines(remarks) + leftovers).encode()
     buttons = []
     if room := done.first_room:
@@ -214,7 +209,7 @@ def imported(done: DungeonImported, ref: int) -> PrivateCard:
         label = f"Remove the {len(done.leftovers):,} not in the file"
         buttons.append(Button(label, Action.MEANT, ref, ButtonStyle.danger))
     drawing = Drawing(
-        "Dungeon replaced" if done.replaced else "Dungeon imported",
+        "Dungeon replaced" if done.choice is ImportChoice.REPLACE else "Dungeon imported",
         lines,
         colour=Colour.SCREEN,
         footer="/door list shows the key, and /gm room takes the party into any room.",
@@ -222,17 +217,17 @@ def imported(done: DungeonImported, ref: int) -> PrivateCard:
     return PrivateCard(drawing=drawing, buttons=buttons, file=file)
 
 
-def must_choose(asked: MustChoose, ref: int) -> tuple[PrivateCard, list[ImportChoice]]:
+def must_choose(update: ImportReport, ref: int) -> tuple[PrivateCard, list[ImportChoice]]:
     """The question of what to do with a file, and what each of its buttons means."""
-    update = asked.update
     choices = list(ImportChoice)
-    if isinstance(update, DungeonImported):
-        lines = ["**Update** would leave the key like this:", *_counts(update)]
-        lines.append(_named("It would change", update.changed))
-    else:
+    if update.faults:
         choices.remove(ImportChoice.UPDATE)
-        lines = ["The file cannot update it:"]
-        lines += _lines(update.faults) if isinstance(update, BadCells) else [str(update)]
+        lines = ["The file cannot update it:", *_lines(update.faults)]
+    else:
+        altered = Outcome.CHANGED, Outcome.MOVED
+        changed = [fate for fate in update.fates if fate.outcome in altered]
+        lines = ["**Update** would leave the key like this:", *_counts(update)]
+        lines.append(_named("It would change", changed))
     opening = "A key is prepared here already, so nothing is imported yet."
     space = _MESSAGE_LENGTH - length(f"\n\n{_OTHER_CHOICES}")
     about_updating = fit([opening, *filter(None, lines)], space)
@@ -247,7 +242,7 @@ def leftovers_removed(count: int) -> PrivateCard:
     return PrivateCard(f"Removed {plural(count, 'thing')} that the file did not have.")
 
 
-def bad_cells(bad: BadCells) -> PrivateCard:
+def bad_cells(bad: ImportReport) -> PrivateCard:
     """The message that refuses an import and lists every error in the file."""
     opening = f"Nothing was imported. Mend {plural(len(bad.faults), 'thing')}, and import it again."
     lines = [*_lines(bad.faults), *bad.notes]
@@ -260,48 +255,30 @@ def bad_cells(bad: BadCells) -> PrivateCard:
     )
 
 
-def exported(dungeon: Dungeon, data: bytes, *, imports_whole: bool) -> PrivateCard:
+def exported(data: bytes, *, is_template: bool, imports_whole: bool) -> PrivateCard:
     """The message that carries an exported key, or the template if nothing is prepared."""
-    counts = [plural(len(dungeon.doors), "door"), plural(len(dungeon.secrets), "secret")]
-    if dungeon.rooms:
-        counts.append(plural(len(dungeon.rooms), "described room"))
-    if imports_whole:
-        advice = "Edit it in any spreadsheet, and `/door import` it again."
+    if is_template:
+        text = _TEMPLATE
+    elif imports_whole:
+        text = "This is your key. Edit it in any spreadsheet, and `/door import` it again."
     else:
-        advice = "It is too large for one `/door import`, so split it first."
-    text = _TEMPLATE if dungeon.is_empty else f"{listed(counts)}. {advice}"
+        text = "This is your key. It is too large for one `/door import`, so split it first."
     return PrivateCard(text, file=("dungeon.csv", data))
 
 
-def _counts(done: DungeonImported) -> Iterator[str]:
+def _counts(report: ImportReport) -> Iterator[str]:
     """Yield a line such as "Doors: 3 added, 1 changed" for each kind of thing that there is."""
-    by_title = {"Doors": done.doors, "Secrets": done.secrets, "Rooms described": done.rooms}
-    for title, counts in by_title.items():
-        kinds = {
-            "added": counts.added,
-            "changed": counts.changed,
-            "moved and started afresh": counts.moved,
-            "unchanged": counts.unchanged,
-            "kept, though not in the file": counts.kept,
-        }
-        phrases = [f"{count:,} {how}" for how, count in kinds.items() if count]
+    for kind in Kind:
+        counts = Counter(fate.outcome for fate in report.fates if fate.kind is kind)
+        phrases = [f"{counts[outcome]:,} {outcome}" for outcome in Outcome if outcome in counts]
         if phrases:
-            yield f"**{title}:** {', '.join(phrases)}."
+            yield f"**{kind}:** {', '.join(phrases)}."
 
 
-def _named(title: str, things: Sequence[tuple[str, str | None]]) -> str:
+def _named(title: str, fates: Sequence[Fate]) -> str:
     """A line that names the first few things with their rooms, or "" if there are none."""
-    labels = [quote(with_room(name, room)) for name, room in things]
+    labels = [quote(with_room(fate.name, fate.room)) for fate in fates]
     return f"**{title}:** {some_of(labels, _THINGS_NAMED)}." if labels else ""
-
-
-def _warnings(done: DungeonImported) -> Iterator[Remark]:
-    for place, thing in done.written:
-        if isinstance(thing, DoorSpec):
-            texts = door_warnings(thing, done.settings)
-        else:
-            texts = feature_warnings(thing, done.settings)
-        yield from (Remark(place, "", text) for text in texts)
 
 
 def _one_of_each(remarks: Sequence[Remark]) -> Iterator[Remark]:

@@ -16,7 +16,7 @@ from bot.dispatch.questions import CommandRunner
 from bot.dispatch.request import Request
 from bot.files import DUNGEON
 from bot.files.export import write_dungeon
-from bot.model.imports import BadCells, ImportChoice, MustChoose
+from bot.model.imports import ImportChoice
 from bot.options.commands import DungeonFileOptions
 from bot.options.doors import (
     AddOptions,
@@ -183,37 +183,26 @@ class Doors(Cog):
         """Import a file. After a question it is read again, so that no dungeon waits in memory."""
         await request.read(Table.require_gm)
         DUNGEON.refuse_if_oversized(file.size)
+        ref = request.caller.ref
+        questions = self.dispatcher.questions
         async with request.slow_work():
             dungeon = await DUNGEON.read(await request.download(file), file.filename)
             snapshot = await request.read(imports.snapshot)
-            try:
-                plan = await asyncio.to_thread(imports.plan_import, snapshot, dungeon, choice)
-            except BadCells as bad:
-                card = await asyncio.to_thread(dungeon_cards.bad_cells, bad)
-            except MustChoose as question:
-                card = await self._offer_choices(request, file, question)
+            plan = await asyncio.to_thread(imports.ImportPlan, snapshot, dungeon, choice)
+            report = plan.report
+            if plan.must_ask:
+                card, choices = await asyncio.to_thread(dungeon_cards.must_choose, report, ref)
+                answers = [partial(self._import, file, chosen) for chosen in choices]
+                questions.keep(request.caller, answers)
+            elif report.faults:
+                card = await asyncio.to_thread(dungeon_cards.bad_cells, report)
             else:
-                card = await self._apply_import(request, plan)
+                await request.write(imports.apply_import, plan)
+                if report.leftovers:
+                    remove = partial(self._remove_leftovers, ref, plan.leftovers.things())
+                    questions.keep(request.caller, [remove])
+                card = await asyncio.to_thread(dungeon_cards.imported, report, ref)
         await request.reply.private(card)
-
-    async def _offer_choices(
-        self, request: Request, file: Attachment, question: MustChoose
-    ) -> PrivateCard:
-        """Return the card that asks how to import a file, and keep what each answer will do."""
-        caller = request.caller
-        card, choices = await asyncio.to_thread(dungeon_cards.must_choose, question, caller.ref)
-        answers = [partial(self._import, file, choice) for choice in choices]
-        self.dispatcher.questions.keep(caller, answers)
-        return card
-
-    async def _apply_import(self, request: Request, plan: imports.ImportPlan) -> PrivateCard:
-        """Write an import, and return its report, which offers to remove what is left over."""
-        caller = request.caller
-        report = await request.write(imports.apply_import, plan)
-        if report.leftovers:
-            remove = partial(self._remove_leftovers, caller.ref, plan.leftovers)
-            self.dispatcher.questions.keep(caller, [remove])
-        return await asyncio.to_thread(dungeon_cards.imported, report, caller.ref)
 
     async def _remove_leftovers(self, imported: int, leftovers: Things, request: Request) -> None:
         """Delete what an import's card named as not in the file."""
@@ -228,7 +217,8 @@ class Doors(Cog):
             dungeon = await request.read(imports.export)
             data = await asyncio.to_thread(write_dungeon, dungeon)
         fits = len(data) <= DUNGEON.most_bytes
-        await request.reply.private(dungeon_cards.exported(dungeon, data, imports_whole=fits))
+        card = dungeon_cards.exported(data, is_template=dungeon.is_empty, imports_whole=fits)
+        await request.reply.private(card)
 
     @button(Action.DOOR)
     async def choose(self, request: Request, ref: int) -> None:

@@ -282,8 +282,7 @@ def _rooms_spelled_twice(dungeon: DungeonFile) -> Iterator[Remark]:
     """Yield a warning for each room that is another's name with punctuation after it."""
     rooms = dungeon.room_keys()
     named = [(row.place, room) for row in dungeon.doors for room in row.spec.room]
-    named += [(row.place, row.room) for row in dungeon.secrets]
-    named += [(row.place, row.name) for row in dungeon.rooms]
+    named += [(row.place, row.room) for row in dungeon.secrets + dungeon.rooms]
     for place, room in named:
         bare = room.rstrip(".:;!?")
         if bare != room and key(bare) in rooms:
@@ -292,7 +291,7 @@ def _rooms_spelled_twice(dungeon: DungeonFile) -> Iterator[Remark]:
 
 def _first_room(dungeon: DungeonFile) -> str | None:
     named = [(row.place.row, row.spec.room[0]) for row in dungeon.doors if row.spec.room][:1]
-    named += [(row.place.row, row.name) for row in dungeon.rooms[:1]]
+    named += [(row.place.row, row.room) for row in dungeon.rooms[:1]]
     if named:
         _, room = min(named, key=itemgetter(0))
         return room

@@ -7,8 +7,8 @@ from operator import itemgetter
 from typing import Any
 
 from bot.files.key_rows import COLUMNS, EXAMPLE, HELP, OF_A_DOOR, as_cell
-from bot.model.imports import Dungeon
 from bot.model.plans import door_cells, feature_cells
+from bot.table.use_cases.imports import Dungeon
 from bot.text import csv_bytes, natural_sort_key
 
 _WRITTEN = list(dict.fromkeys(["name", "room", "kind", *OF_A_DOOR, *COLUMNS]))
@@ -102,11 +102,11 @@ def _place_in_file(row: dict[str, str], line: bytes) -> tuple[Any, ...]:
 
 
 def _rows(dungeon: Dungeon) -> Iterator[dict[str, str]]:
-    for name, spec in dungeon.doors:
-        yield {"name": name} | door_cells(spec)
-    for room, feature in dungeon.secrets:
-        yield {"room": room, "feature": ""} | feature_cells(feature)
-    for described in dungeon.rooms:
+    for door in dungeon.doors.values():
+        yield {"name": door.name or ""} | door_cells(door.spec)
+    for secret in dungeon.secrets.values():
+        yield {"room": secret.room, "feature": ""} | feature_cells(secret.feature)
+    for described in dungeon.rooms.values():
         yield {"room": described.name, "text": described.text or "", "note": described.note or ""}
 
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from bot.errors import Refusal
 from bot.model.doors import DoorSpec, door_keys
-from bot.model.imports import DoorRow, DungeonFile, Place, Remark, RoomRow, SecretRow
-from bot.model.plans import PARTS, UNGRADED, DoorPlan
+from bot.model.imports import DoorRow, DungeonFile, Place, Remark, RoomRow
+from bot.model.plans import PARTS, DoorPlan
 from bot.model.searches import Feature
 from bot.model.traits import letters
 from bot.options.doors import DoorOptions, RoomOptions, SecretOptions, prose, rooms_in
@@ -77,6 +77,7 @@ _NEITHER = (
     "It needs a `name`, for a door, a `feature`, for a secret, "
     "or only a `room` with its `text` or `note`."
 )
+_UNGRADED = "With no grade, a lock, bar or portcullis is an average one in GURPS."
 _YES = ("yes", "y", "true", *_TICKS)
 _ABSENT = ("unlocked", "unbarred", "open")
 _PRESENT = {"lock": ("locked", "lock"), "metal": ("portcullis",), "bar": ("barred", "bar")}
@@ -212,8 +213,8 @@ def read_row(dungeon: DungeonFile, place: Place, cells: Mapping[str, str]) -> No
     row = _Row(place, cells)
     if row.says("name") or row.is_bad("name"):
         dungeon.doors += _door(row)
-        if row.ungraded and UNGRADED not in dungeon.notes:
-            dungeon.notes.append(UNGRADED)
+        if row.ungraded and _UNGRADED not in dungeon.notes:
+            dungeon.notes.append(_UNGRADED)
     elif row.says("feature") or row.is_bad("feature"):
         dungeon.secrets += _secret(row)
     elif besides_room := set(filter(row.says, cells)) - {"room"}:  # A room alone is a heading.
@@ -272,7 +273,7 @@ def _fields_set_by(row: _Row, plan: DoorPlan) -> set[str]:
     return fields
 
 
-def _secret(row: _Row) -> Iterator[SecretRow]:
+def _secret(row: _Row) -> Iterator[RoomRow]:
     """Yield the secret that a row describes, unless its room or feature cannot be read."""
     options = row.read(SecretOptions, OF_A_SECRET, "a secret")
     room = None
@@ -282,7 +283,7 @@ def _secret(row: _Row) -> Iterator[SecretRow]:
         given: dict[str, Any] = options.changes()
         fields = {name: given.get(name) for name in row.columns & Feature.__struct_fields__}
         fields["what"] = options.what
-        yield SecretRow(row.place, (room.key, key(options.what)), room.text, fields)
+        yield RoomRow(row.place, (room.key, key(options.what)), room.text, fields)
     elif not room and not row.is_bad("room"):
         row.fault("room", "A secret needs a room.")
 
@@ -293,5 +294,6 @@ def _room(row: _Row) -> Iterator[RoomRow]:
     if room := given.get("room"):
         if "," in room.text:
             row.fault("room", "A room's name has no comma. If this is a door, give it a `name`.")
-        fields = {name: prose(given.get(name)) for name in row.columns & {"text", "note"}}
-        yield RoomRow(row.place, room.key, room.text, fields)
+        columns = row.columns & {"text", "note"}
+        fields: dict[str, Any] = {name: prose(given.get(name)) for name in columns}
+        yield RoomRow(row.place, (room.key, ""), room.text, fields)

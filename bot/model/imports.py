@@ -1,20 +1,19 @@
-"""A dungeon's key on its way from a file or to one, and matching its rows to prepared doors."""
+"""A dungeon's key on its way from a file, and matching its rows to prepared doors."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from enum import Enum, auto
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.doors import DoorKeys, DoorSpec, Modifier, Room, door_keys
+from bot.model.doors import DoorKeys, DoorSpec, Modifier, door_keys
 from bot.model.plans import DoorPlan
-from bot.model.searches import Feature
-from bot.model.settings import TableSettings
-from bot.text import listed, quote
+from bot.text import key, listed, quote
 from rules.gurps import Construction, Grade
 
 
@@ -58,12 +57,6 @@ class DoorRow(Struct, frozen=True):
     may_be_a_room: bool = False
     """Whether its sheet looks like a list of rooms, so that the row may only update a door."""
 
-    def keys_after(self, before: DoorKeys) -> DoorKeys:
-        """Return the keys that a stored door has once this row is applied to it."""
-        rooms = self.keys if "room" in self.fields else before
-        back = self.keys.back if "back" in self.fields else before.back
-        return DoorKeys(self.keys.name, back, rooms.room, rooms.other_room)
-
     def plan(self, before: DoorSpec) -> DoorPlan:
         """Return the changes that this row makes to a door whose spec is now `before`.
 
@@ -80,32 +73,22 @@ class DoorRow(Struct, frozen=True):
         return DoorPlan(self.whole, self.parts, changes)
 
 
-class SecretRow(Struct, frozen=True):
-    """A room's secret as one row of a file describes it."""
+class RoomRow(Struct, frozen=True):
+    """A room's description, or a secret in a room, as one row of a file gives it."""
 
     place: Place
     key: tuple[str, str]
-    """The keys of its room's name and of what there is to find."""
+    """The keys of the room's name and of what there is to find. A description has "" for that."""
     room: str
     fields: dict[str, int | str | None]
-    """The row's values, by the names of `Feature`'s fields."""
-
-
-class RoomRow(Struct, frozen=True):
-    """A room's description as one row of a file gives it."""
-
-    place: Place
-    key: str
-    name: str
-    fields: dict[str, str | None]
-    """Its `text` and `note`, where the file has a column for them."""
+    """The values that the file has a column for, by the names of `Room`'s or `Feature`'s fields."""
 
 
 class DungeonFile(Struct):
     """Everything that the child process read from a dungeon file."""
 
     doors: list[DoorRow] = []
-    secrets: list[SecretRow] = []
+    secrets: list[RoomRow] = []
     rooms: list[RoomRow] = []
     faults: list[Remark] = []
     doubts: list[Remark] = []
@@ -115,8 +98,7 @@ class DungeonFile(Struct):
 
     def room_keys(self) -> set[str]:
         of_doors = {room for row in self.doors for room in rooms_of(row.keys)}
-        of_secrets = {row.key[0] for row in self.secrets}
-        return of_doors | of_secrets | {row.key for row in self.rooms}
+        return of_doors | {row.key[0] for row in self.secrets + self.rooms}
 
 
 class ImportChoice(Enum):
@@ -127,81 +109,53 @@ class ImportChoice(Enum):
     APART = auto()  # All of it is added, in rooms of its own.
 
 
-class BadCells(Refusal):
-    """The refusal of an import, with every error that was found in the file."""
+class Kind(StrEnum):
+    """The kinds of thing in a key, by their titles in the report of an import."""
 
-    def __init__(self, faults: Sequence[Remark], notes: Sequence[str]) -> None:
-        super().__init__("Nothing was imported.")
-        self.faults = faults
-        self.notes = notes
-
-
-@dataclass(frozen=True, slots=True)
-class Counts:
-    """How many doors, secrets or rooms an import added, changed and left alone."""
-
-    rows: int
-    """How many the file has."""
-    written: int
-    changed: int
-    kept: int
-    """How many were prepared already and are not in the file."""
-    moved: int = 0
-    """How many doors went to other rooms, and so start afresh."""
-
-    @property
-    def added(self) -> int:
-        return self.written - self.changed - self.moved
-
-    @property
-    def unchanged(self) -> int:
-        return self.rows - self.written
+    DOORS = "Doors"
+    SECRETS = "Secrets"
+    ROOMS = "Rooms described"
 
 
-@dataclass(frozen=True, slots=True)
-class DungeonImported:
-    """The outcome of an import, with each door and secret that it wrote."""
+class Outcome(StrEnum):
+    """What an import can do with a door, a secret or a room, in the words of its report."""
 
-    doors: Counts
-    secrets: Counts
-    rooms: Counts
-    written: Sequence[tuple[Place, DoorSpec | Feature]]
-    settings: TableSettings
-    doubts: Sequence[Remark]
-    notes: Sequence[str]
-    changed: Sequence[tuple[str, str | None]]
-    """The name and room of each prepared thing that the file changes."""
-    leftovers: Sequence[tuple[str, str | None]]
-    """The name and room of each thing that is prepared and is not in the file."""
-    of_the_party: str | None
-    """A warning about what the import means for the party."""
-    first_room: str | None
+    ADDED = "added"
+    CHANGED = "changed"
+    MOVED = "moved and started afresh"
+    UNCHANGED = "unchanged"
+    KEPT = "kept, though not in the file"
+
+
+class Fate(NamedTuple):
+    """What an import does with one thing, and the name and room by which the GM knows that."""
+
+    kind: Kind
+    outcome: Outcome
+    name: str
+    room: str | None
+
+
+@dataclass(slots=True)
+class ImportReport:
+    """What an import does or would do, for the GM. With any `faults`, it cannot be made."""
+
+    choice: ImportChoice
+    faults: list[Remark]
+    doubts: list[Remark]
+    notes: list[str]
+    fates: list[Fate] = field(default_factory=list)
+    first_room: str | None = None
     """The room to offer, unless the party is already in one of the file's."""
-    replaced: bool
-
-
-class MustChoose(Refusal):
-    """The file would alter what is prepared, so the GM must make an `ImportChoice`."""
-
-    def __init__(self, update: DungeonImported | Refusal) -> None:
-        super().__init__("Nothing was imported.")
-        self.update = update
-        """What an update would do, or why there can be none."""
-
-
-@dataclass(frozen=True, slots=True)
-class Dungeon:
-    """Everything that is prepared at a table, as it is exported."""
-
-    doors: Sequence[tuple[str, DoorSpec]]
-    """Each door's name and spec."""
-    secrets: Sequence[tuple[str, Feature]]
-    """Each secret's room, and the secret."""
-    rooms: Sequence[Room]
+    of_the_party: str | None = None
+    """A warning about what the import means for the party."""
 
     @property
-    def is_empty(self) -> bool:
-        return not (self.doors or self.secrets or self.rooms)
+    def leftovers(self) -> list[Fate]:
+        """What an update's file leaves out, which the GM may then remove."""
+        if self.choice is not ImportChoice.UPDATE:
+            return []
+        return [fate for fate in self.fates if fate.outcome is Outcome.KEPT]
 
 
 def some_of(names: Iterable[str], most: int) -> str:
@@ -295,28 +249,20 @@ def _with_prefix(file: DungeonFile, prefix: str) -> DungeonFile:
             raise Refusal("A room's name is too long to put a letter before. Shorten it.")
         return prefix + room
 
-    def keyed(room: str) -> str:
-        return prefix.lower() + room
-
     def door(row: DoorRow) -> DoorRow:
-        room_keys = (keyed(room) for room, _ in row.keys.sides if room)
-        keys = DoorKeys(row.keys.name, row.keys.back, *room_keys)
         inside = named(row.spec.inside) if row.spec.inside else None
         spec = structs.replace(row.spec, room=tuple(map(named, row.spec.room)), inside=inside)
-        return structs.replace(row, keys=keys, spec=spec)
+        return structs.replace(row, keys=door_keys(row.name, spec), spec=spec)
 
-    def secret(row: SecretRow) -> SecretRow:
-        room_key, what_key = row.key
-        return structs.replace(row, key=(keyed(room_key), what_key), room=named(row.room))
-
-    def room(row: RoomRow) -> RoomRow:
-        return structs.replace(row, key=keyed(row.key), name=named(row.name))
+    def in_room(row: RoomRow) -> RoomRow:
+        room = named(row.room)
+        return structs.replace(row, key=(key(room), row.key[1]), room=room)
 
     return structs.replace(
         file,
         doors=list(map(door, file.doors)),
-        secrets=list(map(secret, file.secrets)),
-        rooms=list(map(room, file.rooms)),
+        secrets=list(map(in_room, file.secrets)),
+        rooms=list(map(in_room, file.rooms)),
         first_room=named(file.first_room) if file.first_room else None,
         notes=[*file.notes, f"Its rooms' names now start with `{prefix.strip()}`."],
     )

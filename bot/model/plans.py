@@ -19,8 +19,6 @@ _BLANK = DoorSpec()
 PARTS = ("lock", "metal", "bar")
 _HOLD_IT_SHUT = ("modifier", "target", "base")
 _PENALTY = "For a GURPS penalty, use `modifier`."
-SEEN_ALREADY = "The party has seen it already. `/door reset` conceals it again."
-UNGRADED = "With no grade, a lock, bar or portcullis is an average one in GURPS."
 _GRADE_A_FEAT = "Here every grade is alike: use `base` or `target`."
 _BEST_BONUS = 3
 _HOLDING_WORDS = [
@@ -58,8 +56,6 @@ class DoorPlan:
     """Changes to the lock, metal or bar."""
     fields: Mapping[str, object] = field(default_factory=dict)
     """Changes to the rest of the spec, by name."""
-    ungraded: bool = False
-    """Whether the GM said only that it is locked, and the average grade is our guess."""
 
     def applied_to(self, spec: DoorSpec, units: Method | None) -> DoorSpec:
         """Return `spec` with these changes made, and any new modifiers marked as in `units`."""

@@ -217,14 +217,13 @@ class DoorOptions(Options):
         if kind is None:
             if self.stuck is False:
                 fields["plain"] = True
-            lock_has_no_grade = key(self.typed.get("lock", "")) == "yes"
-            return DoorPlan(None, parts, fields, ungraded=lock_has_no_grade)
+            return DoorPlan(None, parts, fields)
         fields["plain"] = kind == "plain"
         fields["opening"] = kind == "opening"
         if not isinstance(kind, Task):
             return DoorPlan(Construction(), {}, fields)
         bar = parts if barred_as_well else {}
-        return DoorPlan(CONSTRUCTIONS[kind], bar, fields, ungraded=kind is Task.LOCKED)
+        return DoorPlan(CONSTRUCTIONS[kind], bar, fields)
 
     def _fields(self) -> dict[str, Any]:
         """The values that were given for the fields of a `DoorSpec`. None clears one."""

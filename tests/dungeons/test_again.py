@@ -162,8 +162,6 @@ async def test_the_reply_says_when_the_file_leaves_the_partys_room_behind(seated
     game = seated
     await game.press(game.gm, await upload(game, KEEP), "Start")
     assert "The party" not in (await upload(game, KEEP.replace("Cold", "Damp"))).text
-    answer = await upload(game, KEEP.replace('"1, 2"', '"1, 5"'))
-    assert "The party sees new doors in `1` once" in answer.text
     answer = await upload(game, KEEP.replace("1", "Porch"))
     assert "The party is in `1`, which is not in the file" in answer.text
     (room,) = (await game.press(game.gm, answer, "Start in Porch")).public
@@ -205,7 +203,7 @@ async def test_a_column_headed_secret_door_conceals_it(seated):
 async def test_concealing_a_door_that_the_party_has_seen_is_warned_of(seated):
     await seated.press(seated.gm, await upload(seated, KEEP), "Start")
     answer = await upload(seated, "name,concealed\nOak door,yes\nHatch,yes")
-    assert "Row 2, `concealed`: The party has seen it already. `/door reset`" in answer.text
+    assert "Row 2: The party has seen it already. `/door reset`" in answer.text
     assert answer.text.count("⚠️") == 1
     assert "more" not in answer.text
 

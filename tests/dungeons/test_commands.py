@@ -13,7 +13,6 @@ from bot.model.imports import ImportChoice
 from bot.options.doors import DoorOptions, SecretOptions
 from bot.table.table import Caller, Table
 from bot.table.use_cases import imports
-from bot.table.use_cases.imports import plan_import
 from tests.dungeons.files import (
     CASE,
     EXAMPLE,
@@ -89,7 +88,7 @@ async def test_a_trap_stays_disarmed_until_the_file_takes_it_away(seated):
         shown = await game.type(game.gm, f"/door show name:{name}")
         await game.press(game.gm, await game.press(game.gm, shown.public[0], "GM view"), "Disarmed")
     reworded = await upload(game, "name,trap,note\nA,A pit,Deep\nB,,")
-    assert "Row 2, `trap`: The trap stays disarmed" in reworded.text
+    assert "Row 2: The trap stays disarmed" in reworded.text
     await upload(game, "name,trap\nB,Darts")
     first, second = (await game.type(game.gm, "/door list")).description.split("\n🚪")
     assert ("disarmed" in first, "disarmed" in second) == (True, False)
@@ -245,7 +244,7 @@ async def test_an_import_does_not_write_over_play_that_came_while_it_was_planned
         return Table(store, Caller(1, 0, game.channel.id, game.gm.id, "GM"), None)
 
     snapshot = await database.read(lambda store: imports.snapshot(table(store)))
-    plan = plan_import(snapshot, file, ImportChoice.UPDATE)
+    plan = imports.ImportPlan(snapshot, file, ImportChoice.UPDATE)
     await game.type(game.gm, "/door open name:Oak announce:yes")
     with pytest.raises(Refusal, match="changed just then"):
         await database.write(lambda store: imports.apply_import(table(store), plan))

@@ -237,7 +237,7 @@ def test_a_real_watabou_dungeon_keeps_its_doors_notes_and_rooms(path):
         sum(bool(it.concealed) for it in specs),
         sum(bool(it.construction.bar) for it in specs),
     ] == [types[each] for each in (1, 4, 5, 6, 7)]
-    notes = {row.name: row.fields["note"] for row in file.rooms}
+    notes = {row.room: row.fields["note"] for row in file.rooms}
     assert all(note["text"] in notes[note["ref"]] for note in source["notes"])
     wide = sum(min(it["w"], it["h"]) > 1 for it in source["rects"])
     narrow_with_a_note = sum(

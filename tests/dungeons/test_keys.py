@@ -45,10 +45,9 @@ async def test_what_holds_a_door_as_keys_say_it(seated, cells, meant):
 
 
 @pytest.mark.parametrize("line", ["name:Oak kind:locked", "name:Oak lock:yes"])
-async def test_a_typed_lock_with_no_grade_is_average_and_the_reply_says_so(seated, line):
+async def test_a_typed_lock_with_no_grade_is_average(seated, line):
     answer = await seated.type(seated.gm, f"/door add {line}")
     assert "Average lock" in answer.text
-    assert "With no grade" in answer.text
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,15 @@ from hypothesis import strategies as st
 
 from bot.files.dungeons import read_dungeon
 from bot.files.export import write_dungeon
-from bot.model.doors import DoorSpec, Modifier, Room, door_keys
-from bot.model.imports import Dungeon, DungeonFile, clashes
+from bot.model.doors import Door, DoorSpec, Modifier, Room, door_keys
+from bot.model.imports import DungeonFile, clashes
 from bot.model.searches import Feature
 from bot.model.settings import Seat
 from bot.store import Database
+from bot.store.dungeon import RoomFeature
 from bot.table.table import Caller, Table
 from bot.table.use_cases import imports
-from bot.table.use_cases.imports import plan_import
+from bot.table.use_cases.imports import Dungeon, ImportPlan
 from bot.text import key, tidy
 from rules.gurps import Construction, Grade
 from tests.dungeons.files import rows_of
@@ -90,10 +91,26 @@ def can_be_told_apart(doors):
     return not any(clashes([door_keys(*door) for door in doors]))
 
 
+def dungeon_of(doors, secrets, rooms):
+    return Dungeon(
+        {door_keys(name, spec): Door(1, spec, name) for name, spec in doors},
+        {(key(room), key(it.what)): RoomFeature(1, room, it) for room, it in secrets},
+        {key(room.name): room for room in rooms},
+    )
+
+
+def contents(dungeon):
+    return (
+        {(door.name, door.spec) for door in dungeon.doors.values()},
+        {(secret.room, secret.feature) for secret in dungeon.secrets.values()},
+        set(dungeon.rooms.values()),
+    )
+
+
 described = st.builds(Room, rooms, maybe(texts), maybe(texts)).filter(lambda it: it.text or it.note)
 features = st.builds(Feature, texts, maybe(texts), maybe(numbers), numbers, modifier=numbers)
 random_dungeons = st.builds(
-    Dungeon,
+    dungeon_of,
     st.lists(st.tuples(texts | st.just("Iron door"), specs()), min_size=1, max_size=4).filter(
         can_be_told_apart
     ),
@@ -109,8 +126,8 @@ def imported_twice(store, data):
     table = Table(store, visit, None)
     file = msgspec.json.decode(msgspec.json.encode(read_dungeon(data, "")), type=DungeonFile)
     assert not file.faults
-    imports.apply_import(table, plan_import(imports.snapshot(table), file))
-    assert not plan_import(imports.snapshot(table), file).written.names()
+    imports.apply_import(table, ImportPlan(imports.snapshot(table), file, None))
+    assert ImportPlan(imports.snapshot(table), file, None).written.is_empty
     return imports.export(table)
 
 
@@ -121,8 +138,7 @@ def test_export_import_and_export_again_gives_the_same_file():
     def check(dungeon):
         data = write_dungeon(dungeon)
         again = asyncio.run(database.read(lambda store: imported_twice(store, data)))
-        assert (set(again.doors), set(again.secrets)) == ({*dungeon.doors}, {*dungeon.secrets})
-        assert set(again.rooms) == set(dungeon.rooms)
+        assert contents(again) == contents(dungeon)
         assert write_dungeon(again) == data
         for cell in (cell for row in rows_of(data.decode("utf-8-sig")) for cell in row):
             assert not cell.startswith((*"=+-@",)) or cell[1:].isdigit()

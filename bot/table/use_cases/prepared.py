@@ -12,8 +12,6 @@ from bot.model import limits
 from bot.model.doors import Condition, Door, DoorSpec
 from bot.model.params import Name
 from bot.model.plans import (
-    SEEN_ALREADY,
-    UNGRADED,
     DoorPlan,
     ask_what_holds_it,
     door_warnings,
@@ -57,8 +55,16 @@ def within_bounds(table: Table) -> Iterator[None]:
     yield
     if outline.size(table.id) > allowed:
         raise Refusal(TOO_WORDY)
-    if table.store.rooms.count(table.id) > limits.ROOMS:
-        raise Refusal(f"The limit is {limits.ROOMS:,} rooms that have a `text` or a `note`.")
+    for repository, most, what in (
+        (table.store.doors, limits.DOORS, "doors"),
+        (table.store.features, limits.SECRETS, "secrets"),
+        (table.store.rooms, limits.ROOMS, "described rooms"),
+    ):
+        if (count := repository.count(table.id)) > most:
+            raise Refusal(
+                f"That would make {count:,} {what} here, and the limit is {most:,}. "
+                "Remove those that are done with."
+            )
     if room := outline.room_with_over(table.id, limits.IN_A_ROOM):
         raise Refusal(
             f"The limit is {limits.IN_A_ROOM} doors and secrets in one room, "
@@ -73,16 +79,10 @@ def add(table: Table, name: Name, plan: DoorPlan) -> PreparedDoor:
 
 
 def new_in_the_key(table: Table, name: Name) -> Door:
-    """Return a new prepared door, not yet saved, or refuse if the key is full."""
-    _refuse_if_full(table)
+    """Return a new prepared door, which is not yet saved."""
     if len(name.text) > limits.NAME:  # `/door show` also reads labels, which may be longer.
         raise Refusal(f"`name` is too long: the limit is {limits.NAME} characters.")
     return Door(table.id, NEW, name.text)
-
-
-def _refuse_if_full(table: Table) -> None:
-    if table.store.doors.count(table.id) >= limits.DOORS:
-        raise Refusal(f"The limit is {limits.DOORS:,} prepared doors. `/door remove` makes room.")
 
 
 def edit(table: Table, name: Name, plan: DoorPlan, rename: Name | None) -> PreparedDoor:
@@ -92,7 +92,6 @@ def edit(table: Table, name: Name, plan: DoorPlan, rename: Name | None) -> Prepa
     """
     door = _gms_door(table, name)
     if rename and door.spec.improvised:
-        _refuse_if_full(table)
         door.spec = structs.replace(door.spec, improvised=False)
     if rename and side_called(door, name) == 1:
         plan = replace(plan, fields={"back": rename.text, **plan.fields})
@@ -165,12 +164,6 @@ def set_spec(door: Door, spec: DoorSpec, named_parts: Collection[str] = ()) -> N
     door.spec = spec
 
 
-def trap_stays(door: Door) -> str:
-    """Return the warning that rewording a trap has not set it again."""
-    was = "sprung" if door.condition.sprung else "disarmed"
-    return f"The trap stays {was}. `/door reset` sets it again."
-
-
 def save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
     """Apply a plan to a door, save it, and return it with any warnings for the GM."""
     set_spec(door, plan.applied_to(door.spec, table.settings.units), plan.named_parts)
@@ -184,20 +177,20 @@ def save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
     with within_bounds(table):
         table.store.doors.save_spec(door)
     table.store.doors.save_condition(door)
-    return replace(door_for_gms(table, door), warnings=tuple(_warnings(table, door, plan)))
-
-
-def _warnings(table: Table, door: Door, plan: DoorPlan) -> Iterator[str]:
-    """Yield what a GM may not expect of a door that a plan has just changed."""
-    yield from door_warnings(door.spec, table.settings)
-    if plan.fields.get("concealed") and party_knows(door):
-        yield SEEN_ALREADY
-    if plan.fields.get("trap") and not door.trap:
-        yield trap_stays(door)
-    if plan.ungraded and table.settings.system is System.GURPS:
-        yield f"{UNGRADED} `lock` gives it another."
+    warnings = list(warnings_after(door, plan, table.settings))
     if plan.fields.get("room"):
-        yield from room_warnings(door.spec.room, partial(table.store.outline.room, table.id))
+        warnings += room_warnings(door.spec.room, partial(table.store.outline.room, table.id))
+    return replace(door_for_gms(table, door), warnings=tuple(warnings))
+
+
+def warnings_after(door: Door, plan: DoorPlan, settings: TableSettings) -> Iterator[str]:
+    """Yield what a GM may not expect of a door that a plan has just changed."""
+    yield from door_warnings(door.spec, settings)
+    if plan.fields.get("concealed") and party_knows(door):
+        yield "The party has seen it already. `/door reset` conceals it again."
+    if plan.fields.get("trap") and not door.trap:
+        was = "sprung" if door.condition.sprung else "disarmed"
+        yield f"The trap stays {was}. `/door reset` sets it again."
 
 
 def system_to_prepare_in(table: Table) -> System:
@@ -258,8 +251,6 @@ def set_in_room(
         features.delete(secret.id)
     elif what or changes:
         secret = _secret_meant(table, room, what)
-        if secret is None and features.count(table.id) >= limits.SECRETS:
-            raise Refusal(f"The limit is {limits.SECRETS:,} secrets in rooms.")
         changed = _amended_and_named(table, secret.feature if secret else None, what, changes)
         secret = secret or RoomFeature(table.id, room.text, changed)
         secret.feature = changed
