@@ -221,18 +221,16 @@ def _gm_fields(entry: GmEntry, own: Sequence[Field]) -> list[Field]:
     if entry.door and isinstance(view, DoorShown | Told):
         return fields  # The door's own card has its trap and its note.
     set_trap = entry.door.door.trap if entry.door else None
-    if set_trap and not (entry.trap or _found_a_trap(view)):
+    if set_trap and not (entry.trap or _sought_a_trap(view)):
         fields.append(words.passage("Trap, still set", set_trap))
     if entry.note:
         fields.append(words.passage("Your note", entry.note))
     return fields
 
 
-def _found_a_trap(view: View) -> bool:
+def _sought_a_trap(view: View) -> bool:
     search = _detail(view)
-    if not isinstance(search, Search):
-        return False
-    return any(find.found and find.source is Source.TRAP for find in search.finds)
+    return isinstance(search, Search) and search.finds[0].source is Source.TRAP
 
 
 def _gm_rows(entry: GmEntry) -> _Rows:

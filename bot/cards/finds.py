@@ -49,8 +49,10 @@ def title(source: Source, status: FindStatus) -> str:
     return f"{found}, not told yet" if status.state is FindState.WAITING else found
 
 
-def works_title(status: FindStatus) -> str:
-    return f"How it works ({'told' if status.explained else 'still secret'})"
+def how_it_works(status: FindStatus, most: int) -> str:
+    """The GM's line on how a find works, with that text cut to `most` characters."""
+    known = "told" if status.explained else "still secret"
+    return f"> How it works ({known}): {escape(status.works or '', most)}"
 
 
 def button_rows(search: Search, ref: int) -> list[list[Button]]:

@@ -112,7 +112,7 @@ def _find_lines(find: WaitingFind) -> Iterator[str]:
     if find.stops:
         yield "-# While this waits, it stops anyone who tries to get past, and the table is told."
     if status.works:
-        yield f"> {finds.works_title(status)}: {escape(status.works, 200)}"
+        yield finds.how_it_works(status, 200)
 
 
 def _who_knows(knowledge: Sequence[Knowledge]) -> Iterator[str]:

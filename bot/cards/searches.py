@@ -100,25 +100,15 @@ def _for_the_table(search: OpenSearch, phrase: str) -> Drawing:
 def _for_the_gm(search: Search, phrase: str) -> Drawing:
     """Draw a search with its finds first, since the GM must act on them."""
     first = search.finds[0]
-    several = len(search.finds) > 1
     if search.party:
         drawing = _party(search)
-    elif several:
-        drawing = _against_several(search, phrase)
     else:
         drawing = _judged(search.searchers[0], first.rolls[0], phrase, first.bonus)
-    if several:
-        fields = [_numbered_find(search, find, n) for n, find in enumerate(search.finds, 1)]
-    else:
-        fields = _only_find(first)
+    fields = [_find_field(search, find, number) for number, find in enumerate(search.finds, 1)]
     fields += drawing.fields
-    if first.unapplied and not several:
-        fields.append(Field("Secret numbers", _unapplied(first), inline=False))
     if search.skipped:
-        heading = "Skipped"
-        if search.wanted:
-            heading += f" for want of {words.name(listed(search.wanted, 'or'))}"
-        fields.append(words.passage(heading, ", ".join(search.skipped)))
+        reason = f" for want of {words.name(listed(search.wanted, 'or'))}" if search.wanted else ""
+        fields.append(words.passage(f"Skipped{reason}", ", ".join(search.skipped)))
     footer = drawing.footer
     if search.more:
         footer = f"{plural(search.more, 'more thing')} turned up: see /gm room."
@@ -136,66 +126,40 @@ def _judged(searcher: SearchRoll, roll: Roll, phrase: str, secret_modifier: int 
     return Drawing(title, lines, chances.judged_fields(roll), verdict_colour(roll.success))
 
 
-def _against_several(search: Search, phrase: str) -> Drawing:
-    """Draw one roll that was judged against several hidden things."""
-    searcher = search.searchers[0]
-    count = len([find for find in search.finds if find.found]) + search.more
-    things = plural(count, "thing") if count else "nothing"
-    return replace(
-        _judged(searcher, _best_rolls(search)[0], phrase),
-        lines=[words.outcome(f"found {things}", success=count > 0), _working(searcher)],
-        fields=chances.own_fields(searcher.roll),
-    )
-
-
 def _party(search: Search) -> Drawing:
     """Draw a search by the whole party for the GM, with a line for each searcher."""
-    rolls = _best_rolls(search)
     lines = []
-    for searcher, roll in zip(search.searchers, rolls, strict=True):
+    for searcher, roll in zip(search.searchers, _best_rolls(search), strict=True):
         skill = "" if isinstance(roll, DieRoll) else f" ({next(iter(searcher.terms))})"
         result = "**succeeds**" if roll.success else "misses"
         lines.append(f"{escape(searcher.who, 40)}{skill}: {chances.against(roll)}, {result}")
     terms = {"modifier": search.searchers[0].terms.get("modifier", 0)}
-    if len(search.finds) == 1:
-        terms |= _secret_term(search.finds[0].bonus)
     lines.append(f"-# {words.working('One roll each', terms)}")
-    tests = all(isinstance(roll, DieRoll) and roll.chance.method is Method.TEST for roll in rolls)
-    if tests and search.door is None:
-        title = "Wisdom Test for the party"
-    else:
-        title = _title("The party", _party_phrase(search))
+    title = _title("The party", _party_phrase(search))
     colour = verdict_colour(any(find.found for find in search.finds))
     untold = any(find.status.state is FindState.WAITING for find in search.finds)
     footer = "A note posts a My result button for everyone, naming nobody." if untold else ""
     return Drawing(title, lines, colour=colour, footer=footer)
 
 
-def _only_find(find: Find) -> list[Field]:
-    """The fields about the one thing that a search could find, if it did."""
-    if not find.found:
-        return []
+def _find_field(search: Search, find: Find, number: int) -> Field:
+    """The field about one thing that a search could find, numbered if there were several."""
     status = find.status
-    title = finds.title(find.source, status)
-    if not status.what:
-        nothing = _NOTHING.get(find.source, "Nothing is prepared here.")
-        return [Field(title, f"{nothing} You may make something up.", inline=False)]
-    fields = [words.passage(title, status.what)]
-    if status.works:
-        fields.append(words.passage(finds.works_title(status), status.works))
-    return fields
-
-
-def _numbered_find(search: Search, find: Find, number: int) -> Field:
-    """The field about one of several things that a search could find."""
-    status = find.status
-    lines = [f"**{escape(status.what or 'Nothing is named', 300)}**"]
-    if find.found and status.works:
-        lines.append(f"> {finds.works_title(status)}: {escape(status.works, 300)}")
-    small_print = f"-# {_how_it_went(search, find)}."
-    lines.append(f"{small_print} {_unapplied(find)}" if find.unapplied else small_print)
+    several = len(search.finds) > 1
     title = finds.title(find.source, status) if find.found else "Not found"
-    return Field(f"{number}. {title}", "\n".join(lines), inline=False)
+    if status.what:
+        lines = [f"**{escape(status.what, 400)}**"]
+    else:
+        nothing = _NOTHING.get(find.source, "Nothing is prepared here.")
+        lines = [f"{nothing} You may make something up." if find.found else nothing]
+    if find.found and status.works:
+        lines.append(finds.how_it_works(status, 400))
+    if several or search.party:
+        lines.append(f"-# {_how_it_went(search, find)}.")
+    if find.unapplied:
+        units = f"the {find.other_units} method" if find.other_units else "GURPS"
+        lines.append(f"-# Not used: its numbers were set for {units}.")
+    return Field(f"{number}. {title}" if several else title, "\n".join(lines), inline=False)
 
 
 def _how_it_went(search: Search, find: Find) -> str:
@@ -209,11 +173,6 @@ def _how_it_went(search: Search, find: Find) -> str:
     else:
         against = f"Against {words.number(roll.target)}"
     return words.working(f"{against}: {chances.margin(roll)}", _secret_term(find.bonus))
-
-
-def _unapplied(find: Find) -> str:
-    units = f"the {find.other_units} method" if find.other_units else "GURPS"
-    return f"Not used: its numbers were set for {units}."
 
 
 def _working(searcher: SearchRoll) -> str:

@@ -1,13 +1,11 @@
 """A search in two halves: each searcher's own roll, and then how it fares against what is there."""
 
-from bisect import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
 from msgspec import structs
 
-from bot.model.doors import Door, Modifier
+from bot.model.doors import Door
 from bot.model.rolls import DieRoll, GurpsRoll, Roll, roll_against
 from bot.model.searches import Feature, Find, FindStatus, Search, SearchRoll, Source
 from bot.model.settings import System
@@ -19,7 +17,6 @@ from bot.table.table import Table
 from rules.oldschool import Chance, Method, method_of
 
 _MOST_FINDS = 20
-_ANY_MODIFIER = range(-100_000, 100_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,30 +27,24 @@ class Findable:
     feature: Feature
     id: int | None = None
 
-    @classmethod
-    def at_door(
-        cls,
-        source: Source,
-        door_id: int,
-        what: str | None,
-        by: Modifier | None,
-        works: str | None = None,
-    ) -> Self:
-        """Describe a concealed door, a trap or a sound. `by` modifies the roll to find it."""
-        if by is None:
-            feature = Feature(what, works)
-        elif by.units:
-            feature = Feature(what, works, bonus=by.amount, method=by.units)
-        else:
-            feature = Feature(what, works, modifier=by.amount)
-        return cls(source, feature, door_id if what else None)
-
 
 def sought_at(door: Door, source: Source) -> Findable:
-    """Return a door's sound, or its trap if that is still set, as something to find."""
-    if source is Source.SOUND:
-        return Findable.at_door(source, door.id, door.spec.sound, None)
-    return Findable.at_door(source, door.id, door.trap, door.spec.spot if door.trap else None)
+    """Return a concealed door itself, its trap if that is still set, or its sound."""
+    spec = door.spec
+    if source is Source.DOOR:
+        feature = Feature(door.title, spec.works)
+        modifier = spec.concealed
+    elif source is Source.TRAP:
+        feature = Feature(door.trap)
+        modifier = spec.spot if door.trap else None
+    else:
+        feature = Feature(spec.sound)
+        modifier = None
+    if modifier and modifier.units:
+        feature = structs.replace(feature, bonus=modifier.amount, method=modifier.units)
+    elif modifier:
+        feature = structs.replace(feature, modifier=modifier.amount)
+    return Findable(source, feature, door.id if feature.what else None)
 
 
 def roll_at_door(
@@ -120,42 +111,17 @@ def judge(
     if not (refereed and things):
         things = [Findable(nothing, Feature())]
     searchers = tuple(searcher for _, searcher in rolled)
-
-    # Judging every roll against every thing is slow, so the best rolls first say what was found.
-    best = _best_of_each_kind(searchers) if len(searchers) > 1 else searchers
-    found = []
-    missed = []
-    for thing in things:
-        if _judge_one(best, thing, target_typed=target_typed).found:
-            found.append(thing)
-        else:
-            missed.append(thing)
-    kept = (found + missed)[:_MOST_FINDS]
-
+    finds = [_judge_one(searchers, thing, target_typed=target_typed) for thing in things]
+    finds.sort(key=lambda find: not find.found)
     return Search(
         searchers=tuple(map(_without_secret_target, searchers)) if refereed else searchers,
         users=tuple(actor.user_id for actor, _ in rolled),
-        finds=tuple(_judge_one(searchers, thing, target_typed=target_typed) for thing in kept),
+        finds=tuple(finds[:_MOST_FINDS]),
         actors=tuple(actor.id for actor, _ in rolled),
         room=table.state.room,
         refereed=refereed,
-        more=max(len(found) - _MOST_FINDS, 0),
+        more=len([find for find in finds[_MOST_FINDS:] if find.found]),
     )
-
-
-def _best_of_each_kind(searchers: Iterable[SearchRoll]) -> tuple[SearchRoll, ...]:
-    """Return the best roll of each method and Target, which find all that the rest would."""
-    best = {}
-    for searcher in sorted(searchers, key=_help_needed, reverse=True):
-        roll = searcher.roll
-        kind = None if isinstance(roll, GurpsRoll) else (_units(roll), roll.chance.target)
-        best[kind] = searcher  # The worst come first, and are replaced.
-    return tuple(best.values())
-
-
-def _help_needed(searcher: SearchRoll) -> int:
-    """Rank a roll by the least modifier that would make it succeed."""
-    return bisect(_ANY_MODIFIER, False, key=lambda added: searcher.roll.modified(added).success)
 
 
 def _judge_one(searchers: tuple[SearchRoll, ...], thing: Findable, *, target_typed: bool) -> Find:

@@ -1,6 +1,5 @@
 """Searching a room, and the GM's secret roll for each of the party."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from msgspec import structs
@@ -15,7 +14,7 @@ from bot.model.rolls import PartyCheck
 from bot.model.searches import ROOMLESS, Search, SearchedDoor, SearchRoll, Source
 from bot.model.settings import System
 from bot.model.sheet import SEARCHING, Sheet
-from bot.model.traits import FIND_TRAPS, HEARING, DoorSkill, GurpsLevels, skill_level
+from bot.model.traits import FIND_TRAPS, HEARING, GurpsLevels, skill_level
 from bot.store.people import Actor
 from bot.table import judging, live
 from bot.table.actors import (
@@ -35,7 +34,7 @@ from bot.table.table import STALE, Table
 from bot.table.use_cases.rolls import nobody_can_roll, party_check
 from bot.table.ways.way import system_at
 from bot.table.which_door import current_door
-from bot.text import either, key, quote
+from bot.text import key, quote
 from rules.oldschool import Method
 
 _GURPS_SKILLS = (("Vision", None), ("Observation", None), ("Search", None), ("Traps", "Per"))
@@ -113,13 +112,10 @@ def _unfound(table: Table) -> list[Findable]:
     if room is None:
         return things
     for door in table.store.doors.in_room(table.id, room):
-        spec = door.spec
         has_untold_trap = door.trap and not door.condition.trap_told
         if door.unfound:
-            things.append(
-                Findable.at_door(Source.DOOR, door.id, door.title, spec.concealed, spec.works)
-            )
-        elif has_untold_trap and spec.opening and in_reach(table, door):
+            things.append(judging.sought_at(door, Source.DOOR))
+        elif has_untold_trap and door.spec.opening and in_reach(table, door):
             # An opening has no **Check for traps**.
             things.append(judging.sought_at(door, Source.TRAP))
     things.extend(
@@ -149,75 +145,59 @@ def party_roll(table: Table, against: Against, modifier: int, who: Name | None) 
 
     asked = key(against.name) if against.level is None else ""
     door = current_door(table, Visibility.UNSEEN) if asked in _AT_A_DOOR else None
-    if door and door.state is DoorState.SHUT:
-        made = _party_at_door(table, actors, door, _AT_A_DOOR[asked], modifier + against.modifier)
-        return publish(table, table.add_entry(made, Visibility.UNSEEN, door=door), door)
+    if door and door.state is not DoorState.SHUT:
+        door = None
     record: Search | PartyCheck
-    if asked in ("search", "wisdom"):
-        record = _party_search(
-            table, actors, modifier + against.modifier, wisdom_test=asked == "wisdom"
-        )
+    if door or asked in ("search", "wisdom"):
+        record = _party_search(table, actors, asked, door, modifier + against.modifier)
     else:
         record = party_check(table, actors, against, modifier)
-    return publish(table, table.add_entry(record, Visibility.UNSEEN))
+    return publish(table, table.add_entry(record, Visibility.UNSEEN, door=door), door)
 
 
-def _party_at_door(
-    table: Table, actors: list[Actor], door: Door, skill: DoorSkill, modifier: int
+def _party_search(
+    table: Table, actors: list[Actor], asked: str, door: Door | None, modifier: int
 ) -> Search:
-    """Have each actor listen at a door, or check it for traps, if they are able."""
-    system = system_at(table, door)
-    source = Source.SOUND if skill is HEARING else Source.TRAP
-
-    def roll(actor: Actor) -> SearchRoll | None:
-        level = skill_level(sheet_of(actor), skill, system)
-        return judging.roll_at_door(table, actor, level, system, modifier)
-
-    rolled, skipped = _roll_each(table, actors, roll, [skill.name])
-    made = judging.judge(table, rolled, [judging.sought_at(door, source)], source)
-    searched = SearchedDoor(door.title, source)
-    return structs.replace(made, party=True, skipped=skipped, wanted=(skill.name,), door=searched)
-
-
-def _party_search(table: Table, actors: list[Actor], modifier: int, *, wisdom_test: bool) -> Search:
-    """Search the room with each actor, as `/search` would. A Wisdom Test needs a Wisdom."""
-
-    def roll(actor: Actor) -> SearchRoll | None:
-        stats = sheet_of(actor, lists=False)
-        if not wisdom_test:
-            by_gurps = _gurps_roll(table, actor, modifier)
-            method = table.settings.method
-            return by_gurps or judging.old_school_roll(table, actor, stats, method, modifier)
-        if stats.wisdom is None:
-            return None
-        return judging.old_school_roll(table, actor, stats, Method.TEST, modifier)
-
-    wanted = ("wisdom",) if wisdom_test else ()
-    rolled, skipped = _roll_each(table, actors, roll, wanted)
-    made = judging.judge(table, rolled, _unfound(table))
-    return structs.replace(made, party=True, skipped=skipped, wanted=wanted)
-
-
-def _roll_each(
-    table: Table,
-    actors: list[Actor],
-    roll: Callable[[Actor], SearchRoll | None],
-    wanted: Sequence[str],
-) -> tuple[list[tuple[Actor, SearchRoll]], tuple[str, ...]]:
-    """Return the actors' rolls, and the names of those who are down or lack the `wanted` stats."""
+    """Have each actor who is able listen at `door`, check it for traps, or search the room."""
     rolled = []
     skipped = []
     for actor in actors:
         if actor.condition:
             skipped.append(f"{actor.name} ({actor.condition})")
-        elif made := roll(actor):
+        elif made := _members_roll(table, actor, asked, door, modifier):
             table.store.actors.save(actor)  # A find is stored under their id.
             rolled.append((actor, made))
         else:
             skipped.append(actor.name)
+    stat = _AT_A_DOOR[asked].name if door else asked
     if not rolled:
-        raise Refusal(nobody_can_roll(either(wanted) if wanted else "a search", skipped))
-    return rolled, tuple(skipped)
+        raise Refusal(nobody_can_roll(quote(stat), skipped))
+    if door:
+        source = Source.SOUND if asked == "listen" else Source.TRAP
+        judged = judging.judge(table, rolled, [judging.sought_at(door, source)], source)
+        judged = structs.replace(judged, door=SearchedDoor(door.title, source))
+    else:
+        judged = judging.judge(table, rolled, _unfound(table))
+    wanted = () if asked == "search" else (stat,)
+    return structs.replace(judged, party=True, skipped=tuple(skipped), wanted=wanted)
+
+
+def _members_roll(
+    table: Table, actor: Actor, asked: str, door: Door | None, modifier: int
+) -> SearchRoll | None:
+    """Make one actor's roll of a party's search, or return None if they lack the stat."""
+    if door:
+        system = system_at(table, door)
+        level = skill_level(sheet_of(actor), _AT_A_DOOR[asked], system)
+        return judging.roll_at_door(table, actor, level, system, modifier)
+    stats = sheet_of(actor, lists=False)
+    if asked == "search":
+        by_gurps = _gurps_roll(table, actor, modifier)
+        method = table.settings.method
+        return by_gurps or judging.old_school_roll(table, actor, stats, method, modifier)
+    if stats.wisdom is None:
+        return None
+    return judging.old_school_roll(table, actor, stats, Method.TEST, modifier)
 
 
 def roll_names(table: Table) -> list[str]:
