@@ -94,13 +94,14 @@ def buttons(status: FindStatus, ref: int, which: int, number: int | None) -> lis
 
 
 def form(action: Action, ref: int, which: int) -> Form:
-    """The form in which the GM types a find that was not prepared."""
+    """The form in which the GM types a find that was not prepared, having pressed `action`."""
     inputs = [
         TextArea("feature", "What is found?", "A loose stone behind the tapestry", required=True),
         TextArea("works", "How it works", "Turn the left sconce", hint="Secret until you tell it."),
     ]
-    heading = "Tell the table" if action is Action.TELL_FORM else "Pass a note"
-    return Form(heading, action, ref, inputs, which)
+    if action is Action.TELL:
+        return Form("Tell the table", Action.TELL_FORM, ref, inputs, which)
+    return Form("Pass a note", Action.NOTE_FORM, ref, inputs, which)
 
 
 def result_button(ref: int) -> Button:

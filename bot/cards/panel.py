@@ -19,7 +19,7 @@ from bot.cards.card import (
     in_menus,
     in_rows,
 )
-from bot.model.results import Exit, Knowledge, Panel, WaitingFind
+from bot.model.results import Exit, Panel, PanelFind
 from bot.model.searches import FindState, Source
 from bot.text import escape, length, listed, plural
 
@@ -27,7 +27,7 @@ _FINDS = 3
 _MENUS_OF_A_KIND = 2
 _CHARACTERS = 5700
 _NO_TITLE = "\u200b"
-_THINGS = {Source.TRAP: "The trap on {}", Source.SOUND: "The sound at {}"}
+_AT_A_DOOR = {Source.TRAP: "The trap on", Source.SOUND: "The sound at"}
 _BETWEEN = "The party is in no room. Choose the door or the room that it comes to."
 _NOT_LIVE = "Press **Refresh** for news. A GM who is seated by name gets it unasked."
 _NOWHERE = (
@@ -39,8 +39,9 @@ _NOWHERE = (
 def panel(view: Panel, until: int | None) -> PrivateCard:
     """A GM's panel, which says that it is live `until` that Unix time, if it is live."""
     # The finds have first call on the rows, and leave one for a menu.
-    shown = sorted(view.finds[:_FINDS], key=lambda find: find.number)
-    rows = [finds.buttons(find.status, find.ref, find.which, find.number) for find in shown]
+    undecided = [find for find in view.finds if _buttons(find)]
+    shown = sorted(undecided[:_FINDS], key=lambda find: find.number)
+    rows = [_buttons(find) for find in shown]
     notes = []
     if any(find.status.state is FindState.WAITING for find in shown):
         notes.append("After **Not here**, another search can still find it.")
@@ -70,6 +71,10 @@ def report(view: Panel) -> PrivateCard:
     return PrivateCard(drawing=_drawing(view, fields=[]))
 
 
+def _buttons(find: PanelFind) -> list[Button]:
+    return finds.buttons(find.status, find.ref, find.which, find.number)
+
+
 def _drawing(view: Panel, fields: list[Field]) -> Drawing:
     """Draw the party's room in the space that `fields` leave."""
     space = _CHARACTERS - sum(length(field.name + field.value) for field in fields)
@@ -84,16 +89,16 @@ def _drawing(view: Panel, fields: list[Field]) -> Drawing:
     return Drawing(title, lines, fields, Colour.SCREEN, heading=words.BEHIND_THE_SCREEN)
 
 
-def _fields(view: Panel, shown: Sequence[WaitingFind]) -> Iterator[Field]:
+def _fields(view: Panel, shown: Sequence[PanelFind]) -> Iterator[Field]:
     """Yield the fields, with what needs a decision last, nearest to its buttons."""
-    if view.knowledge:
-        yield Field("Who knows", fit(_who_knows(view.knowledge), 700), inline=False)
+    if known := list(_who_knows(view.finds)):
+        yield Field("Who knows", fit(known, 700), inline=False)
     if view.rolls:
         rolls = (history.log_line(roll, brief=True) for roll in view.rolls)
         yield Field("Hidden rolls", fit(rolls), inline=False)
     if view.alerts:
         yield alerts.latest_field(view.alerts)
-    left_out = view.finds[len(shown) :]
+    left_out = view.finds[_FINDS:]
     more = len([find for find in left_out if find.status.state is FindState.WAITING])
     for find in shown:
         lines = list(_find_lines(find))
@@ -103,7 +108,7 @@ def _fields(view: Panel, shown: Sequence[WaitingFind]) -> Iterator[Field]:
         yield Field(title, "\n".join(lines), inline=False)
 
 
-def _find_lines(find: WaitingFind) -> Iterator[str]:
+def _find_lines(find: PanelFind) -> Iterator[str]:
     """Yield what was found, by whom and where, and what hangs on the GM's decision."""
     status = find.status
     where = f" at {escape(find.door, 80)}" if find.door else ""
@@ -115,15 +120,14 @@ def _find_lines(find: WaitingFind) -> Iterator[str]:
         yield finds.how_it_works(status, 200)
 
 
-def _who_knows(knowledge: Sequence[Knowledge]) -> Iterator[str]:
-    """Yield a line for each secret that someone has been told of, and one for all the rest."""
-    known = [secret for secret in knowledge if secret.told or secret.noted]
-    for secret in known:
-        what = _THINGS.get(secret.source, "{}").format(escape(secret.name, 60))
-        who = "the table" if secret.told else escape(listed(secret.noted), 100)
-        yield f"{what}: {who}"
-    if len(known) < len(knowledge):
-        yield "The rest: nobody" if known else "Nobody, so far"
+def _who_knows(found: Sequence[PanelFind]) -> Iterator[str]:
+    """Yield a line for each find that someone has been told of."""
+    for find in found:
+        what = f"{_AT_A_DOOR[find.source]} {find.door}" if find.door else find.status.what or ""
+        if find.status.state is FindState.TOLD:
+            yield f"{escape(what, 70)}: the table"
+        elif find.noted:
+            yield f"{escape(what, 70)}: {escape(listed(find.noted), 100)}"
 
 
 def _exit_button(way_out: Exit, moves: int) -> Button:

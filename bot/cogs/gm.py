@@ -29,6 +29,11 @@ from bot.table.use_cases import prepared, privacy, rooms, searching, settings
 from bot.table.use_cases.panel import panel
 from bot.text import name_hash
 
+_REVEALS = {
+    Action.REVEAL: Revealed.ROLL,
+    Action.REVEAL_RESULT: Revealed.RESULT,
+    Action.REVEAL_DOOR: Revealed.DOOR,
+}
 _UNFINISHED = "That stopped part way, because the database is {}. Give the command again later."
 
 
@@ -198,20 +203,11 @@ class Gm(Cog):
         """Show a GM everything about a roll, privately."""
         await request.reply.private(entries.private(await request.read(publishing.gm_view, ref)))
 
-    @button(Action.REVEAL)
+    @button(*_REVEALS)
     async def reveal(self, request: Request, ref: int) -> None:
-        """Show the table a hidden roll, dice and all."""
-        await post(request, await request.write(publishing.reveal, ref, Revealed.ROLL))
-
-    @button(Action.REVEAL_RESULT)
-    async def reveal_result(self, request: Request, ref: int) -> None:
-        """Show the table a hidden check's dice and verdict, without its level."""
-        await post(request, await request.write(publishing.reveal, ref, Revealed.RESULT))
-
-    @button(Action.REVEAL_DOOR)
-    async def reveal_door(self, request: Request, ref: int) -> None:
-        """Show the table an attempt at a door, with that door's strength."""
-        await post(request, await request.write(publishing.reveal, ref, Revealed.DOOR))
+        """Show the table a hidden roll, as far as the pressed button says."""
+        how_much = _REVEALS[request.meant_action]
+        await post(request, await request.write(publishing.reveal, ref, how_much))
 
 
 async def _open_panel(request: Request) -> None:

@@ -1,15 +1,11 @@
 """Rolls away from doors: `/roll`, `/check`, `/contest`, `/search`, and the buttons of a find."""
 
-from collections.abc import Callable
-from functools import partial
-
 from bot.cards import finds as cards
 from bot.cards.card import Action
-from bot.dispatch.cog import Cog, button, form, slash
+from bot.dispatch.cog import Cog, button, slash
 from bot.dispatch.posting import post
 from bot.dispatch.request import Request
 from bot.model.params import Against, SheetDamage
-from bot.model.results import Outgoing
 from bot.options import shared
 from bot.options.rolls.dice import CheckOptions, ContestOptions, RollOptions
 from bot.options.ways import FindForm, SearchOptions
@@ -17,6 +13,15 @@ from bot.table import knowledge
 from bot.table.table import Table
 from bot.table.use_cases import finds, rolls, searching
 from rules.dice import parse
+
+_DECISIONS = {
+    Action.TELL: finds.tell,
+    Action.TELL_FORM: finds.tell,
+    Action.NOTE: finds.pass_note,
+    Action.NOTE_FORM: finds.pass_note,
+    Action.NOT_HERE: finds.dismiss,
+    Action.WORKS: finds.tell_how_it_works,
+}
 
 
 class Rolls(Cog):
@@ -89,42 +94,21 @@ class Rolls(Cog):
         """Let a finder share their private note with the table."""
         await post(request, await request.write(finds.tell_the_others, ref, request.which))
 
-    @button(Action.TELL)
-    async def tell(self, request: Request, ref: int) -> None:
-        """Tell the table of a find, first asking the GM for words if it has none."""
+    @button(*_DECISIONS)
+    async def decide_find(self, request: Request, ref: int) -> None:
+        """Pass on or dismiss a find, first asking the GM for words if it needs them."""
+        action = request.meant_action
+        words = FindForm.from_form(request.answers).words() if request.answers else None
         try:
-            await _decide_find(request, finds.tell, ref)
+            outgoing = await request.write(
+                finds.decide,
+                _DECISIONS[action],
+                ref,
+                request.which,
+                words,
+                on_panel=request.on_panel,
+            )
         except finds.WordsNeeded:
-            await request.reply.ask(cards.form(Action.TELL_FORM, ref, request.which))
-
-    @form(Action.TELL_FORM, FindForm)
-    async def tell_in_words(self, request: Request, ref: int, inputs: FindForm) -> None:
-        await _decide_find(request, partial(finds.tell, words=inputs.words()), ref)
-
-    @button(Action.NOTE)
-    async def pass_note(self, request: Request, ref: int) -> None:
-        """Tell only the finder of a find, first asking the GM for words if it has none."""
-        pass_note = partial(finds.pass_note, all_finders=request.on_panel)
-        try:
-            await _decide_find(request, pass_note, ref)
-        except finds.WordsNeeded:
-            await request.reply.ask(cards.form(Action.NOTE_FORM, ref, request.which))
-
-    @form(Action.NOTE_FORM, FindForm)
-    async def pass_note_in_words(self, request: Request, ref: int, inputs: FindForm) -> None:
-        await _decide_find(request, partial(finds.pass_note, words=inputs.words()), ref)
-
-    @button(Action.NOT_HERE)
-    async def not_here(self, request: Request, ref: int) -> None:
-        await _decide_find(request, partial(finds.dismiss, all_finders=request.on_panel), ref)
-
-    @button(Action.WORKS)
-    async def tell_how_it_works(self, request: Request, ref: int) -> None:
-        explain = partial(finds.tell_how_it_works, all_finders=request.on_panel)
-        await _decide_find(request, explain, ref)
-
-
-async def _decide_find(
-    request: Request, choice: Callable[[Table, int, int], Outgoing], ref: int
-) -> None:
-    await post(request, await request.write(choice, ref, request.which), in_place=True)
+            await request.reply.ask(cards.form(action, ref, request.which))
+        else:
+            await post(request, outgoing, in_place=True)

@@ -45,9 +45,9 @@ class Cog(commands.Cog):
 
     def presses(self) -> dict[str, Press]:
         return {
-            method.action: partial(method, self)
+            action: partial(method, self)
             for method in vars(type(self)).values()
-            if hasattr(method, "action")
+            for action in getattr(method, "actions", ())
         }
 
 
@@ -109,14 +109,14 @@ def slash_commands() -> dict[str, Command]:
     }
 
 
-def button(action: Action) -> Callable[[Pressed[C]], Pressed[C]]:
-    """Make a method the handler of every button with this action.
+def button(*actions: Action) -> Callable[[Pressed[C]], Pressed[C]]:
+    """Make a method the handler of every button with one of these actions.
 
     It is given the request and the number in the button's id.
     """
 
     def decorate(handler: Pressed[C]) -> Pressed[C]:
-        handler.action = action  # type: ignore[attr-defined]
+        handler.actions = actions  # type: ignore[attr-defined]
         return handler
 
     return decorate

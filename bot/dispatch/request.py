@@ -107,6 +107,12 @@ class Request:
         return read_which(self._custom_id)
 
     @property
+    def meant_action(self) -> Action:
+        """What the button or form does. A GM's answer to a question stands for the first press."""
+        action, _ = read_id(self._custom_id) or (self.action, 0)
+        return Action(action)
+
+    @property
     def from_a_card(self) -> bool:
         """Whether this came from a card. The answer to a question stands for a typed line."""
         return self.reply.pressed is not None and self.action != Action.MEANT

@@ -166,8 +166,8 @@ class Status:
 
 
 @dataclass(frozen=True, slots=True)
-class WaitingFind:
-    """A find for a GM to decide on. Its buttons name it as find `which` of the search `ref`."""
+class PanelFind:
+    """A find, and who knows of it. Its buttons name it as find `which` of the search `ref`."""
 
     number: int
     ref: int
@@ -177,18 +177,10 @@ class WaitingFind:
     door: str | None
     """The name of the door whose trap or sound it is."""
     finders: tuple[str, ...]
+    noted: tuple[str, ...]
+    """The finders who have been passed a note of it."""
     stops: bool
     """Whether it is a trap at which its finders will stop the party."""
-
-
-@dataclass(frozen=True, slots=True)
-class Knowledge:
-    """Who knows of one hidden thing. `name` is its door's, or else says what it is."""
-
-    source: Source
-    name: str
-    told: bool
-    noted: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,9 +199,8 @@ class Panel:
 
     here: RoomReport
     """With no name if the party is in no room, and then with only the current door."""
-    knowledge: tuple[Knowledge, ...]
     rolls: tuple[LoggedEntry, ...]
-    finds: tuple[WaitingFind, ...]
+    finds: tuple[PanelFind, ...]
     exits: tuple[Exit, ...]
     rooms: Mapping[str, int]
     """Those that a party in no room may be put in, each with its button's number."""

@@ -57,6 +57,11 @@ class Discovery:
     id: int = 0
     finders: list[Finder] = field(default_factory=list)
 
+    @property
+    def standing(self) -> list[Finder]:
+        """The finders whose find the GM has not dismissed."""
+        return [finder for finder in self.finders if finder.state is not FindState.DISMISSED]
+
 
 class Discoveries(Repository):
     """The repository of what has been found, and of which rooms have been searched."""

@@ -34,7 +34,6 @@ async def test_it_has_the_rooms_note_doors_and_secrets_and_who_knows_of_each(gam
     assert panel(game).fields["Who knows"].splitlines() == [
         "The trap on Oak: Wren",
         "The sound at Oak: the table",
-        "The rest: nobody",
     ]
     assert rows(panel(game)) == [["Tell the table (2)"], ["Oak", "Refresh"]]
     assert panels(game, game.bob) == []

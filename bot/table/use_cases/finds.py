@@ -1,5 +1,6 @@
 """What becomes of a find: it is told to the table, passed as a note, or dismissed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from msgspec import structs
@@ -26,7 +27,7 @@ class WordsNeeded(Refusal):
 
 
 @dataclass(slots=True)
-class _PressedFind:
+class PressedFind:
     """The find whose button was pressed, with the search that it is a find of."""
 
     table: Table
@@ -34,65 +35,57 @@ class _PressedFind:
     search: Entry
     discovery: Discovery
     finders: list[Finder]
-    """Those who found it in this search."""
+    """Those whom the pressed card names."""
+    words: FindStatus | None = None
+    """What the GM typed that it is, if nothing was prepared."""
 
     @property
-    def is_known(self) -> bool:
-        return self.discovery.told or any(finder.state.known for finder in self.finders)
-
-    def undecided(self, *, all_finders: bool) -> list[Finder]:
-        """Return this search's finders who do not know yet, or else everyone whose find waits."""
-        if all_finders:
-            return [
-                finder for finder in self.discovery.finders if finder.state is FindState.WAITING
-            ]
+    def undecided(self) -> list[Finder]:
         return [finder for finder in self.finders if not finder.state.known]
 
-    def with_gm_card(self, outgoing: Outgoing | None = None) -> Outgoing:
-        """Return `outgoing` with the GM's updated card of the search added."""
-        card = gm_entry(self.table, self.search)
-        return replace(outgoing or Outgoing(self.table.id), private=card)
 
-
-def tell(table: Table, ref: int, which: int, words: FindStatus | None = None) -> Outgoing:
-    """Announce find number `which` of a search. `words` say what it is, if nothing was prepared."""
-    pressed = _load(*table.entry_for_gm(ref), which)
-    discovery = pressed.discovery
-    _settle_words(pressed.table, discovery, words)
-    for finder in pressed.undecided(all_finders=False):
-        finder.state = FindState.WAITING  # The GM may be going back on **Not here**.
-    credited = [
-        finder
-        for finder in discovery.finders
-        if finder.state is not FindState.DISMISSED and finder.met
-    ]
-    return pressed.with_gm_card(_tell(pressed, credited or pressed.finders))
-
-
-def pass_note(
+def decide(
     table: Table,
+    decision: Callable[[PressedFind], Outgoing],
     ref: int,
     which: int,
-    words: FindStatus | None = None,
+    words: FindStatus | None,
     *,
-    all_finders: bool = False,
+    on_panel: bool,
 ) -> Outgoing:
-    """Let only its finders know of find number `which` of a search.
+    """Carry out a GM's decision on find number `which` of a search, and redraw the search's card.
 
-    With `all_finders`, that is everyone whose find of it waits, in whichever search they made it.
+    It bears on that search's finders, or `on_panel` on all whose find of it was not dismissed.
     """
     pressed = _load(*table.entry_for_gm(ref), which)
-    table = pressed.table
-    discovery = pressed.discovery
-    finders = pressed.undecided(all_finders=all_finders)
-    if discovery.told or not finders:
-        raise Refusal("The finder already knows." if pressed.is_known else STALE)
-    _settle_words(table, discovery, words)
+    pressed.words = words
+    if on_panel:
+        pressed.finders = pressed.discovery.standing
+        if not pressed.finders:
+            raise Refusal("That find no longer waits. Its roll's **GM view** can still pass it on.")
+    outgoing = decision(pressed)
+    return replace(outgoing, private=gm_entry(pressed.table, pressed.search))
 
-    searches = [pressed.search]
-    if all_finders:
-        refs = {finder.ref for finder in finders if not is_a_gm(table, finder.user_id)}
-        searches = [table.entry(search_ref) for search_ref in sorted(refs)]
+
+def tell(pressed: PressedFind) -> Outgoing:
+    """Announce a find, in the names of all who found it."""
+    _settle_words(pressed)
+    for finder in pressed.undecided:
+        finder.state = FindState.WAITING  # The GM may be going back on **Not here**.
+    credited = [finder for finder in pressed.discovery.standing if finder.met]
+    return _tell(pressed, credited or pressed.finders)
+
+
+def pass_note(pressed: PressedFind) -> Outgoing:
+    """Let only its finders know of a find."""
+    table = pressed.table
+    finders = pressed.undecided
+    if pressed.discovery.told or not finders:
+        raise Refusal("The finder already knows.")
+    _settle_words(pressed)
+
+    refs = {finder.ref for finder in finders if not is_a_gm(table, finder.user_id)}
+    searches = map(table.entry, sorted(refs))
     without_a_card = next((search for search in searches if _needs_a_card(table, search)), None)
     if without_a_card and without_a_card.search:
         door = table.store.doors.get(without_a_card.door_id)
@@ -100,9 +93,8 @@ def pass_note(
 
     for finder in finders:
         finder.state = FindState.NOTED
-    table.store.discoveries.save(discovery)
-    note_waits = without_a_card.ref if without_a_card else None
-    return replace(pressed.with_gm_card(), note_waits=note_waits)
+    table.store.discoveries.save(pressed.discovery)
+    return Outgoing(table.id, note_waits=without_a_card.ref if without_a_card else None)
 
 
 def _needs_a_card(table: Table, entry: Entry) -> bool:
@@ -120,25 +112,21 @@ def _needs_a_card(table: Table, entry: Entry) -> bool:
     )
 
 
-def dismiss(table: Table, ref: int, which: int, *, all_finders: bool = False) -> Outgoing:
-    """Mark find number `which` of a search as "not here", so that it no longer waits for the GM."""
-    pressed = _load(*table.entry_for_gm(ref), which)
-    finders = pressed.undecided(all_finders=all_finders)
-    if not finders and pressed.is_known:
+def dismiss(pressed: PressedFind) -> Outgoing:
+    """Mark a find as "not here", so that it no longer waits for the GM."""
+    if not pressed.undecided:
         raise Refusal("Too late: the finder already knows.")
-    for finder in finders:
+    for finder in pressed.undecided:
         finder.state = FindState.DISMISSED
-    table.store.discoveries.save(pressed.discovery)
-    return pressed.with_gm_card()
+    pressed.table.store.discoveries.save(pressed.discovery)
+    return Outgoing(pressed.table.id)
 
 
-def tell_how_it_works(table: Table, ref: int, which: int, *, all_finders: bool = False) -> Outgoing:
+def tell_how_it_works(pressed: PressedFind) -> Outgoing:
     """Tell how a find works to the table if it knows of it, or else to those who have a note."""
-    pressed = _load(*table.entry_for_gm(ref), which)
     table = pressed.table
     discovery = pressed.discovery
-    finders = discovery.finders if all_finders else pressed.finders
-    noted = [finder for finder in finders if finder.state is FindState.NOTED]
+    noted = [finder for finder in pressed.finders if finder.state is FindState.NOTED]
     status = knowledge.status_of(table, discovery, noted)
     if status.explained:
         raise Refusal("How it works has already been told.")
@@ -155,16 +143,15 @@ def tell_how_it_works(table: Table, ref: int, which: int, *, all_finders: bool =
     discovery.explained = discovery.told
     table.store.discoveries.save(discovery)
     if not discovery.told:
-        return pressed.with_gm_card()
+        return Outgoing(table.id)
 
-    names = _names([finder for finder in pressed.finders if finder.met])
-    told = Told(names, status.works, how_it_works=True, subject=status.what or "")
+    told = Told((), status.works, how_it_works=True, subject=status.what or "")
     door = table.store.doors.get(discovery.door_id) if discovery.source is Source.DOOR else None
     if door and in_reach(table, door):
         knowledge.mark_searched(table, None, door)
     else:
         door = None
-    return pressed.with_gm_card(publish(table, table.add_entry(told, door=door), door))
+    return publish(table, table.add_entry(told, door=door), door)
 
 
 def tell_the_others(table: Table, ref: int, mark: int) -> Outgoing:
@@ -189,8 +176,8 @@ def stop_at_found_trap(table: Table, door: Door) -> Outgoing | None:
         return None
     for discovery in table.store.discoveries.of_thing(table.id, Source.TRAP, door.id):
         if finders := knowledge.who_would_warn(table, discovery):
-            _settle_words(table, discovery, None)
-            pressed = _PressedFind(table, table.entry(finders[0].ref), discovery, finders)
+            pressed = PressedFind(table, table.entry(finders[0].ref), discovery, finders)
+            _settle_words(pressed)
             return _tell(pressed, finders, stopped=True)
     return None
 
@@ -206,7 +193,7 @@ def stopped_since(table: Table, door: Door, card: Entry) -> bool:
     )
 
 
-def _load(table: Table, entry: Entry, which: int) -> _PressedFind:
+def _load(table: Table, entry: Entry, which: int) -> PressedFind:
     """Load a successful find of an entry, or refuse the card as out of date."""
     finds = list(entry.search.finds) if entry.search else []
     was_found = which < len(finds) and finds[which].found
@@ -226,17 +213,15 @@ def _load(table: Table, entry: Entry, which: int) -> _PressedFind:
     if unrecorded := set(actor_ids) - {finder.actor_id for finder in discovery.finders}:
         discoveries.add_finders(discovery, unrecorded, entry, which, FindState.WAITING)
     finders = [finder for finder in discovery.finders if finder.actor_id in actor_ids]
-    return _PressedFind(table, entry, discovery, finders)
+    return PressedFind(table, entry, discovery, finders)
 
 
-def _names(finders: list[Finder]) -> tuple[str, ...]:
-    return tuple(finder.name for finder in finders) or (SOMEONE,)
-
-
-def _settle_words(table: Table, discovery: Discovery, typed: FindStatus | None) -> None:
-    """Put a discovery in the GM's latest words, or raise `WordsNeeded` if there are none."""
+def _settle_words(pressed: PressedFind) -> None:
+    """Put a find in the GM's latest words, or raise `WordsNeeded` if there are none."""
+    discovery = pressed.discovery
+    typed = pressed.words
     if discovery.what:
-        discovery.what, discovery.works = knowledge.latest_words(table, discovery)
+        discovery.what, discovery.works = knowledge.latest_words(pressed.table, discovery)
     elif typed and typed.what:
         discovery.what = typed.what
         discovery.works = typed.works or discovery.works
@@ -244,15 +229,16 @@ def _settle_words(table: Table, discovery: Discovery, typed: FindStatus | None) 
         raise WordsNeeded("Say what was found.")
 
 
-def _tell(pressed: _PressedFind, credited: list[Finder], *, stopped: bool = False) -> Outgoing:
+def _tell(pressed: PressedFind, credited: list[Finder], *, stopped: bool = False) -> Outgoing:
     """Announce a find in the names of the `credited`, and make its door known if it is one."""
     table = pressed.table
     discovery = pressed.discovery
     if discovery.told or knowledge.table_knows(table, discovery):
         raise Refusal("The table has already been told.")
     discovery.told = True
-    for finder in pressed.undecided(all_finders=True):
-        finder.state = FindState.TOLD
+    for finder in discovery.finders:
+        if finder.state is FindState.WAITING:
+            finder.state = FindState.TOLD
     _mark_secret_found(table, discovery)
     table.store.discoveries.save(discovery)
 
@@ -261,7 +247,7 @@ def _tell(pressed: _PressedFind, credited: list[Finder], *, stopped: bool = Fals
         if actor:  # The card names them.
             save_actor(table, actor, Visibility.OPEN)
     told = Told(
-        finders=_names(credited),
+        finders=tuple(finder.name for finder in credited) or (SOMEONE,),
         text=discovery.what or "",
         how_it_works=False,
         source=discovery.source,

@@ -1,16 +1,14 @@
 """The GM's panel: the party's room, the latest hidden rolls, waiting finds and the ways out."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 
 from bot.model import limits
 from bot.model.doors import Door, Room
 from bot.model.records import Entry, RoomRecord, Visibility
-from bot.model.results import Exit, Knowledge, Panel, RoomReport, WaitingFind
+from bot.model.results import Exit, Panel, PanelFind, RoomReport
 from bot.model.searches import FindState, Source
 from bot.model.views import Monsters, Notice
 from bot.store.discoveries import Discovery
-from bot.store.dungeon import RoomFeature
 from bot.table import knowledge, publishing
 from bot.table.doors import party_knows
 from bot.table.live import exit_from, room_beyond
@@ -34,13 +32,10 @@ def panel(table: Table) -> Panel:
     current = current_door(table, Visibility.OPEN)
     if current and current.name and current not in doors:
         doors = [current, *doors]
-    secrets = table.store.features.in_room(table.id, room or "")
-    finds = _discoveries(table, doors)
     return Panel(
-        here=_report(table, room or "", doors, secrets),
-        knowledge=tuple(_knowledge(doors, secrets, finds)),
+        here=_report(table, room or "", doors),
         rolls=history.lines(table, _hidden_rolls(table)),
-        finds=_to_decide(table, finds),
+        finds=_finds(table, doors),
         exits=exits,
         rooms={} if room else _rooms(table),
         moves=table.state.arrived % limits.LIKE_BUTTONS,
@@ -50,8 +45,7 @@ def panel(table: Table) -> Panel:
 
 
 def room_report(table: Table, room: str) -> RoomReport:
-    secrets = table.store.features.in_room(table.id, room)
-    return _report(table, room, _doors_in(table, room), secrets)
+    return _report(table, room, _doors_in(table, room))
 
 
 def room_handle(table: Table, room: str) -> int:
@@ -64,8 +58,8 @@ def _doors_in(table: Table, room: str) -> list[Door]:
     return sorted(doors, key=lambda door: natural_sort_key(door.title))
 
 
-def _report(table: Table, room: str, doors: list[Door], secrets: list[RoomFeature]) -> RoomReport:
-    features = tuple(secret.feature for secret in secrets)
+def _report(table: Table, room: str, doors: list[Door]) -> RoomReport:
+    features = tuple(secret.feature for secret in table.store.features.in_room(table.id, room))
     prepared = tuple(door_for_gms(table, door) for door in doors)
     described = table.store.rooms.get(table.id, room)
     return RoomReport(Room(room, described.text, described.note), prepared, features)
@@ -86,78 +80,45 @@ def _hidden_rolls(table: Table) -> list[Entry]:
     return rolls[:_ROLLS]
 
 
-def _discoveries(table: Table, doors: list[Door]) -> list[Discovery]:
-    """Return all that has been found where the party is, and has not been taken away since."""
+def _finds(table: Table, doors: list[Door]) -> tuple[PanelFind, ...]:
+    """Return all that has been found where the party is.
+
+    Those that wait come first, and then those of the latest search, so that old ones hide no news.
+    """
     stored = table.store.discoveries
     room = table.state.room
     found = stored.in_room(table.id, room) if room else stored.in_no_room(table.id)
     found += stored.at_doors([door.id for door in doors])
     by_id = {discovery.id: discovery for discovery in found}
-    return [discovery for discovery in by_id.values() if not knowledge.is_gone(table, discovery)]
-
-
-def _to_decide(table: Table, discoveries: list[Discovery]) -> tuple[WaitingFind, ...]:
-    """Return the finds that the GM can still do something with.
-
-    Those that wait come first, and then those of the latest search, so that old ones hide no news.
-    """
-    finds = [find for discovery in discoveries if (find := _undecided(table, discovery))]
+    finds = [find for discovery in by_id.values() if (find := _find(table, discovery))]
     finds.sort(
         key=lambda find: (find.status.state is not FindState.WAITING, -find.ref, find.number)
     )
     return tuple(finds)
 
 
-def _undecided(table: Table, discovery: Discovery) -> WaitingFind | None:
-    """Return a discovery for the panel, or None if there is nothing more to tell of it."""
-    finders = [finder for finder in discovery.finders if finder.state is not FindState.DISMISSED]
-    status = knowledge.status_of(table, discovery, finders)
+def _find(table: Table, discovery: Discovery) -> PanelFind | None:
+    """Return a discovery for the panel, unless it was dismissed, taken away or made harmless."""
+    finders = discovery.standing
+    if not finders or knowledge.is_gone(table, discovery):
+        return None
     door = table.store.doors.get(discovery.door_id)
-    if status.state is FindState.TOLD:
-        has_more_to_tell = discovery.told and bool(status.works) and not status.explained
-    else:
-        is_a_prepared_trap = discovery.source is Source.TRAP and discovery.thing_id is not None
-        is_harmless_now = is_a_prepared_trap and door is not None and door.trap is None
-        has_more_to_tell = not is_harmless_now
-    if not (finders and has_more_to_tell):
+    is_a_prepared_trap = discovery.source is Source.TRAP and discovery.thing_id is not None
+    if is_a_prepared_trap and door and door.trap is None:
         return None
     waiting = [finder for finder in finders if finder.state is FindState.WAITING]
     latest = (waiting or finders)[-1]
-    return WaitingFind(
+    return PanelFind(
         number=discovery.number,
         ref=latest.ref,
         which=latest.which,
         source=discovery.source,
-        status=status,
+        status=knowledge.status_of(table, discovery, finders),
         door=door.title if door and discovery.source is not Source.DOOR else None,
         finders=tuple(finder.name for finder in finders),
+        noted=tuple(finder.name for finder in finders if finder.state is FindState.NOTED),
         stops=bool(knowledge.who_would_warn(table, discovery)),
     )
-
-
-def _knowledge(
-    doors: list[Door], secrets: list[RoomFeature], discoveries: list[Discovery]
-) -> Iterator[Knowledge]:
-    """Yield who knows of each concealed door, trap, sound and secret where the party is."""
-    noted: defaultdict[tuple[Source, int | None], tuple[str, ...]] = defaultdict(tuple)
-    for discovery in discoveries:
-        names = [finder.name for finder in discovery.finders if finder.state is FindState.NOTED]
-        noted[discovery.source, discovery.thing_id] += tuple(names)
-    told = {(discovery.source, discovery.thing_id) for discovery in discoveries if discovery.told}
-    for door in doors:
-        table_knows = {}
-        if door.spec.concealed:
-            table_knows[Source.DOOR] = party_knows(door)
-        if door.trap:
-            table_knows[Source.TRAP] = bool(door.condition.trap_told)
-        if door.spec.sound:
-            table_knows[Source.SOUND] = (Source.SOUND, door.id) in told
-        for source, is_known in table_knows.items():
-            yield Knowledge(source, door.title, is_known, noted[source, door.id])
-    for secret in secrets:
-        feature = secret.feature
-        who = noted[Source.FEATURE, secret.id]
-        yield Knowledge(Source.FEATURE, feature.what or "", feature.found, who)
 
 
 def _exits(table: Table, doors: list[Door]) -> tuple[Exit, ...]:
