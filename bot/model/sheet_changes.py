@@ -4,17 +4,17 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from msgspec import structs
 
 from bot.errors import Question, Refusal
 from bot.model import limits, traits
-from bot.model.matching import Names, read_weapon, which
+from bot.model.matching import read_weapon, which
 from bot.model.sheet import ATTRIBUTES, Imported, Sheet
-from bot.model.traits import Kind, Trait, letters, letters_of_each
-from bot.text import key, quote, tidy
+from bot.model.traits import Trait, letters, letters_of_each
+from bot.text import did_you_mean, key, quote, tidy
 from rules.dice.keyboard import plain
-from rules.oldschool import Chance
 
 _GURPS_LEVELS = ("skills", "senses", "defences")
 _BY_NAME = (*_GURPS_LEVELS, "bases", "chances")
@@ -183,18 +183,15 @@ class _SkillEditor:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self._bases = dict(sheet.bases or {})
-        self._levels = {
-            Kind.SKILL: dict(sheet.skills or {}),
-            Kind.SENSE: dict(sheet.senses or {}),
-            Kind.DEFENCE: dict(sheet.defences or {}),
+        self._saved: dict[str, dict[str, Any]] = {
+            field: dict(getattr(sheet, field) or {}) for field in _BY_NAME
         }
-        self._chances = dict(sheet.chances or {})
-        self._known: defaultdict[str, list[str]] = defaultdict(list)
+        """A copy of each field of the sheet that is keyed by name."""
+        self._known: defaultdict[str, set[str]] = defaultdict(set)
         """The saved names, by their letters."""
-        for saved in self._lists():
-            for spelling, name in zip(letters_of_each(saved), saved, strict=True):
-                self._known[spelling].append(name)
+        names = [*level_names(sheet), *self._saved["chances"]]
+        for spelling, name in zip(letters_of_each(names), names, strict=True):
+            self._known[spelling].add(name)
 
     def apply(self, item: str) -> None:
         """Apply one item, such as `Lockpicking 14` or `Traps none`."""
@@ -205,10 +202,11 @@ class _SkillEditor:
             )
         name = self._name(item, item[: found.end("name")])
         if found["none"]:
-            self._remove(item, name)
+            self._remove(name)
             return
         if chance := traits.read_chance(found["chance"] or ""):
-            self._set_chance(name, chance)
+            self._drop(name, "skills", "bases")
+            self._save("chances", name, chance)
             return
         base = traits.attribute_called(found["attribute"] or found["base"] or "")
         if found["level"]:
@@ -220,28 +218,19 @@ class _SkillEditor:
         self._set_level(item, traits.proper_name(name), level, base)
 
     def result(self) -> Sheet:
-        return structs.replace(
-            self._sheet,
-            skills=self._levels[Kind.SKILL] or None,
-            senses=self._levels[Kind.SENSE] or None,
-            defences=self._levels[Kind.DEFENCE] or None,
-            bases=self._bases or None,
-            chances=self._chances or None,
-        )
-
-    def _lists(self) -> list[dict[str, int] | dict[str, Chance]]:
-        return [*self._levels.values(), self._chances]
+        fields = {field: saved or None for field, saved in self._saved.items()}
+        return structs.replace(self._sheet, **fields)
 
     def _name(self, item: str, typed: str) -> str:
         """Return the name to save a typed skill under: its saved spelling, if it has one."""
-        known = self._known[letters(typed)]
+        known = sorted(self._known[letters(typed)])
         spelling = letters(typed, tech_level=True)
         if same := [name for name in known if letters(name, tech_level=True) == spelling]:
             return typed if typed in same else same[0]
         if spelling != letters(typed):  # Another tech level is another skill.
             known = [name for name in known if letters(name, tech_level=True) == letters(name)]
         if len(known) > 1:
-            raise which(typed, [Trait(name, 0, Kind.SKILL) for name in known])
+            raise which(typed, [Trait(name, 0) for name in known])
         if known:
             return known[0]
         if len(typed) > limits.NAME:
@@ -259,7 +248,7 @@ class _SkillEditor:
     def _ask_if_a_chance(self, item: str, name: str, level: int) -> None:
         """Ask for a chance, such as `25%`, if a plain number was given for an old-school skill."""
         could_be_in_6 = 1 <= level <= 5
-        is_old_school = name in self._chances or letters(name) in _PERCENTAGES
+        is_old_school = name in self._saved["chances"] or letters(name) in _PERCENTAGES
         if is_old_school or (could_be_in_6 and name == "Listen"):
             meanings = [f"{name} {level} in 6"] if could_be_in_6 else []
             raise Question(
@@ -267,12 +256,6 @@ class _SkillEditor:
                 item,
                 [*meanings, f"{name} {level}%"],
             )
-
-    def _set_chance(self, name: str, chance: Chance) -> None:
-        self._levels[Kind.SKILL].pop(name, None)
-        self._bases.pop(name, None)
-        self._chances[name] = chance
-        self._add_to_known(name)
 
     def _set_level(self, item: str, name: str, level: int, base: str | None) -> None:
         """Set the level of an attribute, skill, sense or defence. `item` is quoted in a refusal."""
@@ -285,46 +268,42 @@ class _SkillEditor:
             relative = level - self._attribute(item, "DX")
             self._sheet = structs.replace(self._sheet, skill=relative)
         self._drop_rebased(name)
-        self._levels[self._kind(name)][name] = level
-        self._add_to_known(name)
+        self._save(self._field_for(name), name, level)
         if base:
-            self._bases[name] = base
+            self._save("bases", name, base)
 
-    def _drop_rebased(self, name: str) -> bool:
-        """Remove `Per-based Traps` and the like for `Traps`, and return whether there was any."""
-        skills = self._levels[Kind.SKILL]
-        count = len(skills)
+    def _field_for(self, name: str) -> str:
+        """Return whether a name is saved among the skills, the senses or the defences."""
+        if name in self._saved["skills"]:
+            return "skills"
+        if name in (*traits.SENSES, traits.FRIGHT_CHECK):
+            return "senses"
+        return "defences" if traits.is_defence(name) else "skills"
+
+    def _save(self, field: str, name: str, value: object) -> None:
+        self._saved[field][name] = value
+        self._known[letters(name)].add(name)
+
+    def _drop(self, name: str, *fields: str) -> None:
+        for field in fields:
+            self._saved[field].pop(name, None)
+
+    def _drop_rebased(self, name: str) -> None:
+        """Remove `Per-based Traps` and the like, for `Traps`."""
         for attribute in ATTRIBUTES.values():
             for saved in self._known[letters(traits.based(name, attribute))]:
-                skills.pop(saved, None)
-        return len(skills) < count
+                self._drop(saved, "skills")
 
-    def _kind(self, name: str) -> Kind:
-        """Return whether a name is saved as a skill, a sense or a defence."""
-        if name in self._levels[Kind.SKILL]:
-            return Kind.SKILL
-        if name in (*traits.SENSES, traits.FRIGHT_CHECK):
-            return Kind.SENSE
-        return Kind.DEFENCE if traits.is_defence(name) else Kind.SKILL
-
-    def _add_to_known(self, name: str) -> None:
-        known = self._known[letters(name)]
-        if name not in known:
-            known.append(name)
-
-    def _remove(self, item: str, name: str) -> None:
-        """Remove a skill. If there is none of that name, ask about a near match or refuse."""
-        holders = [saved for saved in self._lists() if name in saved]
+    def _remove(self, name: str) -> None:
+        """Remove a skill, or refuse if there is none of that name."""
+        count = sum(map(len, self._saved.values()))
+        self._drop(name, *_BY_NAME)
+        self._drop_rebased(name)
         if name == traits.FORCED_ENTRY and self._sheet.skill is not None:
             self._sheet = structs.replace(self._sheet, skill=None)
-        elif not self._drop_rebased(name) and not holders:
-            saved = [*self._levels[Kind.SKILL], *self._chances]
-            if like := Names([Trait(skill, 0, Kind.SKILL) for skill in saved]).like(name):
-                raise which(item, like, "{} none")
-            raise Refusal(f"There is no skill called {quote(name)} to remove.")
-        for holder in holders:
-            del holder[name]
-        self._bases.pop(name, None)
+        elif sum(map(len, self._saved.values())) == count:
+            near = did_you_mean(name, [*self._saved["skills"], *self._saved["chances"]])
+            raise Refusal(f"There is no skill called {quote(name)} to remove.{near}")
 
 
 def _ask_for_commas(item: str, name: str) -> None:

@@ -81,7 +81,6 @@ def test_a_skill_may_name_its_attribute():
         ("Open Locks 25", ["Open Locks 25%"]),
         ("climb 85", ["Climb 85%"]),
         ("listen 2", ["Listen 2 in 6", "Listen 2%"]),
-        ("Trapz none", ["Traps none"]),
     ],
 )
 def test_what_is_doubtful_is_asked_about(typed, meanings):
@@ -105,6 +104,7 @@ def test_what_is_doubtful_is_asked_about(typed, meanings):
         ("Listen 1 in 0", "sides"),
         ("Hiking HT+1", "takes HT"),
         ("Cooking none", "no skill called"),
+        ("Trapz none", "Did you mean `Traps`"),
         (f"{'x' * 81} 12", "80"),
     ],
 )
