@@ -23,7 +23,6 @@ from bot.model.traits import (
     REMOVE_TRAPS,
     GurpsLevels,
     letters_of_each,
-    skill_level,
 )
 from bot.text import escape, listed, quote, signed
 
@@ -102,13 +101,10 @@ def _drawing(shown: CharacterShown, done: str, typed: str = "") -> Drawing:
 
 
 def _at_doors(sheet: Sheet) -> list[str]:
+    levels = GurpsLevels(sheet)
     skills = HEARING, FIND_TRAPS, REMOVE_TRAPS, LOCKPICKING
-    index = GurpsLevels(sheet)
-    phrases = []
-    for skill in skills:
-        found = skill_level(sheet, skill, System.GURPS, index)
-        if found and isinstance(found.level, int):
-            phrases.append(f"{found.label} {found.level}")
+    found = (levels.of(skill.name, skill.on) for skill in skills)
+    phrases = [f"{trait.label} {trait.level}" for trait in found if trait]
     return list(dict.fromkeys(phrases))  # Finding and removing traps may be one level.
 
 

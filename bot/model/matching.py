@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from msgspec import structs
@@ -18,9 +17,7 @@ from rules import RulesError, gurps
 from rules.dice.keyboard import plain
 from rules.gurps import Damage, DamageType
 
-_MOST_TRIED = 50
-_NEAR = 70  # Out of 100.
-_VERY_NEAR = 80
+_NEAR = 80  # Out of 100. Stealth and Health are 77 alike.
 _LONGEST_NAME = 4  # In words.
 _COPY = re.compile(r" \(#\d+\)$")
 _FUTURE = re.compile(r"\b(i|we|you|he|she|they) will\b")
@@ -32,10 +29,8 @@ _OLD_ST = "the imported sheet's damage, from before ST changed"
 class Names:
     """An index of traits, searched by name."""
 
-    def __init__(self, traits: Sequence[Trait], *, typos: bool = True) -> None:
-        """Index `traits`. With `typos` off, the slow search for misspellings is skipped."""
+    def __init__(self, traits: Sequence[Trait]) -> None:
         self._traits = traits
-        self._typos = typos
 
     def exactly(self, typed: str) -> list[Trait]:
         """Return the traits whose name is `typed`, ignoring only case."""
@@ -73,13 +68,12 @@ class Names:
         return found if len(letters(typed)) > len(all_but_the_last_word) else []
 
     def like(self, typed: str) -> list[Trait]:
-        """Return the traits that `typed` may be a part of, or else a misspelling of."""
+        """Return the traits whose names start with `typed`, else hold it, else are much like it."""
         if not _may_be_short(typed):
             return []
-        found = self._starting_with(typed)
-        if self._typos and not found:
-            found = self._with_words(typed) or self._near(letters(typed))
-        return _distinct(found)
+        wanted = letters(_FILLER.sub("", plain(typed)))
+        holding = [trait for name, trait in self._names if wanted in name]
+        return _distinct(self._starting_with(typed) or holding or self._near(wanted))
 
     def among(self, sentence: str) -> list[Trait]:
         """Return the traits that a sentence names, as `make a will roll` names Will."""
@@ -114,13 +108,6 @@ class Names:
         wanted = letters(typed)
         return [trait for name, trait in self._names if name.startswith(wanted)]
 
-    def _with_words(self, typed: str) -> list[Trait]:
-        """Return the traits in whose name every typed word begins some word."""
-        parts = words(_FILLER.sub("", plain(typed)))
-        longest = max(parts, key=len, default="")
-        likely = islice((trait for name, trait in self._names if longest in name), _MOST_TRIED)
-        return [trait for trait in likely if _begin_words(parts, trait.name)]
-
     def _near(self, wanted: str) -> list[Trait]:
         """Return up to three traits whose names are spelled nearly like `wanted`."""
         from rapidfuzz import fuzz, process  # Slow to import, and seldom needed.
@@ -128,7 +115,7 @@ class Names:
         spelled = self._names + self._other_names
         names = [name for name, _ in spelled]
         near = process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=3)
-        return [spelled[at][1] for name, score, at in near if _is_a_slip(wanted, name, score)]
+        return [spelled[at][1] for _, _, at in near]
 
     @cached_property
     def _names(self) -> list[tuple[str, Trait]]:
@@ -171,20 +158,6 @@ def which(typed: str, traits: Sequence[Trait], form: str = "{}") -> Question:
 def _may_be_short(typed: str) -> bool:
     """`st` must not find Stealth on a sheet that has no ST, nor `I` find IQ."""
     return len(letters(typed)) >= 2 and attribute_called(typed) is None
-
-
-def _is_a_slip(typed: str, name: str, likeness: float) -> bool:
-    """Return whether `typed` may be a misspelling of a `name` that is much like it.
-
-    A slip seldom changes the first letter too, or adds several: Stealth is no slip for Health, nor
-    `I want` for Int.
-    """
-    return likeness >= _VERY_NEAR or (typed[0] == name[0] and len(typed) <= len(name) + 1)
-
-
-def _begin_words(parts: list[str], name: str) -> bool:
-    whole = words(name)
-    return all(any(word.startswith(part) for word in whole) for part in set(parts))
 
 
 def _distinct(found: Iterable[Trait]) -> list[Trait]:

@@ -8,7 +8,6 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -109,7 +108,7 @@ _OLD_SCHOOL_NAMES = (
     ("findtraps", "findtrap", "detecttraps", "locatetraps", "searchfortraps", *_EITHER_TRAP_SKILL),
     ("removetraps", "removetrap", "disarmtraps", "disabletraps", "disarm", *_EITHER_TRAP_SKILL),
 )
-_BASED = re.compile(r"(?i)^(?:st|dx|iq|ht|will|per)[- ]based ")
+_BASED = re.compile(r"(?i)^(st|dx|iq|ht|will|per)[- ]based ")
 CHANCE = r"(\d{1,9}) ?(?:%|per ?cent|[ -]?in[ -]?d?(\d{1,9}))"
 """A pattern for an old-school chance, such as `25%` or `2 in 6`."""
 
@@ -126,17 +125,24 @@ class Kind(StrEnum):
 
 
 class Trait(Struct, frozen=True, gc=False):
-    """Something on a sheet that can be rolled against."""
+    """Something that can be rolled against, with the name that a card gives it."""
 
     name: str
-    level: int | Chance
-    kind: Kind
+    level: Level
+    kind: Kind = Kind.SKILL
     aliases: tuple[str, ...] = ()
     """Other names for it, already reduced to their `letters`."""
     weapon: str = ""
     """The name that an attack or defence shares with the weapon's other usages."""
     default: bool = False
     """Whether the level is the book's, because the sheet gives none."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (default)" if self.default else self.name
+
+
+NamedLevel = Trait
 
 
 def traits_of(sheet: Sheet) -> list[Trait]:
@@ -197,8 +203,10 @@ def is_defence(name: str) -> bool:
     return stem(name).title() in DEFENCES
 
 
-def base_of(sheet: Sheet, trait: Trait) -> str | None:
+def _base_of(sheet: Sheet, trait: Trait) -> str | None:
     """Return the attribute that a skill or sense is based on, if that is known."""
+    if in_its_name := _BASED.match(trait.name):
+        return attribute_called(in_its_name[1])
     if trait.kind is Kind.SENSE:
         return "Will" if trait.name == FRIGHT_CHECK else "Per"
     if trait.kind is not Kind.SKILL:
@@ -209,7 +217,7 @@ def base_of(sheet: Sheet, trait: Trait) -> str | None:
 
 def rebased(sheet: Sheet, trait: Trait, on: str) -> int | None:
     """Return a trait's level based on the attribute `on`, or None for want of an attribute."""
-    base = base_of(sheet, trait)
+    base = _base_of(sheet, trait)
     if not isinstance(trait.level, int) or base is None:
         return None
     if base == on:
@@ -307,19 +315,6 @@ def _attacks(sheet: Sheet) -> Iterator[Trait]:
             )
 
 
-class NamedLevel(NamedTuple):
-    """A level to roll against, with the name that a card gives it."""
-
-    name: str
-    level: Level
-    default: bool = False
-    """Whether it is the book's default, for want of a level that the player gave."""
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} (default)" if self.default else self.name
-
-
 @dataclass(frozen=True, slots=True)
 class DoorSkill:
     """A skill that is used at doors, as each system names it."""
@@ -331,9 +326,9 @@ class DoorSkill:
     usual: Chance | None = None
     """The old-school chance of someone who lacks the skill, if they have any."""
 
-    def named(self, level: Level) -> NamedLevel:
+    def named(self, level: Level) -> Trait:
         name = self.old_school if isinstance(level, Chance) else based(self.name, self.on)
-        return NamedLevel(name, level)
+        return Trait(name, level)
 
     def as_sheet(self, level: Level) -> Sheet:
         name = self.named(level).name
@@ -350,22 +345,17 @@ FIND_TRAPS = DoorSkill("Traps", "Per", "Find Traps")
 REMOVE_TRAPS = DoorSkill("Traps", "DX", "Remove Traps")
 
 
-def skill_level(
-    sheet: Sheet, skill: DoorSkill, system: System, index: "GurpsLevels | None" = None
-) -> NamedLevel | None:
+def skill_level(sheet: Sheet, skill: DoorSkill, system: System) -> Trait | None:
     """Return what a sheet rolls against for a door skill, or None if its player must be asked.
 
-    At a GURPS door, a character with no GURPS level or default uses their old-school chance. A
-    caller who looks up several skills passes the sheet's `index`, which is slow to build.
+    At a GURPS door, a character with no GURPS level or default uses their old-school chance.
     """
-    if system is System.GURPS:
-        levels = index or GurpsLevels(sheet)
-        if found := levels.of(skill.name, skill.on):
-            return found
+    if system is System.GURPS and (found := GurpsLevels(sheet).of(skill.name, skill.on)):
+        return found
     if chance := old_school_chance(sheet, skill.old_school):
         return skill.named(chance)
     if skill.usual and (system is System.PERCENTILE or sheet.old_school):
-        return NamedLevel(skill.old_school, skill.usual, default=True)
+        return Trait(skill.old_school, skill.usual, default=True)
     return None
 
 
@@ -378,7 +368,7 @@ class GurpsLevels:
         spellings = letters_of_each([trait.name for trait in listed])
         self._spelled = list(zip(spellings, listed, strict=True))
 
-    def of(self, name: str, on: str | None = None) -> NamedLevel | None:
+    def of(self, name: str, on: str | None = None) -> Trait | None:
         """Return a trait's level or its default, based on the attribute `on` if that is given."""
         return self._given(name, on) or self._default(name, on)
 
@@ -388,31 +378,28 @@ class GurpsLevels:
         found = (trait for spelling, trait in self._spelled if spelling == wanted)
         return max(found, key=_number, default=None)
 
-    def _given(self, name: str, on: str | None) -> NamedLevel | None:
-        """Return the level that the sheet gives, as it stands if it cannot be rebased."""
+    def _given(self, name: str, on: str | None) -> Trait | None:
+        """Return the level that the sheet gives, by this name or as in `Per-based Traps`.
+
+        One that cannot be moved to `on` is used as it stands, unless it is for another attribute.
+        """
         wanted = based(name, on)
         if trait := self._called(wanted):
-            return NamedLevel(wanted, trait.level, trait.default)
-        if on and (trait := self._called(name)):
-            level = rebased(self._sheet, trait, on)
-            return NamedLevel(name, trait.level) if level is None else NamedLevel(wanted, level)
-        return self._from_another_base(name, on) if name in DOOR_SKILLS else None
-
-    def _from_another_base(self, name: str, on: str | None) -> NamedLevel | None:
-        """Work a door skill out from a form's answer, which is saved as in `Per-based Traps`."""
-        own = attributes(self._sheet)
-        new_base = on or DOOR_SKILLS[name]
-        for base in ATTRIBUTES.values():
+            return Trait(wanted, trait.level, default=trait.default)
+        new_base = on or DOOR_SKILLS.get(name)
+        if new_base is None:
+            return None
+        for base in (None, *ATTRIBUTES.values()):
             trait = self._called(based(name, base))
             if trait is None:
                 continue
-            if base in own and new_base in own:
-                return NamedLevel(based(name, on), _number(trait) - own[base] + own[new_base])
-            if not on:
-                return NamedLevel(trait.name, trait.level)
+            if (level := rebased(self._sheet, trait, new_base)) is not None:
+                return Trait(wanted, level)
+            if base is None or on is None:
+                return Trait(based(name, base), trait.level)
         return None
 
-    def _default(self, name: str, on: str | None) -> NamedLevel | None:
+    def _default(self, name: str, on: str | None) -> Trait | None:
         """Return the best of a door skill's defaults: from its attribute, or from another skill."""
         if name not in DOOR_SKILLS:
             return None
@@ -423,7 +410,7 @@ class GurpsLevels:
         picking = self._given(LOCKPICKING.name, on) if name == FIND_TRAPS.name else None
         if picking and isinstance(picking.level, int):
             levels.append(picking.level + gurps.TRAPS_FROM_LOCKPICKING)
-        return NamedLevel(based(name, on), max(levels), default=True) if levels else None
+        return Trait(based(name, on), max(levels), default=True) if levels else None
 
 
 def _number(trait: Trait) -> int:

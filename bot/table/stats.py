@@ -31,11 +31,7 @@ from rules.oldschool import Chance
 
 _MAIN_STATS = {FORCING: ("st",), SEARCHING: ("intelligence", "wisdom")}
 _FOR_ONE_ROLL = ("technical",)
-_HALVED_BY_FATIGUE = ("ST", "Dodge")
 _ABILITIES = {"strength": "str", "intelligence": "int", "wisdom": "wis"}
-_A_SENTENCE = re.compile(
-    r"(?:i|we|he|she|they|you|let|lets|can|make|try|trying|do|give|please|to)\b(?!-)|(?:\S+ ){5}"
-)
 _ON_ANOTHER_ATTRIBUTE = (
     re.compile(r"(?P<on>[a-z]+)[- ]based (?P<skill>.+)"),
     re.compile(r"(?P<skill>.+?) ?(?:[/(]| (?:based )?on ) ?(?P<on>[a-z]+)(?:[- ]based)? ?\)?"),
@@ -144,13 +140,9 @@ def within_bulk_limit(actors: Iterable[Actor]) -> Iterator[Actor]:
 
 def refuse_bulky_sheets(actors: list[Actor]) -> None:
     """Refuse a group roll if the actors' sheets are too long, together, to search in time."""
-    fitting = len(list(within_bulk_limit(actors)))
-    if fitting < len(actors):
-        already_read = actors[: fitting + 1]
-        largest = max(already_read, key=lambda actor: sheet_of(actor).bulk)
+    if len(list(within_bulk_limit(actors))) < len(actors):
         raise Refusal(
-            "Those sheets have too many skills between them for one roll. Name fewer with `who`, "
-            f"or roll apart for {escape(largest.name)}, whose sheet is long."
+            "Those sheets have too many skills between them for one roll. Name fewer with `who`."
         )
 
 
@@ -174,34 +166,37 @@ def names_on(sheets: Iterable[Sheet]) -> list[str]:
 
 @dataclass(frozen=True, slots=True)
 class CheckTarget:
-    """A level that was found or typed, with all that bears on rolling against it."""
+    """A trait that was found or typed, with what bears on rolling against it."""
 
-    name: str
-    level: int
+    trait: Trait
     modifier: int = 0
     halved: bool = False
-    """Whether fatigue has halved the level."""
-    defence: bool = False
-    cap: int | None = None
-    """The highest target there can be, after modifiers."""
-    chance: Chance | None = None
-    """An old-school skill, which is rolled in place of 3d6 against `level`."""
-    default: bool = False
-    """Whether the level is the book's default, for want of one on the sheet."""
+    """Whether fatigue has halved the trait's level."""
+
+    @property
+    def chance(self) -> Chance | None:
+        """The old-school chance that is rolled in place of 3d6, if the trait is one."""
+        return self.trait.level if isinstance(self.trait.level, Chance) else None
+
+    def uncapped(self, modifier: int = 0) -> int:
+        """Return the level with its own modifier, and a further one."""
+        level = self.trait.level
+        return (level.addend if isinstance(level, Chance) else level) + self.modifier + modifier
 
     def target(self, modifier: int = 0) -> int:
-        """Return the number to roll against, with a further `modifier` and the cap applied."""
-        target = self.level + self.modifier + modifier
-        return target if self.cap is None else min(target, self.cap)
+        """Return the number to roll against, which for a Fright Check has a cap."""
+        name = traits.proper_name(traits.unbased(self.trait.name))
+        if name == traits.FRIGHT_CHECK and not self.chance:
+            return min(self.uncapped(modifier), RULE_OF_14)
+        return self.uncapped(modifier)
 
 
 class Lookup:
     """Finds an actor's levels by typed name, indexing the sheet once however many are looked up."""
 
-    def __init__(self, table: Table, actor: Actor, *, typos: bool = True) -> None:
+    def __init__(self, table: Table, actor: Actor) -> None:
         self._settings = table.settings
         self._actor = actor
-        self._typos = typos
 
     @cached_property
     def _sheet(self) -> Sheet:
@@ -209,49 +204,45 @@ class Lookup:
 
     @cached_property
     def _names(self) -> Names:
-        return Names(traits.traits_of(self._sheet), typos=self._typos)
+        return Names(traits.traits_of(self._sheet))
 
     def level(self, against: Against) -> CheckTarget:
         """Return the level that `against` means. Asks if it is ambiguous or a likely typo."""
         if isinstance(against, AgainstChance):
-            chance = against.chance
-            return CheckTarget(against.name, chance.addend, against.modifier, chance=chance)
+            return CheckTarget(Trait(against.name, against.chance), against.modifier)
         if isinstance(against, AgainstBest):
             best = self._best(against.choices)
             return replace(best, modifier=best.modifier + against.modifier)
-        if not against.name and against.level is not None:
-            return _given(against, against.level)
-        return self._named(against)
-
-    def _best(self, choices: Iterable[Against]) -> CheckTarget:
-        """Return the highest of the targets that the sheet has. A likely typo is asked about."""
-        found: dict[str, CheckTarget] = {}
-        lacking: dict[str, Refusal] = {}
-        for against in choices:
-            try:
-                found[against.typed] = self.level(against)
-            except Refusal as refusal:
-                lacking[against.typed] = refusal
-        if not found:
-            raise next(iter(lacking.values()))
-        dice = {level.chance.sides if level.chance else "3d6" for level in found.values()}
-        if len(dice) > 1:
-            raise Refusal("Those are rolled on different dice, so neither is the best. Give one.")
-        best = max(found, key=lambda typed: found[typed].target())
-        for choice, asked in lacking.items():
-            if isinstance(asked, Question):
-                meant = [choice.replace(asked.typed, meaning) for meaning in asked.meanings]
-                raise Question(str(asked), choice, [*meant[: limits.MEANINGS - 1], best])
-        return found[best]
-
-    def _named(self, against: Against) -> CheckTarget:
-        """Return the level for a trait's name, which may be followed by a level or a modifier."""
         if whole := self._whole_name(against):
-            return self._target(_only(against.typed, whole))
+            return self._after_fatigue(_only(against.typed, whole), modifier=0)
         if against.objection and not self._names.called(against.name):
             raise Refusal(against.objection)
         if against.level is None:
-            return replace(self._look_up(against.name), modifier=against.modifier)
+            return self._after_fatigue(self._look_up(against.name), against.modifier)
+        self._ask_if_a_penalty(against)
+        kind = Kind.DEFENCE if traits.is_defence(against.name) else Kind.SKILL
+        return CheckTarget(Trait(against.name, against.level, kind), against.modifier)
+
+    def _best(self, choices: Iterable[Against]) -> CheckTarget:
+        """Return the highest of the targets that the sheet has. A likely typo is asked about."""
+        found = []
+        lacking = []
+        for against in choices:
+            try:
+                found.append(self.level(against))
+            except Question:
+                raise
+            except Refusal as refusal:
+                lacking.append(refusal)
+        if not found:
+            raise lacking[0]
+        dice = {level.chance.sides if level.chance else "3d6" for level in found}
+        if len(dice) > 1:
+            raise Refusal("Those are rolled on different dice, so neither is the best. Give one.")
+        return max(found, key=CheckTarget.target)
+
+    def _ask_if_a_penalty(self, against: Against) -> None:
+        """Ask about `Stealth-10` if the sheet has Stealth at another level."""
         own = self._names.called(against.name) if against.hyphened else []
         if own and all(trait.level != against.level for trait in own):
             level = f"{against.name} {against.level}"
@@ -262,134 +253,98 @@ class Lookup:
                 against.typed[: len(f"{against.name}-{against.level}")],
                 [level, penalty],
             )
-        return _given(against, against.level)
 
     def _whole_name(self, against: Against) -> list[Trait]:
         """Return the traits named by all that was typed, though part of it looks like a number."""
         names = self._names
         typed = against.typed
-        if typed == against.name:
+        if against.name in ("", typed):
             return []
         if against.level is not None and against.words:  # As in `Crossbow (ST 10) Barbed-head`.
             return names.called(typed)
         return names.exactly(typed) or names.weapons(typed)
 
-    def _look_up(self, typed: str) -> CheckTarget:
-        """Return the level for a name, a prefix, or a form such as `Per-based Traps`."""
+    def _look_up(self, typed: str) -> Trait:
+        """Return the trait for a name, a prefix, or a form such as `Per-based Traps`."""
         found = self._names.called(typed)
         test = self._ability_test(typed)
         if test and (not found or self._settings.system is System.PERCENTILE):
             return test
         if found:
-            return self._target(_only(typed, found))
+            return _only(typed, found)
         if chance := traits.old_school_chance(self._sheet, typed):
-            return self._target(Trait(typed, chance, Kind.CHANCE))
+            return Trait(typed, chance)
         for form in _ON_ANOTHER_ATTRIBUTE:
             based = form.fullmatch(plain(typed))
             if based and (attribute := traits.attribute_called(based["on"])):
                 skill_as_typed = typed[based.start("skill") : based.end("skill")]
                 return self._on_attribute(typed, skill_as_typed, attribute)
         if found := self._names.begun(typed):
-            return self._target(found[0])
+            return found[0]
         return self._unlisted(typed, typed)
 
-    def _ability_test(self, typed: str) -> CheckTarget | None:
+    def _ability_test(self, typed: str) -> Trait | None:
         """Return the Test of the old-school ability that `typed` names, if the sheet has it."""
         wanted = letters(typed).removesuffix("test")
         for ability, short in _ABILITIES.items():
             bonus = getattr(self._sheet, ability)
             if wanted in (ability, short) and bonus is not None:
-                chance = Chance.test(bonus, self._settings.test)
-                return CheckTarget(f"{ability.title()} Test", bonus, chance=chance)
+                return Trait(f"{ability.title()} Test", Chance.test(bonus, self._settings.test))
         return None
 
-    def _on_attribute(self, typed: str, skill: str, on: str) -> CheckTarget:
-        """Return a skill's level when it is based on the attribute `on` in place of its own."""
+    def _on_attribute(self, typed: str, skill: str, on: str) -> Trait:
+        """Return a skill as it is when based on the attribute `on` in place of its own."""
         form = traits.based("{}", on)
         if saved := self._names.exactly(form.format(skill)):
-            return self._target(saved[0])
+            return saved[0]
         found = self._names.called(skill) or self._names.begun(skill)
         if not found:
             return self._unlisted(typed, skill, on)
         trait = _only(typed, found, form)
         level = traits.rebased(self._sheet, trait, on)
         if level is not None:
-            return replace(self._target(trait), name=form.format(trait.name), level=level)
-        if trait.kind not in (Kind.SKILL, Kind.SENSE):
-            raise Refusal(f"{quote(trait.name)} is not a skill, so it cannot be based on {on}.")
-        if trait.name in traits.DOOR_SKILLS:  # As a door would roll it.
-            return self._unlisted(typed, trait.name, on)
-        if base := traits.base_of(self._sheet, trait):
-            raise Refusal(f"That takes both {base} and {on}. Save them with `/character set`.")
+            return Trait(form.format(trait.name), level, default=trait.default)
+        if trait.kind is Kind.SKILL and trait.name in traits.DOOR_SKILLS:
+            return self._unlisted(typed, trait.name, on)  # As a door would roll it.
         raise Refusal(
-            f"The attribute of {quote(trait.name)} is not saved. "
-            "Import the sheet again, or name it: "
-            f"{quote(f'/character set skills:{trait.name} (DX) {trait.level}')}."
+            f"{quote(trait.name)} cannot be based on {on}. That takes a skill saved with its "
+            "attribute, and both attributes: `/character set dx:12 iq:10 skills:Climbing (DX) 13`."
         )
 
-    def _unlisted(self, typed: str, name: str, on: str | None = None) -> CheckTarget:
+    def _unlisted(self, typed: str, name: str, on: str | None = None) -> Trait:
         """Return a default for a skill not on the sheet, or ask about a near match, or refuse."""
         proper = traits.proper_name(name)
-        if found := GurpsLevels(self._sheet).of(proper, on):
-            return self._target(Trait(found.name, found.level, Kind.SKILL, default=found.default))
-        if proper == HEARING.name:
-            listen = skill_level(self._sheet, HEARING, self._settings.system)
-            if listen:
-                trait = Trait(listen.name, listen.level, Kind.CHANCE, default=listen.default)
-                return self._target(trait)
+        found = GurpsLevels(self._sheet).of(proper, on)
+        if not found and proper == HEARING.name:
+            found = skill_level(self._sheet, HEARING, self._settings.system)
+        if found:
+            return found
         if like := self._names.like(name):
             raise which(typed, like, traits.based("{}", on))
-        named = self._names.among(name) if self._typos else []
+        named = self._names.among(name)
         if len(named) == 1:
             meant = traits.based(named[0].name, on)
             raise Question(f"Is that a roll against {quote(meant)}?", typed, [meant])
-        raise self._no_such_trait(name)
-
-    def _no_such_trait(self, name: str) -> Refusal:
-        """Return the refusal of a name that is like nothing on the sheet, with what to do."""
-        if _A_SENTENCE.match(plain(name)):
-            return Refusal(
-                f"That does not name one of {escape(self._actor.name)}'s attributes or skills. "
-                "Give just its name, or its level too, as in `Stealth 12`."
-            )
-        if letters(name) in ("wisdom", "wis"):
-            save = "wisdom:12"
-        elif attribute := traits.attribute_called(name):
-            save = f"{attribute.lower()}:12"
-        else:
-            save = f"skills:{name} 12"
-        return Refusal(
-            f"{escape(self._actor.name)} has no attribute or skill called {quote(name)}. "
-            f"Give its level too, as in {quote(f'{name} 12')}, "
+        lacking = f"{escape(self._actor.name)} has no attribute or skill called {quote(name)}."
+        if " " in name:  # It may be a sentence, which nobody should be told to save.
+            raise Refusal(f"{lacking} Give just its name, or its level too, as in `Stealth 12`.")
+        stat = "wisdom" if letters(name) in ("wisdom", "wis") else traits.attribute_called(name)
+        save = f"{stat.lower()}:12" if stat else f"skills:{name} 12"
+        raise Refusal(
+            f"{lacking} Give its level too, as in {quote(f'{name} 12')}, "
             f"or save it: {quote(f'/character set {save}')}."
         )
 
-    def _target(self, trait: Trait) -> CheckTarget:
-        """Return a trait's level as the actor stands now, halved by fatigue where that applies."""
-        name = trait.name
-        level = trait.level
+    def _after_fatigue(self, trait: Trait, modifier: int) -> CheckTarget:
+        """Return one of the actor's traits as it stands now. Fatigue may halve ST and Dodge."""
+        if trait.name not in ("ST", "Dodge") or isinstance(trait.level, Chance):
+            return CheckTarget(trait, modifier)
         fatigue = self._actor.fatigue
-        if isinstance(level, Chance):
-            return CheckTarget(name, level.addend, chance=level, default=trait.default)
-        if name == "ST":
-            level = fatigue.weakened(level)
-        elif name == "Dodge":
-            level = fatigue.dodge(level, self._sheet.encumbrance or 0)
-        return CheckTarget(
-            name,
-            level,
-            halved=name in _HALVED_BY_FATIGUE and fatigue.very_tired,
-            defence=trait.kind is Kind.DEFENCE,
-            cap=RULE_OF_14 if name == traits.FRIGHT_CHECK else None,
-            default=trait.default,
-        )
-
-
-def _given(against: Against, level: int) -> CheckTarget:
-    """Return a typed level, as a defence or a Fright Check if its name says so."""
-    defence = traits.is_defence(against.name)
-    cap = RULE_OF_14 if traits.proper_name(against.name) == traits.FRIGHT_CHECK else None
-    return CheckTarget(against.name, level, against.modifier, defence=defence, cap=cap)
+        if trait.name == "ST":
+            level = fatigue.weakened(trait.level)
+        else:
+            level = fatigue.dodge(trait.level, self._sheet.encumbrance or 0)
+        return CheckTarget(structs.replace(trait, level=level), modifier, fatigue.very_tired)
 
 
 def _only(typed: str, found: list[Trait], form: str = "{}") -> Trait:

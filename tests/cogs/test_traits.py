@@ -73,8 +73,8 @@ async def test_what_may_be_another_trait_is_asked_about(game):
     }.items():
         await game.refused(check(game, typed), *meanings)
     await game.refused(check(game, "Maul"), "no attribute or skill")
-    await game.refused(check(game, "Guns/IQ"), "attribute of `Guns (Pistol)` is not saved")
-    await game.refused(check(game, "Dodge/IQ"), "not a skill")
+    await game.refused(check(game, "Guns/IQ"), "`Guns (Pistol)` cannot be based on IQ")
+    await game.refused(check(game, "Dodge/IQ"), "`Dodge` cannot be based on IQ")
 
 
 async def test_a_near_miss_among_the_most_skills_there_can_be(game):

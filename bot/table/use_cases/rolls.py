@@ -7,7 +7,6 @@ from dataclasses import replace
 from msgspec import structs
 
 from bot.errors import Question, Refusal
-from bot.model import limits
 from bot.model.matching import attack_called, basic_damage
 from bot.model.params import (
     PURPOSE,
@@ -30,17 +29,15 @@ from bot.model.rolls import (
     RollPart,
 )
 from bot.model.settings import System
-from bot.model.traits import chance_text
+from bot.model.traits import Kind, chance_text
 from bot.store.people import Actor
 from bot.table.actors import actor_for, actor_for_roll, public_name, save_actor, save_player
 from bot.table.publishing import publish
 from bot.table.stats import CheckTarget, Lookup, sheet_of
 from bot.table.table import STALE, Table
-from bot.text import either, escape, listed, quote, signed
+from bot.text import escape, listed, quote, signed
 from rules import RulesError, dice, gurps
 from rules.gurps import Damage
-
-_SHEETS_CHECKED_FOR_TYPOS = 10  # In one party roll, since that search is slow.
 
 
 def roll(
@@ -135,7 +132,8 @@ def check(
     level, words = _target_and_purpose(Lookup(table, actor), against)
     in_character = params.character is not None or _is_a_trait(against)
     who = _rolled_by(table, actor, visibility, in_character=in_character)
-    level = replace(level, defence=level.defence or defence)
+    if defence:
+        level = replace(level, trait=structs.replace(level.trait, kind=Kind.DEFENCE))
     condition = actor.condition if who == actor.name else ""
     label = f"{words} {label}".strip()
     try:
@@ -165,7 +163,7 @@ def contest(
 
     def side(against: Against, level: CheckTarget, words: str, place: str) -> tuple[str, str]:
         """Return the name of one side, and the notes that the card shows beside it."""
-        name = f"{level.name} {words}".strip() or place
+        name = f"{level.trait.name} {words}".strip() or place
         if level.modifier:
             name += f" {signed(level.modifier)}"
         notes = []
@@ -173,7 +171,7 @@ def contest(
         if _is_a_trait(against) and not both_own:
             notes.append(name)
             name = actor.name
-        if level.default:
+        if level.trait.default:
             notes.append("default")
         if level.halved:
             notes.append("halved by fatigue")
@@ -200,23 +198,25 @@ def _check_against(
     table: Table, who: str, level: CheckTarget, modifier: int, label: str, condition: str
 ) -> Check | ChanceCheck:
     """Roll against a level, on 3d6 or its old-school die, and return the record."""
+    trait = level.trait
     target = level.target(modifier)
-    modifier += level.modifier
+    both_modifiers = level.modifier + modifier
     if level.chance:
-        die = replace(level.chance, addend=target).roll(table.dice)
-        return ChanceCheck(who, label, level.name, modifier, die, condition, level.default)
+        die = level.chance.eased(both_modifiers).roll(table.dice)
+        return ChanceCheck(who, label, trait.name, both_modifiers, die, condition, trait.default)
+    defence = trait.kind is Kind.DEFENCE
     return Check(
         who=who,
         label=label,
-        trait=level.name,
-        modifier=modifier,
-        roll=gurps.success_roll(target, table.dice, defence=level.defence),
+        trait=trait.name,
+        modifier=both_modifiers,
+        roll=gurps.success_roll(target, table.dice, defence=defence),
         halved=level.halved,
-        defence=level.defence,
-        capped_by=level.level + modifier - target,
+        defence=defence,
+        capped_by=level.uncapped(modifier) - target,
         condition=condition,
-        unexpected=not level.name and table.settings.system is System.PERCENTILE,
-        default=level.default,
+        unexpected=not trait.name and table.settings.system is System.PERCENTILE,
+        default=trait.default,
     )
 
 
@@ -225,9 +225,9 @@ def party_check(table: Table, actors: list[Actor], against: Against, modifier: i
     checks = []
     skipped = []
     questions = []
-    for number, actor in enumerate(actors):
+    for actor in actors:
         try:
-            level = Lookup(table, actor, typos=number < _SHEETS_CHECKED_FOR_TYPOS).level(against)
+            level = Lookup(table, actor).level(against)
             checks.append(_check_against(table, actor.name, level, modifier, "", actor.condition))
         except Refusal as lacking:
             skipped.append(actor.name)
@@ -236,8 +236,7 @@ def party_check(table: Table, actors: list[Actor], against: Against, modifier: i
         except RulesError:
             skipped.append(f"{actor.name} (target under 3)")
     if not checks:
-        nobody = nobody_can_roll(quote(against.typed), skipped)
-        raise _one_question(nobody, questions) if questions else Refusal(nobody)
+        raise questions[0] if questions else Refusal(nobody_can_roll(quote(against.typed), skipped))
 
     names = {rolled.trait for rolled in checks}
     trait = names.pop() if len(names) == 1 else against.name
@@ -245,14 +244,6 @@ def party_check(table: Table, actors: list[Actor], against: Against, modifier: i
         trait = chance_text(against.chance)
         checks = [structs.replace(rolled, trait=trait) for rolled in checks]
     return PartyCheck(trait, tuple(checks), tuple(skipped))
-
-
-def _one_question(message: str, questions: list[Question]) -> Question:
-    """Join the sheets' questions about the first word in doubt, to offer all their meanings."""
-    typed = questions[0].typed
-    alike = (question for question in questions if question.typed == typed)
-    meant = list(dict.fromkeys(meaning for question in alike for meaning in question.meanings))
-    return Question(f"{message} Did you mean {either(meant[: limits.MEANINGS])}?", typed, meant)
 
 
 def nobody_can_roll(wanted: str, skipped: list[str]) -> str:
