@@ -148,7 +148,7 @@ async def test_suggestions_follow_the_line(game, driver):
         ("for", "/force "),
         ("/door sh", "/door show "),
         ("/claim", "/gm claim "),
-        ("/door edit Crypt lock:he", "/door edit Crypt lock:heavy "),
+        ("/door edit Cr", "/door edit Crypt "),
         ("/door reset Cr", "/door reset Crypt "),
         ("/gm add @Al", "/gm add alice "),
     ]:
