@@ -1,7 +1,7 @@
 """Changes that a GM asks for in a door, warnings about them, and a door as typed options."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from bot.errors import Question, Refusal
 from bot.model.doors import DoorSpec, Modifier, feat_at
 from bot.model.searches import Feature
 from bot.model.settings import System, TableSettings
-from bot.text import either, key, listed, quote
+from bot.text import either, key, quote
 from rules.gurps import Construction, Grade
 from rules.oldschool import Method, Searcher
 
@@ -153,7 +153,7 @@ def door_warnings(spec: DoorSpec, settings: TableSettings) -> Iterator[str]:
         for name in _HOLD_IT_SHUT:
             if getattr(spec, name) is not None:
                 yield f"`{name}` does nothing while nothing holds it shut."
-    yield from _for_other_rules(spec, settings).values()
+    yield from _for_other_rules(spec, settings)
     for name, modifier in _modifiers(spec).items():
         yield from _too_large(name, modifier.amount, modifier.units)
     if spec.target is not None:
@@ -171,58 +171,22 @@ def _modifiers(spec: DoorSpec) -> dict[str, Modifier]:
     return {name: value for name, value in fields.items() if isinstance(value, Modifier)}
 
 
-def _for_other_rules(spec: DoorSpec, settings: TableSettings) -> dict[str, str]:
-    """Return a warning for each of a door's values that the table's rules ignore, by option."""
-    ignored = {}
+def _for_other_rules(spec: DoorSpec, settings: TableSettings) -> Iterator[str]:
+    """Yield a warning for each of a door's values that the table's rules ignore."""
     if settings.system is System.GURPS:
         if spec.base is not None:
-            ignored["base"] = "`base` is for old-school feats, and does nothing in GURPS."
+            yield "`base` is for old-school feats, and does nothing in GURPS."
     else:
         for name in ("modifier", "dr", "hp"):
             if getattr(spec, name):
-                ignored[name] = f"`{name}` is for GURPS, and does nothing in a feat."
+                yield f"`{name}` is for GURPS, and does nothing in a feat."
         if spec.base is None and spec.target is None:
             for name in PARTS:
                 if getattr(spec.construction, name, None) not in (None, Grade.AVERAGE):
-                    ignored[name] = f"A grade of `{name}` is for GURPS. {_GRADE_A_FEAT}"
+                    yield f"A grade of `{name}` is for GURPS. {_GRADE_A_FEAT}"
     for name, modifier in _modifiers(spec).items():
         if modifier.amount and modifier.units is not settings.units:
-            ignored[name] = f"The number in `{name}` was set for other rules, and does nothing now."
-    return ignored
-
-
-def switch_warnings(
-    doors: Iterable[DoorSpec], secrets: Iterable[Feature], settings: TableSettings
-) -> Iterator[str]:
-    """Yield a warning that counts the prepared numbers which a change of rules has left unused."""
-    unused = [_unused_on_door(spec, settings) for spec in doors]
-    unused += [_unused_on_secret(secret, settings) for secret in secrets]
-    affected = [names for names in unused if names]
-    if affected:
-        options = listed(map(quote, sorted(set.union(*affected))))
-        yield (
-            f"These rules ignore numbers on {len(affected):,} of the prepared doors and secrets: "
-            f"{options}. They are kept, and `/door export` lists them."
-        )
-
-
-def _unused_on_door(spec: DoorSpec, settings: TableSettings) -> set[str]:
-    unused = set(_for_other_rules(spec, settings))
-    if spec.target is not None and not spec.base and settings.units is not Method.PERCENTILE:
-        unused.add("target")
-    return unused
-
-
-def _unused_on_secret(secret: Feature, settings: TableSettings) -> set[str]:
-    unused = set()
-    if secret.modifier and settings.system is not System.GURPS:
-        unused.add("modifier")
-    if secret.method is not settings.units:
-        if secret.bonus:
-            unused.add("bonus")
-        if secret.target is not None:
-            unused.add("target")
-    return unused
+            yield f"The number in `{name}` was set for other rules, and does nothing now."
 
 
 def room_warnings(rooms: tuple[str, ...], exists: Callable[[str], object]) -> Iterator[str]:

@@ -236,12 +236,12 @@ async def test_numbers_that_the_tables_rules_ignore_are_warned_of(seated):
     game = seated
     await upload(game, "name,room,lock,modifier,pick\nA,1,vault,,\nB,1,,-3\nC,1,average,,-2\nD,1,,")
     switched = await game.type(game.gm, "/gm settings system:percentile")
-    assert "on 3 of the prepared doors and secrets: `lock`, `modifier` and `pick`" in switched.text
+    assert "may ignore grades and numbers" in switched.text
     assert "⚠️" not in (await game.type(game.gm, "/gm settings noise:yes")).text
     for warned in (
         await upload(game, "name,lock\nD,vault"),
         await game.type(game.gm, "/door add name:E lock:vault"),
     ):
         assert "A grade of `lock` is for GURPS" in warned.text
-    await game.type(game.gm, "/door add name:F base:20")
-    assert "`base`" in (await game.type(game.gm, "/gm settings system:gurps")).text
+    await game.type(game.gm, "/gm settings system:gurps")
+    assert "`base` is for" in (await game.type(game.gm, "/door add name:F base:20")).text

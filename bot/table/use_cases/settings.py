@@ -6,7 +6,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from bot.errors import Refusal
-from bot.model.plans import settings_warnings, switch_warnings
+from bot.model.plans import settings_warnings
 from bot.model.results import Erased, SettingsShown
 from bot.model.settings import Delivery, Reset, Seat, TableSettings, how_to_seat
 from bot.store.people import Actor
@@ -136,10 +136,12 @@ def configure(table: Table, changes: Mapping[str, object]) -> SettingsShown:
         table.state.has_secrets = True
 
     warnings = list(settings_warnings(table.settings))
-    if table.settings.units is not units:
-        doors = (door.spec for door in table.store.doors.prepared(table.id))
-        secrets = (secret.feature for secret in table.store.features.at(table.id))
-        warnings += switch_warnings(doors, secrets, table.settings)
+    is_prepared = table.store.doors.count(table.id) or table.store.features.count(table.id)
+    if is_prepared and table.settings.units is not units:
+        warnings.append(
+            "These rules may ignore grades and numbers that you prepared under others. "
+            "They are kept, and `/door list` shows them."
+        )
     inherited = table.state.settings is None and table.state.parent_id is not None
     return SettingsShown(table.settings, table.seats, inherited, tuple(warnings))
 
