@@ -11,10 +11,9 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
 
-from bot.errors import Refusal
 from bot.files.generated import STEPS, Cells, DoorNames, book_of, letters
 from bot.files.spreadsheets import Book
-from bot.model import limits
+from bot.model.imports import some_of
 from bot.text import quote
 
 _Square: TypeAlias = tuple[int, int]
@@ -122,11 +121,9 @@ class _Doorway:
 
 
 def read_donjon(file: DonjonFile) -> Book:
-    """Return a donjon dungeon as the rows of a key, with a warning for each door not understood."""
+    """Return a donjon dungeon as the rows of a key, with a warning of any door not understood."""
     rooms = [room for room in file.rooms if room]
     doorways = _doorways(rooms)
-    if len(doorways) > limits.DOORS:
-        raise Refusal(f"That file has {len(doorways):,} doors, and the limit is {limits.DOORS:,}.")
     _add_passages(doorways, _corridor_squares(file) - doorways.keys())
 
     door_rows = []
@@ -136,9 +133,13 @@ def read_donjon(file: DonjonFile) -> Book:
         if row := _door_row(doorway, names):
             door_rows.append(row)
         else:
-            not_understood.append(doorway)
+            not_understood.append(
+                f"{quote(doorway.door.desc)} in room {doorway.sides[0].place.name}"
+            )
     room_rows = [row for room in rooms for row in _room_rows(room)]
-    notes = [_READ_AS, _GUESSES, _LEFT_OUT, *_warnings(not_understood)]
+    notes = [_READ_AS, _GUESSES, _LEFT_OUT]
+    if not_understood:
+        notes.append(f"⚠️ Left out, as not understood: {some_of(not_understood, _NAMED)}.")
     return book_of([*door_rows, *room_rows], notes)
 
 
@@ -257,14 +258,6 @@ def _name(door: _DonjonDoor, side: _Side, names: DoorNames) -> str:
         return names.concealed(place.name, side.wall, along + 1)
     noun = next((noun for noun in ("archway", "portcullis") if noun in words), "door")
     return names.seen(place.name, side.wall, f"{_material(words)} {noun}".strip())
-
-
-def _warnings(not_understood: list[_Doorway]) -> Iterator[str]:
-    for doorway in not_understood[:_NAMED]:
-        room = doorway.sides[0].place.name
-        yield f"⚠️ Room {room}: {quote(doorway.door.desc)} is not understood, and is left out."
-    if len(not_understood) > _NAMED:
-        yield f"⚠️ So are {len(not_understood) - _NAMED:,} more."
 
 
 def _room_rows(room: _Room) -> Iterator[Cells]:

@@ -11,7 +11,7 @@ from openpyxl.utils import get_column_letter
 from bot.errors import Refusal
 from bot.files.decoding import WINDOWS_1252, decode
 from bot.files.donjon import DonjonFile, read_donjon
-from bot.files.key_rows import COLUMNS, EXAMPLE, HELP, column_called, header_score, read_row
+from bot.files.key_rows import EXAMPLE, HELP, column_called, header_score, read_row
 from bot.files.spreadsheets import SAVE_AS, TITLE_ROWS, Book, Grid, Row, read_delimited, read_xlsx
 from bot.files.watabou import WatabouFile, read_watabou
 from bot.model import limits
@@ -19,14 +19,14 @@ from bot.model.imports import DoorRow, DungeonFile, Place, Remark, clashes, some
 from bot.model.plans import room_warnings
 from bot.options.doors import SECRET_HAS_TWO_MEANINGS
 from bot.table.use_cases.prepared import TOO_WORDY
-from bot.text import escape, key, listed, nearest, plural, quote, tidy, with_room
+from bot.text import escape, key, listed, plural, quote, tidy, with_room
 
 _FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=\n)```\s*\Z")  # As copied from a chat.
-_OTHER_KINDS = {
-    b"\xd0\xcf\x11\xe0": "That is an old Excel file, or one with a password.",
-    b"%PDF": "That is a PDF.",
-    b"\x1f\x8b": "That file is compressed.",
-}
+_PADDING = "\0\x1a"  # What some programs end a file with.
+_UNREADABLE = (
+    "That file is neither an XLSX workbook with no password, nor text in UTF-8, Windows-1252 "
+    f"or UTF-16 with its byte order mark. {SAVE_AS}"
+)
 _JSON = re.compile(
     r"""\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[\[{"\]]|(?:-?[\d.]+|null|true|false)\s*(?:,|\]\s*$)))"""
 )
@@ -76,21 +76,10 @@ def _read_book(data: bytes) -> Book:
     """Return a file's sheets as rows of text, or refuse it and say what it seems to be."""
     if data.startswith(b"PK"):
         return read_xlsx(data)
-    for mark, kind in _OTHER_KINDS.items():
-        if data.startswith(mark):
-            raise Refusal(f"{kind} {SAVE_AS}")
     decoded = decode(data)
-    if decoded is None:
-        raise Refusal(
-            "That file is not a spreadsheet, or is damaged: "
-            f"it is not text in UTF-8, UTF-16 or Windows-1252. {SAVE_AS}"
-        )
-    text = _FENCE.sub("", decoded.text.rstrip("\0\x1a"))
-    if "\0" in text:
-        raise Refusal(
-            "That file is not a spreadsheet, or is damaged: it has NUL bytes, "
-            f"as UTF-16 with no byte order mark does. {SAVE_AS}"
-        )
+    if decoded is None or "\0" in decoded.text.rstrip(_PADDING):
+        raise Refusal(_UNREADABLE)
+    text = _FENCE.sub("", decoded.text.rstrip(_PADDING))
     if not text.strip():
         raise Refusal("That file is empty.")
     if _JSON.match(text):
@@ -196,7 +185,7 @@ def _ignored_columns(header: list[str], rows: list[Row]) -> list[str]:
     used |= {at for _, cells in rows for at, cell in enumerate(cells) if cell.strip()}
     headings = {at: tidy(_cell(header, at)) for at in sorted(used)}
     return [
-        _unknown(at, heading)
+        quote(heading) if heading else f"{get_column_letter(at + 1)} (no heading)"
         for at, heading in headings.items()
         if not column_called(heading) and heading.lower() != HELP
     ]
@@ -206,14 +195,6 @@ def _label(row: dict[str, str]) -> str:
     """Return what to call a row of a generator's file, such as `North door (3)`."""
     room = row.get("room", "").partition(",")[0]
     return str(with_room(row.get("name") or row.get("feature") or "Room", room))
-
-
-def _unknown(at: int, heading: str) -> str:
-    """Return how to name an unknown column to the GM, with a known one that is spelled alike."""
-    if not heading:
-        return f"{get_column_letter(at + 1)} (no heading)"
-    near = nearest(heading, COLUMNS, 0.7)
-    return f"{quote(heading)} (did you mean `{near}`?)" if near else quote(heading)
 
 
 def _looks_like_rooms(header: Sequence[str], doors: Sequence[DoorRow]) -> bool:

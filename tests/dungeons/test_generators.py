@@ -73,7 +73,7 @@ async def test_each_kind_of_watabou_door(seated):
 
 async def test_each_kind_of_donjon_door(seated):
     answer = await upload(seated, DONJON)
-    assert "Room 3: `Curtain of Beads` is not understood" in answer.text
+    assert "not understood: `Curtain of Beads` in room 3" in answer.text
     assert "corridor features and wandering monsters" in answer.text
     key = await key_of(seated)
     wood = {"dr": "5", "hp": "10"}

@@ -168,7 +168,7 @@ def test_a_bad_cell_is_named(text, where, cause):
 def test_what_is_ignored_or_doubtful_is_said():
     file = read("name,lokc,,stuck,room,\nA,heavy,5,x,3-7,\nBé,,,x,3,".encode("cp1252"))
     assert "Windows-1252" in file.notes[0]
-    assert file.notes[1] == "Ignored columns: `lokc` (did you mean `lock`?) and C (no heading)."
+    assert file.notes[1] == "Ignored columns: `lokc` and C (no heading)."
     assert [(each.place.row, each.column) for each in file.doubts] == [(2, "room")]
     assert file.doors[1].name == "Bé"
 
@@ -183,11 +183,11 @@ UNREADABLE = {
     "no header row": "Oak door,heavy",
     "nothing under it": "name,lock\n",
     "Row 3 has a cell that starts with": 'name,note\nA,fine\nB,"never closed\nC,lost',
-    "old Excel file": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
-    "PDF": b"%PDF-1.7",
-    "not a spreadsheet": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
-    "no byte order mark": CASE.encode("utf-16-le"),
-    "not text in UTF-8": b"name,note\nOak,\x81\x8d",
+    "XLSX workbook with no password": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0\0\0>",
+    "Save it as XLSX or CSV": b"%PDF-1.7\nstream\nx\x9c\x03\0\0\0\0\x01",
+    "neither an XLSX": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "with its byte order mark": CASE.encode("utf-16-le"),
+    "nor text in UTF-8": b"name,note\nOak,\x81\x8d",
     "not an Excel workbook": zipped(mimetype="application/vnd.oasis.opendocument.spreadsheet"),
     "damaged": SAVED_AS["XLSX"][:-200],
     "unpacks too far": zipped(**{"xl/workbook.xml": b" " * 17 * 2**20}),
