@@ -15,7 +15,8 @@ from bot.files.key_rows import EXAMPLE, HELP, column_called, header_score, read_
 from bot.files.spreadsheets import SAVE_AS, TITLE_ROWS, Book, Grid, Row, read_delimited, read_xlsx
 from bot.files.watabou import WatabouFile, read_watabou
 from bot.model import limits
-from bot.model.imports import DoorRow, DungeonFile, Place, Remark, clashes, some_of
+from bot.model.doors import clashes
+from bot.model.imports import DoorRow, DungeonFile, Place, Remark, some_of
 from bot.model.plans import room_warnings
 from bot.options.doors import SECRET_HAS_TWO_MEANINGS
 from bot.table.use_cases.prepared import TOO_WORDY
@@ -202,7 +203,7 @@ def _looks_like_rooms(header: Sequence[str], doors: Sequence[DoorRow]) -> bool:
     if len(doors) < 2:
         return False
     name_headings = [heading for heading in header if column_called(heading) == "name"]
-    rooms = [room for row in doors for room, _ in row.keys.sides if room]
+    rooms = [room for row in doors for room in row.keys.rooms]
     named_like_doors = [row for row in doors if _DOOR_WORD.search(row.keys.name)]
     headed_door = any("door" in heading.lower() for heading in name_headings)
     has_a_doors_column = not set(map(column_called, header)) <= _OF_ROOMS_TOO
@@ -236,13 +237,10 @@ def _check_size(dungeon: DungeonFile, *, generated: bool) -> None:
 def _repeats(dungeon: DungeonFile) -> Iterator[Remark]:
     """Yield an error for each row that names the same door, secret or room as an earlier one."""
     for earlier, later in clashes([row.keys for row in dungeon.doors]):
-        first = dungeon.doors[earlier]
-        second = dungeon.doors[later]
-        if first.keys.room and second.keys.room:
-            text = f"{first.place} has the same in one of its rooms. Rename one."
-        else:
-            text = f"{first.place} has the same. Rename one, or give each a `room`."
-        yield Remark(second.place, "name", text)
+        text = (
+            f"{dungeon.doors[earlier].place} has the same. Rename one, or give each its own room."
+        )
+        yield Remark(dungeon.doors[later].place, "name", text)
     for rows, column in (dungeon.secrets, "feature"), (dungeon.rooms, "room"):
         places: dict[object, Place] = {}
         for row in rows:

@@ -2,9 +2,7 @@
 
 import codecs
 import time
-from collections.abc import Iterator
-from operator import itemgetter
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
 from bot.files.key_rows import COLUMNS, EXAMPLE, HELP, OF_A_DOOR, as_cell
 from bot.model.plans import door_cells, feature_cells
@@ -78,45 +76,41 @@ def write_dungeon(dungeon: Dungeon) -> bytes:
     It is slow for a large dungeon, so call it on a thread.
     """
     if dungeon.is_empty:
-        return _template()
-    lines = []
-    for row in _rows(dungeon):
-        cells = {name: as_cell(value, COLUMNS[name]) for name, value in row.items()}
-        line = csv_bytes([[cells.get(name, "") for name in _WRITTEN]])
-        lines.append((_place_in_file(row, line), line))
-        time.sleep(0)  # Hand over the interpreter lock, or every step of a roll waits 5 ms for it.
-    lines.sort(key=itemgetter(0))
-    header = [name.replace("_", " ") for name in _WRITTEN]
-    # The BOM makes Excel read other scripts properly.
-    return b"".join([codecs.BOM_UTF8, csv_bytes([header]), *(line for _, line in lines)])
-
-
-def _place_in_file(row: dict[str, str], line: bytes) -> tuple[Any, ...]:
-    """Return a row's sort key. A room's description leads, then its doors, then its secrets."""
-    room = natural_sort_key(row.get("room", "").partition(",")[0])
-    if name := row.get("name"):
-        return room, 1, natural_sort_key(name), line
-    if "feature" in row:
-        return room, 2  # Secrets stay in the order they were made.
-    return room, 0, line
+        return _csv(_TEMPLATE_HEADER, map(_marked, _TEMPLATE_ROWS))
+    # The sort is stable, so in each room its description leads, then its doors, then its secrets.
+    rows = sorted(_rows(dungeon), key=_first_room)
+    return _csv(_WRITTEN, map(_as_cells, rows))
 
 
 def _rows(dungeon: Dungeon) -> Iterator[dict[str, str]]:
-    for door in dungeon.doors.values():
+    for room in dungeon.rooms.values():
+        yield {"room": room.name, "text": room.text or "", "note": room.note or ""}
+    for door in sorted(dungeon.doors.values(), key=lambda door: natural_sort_key(door.name or "")):
+        time.sleep(0)  # Hand over the interpreter lock, or every step of a roll waits 5 ms for it.
         yield {"name": door.name or ""} | door_cells(door.spec)
     for secret in dungeon.secrets.values():
-        yield {"room": secret.room, "feature": ""} | feature_cells(secret.feature)
-    for described in dungeon.rooms.values():
-        yield {"room": described.name, "text": described.text or "", "note": described.note or ""}
+        yield {"room": secret.room} | feature_cells(secret.feature)
 
 
-def _template() -> bytes:
-    """Return the template as CSV, with each example marked so that it is never imported."""
-    rows = []
-    for example in _TEMPLATE_ROWS:
-        row = dict(example)
-        marked = "name" if "name" in row else "room"
-        if marked in row:
-            row[marked] = f"{EXAMPLE} {row[marked]}"
-        rows.append([row.get(name, "") for name in _TEMPLATE_HEADER])
-    return codecs.BOM_UTF8 + csv_bytes([_TEMPLATE_HEADER, *rows])
+def _first_room(row: dict[str, str]) -> str:
+    return natural_sort_key(row.get("room", "").partition(",")[0])
+
+
+def _as_cells(row: dict[str, str]) -> dict[str, str]:
+    time.sleep(0)
+    return {name: as_cell(value, COLUMNS[name]) for name, value in row.items()}
+
+
+def _marked(example: dict[str, str]) -> dict[str, str]:
+    """Return a row of the template with the mark that keeps it from being imported."""
+    for name in "name", "room":
+        if name in example:
+            return example | {name: f"{EXAMPLE} {example[name]}"}
+    return example
+
+
+def _csv(columns: Sequence[str], rows: Iterable[dict[str, str]]) -> bytes:
+    header = [name.replace("_", " ") for name in columns]
+    lines = ([row.get(name, "") for name in columns] for row in rows)
+    # The BOM makes Excel read other scripts properly.
+    return codecs.BOM_UTF8 + csv_bytes([header]) + csv_bytes(lines)

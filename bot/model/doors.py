@@ -1,5 +1,6 @@
 """A door is a spec, which the GM wrote, and a condition, which is what play has done to it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal, NamedTuple
@@ -7,7 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, structs
 
 from bot.model.settings import System
-from bot.text import KeyedName, key, listed, signed, with_room
+from bot.text import key, listed, signed
 from rules.gurps import Construction, Grade
 from rules.oldschool import Feat, Method, Task
 
@@ -121,6 +122,10 @@ class DoorKeys(NamedTuple):
     other_room: str | None = None
 
     @property
+    def rooms(self) -> set[str]:
+        return {room for room in (self.room, self.other_room) if room}
+
+    @property
     def sides(self) -> list[tuple[str | None, str]]:
         """Each of its rooms with its name there. A door with no room has one side, with None."""
         behind = [(self.other_room, self.back or self.name)] if self.other_room else []
@@ -132,11 +137,22 @@ def door_keys(name: str, spec: DoorSpec) -> DoorKeys:
     return DoorKeys(key(name), back, *map(key, spec.room))
 
 
-def door_label(name: str, spec: DoorSpec) -> KeyedName:
-    """Return what tells a GM's door from every other, such as `Iron door (Crypt)`."""
-    if spec.improvised:
-        return with_room(name, "improvised")
-    return with_room(name, spec.room[0] if spec.room else None)
+def clashes(doors: Sequence[DoorKeys]) -> Iterator[tuple[int, int]]:
+    """Yield the indexes `(earlier, later)` of doors that share a name in one room.
+
+    A door with no room is in every room.
+    """
+    first_with_side: dict[tuple[str | None, str], int] = {}
+    first_with_name: dict[str, int] = {}
+    for index, door in enumerate(doors):
+        earliest = index
+        for room, name in door.sides:
+            in_this_room = first_with_side.setdefault((room, name), index)
+            in_no_room = first_with_side.get((None, name), index)
+            anywhere = first_with_name.setdefault(name, index)
+            earliest = min(earliest, in_this_room, in_no_room if room else anywhere)
+        if earliest < index:
+            yield earliest, index
 
 
 class Room(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """A dungeon's key on its way from a file, and matching its rows to prepared doors."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from string import ascii_uppercase
@@ -97,7 +97,7 @@ class DungeonFile(Struct):
     first_room: str | None = None
 
     def room_keys(self) -> set[str]:
-        of_doors = {room for row in self.doors for room in rooms_of(row.keys)}
+        of_doors = {room for row in self.doors for room in row.keys.rooms}
         return of_doors | {row.key[0] for row in self.secrets + self.rooms}
 
 
@@ -189,10 +189,6 @@ def match_doors(rows: Sequence[DoorRow], stored: Collection[DoorKeys]) -> dict[D
     return matches
 
 
-def rooms_of(door: DoorKeys) -> set[str]:
-    return {room for room in (door.room, door.other_room) if room}
-
-
 def facing_as_stored(row: DoorRow, stored: DoorKeys, stored_name: str) -> DoorRow:
     """Return a row that describes a stored door from its other side as if from its first.
 
@@ -211,24 +207,6 @@ def facing_as_stored(row: DoorRow, stored: DoorKeys, stored_name: str) -> DoorRo
     return structs.replace(
         row, keys=door_keys(name, spec), name=name, spec=spec, fields=(*row.fields, "back")
     )
-
-
-def clashes(doors: Sequence[DoorKeys]) -> Iterator[tuple[int, int]]:
-    """Yield the indexes `(earlier, later)` of doors that share a name in one room.
-
-    A door with no room is in every room.
-    """
-    first_with_side: dict[tuple[str | None, str], int] = {}
-    first_with_name: dict[str, int] = {}
-    for index, door in enumerate(doors):
-        earliest = index
-        for room, name in door.sides:
-            in_this_room = first_with_side.setdefault((room, name), index)
-            in_no_room = first_with_side.get((None, name), index)
-            anywhere = first_with_name.setdefault(name, index)
-            earliest = min(earliest, in_this_room, in_no_room if room else anywhere)
-        if earliest < index:
-            yield earliest, index
 
 
 def set_apart(file: DungeonFile, taken: Collection[str]) -> DungeonFile:

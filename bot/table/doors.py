@@ -14,7 +14,7 @@ from msgspec import structs
 
 from bot.errors import Question, Refusal
 from bot.model import limits
-from bot.model.doors import Condition, Door, DoorState, door_label
+from bot.model.doors import Condition, Door, DoorState, clashes, door_keys
 from bot.model.params import Name, one_named, unknown
 from bot.model.records import DoorSnapshot, Entry, Record, Tries, UndoSnapshot, Visibility
 from bot.store.doors import DoorSide
@@ -301,7 +301,7 @@ def _labels(sides: list[DoorSide]) -> list[KeyedName]:
 def labels_of(door: Door) -> list[str]:
     """Return a prepared door's label in each of its rooms, or its name if it is in none."""
     if door.spec.improvised:
-        return [door_label(door.title, door.spec)]
+        return [with_room(door.title, "improvised")]
     return [with_room(name, room) for name, room in _names_and_rooms(door)]
 
 
@@ -330,24 +330,13 @@ def _is_a_number_or_label(table: Table, name: str) -> bool:
 
 def refuse_if_taken(table: Table, door: Door) -> None:
     """Refuse a door that has another's name in one of its rooms. One with no room is in all."""
-    for name, room in _names_and_rooms(door):
-        for taken_in in _rooms_with_another(table, door, name):
-            if room and taken_in and key(room) != key(taken_in):
-                continue
-            where = f" in {quote(taken_in)}" if taken_in else ""
-            another = " For another, give its `room`." if taken_in and not room else ""
-            raise Refusal(
-                f"There is already a door called {quote(name)}{where}. "
-                f"`/door edit` changes it.{another}"
-            )
-
-
-def _rooms_with_another(table: Table, door: Door, name: str) -> list[str | None]:
-    """Return the rooms in which a door other than `door` is called `name`. None is no room."""
-    others = [other for other in table.store.doors.named(table.id, name) if other.id != door.id]
-    return [
-        room
-        for other in others
-        for its_name, room in _names_and_rooms(other)
-        if key(its_name) == key(name)
-    ]
+    keys = door_keys(door.name or "", door.spec)
+    for name, _ in _names_and_rooms(door):
+        for other in table.store.doors.named(table.id, name):
+            if other.id != door.id and any(
+                clashes([door_keys(other.name or "", other.spec), keys])
+            ):
+                raise Refusal(
+                    f"There is already a door called {quote(name)}. `/door edit` changes it. "
+                    "Doors can share a name only in different rooms."
+                )

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from bot.files.dungeons import read_dungeon
 from bot.files.export import write_dungeon
-from bot.model.doors import Door, DoorSpec, Modifier, Room, door_keys
-from bot.model.imports import DungeonFile, clashes
+from bot.model.doors import Door, DoorSpec, Modifier, Room, clashes, door_keys
+from bot.model.imports import DungeonFile
 from bot.model.searches import Feature
 from bot.model.settings import Seat
 from bot.store import Database

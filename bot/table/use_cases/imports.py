@@ -7,7 +7,7 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model import imports
-from bot.model.doors import Door, DoorKeys, Room, door_keys
+from bot.model.doors import Door, DoorKeys, Room, clashes, door_keys
 from bot.model.imports import (
     DoorRow,
     DungeonFile,
@@ -58,7 +58,7 @@ class Dungeon:
         )
 
     def room_keys(self) -> set[str]:
-        of_doors = {room for keys in self.doors for room in imports.rooms_of(keys)}
+        of_doors = {room for keys in self.doors for room in keys.rooms}
         of_secrets = {room for room, _ in self.secrets}
         return of_doors | of_secrets | self.rooms.keys()
 
@@ -135,7 +135,7 @@ class ImportPlan:
         if file.faults:  # They name any clash among the file's own doors.
             return
         row_at = dict(enumerate(file.doors, start=len(self.leftovers.doors)))
-        for _, later in imports.clashes([*self.leftovers.doors, *keys_after]):
+        for _, later in clashes([*self.leftovers.doors, *keys_after]):
             if row := row_at.get(later):
                 self.report.faults.append(Remark(row.place, "name", _CLASH))
 
@@ -161,7 +161,7 @@ class ImportPlan:
         door = Door(old.table_id, spec, row.name)
         if old_keys is None:
             self._record(door, Outcome.ADDED)
-        elif imports.rooms_of(old_keys) <= imports.rooms_of(keys):
+        elif old_keys.rooms <= keys.rooms:
             door = replace(old, name=row.name)
             set_spec(door, spec)
             self._record(old, Outcome.CHANGED)
