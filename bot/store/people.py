@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from bot.model import limits
 from bot.model.sheet import LISTS, Sheet
@@ -51,15 +51,6 @@ class Player:
     character_id: int | None = None
 
 
-class Gms(NamedTuple):
-    """Who counts as a GM, for a query that leaves GMs' characters out of the party."""
-
-    seated: list[int]
-    """The ids of seated users and roles. A role counts for those who had it when last seen."""
-    but_not: int | None
-    """The id of a user who is known to have no such role now."""
-
-
 @dataclass(slots=True)
 class Actor:
     """A character, an unsaved name or a user in person, with their state at one table."""
@@ -84,16 +75,12 @@ class Actor:
     """The columns as last read or written, so that only changes are saved."""
 
     def playing(self, character: Character | None) -> Self:
-        """Attach a saved character, or detach it with None, and return this actor."""
+        """Attach a saved character with its maximum FP, or None, and return this actor."""
         self.character = character
         self.character_id = character.id if character else None
-        self.take_saved_maximum()
+        if character and character.stats.fp is not None:
+            self.fatigue = self.fatigue.with_maximum(character.stats.fp)
         return self
-
-    def take_saved_maximum(self) -> None:
-        """Set the maximum FP to the saved character's, if it has one."""
-        if self.character and self.character.stats.fp is not None:
-            self.fatigue = self.fatigue.with_maximum(self.character.stats.fp)
 
     @property
     def condition(self) -> str:
@@ -227,13 +214,13 @@ class Actors(Repository):
         characters = self._listed(where, table_id, unmet, key(name))
         return characters + self._listed(f"{where} AND name = ?", table_id, unmet, THEMSELF, name)
 
-    def party(self, table_id: int, gms: Gms) -> list[Actor]:
-        return self._listed(
-            f"table_id = ?1 AND met AND ifnull(in_party, NOT ({_IS_A_GM}))",
-            table_id,
-            dump(gms.seated),
-            gms.but_not,
-        )
+    def party(self, table_id: int, gms: list[int], but_not: int | None) -> list[Actor]:
+        """Return the party, given the ids of the users and roles that hold a GM's seat.
+
+        A role counts for those who had it when last seen, except for the user `but_not`.
+        """
+        where = f"table_id = ?1 AND met AND ifnull(in_party, NOT ({_IS_A_GM}))"
+        return self._listed(where, table_id, dump(gms), but_not)
 
     def last_to_act(self, table_id: int, user_id: int, *, unmet: bool) -> list[Actor]:
         """Return a user's actors, led by the one with the latest entry that can be undone."""

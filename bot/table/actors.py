@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Collection
-from functools import cached_property
 
 from bot.errors import Refusal
 from bot.model import limits
 from bot.model.params import Name, RollParams, one_named, unknown
 from bot.model.records import Visibility
 from bot.model.sheet import Sheet
-from bot.store.people import THEMSELF, Actor, Character, Gms, Player
+from bot.store.people import THEMSELF, Actor, Character, Player
 from bot.table.table import Table
 from bot.text import did_you_mean, escape, key, quote
 
@@ -130,14 +129,21 @@ def _wholly_named(
 
 def _member_called(table: Table, name: Name) -> Actor | None:
     """Return the party member whose whole name is `name`, refusing if there are several."""
-    members = [member for member in party(table) if key(member.name) == name.key]
-    # The party is listed only up to a limit, so the name is looked up as well.
-    for actor in table.store.actors.called(table.id, name.text, unmet=False):
-        if actor not in members and is_member(table, actor):
-            members.append(actor)
+    members = [actor for actor in _called(table, name, party(table)) if is_member(table, actor)]
     if len(members) > 1:
         raise Refusal(f"Several in the party are called {quote(name.text)}.")
     return members[0] if members else None
+
+
+def _called(table: Table, name: Name, listed: list[Actor]) -> list[Actor]:
+    """Return the actors whose whole name is `name`, of those whom the caller knows of.
+
+    A list of actors stops at a limit, and the store needs a user's name spelled exactly.
+    """
+    wanted = name.key
+    found = table.store.actors.called(table.id, name.text, unmet=table.is_gm)
+    found += [actor for actor in listed if (actor.key or key(actor.name)) == wanted]
+    return list({actor.id: actor for actor in found}.values())
 
 
 def with_character(table: Table, actor: Actor) -> Actor:
@@ -249,8 +255,9 @@ def party(table: Table) -> list[Actor]:
     seated = [seat.id for seat in table.seats]
     # The caller's roles are known now, whereas anyone else's are as they were last seen.
     me = table.caller.user_id
-    gms = Gms([*seated, me], but_not=None) if table.is_gm else Gms(seated, but_not=me)
-    return table.store.actors.party(table.id, gms)
+    if table.is_gm:
+        return table.store.actors.party(table.id, [*seated, me], but_not=None)
+    return table.store.actors.party(table.id, seated, but_not=me)
 
 
 def member_names(table: Table) -> list[str]:
@@ -289,25 +296,27 @@ def mentioned(who: Name) -> int | None:
 
 
 def who_names(table: Table) -> list[str]:
-    return _NameResolver(table).names
+    if table.is_gm:
+        return list(dict.fromkeys(["party", *(actor.name for actor in _known(table))]))
+    return _own_names(table)
 
 
 def actors_named(table: Table, who: Name) -> list[Actor]:
     """Return the actors that one name means, with their sheets. Players may name only their own."""
-    return with_characters(table, _NameResolver(table).named(who))
+    return with_characters(table, _meant_by(table, who, _known(table)))
 
 
 def several_named(table: Table, who: Name) -> list[Actor]:
     """Return the actors in a list of names separated by commas, once each and with their sheets."""
-    resolver = _NameResolver(table)
-    is_one_name = who.key in map(key, resolver.names)  # A name may have a comma in it.
+    known = _known(table)
+    is_one_name = bool(_called(table, who, known))  # A name may have a comma in it.
     texts = [who.text] if is_one_name else _BETWEEN_NAMES.split(who.text)
     names = {key(text): Name(text) for text in texts if text}
     if len(names) > limits.AT_ONCE:
         raise Refusal(f"The limit is {limits.AT_ONCE} names at once.")
     actors = {}
     for name in names.values():
-        for actor in resolver.named(name):
+        for actor in _meant_by(table, name, known):
             actors[actor.user_id, actor.key] = actor
     return with_characters(table, actors.values())
 
@@ -319,89 +328,54 @@ def with_characters(table: Table, actors: Collection[Actor]) -> list[Actor]:
     return [actor if actor.character else with_character(table, actor) for actor in actors]
 
 
-class _NameResolver:
-    """Resolves names to the actors whom the caller knows of, reading the table only once."""
+def _known(table: Table) -> list[Actor]:
+    return table.store.actors.at(table.id, unmet=table.is_gm)
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
 
-    @cached_property
-    def names(self) -> list[str]:
-        if not self._table.is_gm:
-            return _own_names(self._table)
-        return list(dict.fromkeys(["party", *(actor.name for _, actor in self._known)]))
+def _meant_by(table: Table, who: Name, known: list[Actor]) -> list[Actor]:
+    """Return the actors that `who` means, preferring the caller's own, or refuse."""
+    caller = table.caller
+    namesakes = _called(table, who, known)
+    for actor in namesakes:
+        if actor.user_id == caller.user_id:
+            return [actor]
+    if mentioned(who) == caller.user_id or who.key in ("me", key(caller.name)):
+        return [own_actor(table)]
+    # A GM means the character at the table sooner than a sheet of their own.
+    is_someone_elses = table.is_gm and namesakes
+    saved = table.store.characters.named(caller.server_id, caller.user_id, who.text)
+    if saved and not is_someone_elses:
+        return [own_actor(table, who)]
 
-    def named(self, who: Name) -> list[Actor]:
-        """Return the actors that `who` means, preferring the caller's own, or refuse."""
-        table = self._table
-        caller = table.caller
-        namesakes = self._called(who)
-        for actor in namesakes:
-            if actor.user_id == caller.user_id:
-                return [actor]
-        if mentioned(who) == caller.user_id or who.key in ("me", key(caller.name)):
-            return [own_actor(table)]
-        # A GM means the character at the table sooner than a sheet of their own.
-        is_someone_elses = table.is_gm and namesakes
-        saved = table.store.characters.named(caller.server_id, caller.user_id, who.text)
-        if saved and not is_someone_elses:
-            return [own_actor(table, who)]
+    if not table.is_gm and (namesakes or mentioned(who) or is_party(who)):
+        raise Refusal("Only a GM can name someone else. Leave `who` out to mean yourself.")
+    if len(namesakes) > 1:
+        raise Refusal(f"Several here are called {quote(who.text)}. Mention the player instead.")
+    if namesakes:
+        return namesakes
+    if is_party(who):
+        return party(table)
+    if table.is_gm and (player := _player_called(table, who)):
+        return [_played_by(table, player)]
 
-        if not table.is_gm and (namesakes or mentioned(who) or is_party(who)):
-            raise Refusal("Only a GM can name someone else. Leave `who` out to mean yourself.")
-        if len(namesakes) > 1:
-            raise Refusal(f"Several here are called {quote(who.text)}. Mention the player instead.")
-        if namesakes:
-            return namesakes
-        if is_party(who):
-            return party(table) + self._gms_in_person()
-        if table.is_gm and (player := self._player(who)):
-            return [self._played_by(player)]
+    names = [actor.name for actor in known] if table.is_gm else _own_names(table)
+    if meant := one_named(who, names):
+        return _meant_by(table, Name(meant), known)
+    raise unknown(who, who_names(table), f"Nobody at this table is called {quote(who.text)}.")
 
-        actors_names = self.names[1:] if table.is_gm else self.names  # A GM's first is "party".
-        if meant := one_named(who, actors_names):
-            return self.named(Name(meant))
-        raise unknown(who, self.names, f"Nobody at this table is called {quote(who.text)}.")
 
-    @cached_property
-    def _known(self) -> list[tuple[str, Actor]]:
-        """The actors whom the caller knows of, up to a limit, each after the key of its name."""
-        actors = self._table.store.actors.at(self._table.id, unmet=self._table.is_gm)
-        return [(actor.key or key(actor.name), actor) for actor in actors]
+def _player_called(table: Table, who: Name) -> Player | None:
+    if user_id := mentioned(who):
+        return table.store.players.get(table.id, user_id)
+    return {key(player.name): player for player in table.store.players.at(table.id)}.get(who.key)
 
-    @cached_property
-    def _players(self) -> dict[str, Player]:
-        players = self._table.store.players.at(self._table.id)
-        return {key(player.name): player for player in players}
 
-    def _called(self, who: Name) -> list[Actor]:
-        table = self._table
-        wanted = who.key
-        found = table.store.actors.called(table.id, who.text, unmet=table.is_gm)
-        found += [actor for its_key, actor in self._known if its_key == wanted]
-        return list({actor.id: actor for actor in found}.values())
-
-    def _player(self, who: Name) -> Player | None:
-        if user_id := mentioned(who):
-            return self._table.store.players.get(self._table.id, user_id)
-        return self._players.get(who.key)
-
-    def _gms_in_person(self) -> list[Actor]:
-        """Return the GMs who have tried a door as themselves, and so rest when the party does."""
-        return [
-            actor
-            for _, actor in self._known
-            if actor.met and actor.key == THEMSELF and actor.in_party is None
-            if is_a_gm(self._table, actor.user_id)
-        ]
-
-    def _played_by(self, player: Player) -> Actor:
-        """Return a player's active character if they have brought it here, or else the player."""
-        store = self._table.store
-        table_id = self._table.id
-        if character := store.characters.get(player.character_id, player.user_id):
-            active = store.actors.find(table_id, player.user_id, key(character.name))
-            if active and active.character_id:
-                return active
-        in_person = store.actors.find(table_id, player.user_id, THEMSELF)
-        return in_person or Actor(table_id, player.user_id, THEMSELF, player.name)
+def _played_by(table: Table, player: Player) -> Actor:
+    """Return a player's active character if they have brought it here, or else the player."""
+    store = table.store
+    if character := store.characters.get(player.character_id, player.user_id):
+        active = store.actors.find(table.id, player.user_id, key(character.name))
+        if active and active.character_id:
+            return active
+    in_person = store.actors.find(table.id, player.user_id, THEMSELF)
+    return in_person or Actor(table.id, player.user_id, THEMSELF, player.name)
