@@ -15,7 +15,6 @@ from bot.model.matching import door_damage, st_has_changed
 from bot.model.results import CharacterShown
 from bot.model.settings import System
 from bot.model.sheet import Sheet
-from bot.model.sheet_changes import level_names
 from bot.model.traits import (
     FIND_TRAPS,
     HEARING,
@@ -24,7 +23,7 @@ from bot.model.traits import (
     GurpsLevels,
     letters_of_each,
 )
-from bot.text import escape, listed, quote, signed
+from bot.text import escape, quote, signed
 
 _MOST_ATTACKS = 6
 _ROOM_FOR_SKILLS = 600  # About a dozen lines on a phone.
@@ -47,11 +46,6 @@ def imported(shown: CharacterShown, *, crowbar_stowed: bool) -> PrivateCard:
         buttons = [
             Button("Use the crowbar", Action.TAKE_CROWBAR, shown.handle, ButtonStyle.primary)
         ]
-    kept = [name for name in level_names(sheet) if name not in (sheet.from_file or ())]
-    if kept:
-        removing = quote(f"/character set skills:{kept[0]} none")
-        text = f"{escape(listed(kept), _ROOM_FOR_SKILLS)}. To remove one: {removing}."
-        fields.append(Field("Kept, though the file lacks them", text, inline=False))
     if missing := _not_found(sheet, crowbar_stowed=crowbar_stowed):
         advice = "If the sheet has another name for one, add it with `/character set`:"
         text = "\n".join([advice, *missing])
@@ -116,15 +110,11 @@ def _attributes(sheet: Sheet) -> list[str]:
 
 
 def _listing(named: Mapping[str, object], typed: str, joint: str = ", ") -> str:
-    """Join names and levels in order. If not all fit, keep those just typed and those for doors."""
+    """Join names and levels in order. If not all fit, keep those that were just typed."""
     just_typed = typed.casefold()[-_ROOM_FOR_SKILLS:]
-
-    def most_wanted_first(name: str) -> tuple[bool, bool]:
-        return name.casefold() not in just_typed, name not in traits.DOOR_SKILLS
-
     shown = {}
     room = _ROOM_FOR_SKILLS
-    for name in sorted(named, key=most_wanted_first):
+    for name in sorted(named, key=lambda name: name.casefold() not in just_typed):
         text = escape(f"{name} {named[name]}")
         room -= len(text) + len(joint)
         if room < 0:

@@ -9,17 +9,11 @@ from bot.files import sheet_rows
 from bot.files.decoding import damaged
 from bot.files.sheet_rows import Skill, whole
 from bot.model.sheet import Attack, Imported, Sheet
-from bot.model.traits import attribute_called
+from bot.model.traits import attribute_called, proper_name
 from bot.text import key, tidy
 from rules import RulesError, gurps
 
-_SENSES = {
-    "Vision": "Vision",
-    "Hearing": "Hearing",
-    "Taste/Smell": "Taste and Smell",
-    "Touch": "Touch",
-    "Fright Check": "Fright Check",
-}
+_SENSES = ("Vision", "Hearing", "Taste/Smell", "Touch", "Fright Check")
 _MUSCLE = re.compile(r"(?i)(?<![a-z])(?:sw|swing|thr|thrust)(?![a-z])")
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d{1,2}|\.\d+|,\d{4,})?")
 
@@ -55,7 +49,7 @@ def read_gca(root: Element) -> Imported:
     crowbars = _crowbars(character, loadout)
     skills, bases = sheet_rows.levels_and_bases(list(_skills(character)))
     swing, thrust = _basic_damage(character, score("Striking ST") or st)
-    senses = {label: score(name) for name, label in _SENSES.items()}
+    senses = {proper_name(name): score(name) for name in _SENSES}
     sheet = Sheet(
         st=st,
         dx=score("DX"),

@@ -11,19 +11,14 @@ from bot.files import sheet_rows
 from bot.files.decoding import damaged, refuse_unbounded_json
 from bot.files.sheet_rows import FOREIGN, Skill, whole
 from bot.model.sheet import ATTRIBUTES, Attack, Imported, Sheet
+from bot.model.traits import proper_name
 from bot.text import key, tidy
 from rules import RulesError, gurps
 
 TOO_OLD = "That sheet is in an old GCS format that cannot be read. Use `/character set`."
 _FORMATS = range(2, 6)
 _PLACEHOLDER = re.compile(r"@([^@]+)@")
-_SENSES = {
-    "vision": "Vision",
-    "hearing": "Hearing",
-    "taste_smell": "Taste and Smell",
-    "touch": "Touch",
-    "fright_check": "Fright Check",
-}
+_SENSES = ("vision", "hearing", "taste_smell", "touch", "fright_check")
 _NUMBERS = {*ATTRIBUTES, *_SENSES, "fp", "lifting_st", "basic_speed"}
 _RELATIVE = re.compile(r"[-+]\d{1,9}$")
 _WEIGHT = re.compile(r"(\d[\d,]{0,20}(?:\.\d{1,20})?) ?([a-z#]*)")
@@ -213,7 +208,7 @@ def read_gcs(text: str) -> Imported:
         crowbar=carried,
         skills=skills,
         bases=bases,
-        senses={label: values[name] for name, label in _SENSES.items() if name in values},
+        senses={proper_name(name): values[name] for name in _SENSES if name in values},
         defences={} if dodge is None else {"Dodge": dodge},
         encumbrance=load,
         attacks=attacks,

@@ -33,7 +33,10 @@ from bot.text import escape, key, name_hash, quote
 from rules.gurps import MINUTES_PER_FP, Fatigue
 
 _SKILLS_AFTER_A_NAME = re.compile(r",? (?:skill )?([^\W\d].*[ -]\d+%?)")
-_NONE_YET = "You have no character here yet. Make one with `/character set` or `/character import`."
+_NONE_YET = (
+    "You have no character at this table. "
+    "Make one with `/character set` or `/character import`, or pick one with `/character use`."
+)
 
 
 def saved_names(table: Table) -> list[str]:
@@ -104,21 +107,16 @@ def take_up_crowbar(table: Table, handle: int) -> CharacterShown:
 
 def show(table: Table, name: Name | None) -> CharacterShown:
     """Return the named or active character for display, or else the stats remembered here."""
-    caller = table.caller
     character = _named(table, name.text) if name else active_character(table)
     if character:
         return _shown(table, character)
-    actor = table.store.actors.find(table.id, caller.user_id, name.key if name else THEMSELF)
+    actor = table.store.actors.find(table.id, table.caller.user_id, name.key if name else THEMSELF)
     if actor and actor.typed != Sheet() and (actor.met or table.is_gm):
         active = name is None
         return CharacterShown(actor.name, sheet_of(actor), active, actor.fatigue, saved=False)
     if name:
         return _shown(table, _required(table, name))
-    # One that they last used as a GM is not active, but is theirs to see.
-    last_used = table.store.characters.last_used(caller.server_id, caller.user_id, npcs=True)
-    if last_used is None:
-        raise Refusal(_NONE_YET)
-    return _shown(table, last_used)
+    raise Refusal(_NONE_YET)
 
 
 def roster(table: Table) -> tuple[list[str], str]:
