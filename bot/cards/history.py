@@ -31,7 +31,6 @@ from bot.text import FORMULA_SIGN, csv_bytes, escape, listed, plural
 
 _UNCOUNTED = {WayKey.LISTEN: "listened", WayKey.OPEN: "tried opening it"}
 """The ways in which a second try changes nothing, so that there is nothing to count."""
-_PLACES = {1: "latest", 2: "2nd latest", 3: "3rd latest"}
 # A spreadsheet set to another separator starts a cell after each semicolon, too.
 _FORMULA = re.compile(rf'(^|;)(?=[\s"]*{FORMULA_SIGN})')
 _CSV_NAME = "crowbar-log.csv"
@@ -99,16 +98,12 @@ def _fatigue_line(character: CharacterStatus) -> str:
 
 
 def _told_apart(doors: Sequence[DoorStatus]) -> Iterator[DoorStatus]:
-    alike = Counter(door.door for door in doors)
-    so_far = Counter[str]()
+    """Yield doors, which come latest first, with a note on each that has a later one's name."""
+    later = Counter[str]()
     for door in doors:
-        so_far[door.door] += 1
-        if alike[door.door] == 1:
-            yield door
-        else:
-            place = so_far[door.door]
-            which = _PLACES.get(place, f"{place}th latest")
-            yield replace(door, door=f"{door.door} ({which})")
+        back = later[door.door]
+        yield replace(door, door=f"{door.door} ({back} before the latest)") if back else door
+        later[door.door] += 1
 
 
 def _door_lines(door: DoorStatus) -> list[str]:

@@ -98,7 +98,8 @@ class Rolls(Cog):
     async def decide_find(self, request: Request, ref: int) -> None:
         """Pass on or dismiss a find, first asking the GM for words if it needs them."""
         action = request.meant_action
-        words = FindForm.from_form(request.answers).words() if request.answers else None
+        is_a_form = action in (Action.TELL_FORM, Action.NOTE_FORM)
+        words = FindForm.from_form(request.answers).words() if is_a_form else None
         try:
             outgoing = await request.write(
                 finds.decide,

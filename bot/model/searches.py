@@ -158,12 +158,8 @@ class Note(Struct, frozen=True):
     """Whether the whole table knows of it."""
     ref: int | None
     """The search in which the player found it, or None if they only heard of it."""
-    which: int
-    """Its place among the finds of that search. It is never shown."""
     mark: int
     """A hash that tells it from that search's other notes. An index would count the finds."""
     may_tell: bool
     """Whether the player may pass it on to the table."""
     may_disarm: bool
-    door_id: int | None
-    """It is never shown."""

@@ -94,17 +94,19 @@ class Discoveries(Repository):
         """Return all that has been found of these doors: traps, sounds, and that they are there."""
         return self._where("door_id IN (SELECT value FROM json_each(?))", dump(door_ids))
 
-    def in_room(self, table_id: int, room: str) -> list[Discovery]:
-        """Return all that was found while the party was in a room."""
-        return self._where("table_id = ? AND room = ?", table_id, key(room))
+    def in_place(self, table_id: int, room: str | None, door_ids: Sequence[int]) -> list[Discovery]:
+        """Return all that was found while the party was in a room, or at one of these doors.
 
-    def in_no_room(self, table_id: int) -> list[Discovery]:
-        """Return the finds outside any room that wait for the GM, and the latest at no door."""
-        where = """table_id = ?1 AND room = '' AND id IN (
-            SELECT discovery_id FROM finders WHERE table_id = ?1 AND state = 'waiting' UNION ALL
-            SELECT max(id) FROM discoveries
-            WHERE table_id = ?1 AND room = '' AND door_id IS NULL)"""
-        return self._where(where, table_id)
+        Of what was found in no room, that is the finds that wait and the latest at no door.
+        """
+        where = "table_id = ?1 AND room = ?2"
+        if not room:
+            where += """ AND id IN (
+                SELECT discovery_id FROM finders WHERE table_id = ?1 AND state = 'waiting' UNION ALL
+                SELECT max(id) FROM discoveries
+                WHERE table_id = ?1 AND room = '' AND door_id IS NULL)"""
+        found = self._where(where, table_id, key(room or "")) + self.at_doors(door_ids)
+        return list({discovery.id: discovery for discovery in found}.values())
 
     def save(self, discovery: Discovery) -> None:
         """Save a discovery and its finders' states. A new one is given its id and number."""
@@ -161,7 +163,7 @@ class Discoveries(Repository):
         self._sql_for_each(query, rows)
         discovery.finders = self.finders(discovery.id)
 
-    def detach_roomless(self, table_id: int, *, withdrawn: bool = False) -> None:
+    def detach_roomless(self, table_id: int, *, withdrawn: bool) -> None:
         """Part the secret with no room from what was found of it, since another takes its place."""
         query = """UPDATE discoveries SET thing_id = NULL, withdrawn = ?
             WHERE table_id = ? AND source = ? AND thing_id = ? AND NOT withdrawn"""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from bot.model.results import Owed, Part
 from bot.model.searches import Feature
@@ -65,27 +65,15 @@ class Tables(Repository):
         return self._values("SELECT id FROM tables WHERE parent_id = ?", table_id)
 
     def save(self, table: TableState) -> None:
+        encoded = {"settings": dump(table.settings), "feature": dump(table.feature)}
         self._sql(
-            """INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT (id) DO UPDATE SET settings = excluded.settings, feature = excluded.feature,
-            current_door = excluded.current_door, hidden_door = excluded.hidden_door,
-            has_secrets = excluded.has_secrets, room = excluded.room, began = excluded.began,
-            arrived = excluded.arrived, improvised = excluded.improvised,
-            imported = excluded.imported""",
-            (
-                table.id,
-                table.parent_id,
-                dump(table.settings),
-                dump(table.feature),
-                table.current_door,
-                table.hidden_door,
-                table.has_secrets,
-                table.room,
-                table.began,
-                table.arrived,
-                table.improvised,
-                table.imported,
-            ),
+            """INSERT INTO tables VALUES (:id, :parent_id, :settings, :feature, :current_door,
+            :hidden_door, :has_secrets, :room, :began, :arrived, :improvised, :imported)
+            ON CONFLICT (id) DO UPDATE SET settings = :settings, feature = :feature,
+            current_door = :current_door, hidden_door = :hidden_door, has_secrets = :has_secrets,
+            room = :room, began = :began, arrived = :arrived, improvised = :improvised,
+            imported = :imported""",
+            structs.asdict(table) | encoded,
         )
 
     def erase(self, table_id: int) -> None:

@@ -258,16 +258,21 @@ def my_result(table: Table, ref: int) -> tuple[Note, ...]:
 
 def notes_in(table: Table, entry: Entry) -> tuple[Note, ...]:
     """Return what the caller knows of the things that one search found."""
+    return _notes(table, _found_in(table, entry))
+
+
+def _found_in(table: Table, entry: Entry) -> list[Discovery]:
     finds = entry.search.finds if entry.search and not entry.void else ()
     stored = [table.store.discoveries.get(find.discovery_id) for find in finds if find.discovery_id]
-    return _notes(table, [discovery for discovery in stored if discovery])
+    return [discovery for discovery in stored if discovery]
 
 
-def pressed_note(table: Table, ref: int, mark: int) -> Note:
-    """Return the caller's note whose button was pressed, or refuse the card as out of date."""
-    for note in notes_in(table, table.entry(ref)):
-        if note.ref and note.mark == mark:
-            return note
+def pressed_note(table: Table, ref: int, mark: int) -> Discovery:
+    """Return what the caller's note with this button is of, or refuse the card as out of date."""
+    for discovery in _found_in(table, table.entry(ref)):
+        note = _note(table, discovery)
+        if note and note.ref and note.mark == mark:
+            return discovery
     raise Refusal("That card is out of date. **My result** has what you know now.")
 
 
@@ -279,20 +284,17 @@ def has_note_of_trap(table: Table, door: Door) -> bool:
 
 
 def _in_room(table: Table, room: str | None) -> list[Discovery]:
-    """Return all that was found in a room, and at its doors from their other sides."""
+    """Return all that was found in a room, and at its known doors from their other sides."""
     if room is None:
         return []
-    store = table.store
-    doors = [door.id for door in store.doors.in_room(table.id, room) if party_knows(door)]
-    return store.discoveries.in_room(table.id, room) + store.discoveries.at_doors(doors)
+    doors = [door.id for door in table.store.doors.in_room(table.id, room) if party_knows(door)]
+    return table.store.discoveries.in_place(table.id, room, doors)
 
 
 def _notes(table: Table, discoveries: Iterable[Discovery]) -> tuple[Note, ...]:
-    """Return the discoveries that the caller knows of, each once, and their own secrets first."""
-    by_id = {discovery.id: discovery for discovery in discoveries}
-    notes = [_note(table, by_id[discovery_id]) for discovery_id in sorted(by_id)]
-    known = [note for note in notes if note]
-    return tuple(sorted(known, key=lambda note: note.told))
+    """Return the discoveries that the caller knows of, oldest first but their own before all."""
+    oldest_first = sorted(discoveries, key=lambda discovery: (discovery.told, discovery.id))
+    return tuple(note for discovery in oldest_first if (note := _note(table, discovery)))
 
 
 def own_finders(table: Table, discovery: Discovery) -> list[Finder]:
@@ -319,11 +321,9 @@ def _note(table: Table, discovery: Discovery) -> Note | None:
         door=door_name,
         told=discovery.told,
         ref=own[0].ref if own else None,
-        which=own[0].which if own else 0,
         mark=mark,
         may_tell=table.settings.tell is Tell.AUTO and not discovery.told,
         may_disarm=trapped is not None and _has_yet_to_disarm(table, trapped, own),
-        door_id=discovery.door_id,
     )
 
 

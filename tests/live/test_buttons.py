@@ -316,7 +316,7 @@ async def test_status_tells_apart_doors_that_are_called_the_same(game):
         await game.type(game.alice, "/force st:12 stuck", dice=dice)
     lines = (await game.type(game.bob, "/status")).description.splitlines()
     assert lines[::2] == [
-        "**The stuck door (latest)**: shut, current",
-        "**The stuck door (2nd latest)**: open",
-        "**The stuck door (3rd latest)**: open",
+        "**The stuck door**: shut, current",
+        "**The stuck door (1 before the latest)**: open",
+        "**The stuck door (2 before the latest)**: open",
     ]

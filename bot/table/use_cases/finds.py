@@ -9,7 +9,8 @@ from bot.errors import Refusal
 from bot.model.doors import Door
 from bot.model.records import Entry, Visibility
 from bot.model.results import SOMEONE, Outgoing
-from bot.model.searches import ROOMLESS, Feature, FindState, FindStatus, Source
+from bot.model.searches import ROOMLESS, FindState, FindStatus, Source
+from bot.model.settings import Tell
 from bot.model.views import Told
 from bot.store.discoveries import Discovery, Finder
 from bot.table import knowledge
@@ -28,15 +29,13 @@ class WordsNeeded(Refusal):
 
 @dataclass(slots=True)
 class PressedFind:
-    """The find whose button was pressed, with the search that it is a find of."""
+    """The find whose button a GM pressed, and the `ref` of the search that made it."""
 
-    table: Table
-    """The search's table. A GM's card may have been pressed somewhere else."""
-    search: Entry
+    ref: int
     discovery: Discovery
     finders: list[Finder]
     """Those whom the pressed card names."""
-    words: FindStatus | None = None
+    words: FindStatus | None
     """What the GM typed that it is, if nothing was prepared."""
 
     @property
@@ -46,7 +45,7 @@ class PressedFind:
 
 def decide(
     table: Table,
-    decision: Callable[[PressedFind], Outgoing],
+    decision: Callable[[Table, PressedFind], Outgoing],
     ref: int,
     which: int,
     words: FindStatus | None,
@@ -57,32 +56,31 @@ def decide(
 
     It bears on that search's finders, or `on_panel` on all whose find of it was not dismissed.
     """
-    pressed = _load(*table.entry_for_gm(ref), which)
-    pressed.words = words
+    table, search = table.entry_for_gm(ref)
+    discovery, finders = _load(table, search, which)
     if on_panel:
-        pressed.finders = pressed.discovery.standing
-        if not pressed.finders:
+        finders = discovery.standing
+        if not finders:
             raise Refusal("That find no longer waits. Its roll's **GM view** can still pass it on.")
-    outgoing = decision(pressed)
-    return replace(outgoing, private=gm_entry(pressed.table, pressed.search))
+    outgoing = decision(table, PressedFind(ref, discovery, finders, words))
+    return replace(outgoing, private=gm_entry(table, search))
 
 
-def tell(pressed: PressedFind) -> Outgoing:
+def tell(table: Table, pressed: PressedFind) -> Outgoing:
     """Announce a find, in the names of all who found it."""
-    _settle_words(pressed)
+    _settle_words(table, pressed)
     for finder in pressed.undecided:
         finder.state = FindState.WAITING  # The GM may be going back on **Not here**.
     credited = [finder for finder in pressed.discovery.standing if finder.met]
-    return _tell(pressed, credited or pressed.finders)
+    return _tell(table, pressed.ref, pressed.discovery, credited or pressed.finders)
 
 
-def pass_note(pressed: PressedFind) -> Outgoing:
+def pass_note(table: Table, pressed: PressedFind) -> Outgoing:
     """Let only its finders know of a find."""
-    table = pressed.table
     finders = pressed.undecided
     if pressed.discovery.told or not finders:
         raise Refusal("The finder already knows.")
-    _settle_words(pressed)
+    _settle_words(table, pressed)
 
     refs = {finder.ref for finder in finders if not is_a_gm(table, finder.user_id)}
     searches = map(table.entry, sorted(refs))
@@ -112,19 +110,18 @@ def _needs_a_card(table: Table, entry: Entry) -> bool:
     )
 
 
-def dismiss(pressed: PressedFind) -> Outgoing:
+def dismiss(table: Table, pressed: PressedFind) -> Outgoing:
     """Mark a find as "not here", so that it no longer waits for the GM."""
     if not pressed.undecided:
         raise Refusal("Too late: the finder already knows.")
     for finder in pressed.undecided:
         finder.state = FindState.DISMISSED
-    pressed.table.store.discoveries.save(pressed.discovery)
-    return Outgoing(pressed.table.id)
+    table.store.discoveries.save(pressed.discovery)
+    return Outgoing(table.id)
 
 
-def tell_how_it_works(pressed: PressedFind) -> Outgoing:
+def tell_how_it_works(table: Table, pressed: PressedFind) -> Outgoing:
     """Tell how a find works to the table if it knows of it, or else to those who have a note."""
-    table = pressed.table
     discovery = pressed.discovery
     noted = [finder for finder in pressed.finders if finder.state is FindState.NOTED]
     status = knowledge.status_of(table, discovery, noted)
@@ -156,15 +153,15 @@ def tell_how_it_works(pressed: PressedFind) -> Outgoing:
 
 def tell_the_others(table: Table, ref: int, mark: int) -> Outgoing:
     """Announce the caller's note with this `mark`, in the words that they were given."""
-    note = knowledge.pressed_note(table, ref, mark)
-    if not (note.may_tell and note.ref):
+    discovery = knowledge.pressed_note(table, ref, mark)
+    if table.settings.tell is not Tell.AUTO or discovery.told:
         raise Refusal("You have nothing there to tell the others.")
-    pressed = _load(table, table.entry(note.ref), note.which)
     # A door's card would carry its new name, which the finder was never told.
-    name_now, _ = knowledge.latest_words(table, pressed.discovery)
-    if note.source is Source.DOOR and name_now != note.what:
+    name_now, _ = knowledge.latest_words(table, discovery)
+    renamed = discovery.source is Source.DOOR and name_now != discovery.what
+    if renamed or knowledge.is_gone(table, discovery):
         raise Refusal(STALE)
-    return _tell(pressed, knowledge.own_finders(table, pressed.discovery))
+    return _tell(table, ref, discovery, knowledge.own_finders(table, discovery))
 
 
 def stop_at_found_trap(table: Table, door: Door) -> Outgoing | None:
@@ -176,9 +173,8 @@ def stop_at_found_trap(table: Table, door: Door) -> Outgoing | None:
         return None
     for discovery in table.store.discoveries.of_thing(table.id, Source.TRAP, door.id):
         if finders := knowledge.who_would_warn(table, discovery):
-            pressed = PressedFind(table, table.entry(finders[0].ref), discovery, finders)
-            _settle_words(pressed)
-            return _tell(pressed, finders, stopped=True)
+            discovery.what = door.trap
+            return _tell(table, finders[0].ref, discovery, finders, stopped=True)
     return None
 
 
@@ -193,8 +189,8 @@ def stopped_since(table: Table, door: Door, card: Entry) -> bool:
     )
 
 
-def _load(table: Table, entry: Entry, which: int) -> PressedFind:
-    """Load a successful find of an entry, or refuse the card as out of date."""
+def _load(table: Table, entry: Entry, which: int) -> tuple[Discovery, list[Finder]]:
+    """Load a successful find of an entry with its finders, or refuse the card as out of date."""
     finds = list(entry.search.finds) if entry.search else []
     was_found = which < len(finds) and finds[which].found
     if entry.void or not table.in_this_game(entry) or not was_found:
@@ -213,15 +209,15 @@ def _load(table: Table, entry: Entry, which: int) -> PressedFind:
     if unrecorded := set(actor_ids) - {finder.actor_id for finder in discovery.finders}:
         discoveries.add_finders(discovery, unrecorded, entry, which, FindState.WAITING)
     finders = [finder for finder in discovery.finders if finder.actor_id in actor_ids]
-    return PressedFind(table, entry, discovery, finders)
+    return discovery, finders
 
 
-def _settle_words(pressed: PressedFind) -> None:
+def _settle_words(table: Table, pressed: PressedFind) -> None:
     """Put a find in the GM's latest words, or raise `WordsNeeded` if there are none."""
     discovery = pressed.discovery
     typed = pressed.words
     if discovery.what:
-        discovery.what, discovery.works = knowledge.latest_words(pressed.table, discovery)
+        discovery.what, discovery.works = knowledge.latest_words(table, discovery)
     elif typed and typed.what:
         discovery.what = typed.what
         discovery.works = typed.works or discovery.works
@@ -229,10 +225,10 @@ def _settle_words(pressed: PressedFind) -> None:
         raise WordsNeeded("Say what was found.")
 
 
-def _tell(pressed: PressedFind, credited: list[Finder], *, stopped: bool = False) -> Outgoing:
-    """Announce a find in the names of the `credited`, and make its door known if it is one."""
-    table = pressed.table
-    discovery = pressed.discovery
+def _tell(
+    table: Table, ref: int, discovery: Discovery, credited: list[Finder], *, stopped: bool = False
+) -> Outgoing:
+    """Announce a find of the search `ref` in the names of the `credited`, and make it known."""
     if discovery.told or knowledge.table_knows(table, discovery):
         raise Refusal("The table has already been told.")
     discovery.told = True
@@ -255,7 +251,7 @@ def _tell(pressed: PressedFind, credited: list[Finder], *, stopped: bool = False
     )
     door = table.store.doors.get(discovery.door_id)
     if door and discovery.source is Source.DOOR:
-        return _show_found_door(table, told, door, pressed.search)
+        return _show_found_door(table, told, door, ref)
     if door and party_knows(door):
         door.condition = structs.replace(door.condition, searched=True)
         if discovery.source is Source.TRAP:
@@ -265,29 +261,23 @@ def _tell(pressed: PressedFind, credited: list[Finder], *, stopped: bool = False
     return publish(table, table.add_entry(told, door=at_hand), at_hand)
 
 
-def _show_found_door(table: Table, told: Told, door: Door, search: Entry) -> Outgoing:
+def _show_found_door(table: Table, told: Told, door: Door, ref: int) -> Outgoing:
     """Announce a concealed door, which becomes the current one if the party is still there."""
     entry = table.add_entry(structs.replace(told, door=door_for_players(table, door)), door=door)
     table.first_sights.allow(door.title)
     if in_partys_room(table, door):
         make_current(table, door, entry)
     else:
-        make_known(table, door, search)
+        make_known(table, door, table.entry(ref))
     return publish(table, entry, door)
 
 
 def _mark_secret_found(table: Table, discovery: Discovery) -> None:
     """Mark a told secret as found. It is kept, so that the GM can say how it works."""
-    store = table.store
+    roomless = table.state.feature
     if discovery.source is Source.FEATURE:
-        if secret := store.features.get(discovery.thing_id):
+        if secret := table.store.features.get(discovery.thing_id):
             secret.feature = structs.replace(secret.feature, found=True)
-            store.features.save(secret)
-    elif discovery.source is Source.HERE:
-        roomless = table.state.feature
-        if roomless and discovery.thing_id == ROOMLESS:
-            table.state.feature = structs.replace(roomless, found=True)
-        elif roomless is None or roomless.found:  # What the GM made up takes the empty place.
-            store.discoveries.detach_roomless(table.id)
-            discovery.thing_id = ROOMLESS
-            table.state.feature = Feature(discovery.what, discovery.works, found=True)
+            table.store.features.save(secret)
+    elif discovery.source is Source.HERE and discovery.thing_id == ROOMLESS and roomless:
+        table.state.feature = structs.replace(roomless, found=True)

@@ -85,12 +85,9 @@ def _finds(table: Table, doors: list[Door]) -> tuple[PanelFind, ...]:
 
     Those that wait come first, and then those of the latest search, so that old ones hide no news.
     """
-    stored = table.store.discoveries
-    room = table.state.room
-    found = stored.in_room(table.id, room) if room else stored.in_no_room(table.id)
-    found += stored.at_doors([door.id for door in doors])
-    by_id = {discovery.id: discovery for discovery in found}
-    finds = [find for discovery in by_id.values() if (find := _find(table, discovery))]
+    door_ids = [door.id for door in doors]
+    found = table.store.discoveries.in_place(table.id, table.state.room, door_ids)
+    finds = [find for discovery in found if (find := _find(table, discovery))]
     finds.sort(
         key=lambda find: (find.status.state is not FindState.WAITING, -find.ref, find.number)
     )
