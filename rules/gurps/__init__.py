@@ -29,7 +29,7 @@ from rules.gurps.forcing import (
     monster_check,
 )
 from rules.gurps.odds import EffortOdds, Odds, best_effort, effort_odds, effort_to_reach, odds
-from rules.gurps.picking import Picker, pick
+from rules.gurps.picking import pick, picking_score
 from rules.gurps.success import (
     LOWEST_TARGET,
     RULE_OF_14,
@@ -66,7 +66,6 @@ __all__ = [
     "MonsterCheck",
     "Odds",
     "Outcome",
-    "Picker",
     "SuccessRoll",
     "bash",
     "best_effort",
@@ -79,6 +78,7 @@ __all__ = [
     "monster_check",
     "odds",
     "pick",
+    "picking_score",
     "quick_contest",
     "skill_default",
     "success_chance",

@@ -1,39 +1,23 @@
 """Picking a lock, or disarming a trap: a success roll that each retry makes harder."""
 
-from dataclasses import dataclass
-
 from rules.dice import Dice
 from rules.gurps.success import LOWEST_TARGET, Faces, SuccessRoll, throw_3d6
 
 
-@dataclass(frozen=True, slots=True)
-class Picker:
-    """All that a character brings to one try. It knows nothing of the lock."""
-
-    level: int
-    earlier: int = 0
-    """This character's earlier tries at this lock. Each is a further −1."""
-    modifier: int = 0
-
-    @property
-    def score(self) -> int:
-        """The target, before the lock's modifier."""
-        return self.level - self.earlier + self.modifier
+def picking_score(level: int, earlier: int, modifier: int = 0) -> int:
+    """The target before the lock's modifier. Each `earlier` try at this lock is a further −1."""
+    return level - earlier + modifier
 
 
-@dataclass(frozen=True, slots=True)
-class Picking:
-    faces: Faces | None
-    """None if the lock could not even be tried."""
-    turns: bool
+def pick(
+    score: int, lock: int | None, dice: Dice, *, secret: bool = False
+) -> tuple[Faces | None, bool]:
+    """Return the dice, or None if the lock cannot even be tried, and whether it turns.
 
-
-def pick(picker: Picker, lock: int | None, dice: Dice, *, secret: bool = False) -> Picking:
-    """`lock` is the lock's modifier, or None where there is nothing that can be picked.
-
-    At a `secret` door a hopeless try is rolled like any other.
+    `lock` is the lock's modifier, or None where there is nothing that can be picked. At a `secret`
+    door a hopeless try is rolled like any other.
     """
-    if lock is None or picker.score + lock < LOWEST_TARGET:
-        return Picking(throw_3d6(dice) if secret else None, turns=False)
-    roll = SuccessRoll(picker.score + lock, throw_3d6(dice))
-    return Picking(roll.faces, turns=roll.success)
+    if lock is None or score + lock < LOWEST_TARGET:
+        return (throw_3d6(dice) if secret else None), False
+    roll = SuccessRoll(score + lock, throw_3d6(dice))
+    return roll.faces, roll.success

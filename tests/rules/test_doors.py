@@ -15,11 +15,11 @@ from rules.gurps import (
     Fatigue,
     Forcer,
     Grade,
-    Picker,
     bash,
     force,
     monster_check,
     pick,
+    picking_score,
 )
 from rules.oldschool import LISTEN, Chance, Method, method_of
 
@@ -102,12 +102,13 @@ def test_blows_stop_when_it_opens_and_never_with_no_hp():
 )
 def test_every_roll_at_a_lock(level, earlier, lock, ways):
     rolls = product(range(1, 7), repeat=3)
-    made = [pick(Picker(level, earlier), lock, ScriptedDice(faces), secret=True) for faces in rolls]
-    assert (sum(each.turns for each in made), all(each.faces for each in made)) == (ways, True)
+    score = picking_score(level, earlier)
+    made = [pick(score, lock, ScriptedDice(faces), secret=True) for faces in rolls]
+    assert (sum(turns for _, turns in made), all(faces for faces, _ in made)) == (ways, True)
 
 
 def test_a_known_lock_under_3_throws_no_dice():
-    assert pick(Picker(4), -2, ScriptedDice()).faces is None
+    assert pick(4, -2, ScriptedDice()) == (None, False)
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,13 @@ attempt, with the character and the helpers as they stand now. A button and a ba
 same one.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 from msgspec import structs
 
 from bot.errors import Refusal
-from bot.model.doors import Condition, Door, DoorState
+from bot.model.doors import Door, DoorState
 from bot.model.params import AttemptParams
 from bot.model.records import AttemptRecord, AttemptTerms, Entry, Tries, UndoSnapshot, Visibility
 from bot.model.results import Outgoing
@@ -41,10 +42,7 @@ def attempt(
     if pressed_by:
         actor, door = pressed_by
     else:
-        if repeats_hidden_attempt(table, way, params):
-            visibility = Visibility.UNSEEN
-        else:
-            visibility = first_visibility(table, way, params.hidden)
+        visibility = line_visibility(table, way, params)
         actor = who_tries(table, params, visibility)
         params = defer_to_gms_door(table, actor, params)
         door = which_door(table, way, actor, params, visibility)
@@ -54,7 +52,10 @@ def attempt(
     context = context_at(table, way, actor, door, params, pressed=pressed_by is not None)
     if context.visibility is Visibility.SCREENED:
         table.require_audience()
-    if _others_could_stop(table, context) and (warning := stop_at_found_trap(table, door)):
+    context.fatigue.refuse_if_down()
+    in_sight = context.visibility is not Visibility.UNSEEN
+    others_could_stop = key.gets_past and in_sight and not is_a_gm(table, actor.user_id)
+    if others_could_stop and (warning := stop_at_found_trap(table, door)):
         return warning
 
     # Roll, save and publish.
@@ -66,20 +67,19 @@ def attempt(
     return publish(table, entry, door)
 
 
-def repeats_hidden_attempt(table: Table, way: Way, params: AttemptParams) -> bool:
-    """Return whether a GM's command is a retry of one of their hidden attempts.
+def line_visibility(table: Table, way: Way, params: AttemptParams) -> Visibility:
+    """Return the visibility under which a line's actor and door are sought.
 
-    Its actor and door are then sought behind the screen, since the table's door may be another.
+    A GM's retry of a hidden attempt stays behind the screen, since the table's door may be another.
     """
-    if not table.is_gm or params.hidden is not None or way.restates(params.terms):
-        return False
-    try:
-        actor = who_tries(table, params, Visibility.UNSEEN)
-        door = which_door(table, way, actor, params, Visibility.UNSEEN)
-    except Refusal:
-        return False
-    last = last_terms(_tries(table, way.key, actor, door), unseen=not actor.renamed)
-    return last is not None and last.visibility is Visibility.UNSEEN
+    if table.is_gm and params.hidden is None and not way.restates(params.terms):
+        with suppress(Refusal):
+            actor = who_tries(table, params, Visibility.UNSEEN)
+            door = which_door(table, way, actor, params, Visibility.UNSEEN)
+            last = last_terms(_tries(table, way.key, actor, door), unseen=not actor.renamed)
+            if last and last.visibility is Visibility.UNSEEN:
+                return Visibility.UNSEEN
+    return first_visibility(table, way, params.hidden)
 
 
 def first_visibility(table: Table, way: Way, hidden: bool | None) -> Visibility:
@@ -177,17 +177,8 @@ def _retry_terms(last: AttemptTerms, typed: AttemptTerms) -> AttemptTerms:
     return structs.replace(last, **changes)
 
 
-def _others_could_stop(table: Table, context: AttemptContext) -> bool:
-    """Return whether a player's character is about to open a door while the others watch."""
-    actor = context.actor
-    in_sight = context.visibility is not Visibility.UNSEEN
-    about_to_open = context.way.gets_past and not actor.fatigue.down
-    return in_sight and about_to_open and not is_a_gm(table, actor.user_id)
-
-
 def _open_without_a_roll(table: Table, context: AttemptContext) -> Entry:
     """Open a door that nothing holds. It is saved as `/open`, whichever way was tried."""
-    context.actor.fatigue.refuse_if_down()
     result = OpenTried(instead=context.way is not WayKey.OPEN)
     opening = replace(
         context,
@@ -216,11 +207,14 @@ def _save(table: Table, context: AttemptContext, result: AttemptResult, effects:
     actor.fatigue = effects.fatigue or actor.fatigue
     save_actor(table, actor, context.visibility)
 
+    condition = effects.condition or door.condition
+    if effects.opened:
+        condition = structs.replace(condition, state=DoorState.OPEN)
     record = _record(table, context, result, effects)
     entry = change_door(
         table,
         door,
-        condition=_condition_after(context, effects),
+        condition=condition,
         record=record,
         visibility=context.visibility,
         before=before,
@@ -273,26 +267,6 @@ def _record(
         watched=settings.noise or settings.stuck,
         monsters=check_for_monsters(table) if effects.monster_check else None,
         npc=is_npc(table, context.actor),
-    )
-
-
-def _condition_after(context: AttemptContext, effects: Effects) -> Condition:
-    condition = context.door.condition
-    trap_told = condition.trap_told
-    if context.way is WayKey.DISARM and context.visibility is not Visibility.UNSEEN:
-        if effects.disarms or effects.springs:
-            trap_told = None
-        elif trap_told is None:
-            trap_told = ""  # Whoever watches a character work at a trap knows that there is one.
-    disarmed_now = effects.disarms and context.door.trap is not None
-    return structs.replace(
-        condition,
-        state=DoorState.OPEN if effects.opened else condition.state,
-        unlocked=condition.unlocked or effects.unlocked,
-        damage=condition.damage + effects.damage,
-        dr_lost=condition.dr_lost + effects.dr_lost,
-        disarmed=condition.disarmed or disarmed_now,
-        trap_told=trap_told,
     )
 
 

@@ -1,15 +1,12 @@
 """Working out an attempt's chances without making it."""
 
-from dataclasses import replace
-
 from bot.errors import Refusal
 from bot.model.params import AttemptParams
-from bot.model.records import Visibility
 from bot.model.results import FeatOdds, ForceOdds, SecretDoorOdds
 from bot.model.settings import System
 from bot.model.ways import WayKey
 from bot.table.table import Table
-from bot.table.use_cases.attempts import context_at, repeats_hidden_attempt, who_tries
+from bot.table.use_cases.attempts import context_at, line_visibility, who_tries
 from bot.table.visibility import knows_strength
 from bot.table.ways import WAYS, feats, forcing
 from bot.table.ways.way import AttemptContext, simply_opens, stuck_gives_way, system_at
@@ -70,11 +67,7 @@ def feat_odds(table: Table, params: AttemptParams) -> FeatOdds | SecretDoorOdds:
 def _context(table: Table, key: WayKey, params: AttemptParams) -> AttemptContext:
     """Work out who would try which door. The reply is private, so a GM may name any door."""
     way = WAYS[key]
-    if repeats_hidden_attempt(table, way, params):
-        visibility = Visibility.UNSEEN
-    else:
-        visibility = table.visibility(params.hidden) if table.is_gm else Visibility.OPEN
-        params = replace(params, hidden=visibility is Visibility.UNSEEN)
+    visibility = line_visibility(table, way, params)
     actor = who_tries(table, params, visibility)
     door = which_door(table, way, actor, params, visibility)
     refuse_line_unless_shut(door, way, params)

@@ -5,7 +5,6 @@ from msgspec import structs
 from bot.errors import Refusal
 from bot.model.doors import Condition, DoorSpec
 from bot.model.matching import door_damage
-from bot.model.records import AttemptTerms
 from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.model.ways import Bashed, HiddenBash, Mark, OwnBash, Swing, WayKey
@@ -23,15 +22,13 @@ class Bashing(Way):
 
     key = WayKey.BASH
     system = System.GURPS
-
-    def restates(self, typed: AttemptTerms) -> bool:
-        return typed.stats.damage is not None
+    main_stat = "damage"
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Bashed, Effects]:
-        context.actor.fatigue.refuse_if_down()
         spec = _with_typed_toughness(table, context)
         swing = _swing(context)
-        before = _what_is_left(spec, context.door.condition)
+        condition = context.door.condition
+        before = _what_is_left(spec, condition)
         made = gurps.bash(
             swing.damage,
             before,
@@ -55,10 +52,11 @@ class Bashing(Way):
         )
         injuries = tuple(blow.injury for blow in made.blows)
         result = Bashed(own, injuries, before=before, after=made.door)
+        damage = condition.damage + made.injury
+        dr_lost = condition.dr_lost + before.dr - made.door.dr
         return result, Effects(
             opened=made.opened,
-            damage=made.injury,
-            dr_lost=before.dr - made.door.dr,
+            condition=structs.replace(condition, damage=damage, dr_lost=dr_lost),
             monster_check=table.settings.noise,
             spec=spec,
         )

@@ -21,13 +21,11 @@ class Feats(Way):
 
     key = WayKey.FEAT
     system = System.PERCENTILE
+    main_stat = "strength"
     descriptions = ("kind:stuck", "kind:locked", "kind:bars")
 
     def needs(self, spec: DoorSpec) -> str | None:
         return None if spec.feat else "Say what it is: `kind:stuck`, `kind:locked` or `kind:bars`."
-
-    def restates(self, typed: AttemptTerms) -> bool:
-        return typed.stats.strength is not None
 
     def typed_terms(
         self, table: Table, actor: Actor, door: Door, params: AttemptParams
@@ -37,7 +35,6 @@ class Feats(Way):
         return super().typed_terms(table, actor, door, params)
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[FeatTried, Effects]:
-        context.actor.fatigue.refuse_if_down()
         strength = strength_of(table, context)
         if strength is None:
             message = "Give your Strength, as a bonus or a score."

@@ -16,7 +16,7 @@ from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, Way, stuck_gives_way
 from bot.text import escape, listed, quote
 from rules import gurps
-from rules.gurps import Approach, Construction, Fatigue, Forcer, Outcome
+from rules.gurps import Approach, Construction, Forcer, Outcome
 
 _ASK_FOR_ST = "How strong are you? Add your `st`, as in `st:12`, or save it with `/character set`."
 _OTHER_HELPERS = "Use `/force` with other `helpers`, or with `helpers:none`."
@@ -27,6 +27,7 @@ class Forcing(Way):
 
     key = WayKey.FORCE
     system = System.GURPS
+    main_stat = "st"
     descriptions = (
         "stuck:yes",
         *(f"{part}:{grade}" for part in ("lock", "bar", "metal") for grade in gurps.Grade),
@@ -36,9 +37,6 @@ class Forcing(Way):
         if spec.construction:
             return None
         return "Say what holds it shut: `stuck`, `lock:average`, `bar:heavy` or `metal:light`."
-
-    def restates(self, typed: AttemptTerms) -> bool:
-        return typed.stats.st is not None
 
     def typed_terms(
         self, table: Table, actor: Actor, _: Door, params: AttemptParams
@@ -56,7 +54,6 @@ class Forcing(Way):
         return structs.replace(params.terms, stats=stats, helpers=helpers)
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Forced, Effects]:
-        _fatigue_of(context).refuse_if_down()
         approach = approach_of(table, context)
         door = construction_of(context)
         made = gurps.force(
@@ -78,7 +75,10 @@ class Forcing(Way):
             unused_fp=typed_fp is not None and typed_fp != approach.fatigue.maximum,
         )
         if outcome is Outcome.CANNOT and context.visibility is Visibility.SCREENED:
-            raise _too_hard_to_try(result)
+            raise Refusal(
+                f"That door cannot be tried: your target would be {result.target}, and it takes 3. "
+                "It is better picked or battered down: `/pick` or `/bash`."
+            )
         failed_loudly = outcome is Outcome.HOLDS and table.settings.noise
         return result, Effects(
             opened=outcome.opened,
@@ -108,7 +108,7 @@ def approach_of(table: Table, context: AttemptContext) -> Approach:
     )
     return Approach(
         forcer=forcer,
-        fatigue=_fatigue_of(context),
+        fatigue=context.fatigue,
         earlier=context.tries.attempts,
         modifier=context.modifier,
         helpers=_helpers_st(table, context).st,
@@ -119,27 +119,6 @@ def construction_of(context: AttemptContext) -> Construction:
     construction = context.door.construction
     assert construction is not None, "`needs` keeps forcing from any other door"
     return construction
-
-
-def _fatigue_of(context: AttemptContext) -> Fatigue:
-    actor = context.actor
-    maximum = actor.character.stats.fp if actor.character else None
-    if maximum is None:
-        maximum = context.stats.fp
-    if maximum is None:
-        maximum = actor.fatigue.maximum
-    return actor.fatigue.with_maximum(maximum)
-
-
-def _too_hard_to_try(result: Forced) -> Refusal:
-    """Return the refusal of a hidden attempt whose target is under 3."""
-    message = (
-        f"That door cannot be tried: your target would be {result.target}, and it takes 3. "
-        "It is better picked or battered down: `/pick` or `/bash`."
-    )
-    if result.attempt.approach.fatigue.very_tired:
-        message += " You are very tired, so `/rest` may be enough."
-    return Refusal(message)
 
 
 def _ask_before_dropping(dropped: Sheet) -> None:

@@ -42,18 +42,19 @@ from bot.table.table import Table
 from bot.table.ways.way import AttemptContext, Effects, MissingStat, Way, system_at
 from bot.text import escape
 from rules import gurps
-from rules.gurps import Picker, SuccessRoll
+from rules.gurps import SuccessRoll
 from rules.oldschool import Chance, Task, method_of
+
+_ASK_FOR_SKILL = {
+    System.GURPS: "How skilled are you? Add your level as `skill`, as in `skill:12`.",
+    System.PERCENTILE: "How skilled are you? Add your chance as `skill`, as in `skill:25%`.",
+}
 
 
 class SkillWay(Way):
     """A way that rolls one skill, whose level is asked for once if the character has none."""
 
     skill: ClassVar[DoorSkill]
-    ask_for_skill: ClassVar[dict[System, str]]
-
-    def restates(self, typed: AttemptTerms) -> bool:
-        return typed.level is not None
 
     def typed_terms(
         self, table: Table, actor: Actor, door: Door, params: AttemptParams
@@ -94,7 +95,7 @@ class SkillWay(Way):
         if old_school:
             _refuse_a_second(context, f"has had their one try at this {mechanism}")
         if skill is None:
-            raise MissingStat(self.key, system, self.ask_for_skill[system])
+            raise MissingStat(self.key, system, _ASK_FOR_SKILL[system])
         return skill
 
 
@@ -103,17 +104,12 @@ class Picking(SkillWay):
 
     key = WayKey.PICK
     skill = LOCKPICKING
-    ask_for_skill: ClassVar = {
-        System.GURPS: "What is your Lockpicking, based on DX? Add it as `skill`, as in `skill:14`.",
-        System.PERCENTILE: "What is your Open Locks? Add it as `skill`, as in `skill:25%`.",
-    }
 
     def suits(self, door: Door) -> bool:
         return _has_a_lock_to_pick(door) and not door.condition.unlocked
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Picked, Effects]:
         door = context.door
-        context.actor.fatigue.refuse_if_down()
         _refuse_if_nothing_to_pick(door)
         skill = self.level_at("lock", table, context)
         lock, unapplied = _lock_modifier(door, skill.level)
@@ -138,9 +134,10 @@ class Picking(SkillWay):
             roll=roll,
             skill=skill.label,
         )
+        unlocked = structs.replace(door.condition, unlocked=True)
         return Picked(own, lock, unapplied), Effects(
             opened=outcome is PickResult.OPENS,
-            unlocked=outcome is PickResult.TURNS,
+            condition=unlocked if outcome is PickResult.TURNS else None,
             counted=roll is not None,
             tried=roll is not None,
         )
@@ -188,14 +185,12 @@ class Disarming(SkillWay):
 
     key = WayKey.DISARM
     skill = REMOVE_TRAPS
-    ask_for_skill = dict.fromkeys(System, "Give your DX-based Traps, or your Remove Traps.")
 
     def is_offered(self, door: Door) -> bool:
         return door.condition.trap_told is not None
 
     def attempt(self, table: Table, context: AttemptContext) -> tuple[DisarmTried, Effects]:
         door = context.door
-        context.actor.fatigue.refuse_if_down()
         knows_of_a_trap = table.is_gm or self.is_offered(door) or has_note_of_trap(table, door)
         if not knows_of_a_trap:
             raise Refusal(f"You know of no trap to disarm on {escape(door.title)}.")
@@ -218,7 +213,14 @@ class Disarming(SkillWay):
             modifier=context.modifier,
             roll=roll,
         )
-        return result, Effects(disarms=disarms, springs=outcome is DisarmResult.FUMBLED)
+        condition = door.condition
+        if disarms and door.trap is not None:
+            condition = structs.replace(condition, disarmed=True)
+        if context.visibility is not Visibility.UNSEEN:
+            # Whoever watches a character fail at a trap knows that there is one.
+            told = (condition.trap_told or "") if outcome is DisarmResult.FAILED else None
+            condition = structs.replace(condition, trap_told=told)
+        return result, Effects(condition=condition, springs=outcome is DisarmResult.FUMBLED)
 
 
 def _roll_at_mechanism(
@@ -233,11 +235,9 @@ def _roll_at_mechanism(
         roll = roll_against(level.eased(context.modifier), table.dice)
         yields = difficulty is not None and roll.modified(difficulty).success
         return roll, yields
-    picker = Picker(level, context.tries.attempts, context.modifier)
-    made = gurps.pick(picker, difficulty, table.dice, secret=secret)
-    if made.faces is None:
-        return None, False
-    return GurpsRoll(picker.score, made.faces), made.turns
+    score = gurps.picking_score(level, context.tries.attempts, context.modifier)
+    faces, turns = gurps.pick(score, difficulty, table.dice, secret=secret)
+    return (GurpsRoll(score, faces) if faces else None), turns
 
 
 class Sensing(SkillWay):
@@ -253,14 +253,13 @@ class Sensing(SkillWay):
     def attempt(self, table: Table, context: AttemptContext) -> tuple[Search, Effects]:
         actor = context.actor
         door = context.door
-        actor.fatigue.refuse_if_down()
         if self.source is Source.SOUND:
             _refuse_a_second(context, "has listened at this door already")
         level = self.level(table, context)
         system = system_at(table, door)
         rolled = judging.roll_at_door(table, actor, level, system, context.modifier)
         if rolled is None:
-            raise MissingStat(self.key, system, self.ask_for_skill[system])
+            raise MissingStat(self.key, system, _ASK_FOR_SKILL[system])
         thing = judging.sought_at(door, self.source)
         return judging.judge(table, [(actor, rolled)], [thing], self.source), Effects()
 
@@ -271,9 +270,6 @@ class Listening(Sensing):
     key = WayKey.LISTEN
     skill = HEARING
     source = Source.SOUND
-    ask_for_skill: ClassVar = {
-        System.GURPS: "What is your Hearing? Add it as `skill`, as in `skill:12`."
-    }
 
     def as_chance(self, _: int) -> Chance:
         raise Refusal("Give an old-school Listen as `2 in 6` or `25%`.")
@@ -285,7 +281,6 @@ class CheckingForTraps(Sensing):
     key = WayKey.TRAPS
     skill = FIND_TRAPS
     source = Source.TRAP
-    ask_for_skill: ClassVar = {System.GURPS: "Give your Per-based Traps, or else Per −5."}
 
 
 def _refuse_a_second(context: AttemptContext, has_done: str) -> None:

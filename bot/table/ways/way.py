@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from bot.errors import Refusal
-from bot.model.doors import Door, DoorSpec
+from bot.model.doors import Condition, Door, DoorSpec
 from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms, Tries, Visibility
 from bot.model.settings import System
@@ -52,6 +52,15 @@ class AttemptContext:
         """The stats to roll with, without the saved skills and attacks."""
         return sheet_of(self.actor, self.terms.stats, lists=False)
 
+    @property
+    def fatigue(self) -> Fatigue:
+        """The actor's fatigue, against their saved maximum FP, or else a typed one."""
+        character = self.actor.character
+        maximum = character.stats.fp if character else None
+        if maximum is None:
+            maximum = self.stats.fp
+        return self.actor.fatigue if maximum is None else self.actor.fatigue.with_maximum(maximum)
+
 
 @dataclass(frozen=True, slots=True)
 class Effects:
@@ -61,16 +70,14 @@ class Effects:
     """
 
     opened: bool = False
-    unlocked: bool = False
-    damage: int = 0
-    dr_lost: int = 0
+    condition: Condition | None = None
+    """The door's new condition, if anything but opening it changed that."""
     fatigue: Fatigue | None = None
     fp_cost: int = 0
     monster_check: bool = False
     """Whether its noise brings a check for wandering monsters, by the table's house rules."""
     spec: DoorSpec | None = None
     """An unnamed door's new description, if what was typed changed it."""
-    disarms: bool = False
     springs: bool = False
     """Whether it sets off the door's trap, other than by opening the door."""
     counted: bool = True
@@ -101,6 +108,8 @@ class Way(ABC):
     hidden_by_default: ClassVar[bool] = False
     skill: ClassVar[DoorSkill | None] = None
     """The skill that it rolls against, if it has one."""
+    main_stat: ClassVar[str | None] = None
+    """The field of a `Sheet` that it rolls with, if it has no skill."""
     descriptions: ClassVar[tuple[str, ...]] = ()
     """The doors to offer a line that names none, each as it would be typed."""
 
@@ -119,9 +128,10 @@ class Way(ABC):
         """Return whether this way is of any use at a door whose strength is known."""
         return door.name is not None or self.needs(door.spec) is None
 
-    @abstractmethod
-    def restates(self, typed: AttemptTerms, /) -> bool:
-        """Return whether a typed line gives the way's main stat, and so starts afresh."""
+    def restates(self, typed: AttemptTerms) -> bool:
+        """Return whether a typed line gives the way's skill or main stat, and so starts afresh."""
+        stat = getattr(typed.stats, self.main_stat) if self.main_stat else typed.level
+        return stat is not None
 
     def typed_terms(
         self, table: Table, actor: Actor, _: Door, params: AttemptParams, /
@@ -148,11 +158,7 @@ class Opening(Way):
     def is_offered(self, door: Door) -> bool:
         return door.name is not None
 
-    def restates(self, _: AttemptTerms) -> bool:
-        return False
-
     def attempt(self, table: Table, context: AttemptContext) -> tuple[OpenTried, Effects]:
-        context.actor.fatigue.refuse_if_down()
         return OpenTried(), Effects(opened=simply_opens(table, context.door))
 
 
