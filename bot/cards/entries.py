@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from enum import Enum, auto
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from discord import ButtonStyle
 from msgspec import structs
@@ -43,19 +42,14 @@ from bot.text import escape, plural
 _Rows: TypeAlias = list[list[Button]]
 
 _MOST_BUTTONS_AT_A_DOOR = 8
-_LIKELIEST_FIRST = Action.DISARM_ROLL, Action.TRY, Action.FORCE
+_LOUD = WayKey.PICK, WayKey.FORCE, WayKey.FEAT, WayKey.BASH
+"""The ways that set about a door. The others only sound it out."""
+_LIKELIEST_FIRST = WayKey.DISARM, WayKey.OPEN, WayKey.FORCE, WayKey.FEAT
 _REVEALS = {
     Revealed.ROLL: ("Reveal", Action.REVEAL, ButtonStyle.secondary),
     Revealed.RESULT: ("Reveal the result alone", Action.REVEAL_RESULT, ButtonStyle.secondary),
     Revealed.DOOR: ("Reveal with the door's strength", Action.REVEAL_DOOR, ButtonStyle.danger),
 }
-
-
-class Hint(Enum):
-    """A mistake that the roller may just have made, which the card's footer says how to mend."""
-
-    DOOR = auto()  # A typed door may have been taken for the last one.
-    ANSWER = auto()  # A form's answer is remembered from now on.
 
 
 def draw(view: View) -> Drawing:
@@ -78,7 +72,7 @@ def summary(view: View) -> Summary:
     return notices.summary(view)
 
 
-def public(entry: PublicEntry, hint: Hint | None = None, *, pressed: bool = False) -> PublicCard:
+def public(entry: PublicEntry, *, pressed: bool = False) -> PublicCard:
     """The table's card of an entry, with a line for each earlier one at its door or in its room.
 
     After a press, a search with no verdict to show is only such a line, under the door itself.
@@ -102,7 +96,8 @@ def public(entry: PublicEntry, hint: Hint | None = None, *, pressed: bool = Fals
         if below:
             fields.append(Field("So far", fit(map(_short_line, below)), inline=False))
         rolled_by = f"Rolled by {entry.stand_in}." if entry.stand_in else ""
-        footer = words.joined("\n", drawing.footer, _advice(hint, view, drawing), rolled_by)
+        retry_note = "" if pressed else _retry_note(entry)
+        footer = words.joined("\n", drawing.footer, retry_note, rolled_by)
         return replace(drawing, fields=fields, footer=footer, heading=_public_heading(entry))
 
     trap = [entry.sprung] if entry.sprung else []
@@ -165,26 +160,21 @@ def _short_line(view: View) -> str:
     return f"{line} · {said.fp_cost} FP" if said.fp_cost else line
 
 
-def _advice(hint: Hint | None, view: View, drawing: Drawing) -> str:
-    """A sentence on how to mend the mistake in `hint`, or "" where it cannot be mended."""
-    if not isinstance(view, AttemptView):
-        return ""
-    # The ways that cannot open a door are hidden, so only a GM could undo one.
-    if hint is Hint.ANSWER and view.verdict.way.gets_past:
-        return "A slip in the form? /undo, and the button asks again."
-    if hint is Hint.DOOR and view.verdict.attempts > 1:
-        counted = any(field.name == "Attempt" for field in drawing.fields)
-        steps = "/undo, then send" if counted else "Send"
-        return f"A different door? {steps} the line again with new."
+def _retry_note(entry: PublicEntry) -> str:
+    """A sentence for a line that was taken for a retry at a typed door, or else ""."""
+    view = entry.view.content
+    at_a_typed_door = entry.live and not entry.door
+    if at_a_typed_door and isinstance(view, AttemptView) and view.verdict.attempts > 1:
+        return "That was a retry. For a different door, add new."
     return ""
 
 
-def private(entry: GmEntry, hint: Hint | None = None, *, delivered: bool = False) -> PrivateCard:
+def private(entry: GmEntry, *, delivered: bool = False) -> PrivateCard:
     """The GM's card of an entry, with its secrets and the GM's buttons.
 
     One that is `delivered` away from its table says where it is from.
     """
-    drawing = _for_the_gm(entry, hint)
+    drawing = _for_the_gm(entry)
     heading = words.BEHIND_THE_SCREEN + (" (undone)" if entry.void else "")
     return PrivateCard(
         content=f"From <#{entry.table_id}>:" if delivered else None,
@@ -193,21 +183,18 @@ def private(entry: GmEntry, hint: Hint | None = None, *, delivered: bool = False
     )
 
 
-def _for_the_gm(entry: GmEntry, hint: Hint | None) -> Drawing:
+def _for_the_gm(entry: GmEntry) -> Drawing:
     """Draw an entry for a GM. One that only puts a door before the party is drawn as that door."""
     view = entry.view.content
     if entry.door and isinstance(view, DoorShown | Told):
         return prepared.draw(entry.door)
     drawing = draw(view)
-    lines = list(drawing.lines)
-    footer = words.joined("\n", drawing.footer, _advice(hint, view, drawing))
-    if isinstance(view, DoorMoved):
-        if entry.door and not view.opened:
-            # The table's card cannot say what a bar does to a door of secret strength.
-            lines.append(f"Now: {entry.door.description}.")
-        if entry.unseen:
-            footer = "Nothing was posted: the party has not been shown it."
-    return replace(drawing, lines=lines, footer=footer)
+    if isinstance(view, DoorMoved) and entry.door and not view.opened:
+        # The table's card cannot say what a bar does to a door of secret strength.
+        drawing = replace(drawing, lines=[*drawing.lines, f"Now: {entry.door.description}."])
+    if isinstance(view, DoorMoved) and entry.unseen:
+        drawing = replace(drawing, footer="Nothing was posted: the party has not been shown it.")
+    return drawing
 
 
 def _gm_fields(entry: GmEntry, own: Sequence[Field]) -> list[Field]:
@@ -272,69 +259,40 @@ def _players_rows(view: View, ref: int, offers: Offers, *, gm_view: bool = False
     last = [finds.result_button(ref)] if offers.my_result else []
     if gm_view:
         last.append(Button("GM view", Action.GM_VIEW, ref))
-    if isinstance(view, AttemptView):
-        return _attempt_rows(view, ref, offers, last)
     if isinstance(view, DiceRoll):
         return [[Button("Roll again", Action.ROLL_AGAIN, ref), *last]]
-    if _awaits_the_gm(view):
+    if isinstance(view, SearchView) and _awaits_the_gm(view):
         return [[finds.result_button(ref), *last]]
-    if isinstance(view, EverydayView | OpenSearch):
+    if isinstance(view, EverydayView | SearchView):
         return [last]
-    quiet, loud = _quiet_and_loud(ref, offers.ways)
+    return _door_rows(view, ref, offers, last)
+
+
+def _door_rows(view: View, ref: int, offers: Offers, last: list[Button]) -> _Rows:
+    """A door's buttons, led by those of any way that was just tried, and ending with `last`."""
+    ways = list(offers.ways)
+    own = []
+    set_about = False
+    if isinstance(view, AttemptView):
+        tried = CARDS[view.verdict.way]
+        set_about = view.verdict.way.gets_past
+        ways = [way for way in ways if CARDS[way].action is not tried.action]
+        if not view.verdict.opened:
+            own = tried.buttons(view.verdict, view.detail, ref)
+    if set_about:  # A typed door's card stays about getting through it.
+        ways = [way for way in ways if way in _LOUD or (offers.prepared and not way.gets_past)]
+
+    buttons = {way: CARDS[way].button(ref) for way in ways}
+    likeliest = next((way for way in _LIKELIEST_FIRST if way in ways), None)
+    retry_stands_out = any(button.style is ButtonStyle.primary for button in own)
+    if likeliest and not (retry_stands_out or offers.go_through):
+        buttons[likeliest] = buttons[likeliest]._replace(style=ButtonStyle.primary)
+    quiet = [buttons[way] for way in ways if way not in _LOUD]
+    loud = [buttons[way] for way in ways if way in _LOUD]
+
     if offers.go_through:
-        return [[_go_through(ref), *quiet, *last]]
-    return _likeliest_marked([quiet + _leave_it(ref, offers), loud + last])
-
-
-def _attempt_rows(view: AttemptView[Any], ref: int, offers: Offers, last: list[Button]) -> _Rows:
-    """A door's buttons, led by those of the way that was just tried, and ending with `last`."""
-    verdict = view.verdict
-    tried = CARDS[verdict.way]
-    own = [] if verdict.opened else tried.buttons(verdict, view.detail, ref)
-    other_ways = [way for way in offers.ways if CARDS[way].action is not tried.action]
-    quiet, loud = _quiet_and_loud(ref, other_ways)
-    if offers.go_through:
-        return [[*own, _go_through(ref), *quiet, *last]]
-    if verdict.opened:
-        return [last]
-    leave = _leave_it(ref, offers)
-    if not verdict.way.gets_past:
-        return _likeliest_marked([own + quiet + leave, loud + last])
-    if offers.prepared:
-        quiet = [button for button in quiet if button.action is not Action.TRY]
-        return _likeliest_marked([own + loud, quiet + last], besides=tried.action)
-    # A typed door's card stays about getting through it.
-    return _likeliest_marked([own, loud + leave + last], besides=tried.action)
-
-
-def _quiet_and_loud(ref: int, ways: Sequence[WayKey]) -> tuple[list[Button], list[Button]]:
-    """The buttons of the ways that sound a door out, and of those that set about it."""
-    quiet: list[Button] = []
-    loud: list[Button] = []
-    for way in ways:
-        group = loud if way.gets_past and way is not WayKey.OPEN else quiet
-        group.append(CARDS[way].button(ref))
-    return quiet, loud
-
-
-def _go_through(ref: int) -> Button:
-    return Button("Go through", Action.GO, ref, ButtonStyle.success)
-
-
-def _leave_it(ref: int, offers: Offers) -> list[Button]:
-    """**Leave it** at a typed door that is still shut, and otherwise nothing."""
-    return [Button("Leave it", Action.LEAVE, ref)] if offers.ways and not offers.prepared else []
-
-
-def _likeliest_marked(rows: _Rows, besides: Action | None = None) -> _Rows:
-    """Make **Disarm** stand out, or else **Open it** or **Force it**, unless a retry does."""
-    buttons = [button for row in rows for button in row]
-    if any(button.style is ButtonStyle.primary for button in buttons):
-        return rows
-    offered = {button.action for button in buttons} - {besides}
-    likeliest = next((action for action in _LIKELIEST_FIRST if action in offered), None)
-
-    def marked(button: Button) -> Button:
-        return button._replace(style=ButtonStyle.primary) if button.action is likeliest else button
-
-    return [[marked(button) for button in row] for row in rows]
+        return [[*own, Button("Go through", Action.GO, ref, ButtonStyle.success), *quiet, *last]]
+    leave = [Button("Leave it", Action.LEAVE, ref)] if offers.ways and not offers.prepared else []
+    if not set_about:
+        return [own + quiet + leave, loud + last]
+    return [own + loud, quiet + last] if offers.prepared else [own, loud + leave + last]

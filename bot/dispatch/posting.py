@@ -149,7 +149,7 @@ async def _to_gm(request: Request, outgoing: Outgoing, *, in_place: bool) -> Non
         else:
             await reply.private(panel.report(private))
     elif private and not request.on_panel:
-        card = entries.private(private, request.hint)
+        card = entries.private(private)
         if in_place:
             await reply.replace(card)
             return

@@ -79,8 +79,6 @@ class Request:
 
         self.owes: Part | None = None
         """Set this before `write`, if the use case has a card and returns no `Outgoing`."""
-        self.hint: entries.Hint | None = None
-        """Set this before `write`, to have the roll's card say how to mend a likely mistake."""
 
         self.turn = 0
         """The place of this request's latest transaction among all of this process's."""
@@ -223,7 +221,7 @@ class Request:
             drawn_entry, card = self._drawn
             if drawn_entry is entry:
                 return card
-        card = entries.public(entry, self.hint, pressed=self.from_a_card)
+        card = entries.public(entry, pressed=self.from_a_card)
         self._drawn = (entry, card)
         return card
 

@@ -1,4 +1,4 @@
-"""The options of `/force`, `/feat` and `/odds`, and of the forms that ask for their stats."""
+"""The options of `/force`, `/feat` and `/odds`, which their forms share."""
 
 import re
 from collections.abc import Sequence
@@ -52,7 +52,14 @@ class _HelperList(Named):
         return super().whole(text, line)
 
 
-class ForceOptions(Options):
+class AttemptOptions(Options):
+    """The options of a way past a door, whether they were typed or given in its form."""
+
+    def params(self) -> AttemptParams:
+        return attempt_params(self, AttemptTerms(level=self.given.get("skill")))
+
+
+class ForceOptions(AttemptOptions):
     """The options of `/force`."""
 
     example = "st:14 crowbar lock:heavy"
@@ -80,7 +87,7 @@ class ForceOptions(Options):
         most=limits.LABEL,
     )
 
-    def force_params(self) -> AttemptParams:
+    def params(self) -> AttemptParams:
         if self.motivated and not self.effort:
             raise Refusal(
                 "`motivated` helps only with Extra Effort. Add `effort`, as in `effort:+2`."
@@ -92,14 +99,14 @@ class ForceOptions(Options):
         effort = replace(self.effort, motivated=bool(self.motivated)) if self.effort else None
         party = self.names.get("helpers", ())
         return replace(
-            attempt_params(self, _stat_terms(self)),
+            attempt_params(self, AttemptTerms(shared.typed_stats(self))),
             description=DoorSpec(door),
             effort=effort,
             helpers=_helpers(self.helpers, party) if self.helpers else (),
         )
 
 
-class FeatOptions(Options):
+class FeatOptions(AttemptOptions):
     """The options of `/feat`."""
 
     example = "stuck strength:16"
@@ -147,7 +154,7 @@ class OddsOptions(ForceOptions):
         """Whether the options name a prepared door or describe another."""
         return bool(self.door or self.kind or _construction(self))
 
-    def force_params(self) -> AttemptParams:
+    def params(self) -> AttemptParams:
         """The attempt in GURPS terms, whichever system's words described the door."""
         door, feat = self._described()
         if feat and not door:
@@ -168,39 +175,9 @@ class OddsOptions(ForceOptions):
         return door, feat
 
 
-class EffortForm(Options):
-    """The inputs of the form that the Extra Effort button opens."""
-
-    st = shared.ST
-    effort = EFFORT
-    will = shared.WILL
-    motivated = MOTIVATED
-
-    def params(self) -> AttemptParams:
-        effort = replace(self.need(EFFORT), motivated=bool(self.motivated))
-        return AttemptParams(terms=_stat_terms(self), effort=effort)
-
-
-class StatsForm(Options):
-    """The inputs of the forms that ask for the stats to force a door with, in either system."""
-
-    st = shared.ST
-    skill = shared.SKILL
-    lifting = shared.LIFTING
-    crowbar = shared.CROWBAR
-    fp = shared.FP
-    will = shared.WILL
-    strength = shared.STRENGTH
-
-    def params(self) -> AttemptParams:
-        return AttemptParams(terms=_stat_terms(self))
-
-
 def _feat_params(options: FeatOptions | OddsOptions, feat: Feat | None) -> AttemptParams:
-    terms = _stat_terms(options)
-    in_place_of_the_doors = FeatTerms(feat, options.target, options.method)
-    if in_place_of_the_doors != FeatTerms():
-        terms = structs.replace(terms, feat=in_place_of_the_doors)
+    typed = FeatTerms(feat, options.target, options.method)
+    terms = AttemptTerms(shared.typed_stats(options), feat=None if typed == FeatTerms() else typed)
     return replace(
         attempt_params(options, terms),
         description=DoorSpec(feat=feat, target=options.target, method=options.method),
@@ -211,16 +188,12 @@ def _feat_params(options: FeatOptions | OddsOptions, feat: Feat | None) -> Attem
 def attempt_params(options: Options, terms: AttemptTerms) -> AttemptParams:
     given = options.given
     return AttemptParams(
-        terms=terms,
+        terms=structs.replace(terms, modifier=given.get("modifier")),
         character=given.get("character"),
         hidden=given.get("hidden"),
         door=given.get("door"),
         new=given.get("new"),
     )
-
-
-def _stat_terms(options: Options) -> AttemptTerms:
-    return AttemptTerms(stats=shared.typed_stats(options), modifier=options.given.get("modifier"))
 
 
 def _helpers(typed: Name, party: Sequence[str]) -> tuple[int | Name, ...]:

@@ -8,10 +8,9 @@ from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms
 from bot.model.rolls import Level
 from bot.model.searches import FindStatus
-from bot.model.sheet import Sheet
 from bot.model.traits import CHANCE, read_chance
 from bot.options import doors, shared
-from bot.options.attempts import attempt_params
+from bot.options.attempts import AttemptOptions, attempt_params
 from bot.options.parsing import values
 from bot.options.parsing.option import Option
 from bot.options.parsing.passage import SIGNED, LineContext, Reading, as_guesses, reading_of
@@ -33,7 +32,7 @@ def _level(text: str) -> Level:
     raise Unreadable("a level such as `14`, or a chance such as `25%` or `2 in 6`")
 
 
-class TryOptions(Options):
+class TryOptions(AttemptOptions):
     """The options of `/open`."""
 
     example = "Oak door"
@@ -41,11 +40,8 @@ class TryOptions(Options):
     character = shared.CHARACTER
     hidden = shared.HIDDEN
 
-    def params(self) -> AttemptParams:
-        return attempt_params(self, AttemptTerms())
 
-
-class PickOptions(Options):
+class PickOptions(AttemptOptions):
     """The options of `/pick`."""
 
     example = "skill:14"
@@ -61,11 +57,8 @@ class PickOptions(Options):
     character = shared.CHARACTER
     hidden = shared.HIDDEN
 
-    def params(self) -> AttemptParams:
-        return attempt_params(self, AttemptTerms(level=self.skill, modifier=self.modifier))
 
-
-class BashOptions(Options):
+class BashOptions(AttemptOptions):
     """The options of `/bash`."""
 
     example = "2d+1 cut blows:3"
@@ -90,10 +83,8 @@ class BashOptions(Options):
     st = shared.ST
 
     def params(self) -> AttemptParams:
-        stats = Sheet(st=self.st, damage=self.damage)
-        terms = AttemptTerms(stats=stats, modifier=self.modifier, blows=self.blows)
         return replace(
-            attempt_params(self, terms),
+            attempt_params(self, AttemptTerms(shared.typed_stats(self), blows=self.blows)),
             description=DoorSpec(dr=self.dr, hp=self.hp),
             ablative=self.ablative,
         )
@@ -112,7 +103,7 @@ class _DoorListenedAt(StoredName):
         return readings
 
 
-class ListenOptions(Options):
+class ListenOptions(AttemptOptions):
     """The options of `/listen`."""
 
     example = "Oak door skill:12"
@@ -128,9 +119,6 @@ class ListenOptions(Options):
     modifier = shared.MODIFIER
     character = shared.CHARACTER
     hidden = shared.HIDDEN_BY_DEFAULT
-
-    def params(self) -> AttemptParams:
-        return attempt_params(self, AttemptTerms(level=self.skill, modifier=self.modifier))
 
 
 class SearchOptions(Options):

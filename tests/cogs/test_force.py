@@ -56,7 +56,7 @@ async def test_the_card_and_its_retries(game):
     third = await game.type(game.alice, HEAVY, dice=faces(4))
     assert (third.title, third.numbers(*BOOKS)) == ("Alice: the heavy lock opens", (6, 3, 2))
     assert "Critical success" in third.description
-    assert "/undo" in third.footer
+    assert "For a different door, add new" in third.footer
     assert not third.buttons
     assert (await game.type(game.alice, HEAVY)).numbers(*BOOKS) == (8, 1, 0)
 

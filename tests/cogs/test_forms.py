@@ -33,12 +33,12 @@ async def test_every_form_is_one_that_discord_describes(system):
     door = PreparedDoor(Door(1, DoorSpec(note="😀" * 1000), "😀" * 80), "", handle=0)
     forms = [
         *(cards.form(1, system) for way, cards in CARDS.items() if way is not WayKey.OPEN),
-        *(finds.form(action, 1, 0) for action in (Action.TELL_FORM, Action.NOTE_FORM)),
+        *(finds.form(action, 1, 0) for action in (Action.TELL, Action.NOTE)),
         *(prepared.details(door, which, system) for which in prepared.Details),
         prepared.new_door(system),
         stats_form("😀" * 80, Sheet(st=12, skill=1, strength=-1), system),
-        forcing.effort_form(1, Sheet(will=12), 2),
-        bashing.weapon_form(1, ask_st=True),
+        forcing.effort_form(1, Sheet(will=12)),
+        bashing.weapon_form(1),
     ]
     assert {form.action for form in forms} == {each for each in Action if each.endswith("-form")}
     route = "/interactions/{interaction_id}/{interaction_token}/callback"
@@ -110,10 +110,9 @@ async def test_drafts_lapse_and_only_so_many_are_kept(game, monkeypatch):
 
 
 @pytest.mark.parametrize("slip", ["200", "2"], ids=["opens", "cannot be tried"])
-async def test_an_answer_is_corrected_as_its_card_says(game, slip):
+async def test_an_answer_is_corrected_by_undoing_it(game, slip):
     first = await game.type(game.alice, HEAVY)
-    wrong = await game.submit(game.bob, await game.press(game.bob, first, "Try again"), st=slip)
-    assert "/undo" in wrong.footer
+    await game.submit(game.bob, await game.press(game.bob, first, "Try again"), st=slip)
     await game.type(game.bob, "/undo")
     right = await game.submit(game.bob, await game.press(game.bob, first, "Try again"), st="20")
     assert right.numbers("Target", "Attempt") == (5, 1)

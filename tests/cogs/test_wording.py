@@ -39,31 +39,27 @@ async def test_numbers_that_look_wrong_explain_themselves(seated):
         assert card.fields["Score"] == "19 (before any hidden penalty)"
 
 
-@pytest.mark.parametrize("maximum", [9, 10, 11])
-async def test_someone_who_is_only_tired_is_told_just_how_long_to_rest(game, maximum):
-    await game.type(game.alice, f"/character set st:16 fp:{maximum}")
-    await game.type(game.alice, f"/fp change:-{maximum - 1}")
+async def test_someone_who_is_very_tired_is_told_that_rest_may_be_enough(game):
+    await game.type(game.alice, "/character set st:16 fp:10")
     assert "/rest" not in (await game.type(game.alice, "/force lock:x-heavy")).text
-    card = await game.type(game.alice, "/force lock:average")
-    minutes = int(re.search(r"`/rest minutes:(\d+)`", card.description)[1])
-    await game.type(game.alice, f"/rest minutes:{minutes - 10}")
-    assert (await game.type(game.alice, "/force")).title.endswith("cannot be tried")
-    await game.type(game.alice, "/rest minutes:10")
+    await game.type(game.alice, "/fp change:-9")
+    assert "`/rest`" in (await game.type(game.alice, "/force lock:average")).description
+    await game.type(game.alice, "/rest minutes:30")
     assert (await game.type(game.alice, "/force")).numbers("Target", "Attempt") == (6, 1)
 
 
 @pytest.mark.parametrize("will", ["will:8", "will:12", ""])
-async def test_extra_effort_is_offered_just_when_its_form_would_take_it(game, will):
+async def test_extra_effort_is_offered_just_when_it_could_reach_3(game, will):
     offers = []
-    for st in range(7, 19):
+    for st in range(7, 18):
         await game.type(game.alice, f"/character set name:ST{st}x st:{st} {will}")
         card = await game.type(game.alice, "/force lock:heavy new")
         offers.append(EFFORT in card.buttons)
         if offers[-1]:
-            least = re.search(r"takes Will (\d+)", card.text)
-            known = {} if will else {"will": least[1] if least else "12"}
+            least = re.search(r"Extra Effort of (\+\d+)", card.text)[1]
+            known = {"effort": least} if will else {"effort": least, "will": "20"}
             asked = await game.press(game.alice, card, EFFORT)
-            motivated = "if motivated" in card.text or st == 18
+            motivated = "if motivated" in card.text
             assert (await game.submit(game.alice, asked, motivated=motivated, **known)).title
         else:
             assert "Extra Effort" not in card.text

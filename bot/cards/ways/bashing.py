@@ -5,7 +5,7 @@ from typing import assert_never
 from bot.cards import words
 from bot.cards.card import Action, Button, Drawing, Field, verdict_colour
 from bot.cards.forms import Form, TextBox
-from bot.cards.ways.way import ASKED_ONCE, WayCards, attempt_field, attempt_summary
+from bot.cards.ways.way import WayCards, attempt_field, attempt_summary
 from bot.cards.words import Summary
 from bot.model.settings import System
 from bot.model.ways import Bashed, BashView, HiddenBash, Mark, OwnBash, Verdict
@@ -18,7 +18,11 @@ _OUTCOMES = {
     Mark.OPENS: words.outcome("it breaks", success=True),
 }
 _DICE_SHOWN = 12
-_ST = TextBox("st", "ST", "12", hint="Only for damage such as sw+2 cut, and if it is not saved.")
+_WEAPON = [
+    TextBox("damage", "Damage with its type, or one of your attacks", "2d+1 cut", required=True),
+    TextBox("blows", "How many blows, at most?", "1", hint="You stop when it opens."),
+    TextBox("st", "ST", "12", hint="Only for damage such as sw+2 cut, and if it is not saved."),
+]
 
 
 class BashCards(WayCards[BashView]):
@@ -58,23 +62,11 @@ class BashCards(WayCards[BashView]):
         return [self.retry_button("bash", ref), Button("Change weapon…", Action.WEAPON, ref)]
 
     def form(self, ref: int, _system: System) -> Form:
-        inputs = [
-            TextBox("damage", "Damage, with its type", "2d+1 cut", hint=ASKED_ONCE, required=True),
-            TextBox("blows", "How many blows, at most?", "1", hint="You stop when it opens."),
-            _ST,
-        ]
-        return Form(self.label, Action.BASH_FORM, ref, inputs)
+        return Form(self.label, Action.BASH_FORM, ref, _WEAPON)
 
 
-def weapon_form(ref: int, *, ask_st: bool) -> Form:
-    label = "Damage with its type, or one of your attacks"
-    inputs = [
-        TextBox("damage", label, "2d+1 cut", required=True),
-        TextBox("blows", "How many blows, at most?", hint="As many as before, if left empty."),
-    ]
-    if ask_st:
-        inputs.append(_ST)
-    return Form("Change weapon", Action.WEAPON_FORM, ref, inputs)
+def weapon_form(ref: int) -> Form:
+    return Form("Change weapon", Action.WEAPON_FORM, ref, _WEAPON)
 
 
 def _in_full(verdict: Verdict, view: Bashed) -> tuple[list[str], list[Field]]:

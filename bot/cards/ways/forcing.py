@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import assert_never
 
 from bot.cards import chances, words
 from bot.cards.card import Action, Button, Colour, Drawing, Field, verdict_colour
@@ -18,21 +17,19 @@ from bot.cards.ways.way import (
     opens_or_holds,
 )
 from bot.cards.words import Summary
-from bot.model import limits
 from bot.model.doors import describe
 from bot.model.rolls import GurpsRoll
 from bot.model.settings import System
 from bot.model.sheet import Sheet
-from bot.model.ways import Forced, ForceView, HiddenForce, SecretDoorForce, Verdict
+from bot.model.ways import Forced, ForceView, HiddenForce, Verdict
 from bot.text import signed
 from rules.gurps import (
     CROWBAR,
     LOWEST_TARGET,
-    MINUTES_PER_FP,
     Approach,
     Construction,
-    Effort,
     EffortRoll,
+    Fatigue,
     Outcome,
     SuccessRoll,
     effort_to_reach,
@@ -56,14 +53,19 @@ class ForceCards(WayCards[ForceView]):
     action = Action.FORCE
 
     def draw(self, verdict: Verdict, view: ForceView) -> Drawing:
-        match view:
-            case HiddenForce():
-                return _drawing(verdict, view, ["A hidden roll: the GM has the dice."], [])
-            case SecretDoorForce():
-                return _at_secret_door(verdict, view)
-            case Forced():
-                return _in_full(verdict, view)
-        assert_never(view)
+        seen = _seen(view)
+        lines, fields = _roll(view)
+        if isinstance(view, Forced) and seen.outcome is Outcome.CANNOT:
+            title = words.attempt_title(verdict.who, verdict.door, "cannot be tried")
+            advice = out_of_reach(view.attempt.approach, view.attempt.door, view.penalty)
+            return Drawing(title, ["🚫 **Out of reach.**", *lines, *advice], fields)
+        who = f"{verdict.who} collapses" if seen.outcome is Outcome.COLLAPSES else verdict.who
+        return Drawing(
+            title=words.attempt_title(who, verdict.door, opens_or_holds(verdict)),
+            lines=[_outcome(verdict, view), *lines, *_aftermath(seen)],
+            fields=[*fields, *_cost_fields(verdict, seen.fatigue)],
+            colour=verdict_colour(verdict.opened) if seen.outcome.counted else Colour.NEUTRAL,
+        )
 
     def summary(self, verdict: Verdict, view: ForceView) -> Summary:
         seen = _seen(view)
@@ -76,30 +78,26 @@ class ForceCards(WayCards[ForceView]):
             summary = summary._replace(fp_cost=seen.fp_cost)
         if isinstance(view, HiddenForce):
             return summary
-        faces = view.faces if isinstance(view, SecretDoorForce) else view.attempt.faces
+        faces = view.attempt.faces if isinstance(view, Forced) else view.faces
         target = str(view.target) if isinstance(view, Forced) else ""
         return summary._replace(roll=str(sum(faces)) if faces else "", target=target)
 
     def buttons(self, verdict: Verdict, view: ForceView, ref: int) -> list[Button]:
-        """A retry, and **Extra Effort…** unless its form could only refuse."""
+        """A retry, and **Extra Effort…** unless that is known to be of no use."""
         seen = _seen(view)
-        coming = _next_approach(verdict, view)
-        door = view.attempt.door if isinstance(view, Forced) else None
         hopeful = not seen.fatigue.down
-        gain: int | None = 0  # What the Extra Effort form starts at, or None for no form.
-        if coming and door and coming.target(door) < LOWEST_TARGET:
-            hopeful = False
-            effort = effort_to_reach(coming, door)
-            gain = min(effort.amount, limits.LIKE_BUTTONS - 1) if effort else None
-        elif coming and not _can_strain(coming):
-            gain = None
+        may_strain = hopeful and not seen.fatigue.tireless
+        if isinstance(view, Forced):
+            door = view.attempt.door
+            coming = replace(view.attempt.approach, fatigue=seen.fatigue, earlier=verdict.attempts)
+            if coming.target(door) < LOWEST_TARGET:
+                hopeful = False
+                may_strain = may_strain and effort_to_reach(coming, door) is not None
         if seen.outcome is Outcome.CANNOT:
             retry = self.button(ref)
         else:
             retry = self.retry_button("force", ref, hopeful=hopeful)
-        if gain is None or seen.fatigue.tireless or seen.fatigue.down:
-            return [retry]
-        return [retry, Button("Extra Effort…", Action.EFFORT, ref, which=gain)]
+        return [retry, Button("Extra Effort…", Action.EFFORT, ref)] if may_strain else [retry]
 
     def form(self, ref: int, _system: System) -> Form:
         inputs = [
@@ -116,27 +114,7 @@ def _seen(view: ForceView) -> HiddenForce:
     return view if isinstance(view, HiddenForce) else view.seen
 
 
-def _next_approach(verdict: Verdict, view: ForceView) -> Approach | None:
-    """The forcer's side of a retry, or None if the viewer may not know it."""
-    if isinstance(view, HiddenForce):
-        return None
-    approach = view.attempt.approach if isinstance(view, Forced) else view.approach
-    return replace(approach, fatigue=view.seen.fatigue, earlier=verdict.attempts)
-
-
-def _can_strain(approach: Approach) -> bool:
-    """Whether the smallest Extra Effort would be allowed a Will roll."""
-    if approach.strength < 1:
-        return False
-    will = approach.forcer.will
-    if will is None:
-        return True
-    least = Effort(1, motivated=True)
-    return will + least.will_modifier(approach.strength, approach.fatigue) >= LOWEST_TARGET
-
-
-def effort_form(ref: int, stats: Sheet, gain: int) -> Form:
-    """The Extra Effort form, filled in with Will and the least `gain` that could help."""
+def effort_form(ref: int, stats: Sheet) -> Form:
     cost = "It costs 1 FP. Will is at −1 for each 5%, and for each missing FP."
     inputs = [
         TextBox("effort", "How much more ST?", "+2, or 10%", hint=cost, required=True),
@@ -146,65 +124,48 @@ def effort_form(ref: int, stats: Sheet, gain: int) -> Form:
     if stats.st is None:
         inputs.insert(0, _ST)
     will = stats.effective_will
-    known = {"effort": f"+{gain}" if gain else "", "will": "" if will is None else str(will)}
-    return Form("Extra Effort", Action.EFFORT_FORM, ref, inputs).filled(known)
+    form = Form("Extra Effort", Action.EFFORT_FORM, ref, inputs)
+    return form if will is None else form.filled({"will": str(will)})
 
 
-def _at_secret_door(verdict: Verdict, view: SecretDoorForce) -> Drawing:
-    """Draw an attempt for a viewer who may see the score and dice, but not the target."""
-    lines = [
-        working(view.approach, gain=view.effort.gain if view.effort else 0),
-        _STRONGER if view.stronger_helper else "",
-        *_will_rolls(view.approach, view.will_roll, view.effort),
-    ]
-    fields = [chances.score_field(view.score)]
-    if view.faces:
-        fields.append(Field("Roll", words.faces(view.faces)))
-    return _drawing(verdict, view, lines, fields)
-
-
-def _in_full(verdict: Verdict, view: Forced) -> Drawing:
-    """Draw an attempt for a viewer who may know the door's penalty."""
-    attempt = view.attempt
-    approach = attempt.approach
-    gain = attempt.effort.gain if attempt.effort else 0
-    lines = [working(approach, attempt.door, view.penalty, gain)]
+def _roll(view: ForceView) -> tuple[list[str], list[Field]]:
+    """The lines and fields for as much of the roll as `view` holds."""
+    if isinstance(view, HiddenForce):
+        return ["A hidden roll: the GM has the dice."], []
+    own = view.attempt if isinstance(view, Forced) else view
+    gain = own.effort.gain if own.effort else 0
+    if isinstance(view, Forced):
+        lines = [working(own.approach, view.attempt.door, view.penalty, gain)]
+        fields = [chances.target_field(view.target)]
+    else:
+        lines = [working(own.approach, gain=gain)]
+        fields = [chances.score_field(view.score)]
     if view.stronger_helper:
         lines.append(_STRONGER)
-    fields = [chances.target_field(view.target)]
-    if attempt.outcome is Outcome.CANNOT:
-        title = words.attempt_title(verdict.who, verdict.door, "cannot be tried")
-        why = "Too tired" if _rest_needed(approach, view.penalty) else "Out of reach"
-        advice = out_of_reach(approach, attempt.door, view.penalty)
-        return Drawing(title, [f"🚫 **{why}.**", *lines, *advice], fields)
-    lines += _will_rolls(approach, attempt.will_roll, attempt.effort)
-    if attempt.faces:
-        fields.append(Field("Roll", words.faces(attempt.faces)))
-    return _drawing(verdict, view, lines, fields)
+    if view.seen.outcome is not Outcome.CANNOT:
+        lines += _will_rolls(own.approach, own.will_roll, own.effort)
+    if own.faces:
+        fields.append(Field("Roll", words.faces(own.faces)))
+    return lines, fields
 
 
-def _drawing(verdict: Verdict, view: ForceView, lines: list[str], fields: list[Field]) -> Drawing:
-    """Add the title, outcome, fatigue and attempt count that every forcing card has."""
-    seen = _seen(view)
-    fatigue = seen.fatigue
-    who = f"{verdict.who} collapses" if seen.outcome is Outcome.COLLAPSES else verdict.who
-    title = words.attempt_title(who, verdict.door, opens_or_holds(verdict))
-    lines = [_outcome(verdict, view), *lines]
-    if effects := words.fatigue_effects(fatigue):
-        lines.append(f"**Now:** {', '.join(effects)}.")
+def _aftermath(seen: HiddenForce) -> Iterator[str]:
+    if effects := words.fatigue_effects(seen.fatigue):
+        yield f"**Now:** {', '.join(effects)}."
     if seen.unused_fp:
-        lines.append(_UNUSED_FP)
+        yield _UNUSED_FP
     if seen.ht_roll_due:
-        lines.append("**Roll HT** against a lasting injury from the Extra Effort.")
+        yield "**Roll HT** against a lasting injury from the Extra Effort."
+
+
+def _cost_fields(verdict: Verdict, fatigue: Fatigue) -> list[Field]:
     spent = str(verdict.fp_spent)
     if fatigue.tireless:
         spent += " (never tires)"
     elif fatigue.current is not None:
         spent += f" ({words.number(fatigue.current)}/{fatigue.maximum} left)"
     next_try = "" if fatigue.down else cost_of_a_retry(verdict.attempts, tires=not fatigue.tireless)
-    fields = [*fields, attempt_field(verdict, next_try), Field("FP spent", spent)]
-    colour = verdict_colour(verdict.opened) if seen.outcome.counted else Colour.NEUTRAL
-    return Drawing(title, lines, fields, colour)
+    return [attempt_field(verdict, next_try), Field("FP spent", spent)]
 
 
 def _outcome(verdict: Verdict, view: ForceView) -> str:
@@ -279,33 +240,11 @@ def out_of_reach(approach: Approach, door: Construction, penalty: int) -> Iterat
         "Under 3 allows no roll, so nothing is spent. It would take a score of "
         f"**{words.number(LOWEST_TARGET - penalty)}**, and this is {words.number(approach.score)}."
     )
-    if minutes := _rest_needed(approach, penalty):
-        yield f"- `/rest minutes:{minutes}` gives you the strength to try."
-    else:
-        worth_picking = door.lock and door.unlocked() != door
-        yield f"- Such a door is better {'picked or ' if worth_picking else ''}battered down."
-        yield "- Others can heave with you: add `helpers`."
+    if approach.fatigue.very_tired:
+        yield "- You are very tired, so `/rest` may be enough."
+    worth_picking = door.lock and door.unlocked() != door
+    yield f"- Such a door is better {'picked or ' if worth_picking else ''}battered down."
+    yield "- Others can heave with you: add `helpers`."
     if effort := effort_to_reach(approach, door):
-        yield f"- {_effort_advice(approach, effort)}"
-
-
-def _rest_needed(approach: Approach, penalty: int) -> int:
-    """The minutes of rest that would bring the target up to 3, or 0 if rest would not."""
-    fatigue = approach.fatigue
-    if not (fatigue.very_tired and fatigue.maximum):
-        return 0
-    most_lost_at_full_strength = 2 * fatigue.maximum // 3
-    to_regain = fatigue.lost - most_lost_at_full_strength
-    rested = replace(approach, fatigue=fatigue.recover(to_regain))
-    return to_regain * MINUTES_PER_FP if rested.score + penalty >= LOWEST_TARGET else 0
-
-
-def _effort_advice(approach: Approach, effort: Effort) -> str:
-    advice = f"Extra Effort of +{effort.amount} could reach 3"
-    if effort.motivated:
-        advice += " if motivated"
-    modifier = effort.will_modifier(approach.strength, approach.fatigue)
-    if approach.forcer.will is not None:
-        return f"{advice}, on a Will roll of {approach.forcer.will + modifier} or less."
-    least = max(LOWEST_TARGET - modifier, 1)
-    return f"{advice}, on a roll of Will {signed(modifier)}. That takes Will {least} or more."
+        if_motivated = " if motivated" if effort.motivated else ""
+        yield f"- Extra Effort of +{effort.amount} could reach 3{if_motivated}."

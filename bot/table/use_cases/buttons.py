@@ -41,8 +41,8 @@ def take_turn(table: Table, ref: int, way: WayKey | None, params: AttemptParams)
     return attempt(table, way, params, pressed_by=(actor, door))
 
 
-def stats_for_turn(table: Table, ref: int, way: WayKey) -> tuple[Sheet, bool]:
-    """Return the stats of the presser's next attempt, and whether the card shows their last.
+def stats_for_turn(table: Table, ref: int, way: WayKey) -> Sheet:
+    """Return the stats of the presser's next attempt.
 
     They fill in a form, so a card that is out of date is refused before the form is opened.
     """
@@ -50,8 +50,7 @@ def stats_for_turn(table: Table, ref: int, way: WayKey) -> tuple[Sheet, bool]:
     door = door_of(table, card)
     params = _hidden_like(table, card, AttemptParams())
     actor = _whose_turn(table, card, door, way, params.hidden)
-    context = context_at(table, WAYS[way], actor, door, params, pressed=True)
-    return context.stats, actor.id == card.actor_id
+    return context_at(table, WAYS[way], actor, door, params, pressed=True).stats
 
 
 def _way_by_strength(table: Table, card: Entry, door: Door) -> WayKey:
