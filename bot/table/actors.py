@@ -5,9 +5,8 @@ from collections.abc import Collection
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.params import Name, RollParams, one_named, unknown
+from bot.model.params import Name, one_named, unknown
 from bot.model.records import Visibility
-from bot.model.sheet import Sheet
 from bot.store.people import THEMSELF, Actor, Character, Player
 from bot.table.table import Table
 from bot.text import did_you_mean, escape, key, quote
@@ -48,11 +47,6 @@ def actor_for(
             f"The limit is {MOST_NAMES} names each at one table. `/gm reset` clears them."
         )
     return Actor(table.id, table.caller.user_id, name.key, name.text)
-
-
-def actor_for_roll(table: Table, params: RollParams, visibility: Visibility) -> Actor:
-    """Return the actor who makes a roll. A name typed with stats may be a newcomer's."""
-    return actor_for(table, params.character, visibility, newcomer=params.stats != Sheet())
 
 
 def own_actor(table: Table, name: Name | None = None) -> Actor:

@@ -10,7 +10,7 @@ from bot.model.rolls import DieRoll, GurpsRoll, Roll, roll_against
 from bot.model.searches import Feature, Find, FindStatus, Search, SearchRoll, Source
 from bot.model.settings import System
 from bot.model.sheet import Sheet
-from bot.model.traits import NamedLevel
+from bot.model.traits import Trait
 from bot.store.people import Actor
 from bot.table.stats import sheet_of
 from bot.table.table import Table
@@ -48,7 +48,7 @@ def sought_at(door: Door, source: Source) -> Findable:
 
 
 def roll_at_door(
-    table: Table, actor: Actor, level: NamedLevel | None, system: System, modifier: int
+    table: Table, actor: Actor, level: Trait | None, system: System, modifier: int
 ) -> SearchRoll | None:
     """Roll one searcher's `level` at a door. Without one, an old-school character searches.
 
@@ -62,7 +62,7 @@ def roll_at_door(
     return old_school_roll(table, actor, sheet, table.settings.method, modifier)
 
 
-def skill_roll(table: Table, actor: Actor, named: NamedLevel, modifier: int) -> SearchRoll:
+def skill_roll(table: Table, actor: Actor, named: Trait, modifier: int) -> SearchRoll:
     """Roll one searcher's skill or sense, in either system."""
     level = named.level
     if isinstance(level, int):

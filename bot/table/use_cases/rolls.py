@@ -31,7 +31,7 @@ from bot.model.rolls import (
 from bot.model.settings import System
 from bot.model.traits import Kind, chance_text
 from bot.store.people import Actor
-from bot.table.actors import actor_for, actor_for_roll, public_name, save_actor, save_player
+from bot.table.actors import actor_for, public_name, save_actor, save_player
 from bot.table.publishing import publish
 from bot.table.stats import CheckTarget, Lookup, sheet_of
 from bot.table.table import STALE, Table
@@ -128,7 +128,7 @@ def check(
 ) -> Outgoing:
     """Roll `/check` against a number or one of the actor's traits, and publish the result."""
     visibility = table.visibility(params.hidden)
-    actor = actor_for_roll(table, params, visibility)
+    actor = actor_for(table, params.character, visibility)
     level, words = _target_and_purpose(Lookup(table, actor), against)
     in_character = params.character is not None or _is_a_trait(against)
     who = _rolled_by(table, actor, visibility, in_character=in_character)

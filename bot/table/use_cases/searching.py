@@ -18,7 +18,7 @@ from bot.model.traits import FIND_TRAPS, HEARING, GurpsLevels, skill_level
 from bot.store.people import Actor
 from bot.table import judging, live
 from bot.table.actors import (
-    actor_for_roll,
+    actor_for,
     is_party,
     party,
     save_actor,
@@ -50,7 +50,7 @@ def search(
     if sets_difficulty and table.seats and not table.is_gm:
         raise Refusal("With a GM seated, a search's `target` and `method` are theirs to set.")
     visibility = table.visibility(params.hidden, by_default=True)
-    actor = actor_for_roll(table, params, visibility)
+    actor = actor_for(table, params.character, visibility, newcomer=params.stats != Sheet())
     actor.fatigue.refuse_if_down()
     remember(table, actor, params.stats, SEARCHING)
     stats = sheet_of(actor, params.stats, lists=False)
