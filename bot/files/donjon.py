@@ -133,9 +133,8 @@ def read_donjon(file: DonjonFile) -> Book:
         if row := _door_row(doorway, names):
             door_rows.append(row)
         else:
-            not_understood.append(
-                f"{quote(doorway.door.desc)} in room {doorway.sides[0].place.name}"
-            )
+            room = doorway.sides[0].place.name
+            not_understood.append(f"{quote(doorway.door.desc)} in room {room}")
     room_rows = [row for room in rooms for row in _room_rows(room)]
     notes = [_READ_AS, _GUESSES, _LEFT_OUT]
     if not_understood:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from operator import itemgetter
 
 import msgspec
 from msgspec import structs
@@ -67,9 +66,9 @@ def read_dungeon(data: bytes, _filename: str) -> DungeonFile:
             _read_grid(dungeon, grid, header_at, sheet=grid.name if len(grids) > 1 else "")
     _check_size(dungeon, generated=any(grid.generated for grid in book.grids))
     dungeon.faults += _repeats(dungeon)
-    dungeon.doubts += _rooms_run_together(dungeon)
-    dungeon.doubts += _rooms_spelled_twice(dungeon)
-    dungeon.first_room = _first_room(dungeon)
+    dungeon.doubts += _doubtful_rooms(dungeon)
+    if rooms := _rooms_in_order(dungeon):
+        _, dungeon.first_room = rooms[0]
     return dungeon
 
 
@@ -237,9 +236,8 @@ def _check_size(dungeon: DungeonFile, *, generated: bool) -> None:
 def _repeats(dungeon: DungeonFile) -> Iterator[Remark]:
     """Yield an error for each row that names the same door, secret or room as an earlier one."""
     for earlier, later in clashes([row.keys for row in dungeon.doors]):
-        text = (
-            f"{dungeon.doors[earlier].place} has the same. Rename one, or give each its own room."
-        )
+        first = dungeon.doors[earlier].place
+        text = f"{first} has the same. Rename one, or give each a `room` of its own."
         yield Remark(dungeon.doors[later].place, "name", text)
     for rows, column in (dungeon.secrets, "feature"), (dungeon.rooms, "room"):
         places: dict[object, Place] = {}
@@ -249,29 +247,20 @@ def _repeats(dungeon: DungeonFile) -> Iterator[Remark]:
                 yield Remark(row.place, column, f"{place} has the same. Keep one, or rename one.")
 
 
-def _rooms_run_together(dungeon: DungeonFile) -> Iterator[Remark]:
-    """Yield a warning for each door whose one room, such as `3-7`, was probably meant as two."""
+def _doubtful_rooms(dungeon: DungeonFile) -> Iterator[Remark]:
+    """Yield a warning where one room, such as `3-7`, was probably meant as two, or two as one."""
     rooms = dungeon.room_keys()
     for row in dungeon.doors:
         for text in room_warnings(row.spec.room, rooms.__contains__):
             yield Remark(row.place, "room", text)
-
-
-def _rooms_spelled_twice(dungeon: DungeonFile) -> Iterator[Remark]:
-    """Yield a warning for each room that is another's name with punctuation after it."""
-    rooms = dungeon.room_keys()
-    named = [(row.place, room) for row in dungeon.doors for room in row.spec.room]
-    named += [(row.place, row.room) for row in dungeon.secrets + dungeon.rooms]
-    for place, room in named:
+    for place, room in _rooms_in_order(dungeon):
         bare = room.rstrip(".:;!?")
         if bare != room and key(bare) in rooms:
             yield Remark(place, "room", f"{quote(room)} and {quote(bare)} are read as two rooms.")
 
 
-def _first_room(dungeon: DungeonFile) -> str | None:
-    named = [(row.place.row, row.spec.room[0]) for row in dungeon.doors if row.spec.room][:1]
-    named += [(row.place.row, row.room) for row in dungeon.rooms[:1]]
-    if named:
-        _, room = min(named, key=itemgetter(0))
-        return room
-    return dungeon.secrets[0].room if dungeon.secrets else None
+def _rooms_in_order(dungeon: DungeonFile) -> list[tuple[Place, str]]:
+    """Return each mention of a room with its row, from the top of the file."""
+    named = [(row.place, room) for row in dungeon.doors for room in row.spec.room]
+    named += [(row.place, row.room) for row in dungeon.rooms + dungeon.secrets]
+    return sorted(named, key=lambda mention: mention[0].row)

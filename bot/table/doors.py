@@ -333,9 +333,8 @@ def refuse_if_taken(table: Table, door: Door) -> None:
     keys = door_keys(door.name or "", door.spec)
     for name, _ in _names_and_rooms(door):
         for other in table.store.doors.named(table.id, name):
-            if other.id != door.id and any(
-                clashes([door_keys(other.name or "", other.spec), keys])
-            ):
+            others_keys = door_keys(other.name or "", other.spec)
+            if other.id != door.id and any(clashes([others_keys, keys])):
                 raise Refusal(
                     f"There is already a door called {quote(name)}. `/door edit` changes it. "
                     "Doors can share a name only in different rooms."
