@@ -105,13 +105,10 @@ class Gm(Cog):
         """See or set what a search can find."""
         room = options.one_room()
         changes = options.changes()
-        clear = options.clears
         if room:
-            shown = await request.write(
-                prepared.set_in_room, room, options.what, changes, clear=clear
-            )
+            shown = await request.write(prepared.set_in_room, room, changes, clear=options.clears)
         else:
-            shown = await request.write(prepared.set_here, options.what, changes, clear=clear)
+            shown = await request.write(prepared.set_here, changes, clear=options.clears)
         await request.reply.private(dungeon_cards.secrets(shown))
 
     @slash("room", RoomOptions, group, gm_only=True)

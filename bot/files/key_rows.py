@@ -280,9 +280,8 @@ def _secret(row: _Row) -> Iterator[RoomRow]:
     with row.blaming("room"):
         room = options.one_room()
     if room and options.what:
-        given: dict[str, Any] = options.changes()
-        fields = {name: given.get(name) for name in row.columns & Feature.__struct_fields__}
-        fields["what"] = options.what
+        blanks = dict.fromkeys(row.columns & Feature.__struct_fields__)
+        fields = blanks | options.changes()
         yield RoomRow(row.place, (room.key, key(options.what)), room.text, fields)
     elif not room and not row.is_bad("room"):
         row.fault("room", "A secret needs a room.")

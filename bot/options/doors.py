@@ -308,9 +308,12 @@ class SecretOptions(Options):
         typed_none = self.feature is not None and self.what is None
         return bool(self.remove) or typed_none
 
-    def changes(self) -> dict[str, object]:
+    def changes(self) -> dict[str, Any]:
+        """The values that were given for the fields of a `Feature`. None clears one."""
         numbers = ("target", "bonus", "modifier")
         changes = {name: self.given[name] for name in numbers if name in self.given}
+        if self.what:
+            changes["what"] = self.what
         if self.works:
             changes["works"] = prose(self.works)
         return changes
@@ -319,6 +322,8 @@ class SecretOptions(Options):
         """The secret's room, if one was typed. A list of rooms is refused."""
         if self.room and len(rooms_in(self.room)) != 1:
             raise Refusal("A secret is in one room, whose name has no comma.")
+        if self.remove and self.what and not self.room:
+            raise Refusal("Give its `room`. For the secret with no room, `remove` alone will do.")
         return self.room
 
 

@@ -161,6 +161,7 @@ async def test_naming_a_rooms_secret_again_changes_it(dungeon):
     )
     await game.type(game.gm, "/gm secret feature:Pit")
     assert "replaces **Pit**" in (await game.type(game.gm, "/gm secret feature:Well")).text
+    await game.refused(game.type(game.gm, "/gm secret feature:A loose stone remove:yes"), "`room`")
 
 
 async def test_the_list_is_by_room_in_natural_order(seated):

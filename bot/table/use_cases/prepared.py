@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from msgspec import structs
 
@@ -207,51 +208,48 @@ def edit_by_hash(table: Table, number: int, plan: DoorPlan) -> PreparedDoor:
     return save(table, door_by_handle(table, number), plan)
 
 
-def set_here(
-    table: Table, what: str | None, changes: Mapping[str, object], *, clear: bool
-) -> SecretsShown:
+def set_here(table: Table, changes: Mapping[str, Any], *, clear: bool) -> SecretsShown:
     """Set, amend or clear the secret that has no room. Naming a new one replaces the old."""
     table.require_gm()
     feature = None if clear else table.state.feature
     replaced = None
-    if feature and feature.found:
-        # Once it is found, only how it works is still of use. Anything else begins another.
-        only_how_it_works = changes.keys() == {"works"} and not _is_another(what, feature)
-        if (what or changes) and not only_how_it_works:
-            feature = None
-    elif feature and _is_another(what, feature):
-        replaced = feature.what
+    if feature and changes and _begins_another(feature, changes):
+        replaced = None if feature.found else feature.what
         feature = None
     if feature is None:
         table.store.discoveries.detach_roomless(table.id, withdrawn=clear)
-    if what or changes:
-        feature = _amended_and_named(table, feature, what, changes)
+    if changes:
+        feature = amended(feature, changes, table.settings)
     table.state.feature = feature
 
     listed = [feature] if feature and (changes or not feature.found) else []
     return SecretsShown(None, tuple(listed), replaced, _secret_warnings(table, feature))
 
 
-def _is_another(what: str | None, feature: Feature) -> bool:
-    """Return whether a name was typed, and the secret has a different one."""
-    return bool(what and feature.what and key(what) != key(feature.what))
+def _begins_another(feature: Feature, changes: Mapping[str, Any]) -> bool:
+    what = changes.get("what")
+    has_another_name = bool(what and feature.what and key(what) != key(feature.what))
+    # Once it is found, only how it works is still of use.
+    only_how_it_works = changes.keys() - {"what"} == {"works"}
+    return has_another_name or (feature.found and not only_how_it_works)
 
 
 def set_in_room(
-    table: Table, room: Name, what: str | None, changes: Mapping[str, object], *, clear: bool
+    table: Table, room: Name, changes: Mapping[str, Any], *, clear: bool
 ) -> SecretsShown:
     """Add, amend or clear a room's secret, or with nothing to change list the room's secrets."""
     table.require_gm()
     features = table.store.features
+    what = changes.get("what")
     changed = None
     if clear:
         secret = _secret_meant(table, room, what)
         if secret is None:
             raise Refusal(f"{quote(room.text)} has no secret called {quote(what or '')}.")
         features.delete(secret.id)
-    elif what or changes:
+    elif changes:
         secret = _secret_meant(table, room, what)
-        changed = _amended_and_named(table, secret.feature if secret else None, what, changes)
+        changed = amended(secret.feature if secret else None, changes, table.settings)
         secret = secret or RoomFeature(table.id, room.text, changed)
         secret.feature = changed
         with within_bounds(table):
@@ -271,25 +269,19 @@ def _secret_meant(table: Table, room: Name, what: str | None) -> RoomFeature | N
     return secrets[0]
 
 
-def _amended_and_named(
-    table: Table, feature: Feature | None, what: str | None, changes: Mapping[str, object]
-) -> Feature:
-    """Return a secret, or with None a new one, with `changes` and any name that was typed."""
-    if what:
-        changes = {**changes, "what": what}
-    return amended(feature or Feature(method=table.settings.method), changes, table.settings)
-
-
 def _secret_warnings(table: Table, feature: Feature | None) -> tuple[str, ...]:
     return tuple(feature_warnings(feature, table.settings)) if feature else ()
 
 
-def amended(feature: Feature, changes: Mapping[str, object], settings: TableSettings) -> Feature:
-    """Return a secret with `changes` applied, in which None resets a field.
+def amended(
+    feature: Feature | None, changes: Mapping[str, Any], settings: TableSettings
+) -> Feature:
+    """Return a secret, or a new one, with `changes` applied, in which None resets a field.
 
     A new Target or bonus is counted in the table's present method.
     """
     method = settings.method
+    feature = feature or Feature(method=method)
     if method is Method.DIE and changes.get("target") is not None:
         raise Refusal("The die-size method has no Target. Use `bonus` to add or take faces.")
     if feature.method is not method and {"target", "bonus"} & changes.keys():
