@@ -8,7 +8,6 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cards.card import read_id
 from bot.cogs import COGS
 from bot.dispatch.calls import survive_timeouts
 from bot.dispatch.cog import Press
@@ -91,11 +90,10 @@ class Crowbar(commands.AutoShardedBot):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Route a button or form by its id, so that it still works after a restart."""
         if interaction.type in _PRESSES:
-            action, number = read_id(pressed_id(interaction)) or ("unknown", 0)
+            action, number, _ = pressed_id(interaction)
             press = self._presses.get(action, _refuse_unknown)
-            await self.dispatcher.serve(
-                interaction, f"the {action} button", lambda request: press(request, number)
-            )
+            what = f"the {action or 'unknown'} button"
+            await self.dispatcher.serve(interaction, what, lambda request: press(request, number))
 
     def _match_install_types(self, application: discord.AppInfo) -> None:
         users = application.user_integration_config is not None

@@ -281,15 +281,17 @@ def custom_id(action: Action, number: int, which: int = 0) -> str:
     return f"1:{action}:{number}:{which}" if which else f"1:{action}:{number}"
 
 
-def read_id(text: str) -> tuple[str, int] | None:
-    """The action and number in a custom id, or None if the id is not ours."""
+class ButtonId(NamedTuple):
+    """The parts of a button's or a form's custom id."""
+
+    action: str = ""
+    number: int = 0
+    which: int = 0
+
+
+def read_id(text: str) -> ButtonId:
+    """Take a custom id apart. One that is not ours has no action."""
     found = _ID.fullmatch(text)
-    if found is None:
-        return None
-    number = int(found[2])
-    return (found[1], number) if number < 2**63 else None  # SQLite can look up none larger.
-
-
-def read_which(text: str | None) -> int:
-    found = _ID.fullmatch(text or "")
-    return int(found[3] or 0) if found else 0
+    if found is None or int(found[2]) >= 2**63:  # SQLite can look up none larger.
+        return ButtonId()
+    return ButtonId(found[1], int(found[2]), int(found[3] or 0))

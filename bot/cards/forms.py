@@ -10,8 +10,7 @@ from typing import Any, Self
 import discord
 from discord import ui
 
-from bot.cards.card import Action, Button, ButtonMenu, Drawing, PrivateCard, custom_id
-from bot.cards.words import passage
+from bot.cards.card import Action, Button, ButtonMenu, PrivateCard, custom_id
 from bot.model import limits
 from bot.text import clip, escape
 
@@ -134,12 +133,6 @@ def refused(complaint: str, form: Form, draft: int) -> PrivateCard:
     labels = [f"**{box.label}**" for box in form.inputs if complaint.startswith(f"`{box.name}`")]
     back = Button("Back to the form", Action.REOPEN, draft, discord.ButtonStyle.primary)
     return PrivateCard("\n".join([*labels, complaint]), buttons=[back])
-
-
-def refused_for_good(complaint: str, answers: Mapping[str, str]) -> PrivateCard:
-    """The card that says why a lapsed form was refused, with its answers to copy."""
-    typed = [passage(name, text) for name, text in answers.items() if text.strip()]
-    return PrivateCard(complaint, Drawing("", ["Your answers:"], typed) if typed else None)
 
 
 def question(message: str, meanings: Collection[str], ref: int) -> PrivateCard:

@@ -11,14 +11,11 @@ from discord.app_commands import Cooldown
 
 from bot.cards.forms import question
 from bot.dispatch import posting
-from bot.dispatch.calls import PostAllowance, Undelivered
-from bot.dispatch.clock import DiscordClock
-from bot.dispatch.live_cards import LiveCards
-from bot.dispatch.outbox import Outbox
-from bot.dispatch.panels import BETWEEN_EDITS, Alerts, Panels
+from bot.dispatch.calls import Undelivered
+from bot.dispatch.panels import BETWEEN_EDITS
 from bot.dispatch.questions import Drafts, Questions, Run
 from bot.dispatch.request import AlreadyApplied, Request, Services
-from bot.dispatch.throttling import MOST_USERS, RESTARTING, Queue, Queues, TooLate
+from bot.dispatch.throttling import MOST_USERS, RESTARTING, Queue, TooLate
 from bot.errors import Refusal, log_fault
 from bot.store import Database, StorageError
 from bot.table.table import FirstSight
@@ -51,22 +48,11 @@ class Dispatcher:
         self._rate_limit = rate_limit
         self._cooldowns = LRUCache[int, Cooldown](MOST_USERS)
         self._serving: set[asyncio.Task[object]] = set()
-        self._queues = Queues()
         self._leftovers = Queue(each=60, most=2_500)
         self._deleting = asyncio.Semaphore(2)
-        alerts = Alerts(database)
-        self.panels = Panels(database, dice, alerts, panel_gap)
-        self._services = Services(
-            database=database,
-            dice=dice,
-            queues=self._queues,
-            clock=DiscordClock(),
-            allowance=PostAllowance(),
-            live_cards=LiveCards(),
-            panels=self.panels,
-            alerts=alerts,
-            outbox=Outbox(database, panel_gap),
-        )
+        self._services = Services(database, dice, panel_gap)
+        self._queues = self._services.queues
+        self.panels = self._services.panels
 
     def request(self, interaction: discord.Interaction) -> Request:
         return Request(interaction, self._services)

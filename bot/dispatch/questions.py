@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Generic, TypeAlias, TypeVar, cast
 
 from cachetools import TTLCache
 
@@ -24,7 +24,9 @@ from bot.table.table import Caller, Table
 from bot.text import name_hash
 from rules import RulesError
 
+Clock: TypeAlias = Callable[[], float]
 Run: TypeAlias = Callable[[Request], Awaitable[None]]
+T = TypeVar("T")
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 QUESTION_SECONDS = 15 * 60
@@ -35,7 +37,7 @@ _QUESTION_GONE = (
 )
 
 DRAFT_SECONDS = 30 * 60
-MOST_USERS = 200
+MOST_DRAFTS = 600
 MOST_DRAFTS_FOR_ONE_USER = 3
 _DRAFT_GONE = "That form has been sent, or has lapsed. Open it again as you did at first."
 
@@ -48,32 +50,40 @@ class FormNeeded(Refusal):
         self.form = form
 
 
-class _OpenQuestion(NamedTuple):
-    user_id: int
-    table_id: int
-    runs: Sequence[Run]
-    """What each of its buttons does."""
+class _Kept(Generic[T]):
+    """Things that wait under a number, each for one user at one table, limited in age and count."""
+
+    def __init__(self, most: int, for_one_user: int, seconds: int, clock: Clock) -> None:
+        self._things = TTLCache[tuple[int, int, int], T](most, seconds, clock)
+        self._for_one_user = for_one_user
+
+    def forget(self, user_id: int, *, but_latest: int = 0) -> None:
+        """Drop what waits for a user, except for the latest `but_latest` things."""
+        theirs = [(user, table, number) for user, table, number in self._things if user == user_id]
+        newest_first = theirs[::-1]
+        for place in newest_first[but_latest:]:
+            self._things.pop(place, None)
+
+    def _put(self, caller: Caller, number: int, thing: T) -> None:
+        self._things[caller.user_id, caller.table_id, number] = thing
+        self.forget(caller.user_id, but_latest=self._for_one_user)
+
+    def _get(self, caller: Caller, number: int) -> T | None:
+        return self._things.get((caller.user_id, caller.table_id, number))
+
+    def _drop(self, caller: Caller, number: int) -> None:
+        self._things.pop((caller.user_id, caller.table_id, number), None)
 
 
-class Questions:
-    """The questions that have been asked and not yet answered, limited in age and number."""
+class Questions(_Kept[Sequence[Run]]):
+    """The open questions, each under the id of the interaction that raised it."""
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._open = TTLCache[int, _OpenQuestion](MOST_QUESTIONS, QUESTION_SECONDS, clock)
-        """By the id of the interaction that raised the question."""
+    def __init__(self, clock: Clock = time.monotonic) -> None:
+        super().__init__(MOST_QUESTIONS, MOST_QUESTIONS_FOR_ONE_USER, QUESTION_SECONDS, clock)
 
     def keep(self, caller: Caller, runs: Sequence[Run]) -> None:
         """Remember the question just put to `caller`, with what each of its buttons does."""
-        self._open[caller.ref] = _OpenQuestion(caller.user_id, caller.table_id, runs)
-        self.forget(caller.user_id, but_latest=MOST_QUESTIONS_FOR_ONE_USER)
-
-    def forget(self, user_id: int, *, but_latest: int = 0) -> None:
-        """Drop a user's open questions, except for the latest `but_latest` of them."""
-        with self._open.timer:  # Time stands still, so that nothing lapses while it is listed.
-            theirs = [ref for ref, asked in self._open.items() if asked.user_id == user_id]
-        newest_first = theirs[::-1]
-        for ref in newest_first[but_latest:]:
-            self._open.pop(ref, None)
+        self._put(caller, caller.ref, runs)
 
     async def answer(self, request: Request, ref: int) -> None:
         """Close the question `ref`, and do what the button that was pressed on it does.
@@ -81,19 +91,17 @@ class Questions:
         If that is refused, or only opens a form that may be cancelled, the question opens again.
         """
         caller = request.caller
-        asked = self._open.get(ref)
-        if asked is None or request.which >= len(asked.runs):
+        runs = self._get(caller, ref)
+        if runs is None or request.which >= len(runs):
             raise Refusal(_QUESTION_GONE)
-        if asked.user_id != caller.user_id or asked.table_id != caller.table_id:
-            raise Refusal(_QUESTION_GONE)
-        self._open.pop(ref, None)
+        self._drop(caller, ref)
         try:
-            await asked.runs[request.which](request)
+            await runs[request.which](request)
         except Refusal:
-            self._open[ref] = asked
+            self._put(caller, ref, runs)
             raise
         if request.reply.asked:
-            self._open[ref] = asked
+            self._put(caller, ref, runs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,54 +208,37 @@ def stored_names(table: Table, source: Callable[[Table], list[str]], *, gm_only:
     return [] if gm_only and not table.is_gm else source(table)
 
 
-class Drafts:
+class Drafts(_Kept[Form]):
     """Each user's latest forms, with whatever was last typed in them."""
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock = clock
-        self._by_user = TTLCache[int, TTLCache[int, Form]](MOST_USERS, DRAFT_SECONDS, clock)
+    def __init__(self, clock: Clock = time.monotonic) -> None:
+        super().__init__(MOST_DRAFTS, MOST_DRAFTS_FOR_ONE_USER, DRAFT_SECONDS, clock)
 
     def answered(self, request: Request) -> None:
         """Keep a form that this request opened, or drop one that it submitted successfully."""
         if form := request.reply.asked:
-            self._keep(request, form)
+            self._put(request.caller, _draft_id(form.id), form)
         elif request.answers:
-            draft_id = _draft_id(request, request.interaction.custom_id)
-            self._drafts(request).pop(draft_id, None)
+            self._drop(request.caller, _draft_id(request.interaction.custom_id))
 
     def refusal(self, request: Request, message: str) -> PrivateCard:
         """Return the card that refuses a request. For a form, it offers the way back to it."""
-        if not request.answers:
-            return PrivateCard(message)
-        draft_id = _draft_id(request, request.interaction.custom_id)
-        form = self._drafts(request).get(draft_id)
+        draft_id = _draft_id(request.interaction.custom_id)
+        form = self._get(request.caller, draft_id) if request.answers else None
         if form is None:
-            return forms.refused_for_good(message, request.answers)
-        self._keep(request, form.filled(request.answers))
+            return PrivateCard(message)
+        self._put(request.caller, draft_id, form.filled(request.answers))
         return forms.refused(message, form, draft_id)
 
     async def reopen(self, request: Request, draft_id: int) -> None:
         """Open a refused form again, with the user's answers in it."""
-        form = self._drafts(request).get(draft_id)
+        form = self._get(request.caller, draft_id)
         if form is None:
             raise Refusal(_DRAFT_GONE)
         await request.reply.ask(form)
 
-    def forget(self, user_id: int) -> None:
-        self._by_user.pop(user_id, None)
 
-    def _keep(self, request: Request, form: Form) -> None:
-        drafts = self._drafts(request)
-        drafts[_draft_id(request, form.id)] = form
-        self._by_user[request.caller.user_id] = drafts
-
-    def _drafts(self, request: Request) -> TTLCache[int, Form]:
-        """Return the caller's forms by draft id, in a new cache if they have none."""
-        kept = self._by_user.get(request.caller.user_id)
-        return kept or TTLCache[int, Form](MOST_DRAFTS_FOR_ONE_USER, DRAFT_SECONDS, self._clock)
-
-
-def _draft_id(request: Request, form_id: str | None) -> int:
-    """Return the number that stands for a form at this table, which the form's id may not name."""
+def _draft_id(form_id: str | None) -> int:
+    """Return the number that stands for a form in the button that reopens it."""
     id_at_every_opening, _, _ = (form_id or "").partition("~")
-    return name_hash(f"{request.caller.table_id} {id_at_every_opening}")
+    return name_hash(id_at_every_opening)

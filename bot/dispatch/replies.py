@@ -1,7 +1,7 @@
 """The answers to one interaction. A card's type says who may see it, so there is no flag to forget.
 
-A defer fixes visibility before the answer is known, so whatever buys time is private, and a public
-card follows it separately.
+Discord's own "thinking" reply fixes visibility before the answer is known. So time is bought with a
+private placeholder, and a public card follows it separately.
 
 An interaction has one first reply, and its token then edits the message that this made or touched,
 which Discord calls the original. A first reply that seems to fail may have been taken. So which
@@ -73,7 +73,6 @@ class Replies:
         self._original: Sent[Any] | None = None
         self._placeholder: Sent[PrivateCard] | None = None
         """A private message of ours that waits to be written over."""
-        self._thinking = False
         self._in_doubt = False
         """Whether a first reply has failed in such a way that Discord may have taken it."""
         self._told_kept_private = False
@@ -101,8 +100,6 @@ class Replies:
         """Send a card that the whole table sees. Return its message, unless that is private."""
         if not isinstance(card, PublicCard):
             raise TypeError("Only a PublicCard may go to the table.")
-        if self._thinking:  # Or Discord would put the next follow-up in its place, privately.
-            self._placeholder = await self.private(HOLDING)
         sent = (
             await self._post_in_channel(card)
             or await self._send_first(card)
@@ -124,7 +121,6 @@ class Replies:
             or await self._fill_placeholder(card)
             or await _follow_up(self._interaction.followup, card)
         )
-        self._thinking = False
         return sent if sent.private else None
 
     async def replace(self, card: PrivateCard) -> None:
@@ -168,23 +164,21 @@ class Replies:
                 return
         await self.private(_NO_FORM)
 
-    async def defer(self) -> None:
-        """Show privately that Crowbar is thinking, ahead of an answer that will be private."""
-        if not self.answered:
-            response = self._interaction.response
-            await self._buy_time(lambda: response.defer(ephemeral=True, thinking=True))
-            self._thinking = True
-
     async def hold(self) -> None:
         """Meet Discord's three seconds now, leaving the real answer free to be public or private.
 
-        A press is only acknowledged. A command gets a private "One moment…", since a defer would
-        cost one more call before a public card.
+        A press is only acknowledged, and a command gets the placeholder.
         """
         await self.acknowledge()
-        if not self.answered:
-            response = self._interaction.response
-            await self._buy_time(lambda: response.send_message(**as_reply(HOLDING)))
+        await self.defer()
+
+    async def defer(self) -> None:
+        """Say "One moment…" privately as the first reply, unless that is spent."""
+        if self.answered:
+            return
+        response = self._interaction.response
+        if await self._make_first_reply(lambda: response.send_message(**as_reply(HOLDING))):
+            self._placeholder = self._private_original
 
     @property
     def _pressed_is_private(self) -> bool:
@@ -202,11 +196,6 @@ class Replies:
         if self._original and self._original.private and not self._original_is_pressed:
             return self._original
         return None
-
-    async def _buy_time(self, first_reply: _FirstReply) -> None:
-        """Make a private first reply that stands in for the answer."""
-        if await self._make_first_reply(first_reply):
-            self._placeholder = self._private_original
 
     async def _fill_placeholder(self, card: PrivateCard) -> Sent[PrivateCard] | None:
         """Write `card` over the placeholder and return that, if there is one."""

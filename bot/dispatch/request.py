@@ -4,7 +4,7 @@ import asyncio
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property, partial
 from itertools import count
@@ -13,7 +13,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import discord
 
 from bot.cards import entries
-from bot.cards.card import Action, PublicCard, custom_id, read_id, read_which
+from bot.cards.card import Action, ButtonId, PublicCard, custom_id, read_id
 from bot.dispatch import calls, replies
 from bot.dispatch.clock import DiscordClock
 from bot.dispatch.live_cards import LiveCards
@@ -42,21 +42,21 @@ class AlreadyApplied(Exception):
     """Discord delivered this interaction before."""
 
 
-@dataclass(frozen=True, slots=True)
 class Services:
     """What all requests share."""
 
-    database: Database
-    dice: Dice
-    queues: Queues
-    clock: DiscordClock
-    allowance: calls.PostAllowance
-    live_cards: LiveCards
-    panels: Panels
-    alerts: Alerts
-    outbox: Outbox
-    turns: Iterator[int] = field(default_factory=lambda: count(1))
-    """Numbers the transactions, so that the later of two drawings of a card can be told."""
+    def __init__(self, database: Database, dice: Dice, panel_gap: float) -> None:
+        self.database = database
+        self.dice = dice
+        self.queues = Queues()
+        self.clock = DiscordClock()
+        self.allowance = calls.PostAllowance()
+        self.live_cards = LiveCards()
+        self.alerts = Alerts(database)
+        self.panels = Panels(database, dice, self.alerts, panel_gap)
+        self.outbox = Outbox(database, panel_gap)
+        self.turns = count(1)
+        """Numbers the transactions, so that the later of two drawings of a card can be told."""
 
 
 class Request:
@@ -66,9 +66,10 @@ class Request:
         self.interaction = interaction
         self.services = services
         self.caller = _caller(interaction)
-        self._custom_id = pressed_id(interaction)
-        self.action, self.number = read_id(self._custom_id) or ("", 0)
-        """What the button or form that was used does. It is empty for a command."""
+        self.action, self.number, self.which = pressed_id(interaction)
+        """The parts of the id of the button or form that was used. A command has no action."""
+        self.from_a_card = interaction.message is not None and self.action != Action.MEANT
+        """Whether this came from a card. The answer to a question stands for a typed line."""
         self.on_panel = _is_a_panel(interaction.message)
         """Whether this is a press on a GM's panel."""
 
@@ -95,25 +96,15 @@ class Request:
     def digest(self) -> int:
         """A hash of what was typed, pressed or filled in, whatever its case and spacing."""
         data: Any = self.interaction.data or {}
-        pressed = (read_id(self._custom_id), self.which, self.answers)
+        pressed = (self.action, self.number, self.which, self.answers)
         asked = (data.get("name"), data.get("options"), pressed)
         words = repr(asked).casefold().split()
         return zlib.crc32(" ".join(words).encode())
 
     @property
-    def which(self) -> int:
-        return read_which(self._custom_id)
-
-    @property
     def meant_action(self) -> Action:
         """What the button or form does. A GM's answer to a question stands for the first press."""
-        action, _ = read_id(self._custom_id) or (self.action, 0)
-        return Action(action)
-
-    @property
-    def from_a_card(self) -> bool:
-        """Whether this came from a card. The answer to a question stands for a typed line."""
-        return self.reply.pressed is not None and self.action != Action.MEANT
+        return Action(self.action)
 
     def chosen(self, choices: type[Choice]) -> Choice:
         """The member of `choices` that the pressed button stands for."""
@@ -124,8 +115,10 @@ class Request:
 
     def stand_for(self, asked: "Request", *, shows: bool) -> None:
         """Make this press the GM's answer to an earlier request, which is about to be run again."""
-        self._custom_id = asked._custom_id
+        self.action = asked.action
+        self.which = asked.which
         self.answers = asked.answers
+        self.digest = asked.digest
         self.caller = replace(self.caller, shows=shows)
 
     @cached_property
@@ -268,12 +261,12 @@ class Request:
         return redrawing.shown_by_a_press(table, self.number, private=pressed.flags.ephemeral)
 
 
-def pressed_id(interaction: discord.Interaction) -> str:
-    """The custom id of the button or form that was used. A menu's choice stands for a button."""
+def pressed_id(interaction: discord.Interaction) -> ButtonId:
+    """The id of the button or form that was used. A menu's choice stands for a button."""
     data: Any = interaction.data or {}
     if chosen := data.get("values"):
-        return str(chosen[0])
-    return interaction.custom_id or ""
+        return read_id(str(chosen[0]))
+    return read_id(interaction.custom_id or "")
 
 
 def button_ids(message: discord.Message) -> set[str | None]:

@@ -97,8 +97,7 @@ class Deadline:
         if self._reply.answered:
             return
         async with self._holds:
-            least_age = max(self._waited(), self._clock.least_age(self._id))
-            if least_age < ALLOWED:
+            if self._waited() < ALLOWED:
                 with suppress(Undelivered):
                     await self._reply.hold()
 

@@ -83,17 +83,16 @@ async def test_a_draft_is_its_writers_alone(game):
     await game.refused(game.forge(game.alice, refusal.buttons[BACK]), "lapsed")
 
 
-async def test_after_a_restart_the_answers_can_still_be_copied(game):
+async def test_after_a_restart_a_refused_form_offers_no_way_back(game):
     asked = await my_turn(game)
     await game.restart()
-    refusal = await game.refused(game.submit(game.bob, asked, st="**lots**", lifting="2"))
+    refusal = await game.refused(game.submit(game.bob, asked, st="lots"), "`lots`")
     assert not refusal.buttons
-    assert (refusal.fields["st"], refusal.fields["lifting"]) == (r"\*\*lots\*\*", "2")
 
 
 async def test_drafts_lapse_and_only_so_many_are_kept(game, monkeypatch):
     now = 0
-    monkeypatch.setattr(questions, "MOST_USERS", 1)
+    monkeypatch.setattr(questions, "MOST_DRAFTS", questions.MOST_DRAFTS_FOR_ONE_USER + 1)
     game.env.bot.dispatcher.drafts = questions.Drafts(lambda: now)
 
     async def refusal(who):
@@ -103,8 +102,8 @@ async def test_drafts_lapse_and_only_so_many_are_kept(game, monkeypatch):
     oldest, *kept = [await refusal(game.bob) for _ in range(questions.MOST_DRAFTS_FOR_ONE_USER + 1)]
     await game.refused(game.press(game.bob, oldest, BACK), "lapsed")
     assert (await game.press(game.bob, kept[0], BACK)).form
-    alices = await refusal(game.alice)
-    await game.refused(game.press(game.bob, kept[0], BACK), "lapsed")
+    _, alices = [await refusal(game.alice) for _ in range(2)]
+    await game.refused(game.press(game.bob, kept[1], BACK), "lapsed")
     now += questions.DRAFT_SECONDS
     await game.refused(game.press(game.alice, alices, BACK), "lapsed")
 

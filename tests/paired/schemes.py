@@ -1,6 +1,6 @@
 """What the GM does behind the screen, differently in each world."""
 
-from bot.cards.card import Action, read_id, read_which
+from bot.cards.card import Action, read_id
 from bot.model.records import Visibility
 from tests.paired import dungeon
 from tests.paired.dungeon import DOORS, FEATURES, MONSTERS, ROOMS, UNSHOWN
@@ -99,7 +99,7 @@ async def _is_secret(world, card, button):
             return False
         case Action.NOTE | Action.WORKS:
             carols = entry.visibility is not Visibility.UNSEEN and entry.user_id == world.carol.id
-            found = entry.search.finds[read_which(button)].discovery_id or 0
+            found = entry.search.finds[read_id(button).which].discovery_id or 0
             discovery = await world.read(lambda store: store.discoveries.get(found))
             return carols and not (discovery and discovery.told)
     return action not in PUBLISHING

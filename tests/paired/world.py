@@ -12,7 +12,7 @@ import discord
 import pytest
 from simcord.actors import _component_interaction
 
-from bot.cards.card import Action, custom_id, read_id, read_which
+from bot.cards.card import Action, custom_id, read_id
 from bot.dispatch.request import pressed_id
 from bot.model.records import AttemptRecord
 from tests.game import Answer
@@ -64,7 +64,7 @@ def buttons_on(card):
 
 def button_for(card, action, which=None):
     ids = [each for each in buttons_on(card) if action_of(each) is action]
-    return next((each for each in ids if which in (None, read_which(each))), None)
+    return next((each for each in ids if which in (None, read_id(each).which)), None)
 
 
 class World:

@@ -1,7 +1,7 @@
 """The program, with room for only three requests and one delivery."""
 
 from bot import cli
-from bot.dispatch import dispatcher
+from bot.dispatch import request
 from bot.dispatch.throttling import Queue, Queues
 
 
@@ -12,5 +12,5 @@ def small_queues():
 
 
 def main():
-    dispatcher.Queues = small_queues
+    request.Queues = small_queues
     return cli.main()

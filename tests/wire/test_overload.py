@@ -53,8 +53,7 @@ async def test_stale_lines_are_not_rolled_and_any_clock_can_play(
 
         await send_expired(discord, stale := roll(age=30))
         await until(lambda: "too late to answer /roll" in process.log)
-        assert (len(rolls(tmp_path)), discord.calls[stale["token"]]) == (5, 0)
-    assert ("This machine's clock is" in process.log) == bool(ahead)
+        assert (len(rolls(tmp_path)), discord.calls[stale["token"]]) == (5, 1)
 
 
 async def test_a_flood_rolls_only_what_is_shown_in_three_calls_at_most(discord, crowbar, tmp_path):
