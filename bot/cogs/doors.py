@@ -120,14 +120,10 @@ class Doors(Cog):
         )
         await post(request, outgoing)
 
-    @button(Action.OPEN)
-    async def it_opens(self, request: Request, ref: int) -> None:
-        outgoing = await request.write(showing.open_or_shut_from_card, ref, opened=True)
-        await posting.post_and_redraw_pressed(request, ref, outgoing)
-
-    @button(Action.SHUT)
-    async def shut_it(self, request: Request, ref: int) -> None:
-        outgoing = await request.write(showing.open_or_shut_from_card, ref, opened=False)
+    @button(Action.OPEN, Action.SHUT)
+    async def open_or_shut(self, request: Request, ref: int) -> None:
+        opened = request.meant_action is Action.OPEN
+        outgoing = await request.write(showing.open_or_shut_from_card, ref, opened=opened)
         await posting.post_and_redraw_pressed(request, ref, outgoing)
 
     @button(Action.DISARM)

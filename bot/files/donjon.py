@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
 
-from bot.files.generated import STEPS, Cells, DoorNames, book_of, letters
+from bot.files.generated import STEPS, Cells, DoorNames, Side, book_of, letters
 from bot.files.spreadsheets import Book
 from bot.model.imports import some_of
 from bot.text import quote
@@ -103,13 +103,10 @@ class _Place:
     north: int
     west: int
 
-
-@dataclass(frozen=True, slots=True)
-class _Side:
-    """One face of a door: the place that it is seen from, and the wall that it is in there."""
-
-    place: _Place
-    wall: str
+    def side(self, door: _DonjonDoor, wall: str) -> Side:
+        runs_east = wall in ("north", "south")
+        along = door.col - self.west if runs_east else door.row - self.north
+        return Side(self.name, wall, square=along + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +114,7 @@ class _Doorway:
     """A door with its sides. The first is always a room's."""
 
     door: _DonjonDoor
-    sides: list[_Side]
+    sides: list[Side]
 
 
 def read_donjon(file: DonjonFile) -> Book:
@@ -133,7 +130,7 @@ def read_donjon(file: DonjonFile) -> Book:
         if row := _door_row(doorway, names):
             door_rows.append(row)
         else:
-            room = doorway.sides[0].place.name
+            room = doorway.sides[0].room
             not_understood.append(f"{quote(doorway.door.desc)} in room {room}")
     room_rows = [row for room in rooms for row in _room_rows(room)]
     notes = [_READ_AS, _GUESSES, _LEFT_OUT]
@@ -149,7 +146,7 @@ def _doorways(rooms: list[_Room]) -> dict[_Square, _Doorway]:
         for wall, doors in room.doors.items():
             for door in doors:
                 doorway = doorways.setdefault((door.col, door.row), _Doorway(door, []))
-                doorway.sides.append(_Side(place, wall))
+                doorway.sides.append(place.side(door, wall))
     return doorways
 
 
@@ -181,7 +178,7 @@ def _add_passages(doorways: dict[_Square, _Doorway], corridors: set[_Square]) ->
                 west=min(column for column, _ in run),
             )
             passages |= dict.fromkeys(run, passage)
-        doorway.sides.append(_Side(passages[outside], _OPPOSITE[wall]))
+        doorway.sides.append(passages[outside].side(doorway.door, _OPPOSITE[wall]))
 
 
 def _step(square: _Square, direction: str) -> _Square:
@@ -209,14 +206,15 @@ def _door_row(doorway: _Doorway, names: DoorNames) -> Cells | None:
     row = _what_holds_it(words)
     if row is None:
         return None
-    for column, side in zip(("name", "back"), doorway.sides, strict=False):
-        row[column] = _name(door, side, names)
-    row["room"] = ", ".join(side.place.name for side in doorway.sides)
+    # Its name says no more than anyone could see.
+    noun = next((noun for noun in ("archway", "portcullis") if noun in words), "door")
+    concealed = doorway.sides if "secret" in words else []
+    row |= names.cells(doorway.sides, f"{_material(words)} {noun}".strip(), concealed)
     hardness = _HARDNESS.search(door.desc)
     row["dr"] = hardness[1] if hardness else _DR_BY_MATERIAL.get(_material(words), "")
     if hp := _HP.search(door.desc):
         row["hp"] = hp[1]
-    if "secret" in words:
+    if concealed:
         row["concealed"] = "yes"
     if door.trap or "trapped" in words:
         row["trap"] = re.split(r"[:(]", door.trap)[0].strip() or "A trap"
@@ -245,18 +243,6 @@ def _what_holds_it(words: set[str]) -> dict[str, str] | None:
         return {"kind": "stuck"}
     grades = [grade for word, grade in _LOCKS.items() if word in words]
     return {"lock": grades[0]} if "locked" in words and grades else None
-
-
-def _name(door: _DonjonDoor, side: _Side, names: DoorNames) -> str:
-    """Return a door's name from one side, which says no more than anyone there could see."""
-    words = _words(door.desc)
-    place = side.place
-    if "secret" in words:
-        runs_east = side.wall in ("north", "south")
-        along = door.col - place.west if runs_east else door.row - place.north
-        return names.concealed(place.name, side.wall, along + 1)
-    noun = next((noun for noun in ("archway", "portcullis") if noun in words), "door")
-    return names.seen(place.name, side.wall, f"{_material(words)} {noun}".strip())
 
 
 def _room_rows(room: _Room) -> Iterator[Cells]:

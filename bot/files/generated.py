@@ -1,9 +1,9 @@
 """What the readers of generators' files share: naming doors, and making a sheet of their rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from openpyxl.utils import get_column_letter
 
@@ -19,25 +19,33 @@ STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 """How far east and south one step in each direction goes on a map."""
 
 
+class Side(NamedTuple):
+    """One face of a door: the room that it is in, the wall, and how many squares along that."""
+
+    room: str
+    wall: str
+    square: int
+
+
 class DoorNames:
     """Gives each door a name that is unique in its room, and that hints at no other door."""
 
     def __init__(self) -> None:
         self._used = Counter[tuple[str, str]]()
 
-    def seen(self, room: str, wall: str, noun: str) -> str:
-        """Return a name such as `North door` for a door in plain sight. The next is numbered."""
-        return self._unique(room, f"{wall.capitalize()} {noun}")
+    def cells(self, sides: Sequence[Side], noun: str, concealed: Sequence[Side]) -> dict[str, str]:
+        """Return a door's `room`, and its `name` and `back`, such as `North door 2`.
 
-    def concealed(self, room: str, wall: str, square: int) -> str:
-        """Return a secret door's name, which has its square: numbering would give away another."""
-        return self._unique(room, f"{wall.capitalize()} secret door, square {square}")
-
-    def _unique(self, room: str, name: str) -> str:
-        """Return `name`, with a number after it if it has been used in this room before."""
-        self._used[room, name] += 1
-        times = self._used[room, name]
-        return name if times == 1 else f"{name} {times}"
+        On a side where it is `concealed`, its name has its square: a number would betray another.
+        """
+        cells = {"room": ", ".join(side.room for side in sides)}
+        for column, side in zip(("name", "back"), sides, strict=False):
+            what = f"secret door, square {side.square}" if side in concealed else noun
+            name = f"{side.wall.capitalize()} {what}"
+            self._used[side.room, name] += 1
+            times = self._used[side.room, name]
+            cells[column] = name if times == 1 else f"{name} {times}"
+        return cells
 
 
 def letters() -> Iterator[str]:

@@ -11,7 +11,7 @@ from enum import IntEnum
 from msgspec import Struct
 
 from bot.errors import Refusal
-from bot.files.generated import STEPS, Cells, DoorNames, book_of, letters
+from bot.files.generated import STEPS, Cells, DoorNames, Side, book_of, letters
 from bot.files.spreadsheets import Book
 from bot.text import plural
 
@@ -229,14 +229,10 @@ def _door_rows(links: list[_Link], rooms: dict[_Rect, str]) -> Iterator[Cells]:
     names = DoorNames()
     for link in links:
         noun, cells = _TAKEN_AS[link.type]
-        near, *far = link.ends
-        row = {**cells, "room": ", ".join(rooms[end.room] for end in link.ends)}
-        if link.type == _Type.SECRET:
-            row["name"] = names.concealed(rooms[near.room], near.wall, near.square)
-        else:
-            row["name"] = names.seen(rooms[near.room], near.wall, noun)
-        for end in far:
-            row["back"] = names.seen(rooms[end.room], end.wall, noun)
-            if link.type in _WORKED_FROM_THE_FAR_SIDE:
-                row["inside"] = rooms[end.room]
+        sides = [Side(rooms[end.room], end.wall, end.square) for end in link.ends]
+        near, *far = sides
+        concealed = [near] if link.type == _Type.SECRET else []
+        row = {**cells, **names.cells(sides, noun, concealed)}
+        if far and link.type in _WORKED_FROM_THE_FAR_SIDE:
+            row["inside"] = far[0].room
         yield row
