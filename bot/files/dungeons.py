@@ -24,8 +24,8 @@ from bot.text import escape, key, listed, plural, quote, tidy, with_room
 _FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=\n)```\s*\Z")  # As copied from a chat.
 _PADDING = "\0\x1a"  # What some programs end a file with.
 _UNREADABLE = (
-    "That file is neither an XLSX workbook with no password, nor text in UTF-8, Windows-1252 "
-    f"or UTF-16 with its byte order mark. {SAVE_AS}"
+    "That file is damaged, or is neither an XLSX workbook with no password, nor text in UTF-8, "
+    f"Windows-1252 or UTF-16 with its byte order mark. {SAVE_AS}"
 )
 _JSON = re.compile(
     r"""\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[\[{"\]]|(?:-?[\d.]+|null|true|false)\s*(?:,|\]\s*$)))"""
