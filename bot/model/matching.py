@@ -17,7 +17,7 @@ from rules import RulesError, gurps
 from rules.dice.keyboard import plain
 from rules.gurps import Damage, DamageType
 
-_NEAR = 80  # Out of 100. Stealth and Health are 77 alike.
+_NEAR = 0.75  # One slip in four letters. Stealth and Health are further apart.
 _LONGEST_NAME = 4  # In words.
 _COPY = re.compile(r" \(#\d+\)$")
 _FUTURE = re.compile(r"\b(i|we|you|he|she|they) will\b")
@@ -110,12 +110,13 @@ class Names:
 
     def _near(self, wanted: str) -> list[Trait]:
         """Return up to three traits whose names are spelled nearly like `wanted`."""
-        from rapidfuzz import fuzz, process  # Slow to import, and seldom needed.
+        from rapidfuzz import distance, fuzz, process  # Slow to import, and seldom needed.
 
         spelled = self._names + self._other_names
         names = [name for name, _ in spelled]
-        near = process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=3)
-        return [spelled[at][1] for _, _, at in near]
+        best = process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=100 * _NEAR, limit=3)
+        likeness = distance.OSA.normalized_similarity  # Stricter, but slower on long names.
+        return [spelled[at][1] for name, _, at in best if likeness(wanted, name) >= _NEAR]
 
     @cached_property
     def _names(self) -> list[tuple[str, Trait]]:

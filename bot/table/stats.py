@@ -256,10 +256,10 @@ class Lookup:
 
     def _whole_name(self, against: Against) -> list[Trait]:
         """Return the traits named by all that was typed, though part of it looks like a number."""
-        names = self._names
         typed = against.typed
         if against.name in ("", typed):
             return []
+        names = self._names
         if against.level is not None and against.words:  # As in `Crossbow (ST 10) Barbed-head`.
             return names.called(typed)
         return names.exactly(typed) or names.weapons(typed)

@@ -69,6 +69,8 @@ async def test_what_may_be_another_trait_is_asked_about(game):
         "Axe": ["Axe (Swung)", "Axe (Thrown)"],
         "pistol": ["Guns (Pistol)"],
         "Climbng": ["Climbing"],
+        "wlil": ["Will"],
+        "wlil|IQ-2": ["Will"],
         "Per-based Trapz": ["Per-based Traps"],
     }.items():
         await game.refused(check(game, typed), *meanings)
