@@ -13,7 +13,6 @@ from bot.dispatch.posting import post
 from bot.dispatch.questions import FormNeeded
 from bot.dispatch.request import Request
 from bot.model.params import AttemptParams
-from bot.model.settings import System
 from bot.model.sheet import Sheet
 from bot.model.ways import WayKey
 from bot.options.attempts import EFFORT, AttemptOptions, FeatOptions, ForceOptions, OddsOptions
@@ -81,13 +80,9 @@ class Attempts(Cog):
         system = options.system or await request.read(
             odds.usual_system, at_current_door=not options.names_a_door
         )
-        if system is System.GURPS:
-            params = options.params()
-            motivated = bool(options.motivated)
-            card = odds_cards.odds(await request.read(odds.force_odds, params, motivated=motivated))
-        else:
-            card = odds_cards.odds(await request.read(odds.feat_odds, options.feat_params()))
-        await request.reply.private(card)
+        params = options.params_in(system)
+        view = await request.read(odds.odds, system, params, motivated=bool(options.motivated))
+        await request.reply.private(odds_cards.odds(view))
 
     @button(*_BUTTONS)
     async def try_a_way(self, request: Request, ref: int) -> None:

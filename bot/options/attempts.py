@@ -1,10 +1,7 @@
 """The options of `/force`, `/feat` and `/odds`, which their forms share."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
-
-from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model import limits
@@ -16,7 +13,6 @@ from bot.model.ways import FeatTerms
 from bot.options import shared
 from bot.options.parsing import values
 from bot.options.parsing.option import Flag, Option
-from bot.options.parsing.passage import LineContext, Reading
 from bot.options.parsing.reader import Options
 from bot.options.parsing.text import Named
 from bot.table.actors import member_names
@@ -25,7 +21,6 @@ from rules.gurps import Construction, Grade
 from rules.oldschool import Feat, Task
 
 EFFORT = Option("Extra Effort: more ST, such as +2 or 10%", values.effort, aliases=["extra effort"])
-MOTIVATED = Flag("Fear, anger or a loved one drives the Extra Effort: +5")
 KIND = Option(
     "What is in the way",
     values.task,
@@ -43,20 +38,37 @@ _PERCENTILE_ONLY = {"strength", "base", "step", "target", "method"}
 _HEAVING = ("kick", "shoulder", "shove", "push", "pull", "heave", "break", "down", "in")
 
 
-class _HelperList(Named):
-    """The helpers in `/force`. Only the party's names tell Salt and Pepper from two people."""
-
-    def whole(self, text: str, line: LineContext) -> list[Reading]:
-        if _BETWEEN_HELPERS.search(plain(text)):
-            line.wants_names = True
-        return super().whole(text, line)
-
-
 class AttemptOptions(Options):
     """The options of a way past a door, whether they were typed or given in its form."""
 
     def params(self) -> AttemptParams:
-        return attempt_params(self, AttemptTerms(level=self.given.get("skill")))
+        return self._at(_construction(self), _feat(self))
+
+    def _at(self, door: Construction | None, feat: Feat | None) -> AttemptParams:
+        """The attempt at a door of this construction or feat. None means that none was typed."""
+        given = self.given.get
+        typed = FeatTerms(feat, given("target"), given("method"))
+        terms = AttemptTerms(
+            stats=shared.typed_stats(self),
+            modifier=given("modifier"),
+            blows=given("blows"),
+            feat=None if typed == FeatTerms() else typed,
+        )
+        effort = given("effort")
+        return AttemptParams(
+            terms=terms,
+            character=given("character"),
+            hidden=given("hidden"),
+            helpers=_helpers(given("helpers")),
+            effort=replace(effort, motivated=bool(given("motivated"))) if effort else None,
+            door=given("door"),
+            new=given("new"),
+            description=DoorSpec(
+                door, feat, typed.target, typed.method, dr=given("dr"), hp=given("hp")
+            ),
+            ablative=given("ablative"),
+            percentages_only=given("base") is not None and given("kind") is None,
+        )
 
 
 class ForceOptions(AttemptOptions):
@@ -76,12 +88,12 @@ class ForceOptions(AttemptOptions):
     new = shared.NEW
     effort = EFFORT
     will = shared.WILL
-    motivated = MOTIVATED
+    motivated = Flag("Fear, anger or a loved one drives the Extra Effort: +5")
     fp = shared.FP
     modifier = shared.MODIFIER
     character = shared.CHARACTER
     hidden = shared.HIDDEN
-    helpers = _HelperList(
+    helpers = Named(
         "Others heaving: their ST, or their names, with commas between",
         member_names,
         most=limits.LABEL,
@@ -92,18 +104,7 @@ class ForceOptions(AttemptOptions):
             raise Refusal(
                 "`motivated` helps only with Extra Effort. Add `effort`, as in `effort:+2`."
             )
-        return self._at(_construction(self))
-
-    def _at(self, door: Construction | None) -> AttemptParams:
-        """The attempt, at a door of this construction. None means that none was typed."""
-        effort = replace(self.effort, motivated=bool(self.motivated)) if self.effort else None
-        party = self.names.get("helpers", ())
-        return replace(
-            attempt_params(self, AttemptTerms(shared.typed_stats(self))),
-            description=DoorSpec(door),
-            effort=effort,
-            helpers=_helpers(self.helpers, party) if self.helpers else (),
-        )
+        return super().params()
 
 
 class FeatOptions(AttemptOptions):
@@ -122,9 +123,6 @@ class FeatOptions(AttemptOptions):
     method = shared.METHOD
     character = shared.CHARACTER
     hidden = shared.HIDDEN
-
-    def params(self) -> AttemptParams:
-        return _feat_params(self, _feat(self))
 
 
 class OddsOptions(ForceOptions):
@@ -154,74 +152,32 @@ class OddsOptions(ForceOptions):
         """Whether the options name a prepared door or describe another."""
         return bool(self.door or self.kind or _construction(self))
 
-    def params(self) -> AttemptParams:
-        """The attempt in GURPS terms, whichever system's words described the door."""
-        door, feat = self._described()
-        if feat and not door:
-            door = CONSTRUCTIONS.get(feat.task)
-        return self._at(door)
-
-    def feat_params(self) -> AttemptParams:
-        """The attempt in old-school terms, whichever system's words described the door."""
-        door, feat = self._described()
-        return _feat_params(self, feat_at(door) if door else feat)
-
-    def _described(self) -> tuple[Construction | None, Feat | None]:
-        """The door as typed in GURPS terms and as a feat. Two that disagree are refused."""
+    def params_in(self, system: System) -> AttemptParams:
+        """The attempt in one system's terms, whichever system's words described the door."""
         door = _construction(self)
         feat = _feat(self)
         if door and feat and feat_at(door) != feat:
             raise Refusal("That describes the door twice, and differently. Give one description.")
-        return door, feat
+        if system is System.PERCENTILE:
+            return self._at(None, feat_at(door) if door else feat)
+        if feat and not door:
+            door = CONSTRUCTIONS.get(feat.task)
+        return self._at(door, None)
 
 
-def _feat_params(options: FeatOptions | OddsOptions, feat: Feat | None) -> AttemptParams:
-    typed = FeatTerms(feat, options.target, options.method)
-    terms = AttemptTerms(shared.typed_stats(options), feat=None if typed == FeatTerms() else typed)
-    return replace(
-        attempt_params(options, terms),
-        description=DoorSpec(feat=feat, target=options.target, method=options.method),
-        percentages_only=options.base is not None and options.kind is None,
-    )
-
-
-def attempt_params(options: Options, terms: AttemptTerms) -> AttemptParams:
-    given = options.given
-    return AttemptParams(
-        terms=structs.replace(terms, modifier=given.get("modifier")),
-        character=given.get("character"),
-        hidden=given.get("hidden"),
-        door=given.get("door"),
-        new=given.get("new"),
-    )
-
-
-def _helpers(typed: Name, party: Sequence[str]) -> tuple[int | Name, ...]:
+def _helpers(typed: Name | None) -> tuple[int | Name, ...]:
+    if typed is None:
+        return ()
     if typed.key in ("no", "none", "nobody"):
         return (0,)
-    texts = _split_helpers(typed.text, party)
+    texts = [text for text in _BETWEEN_HELPERS.split(plain(typed.text)) if text]
     if len(texts) > _MOST_HELPERS:
         raise Refusal(f"The limit is {_MOST_HELPERS} helpers.")
     helpers: list[int | Name] = []
     for text in texts:
-        number = re.fullmatch(r"(?:st ?)?(-?\d+)", plain(text))
+        number = re.fullmatch(r"(?:st ?)?(-?\d+)", text)
         helpers.append(shared.ST.read_alone(number[1]) if number else Name(text))
     return tuple(helpers)
-
-
-def _split_helpers(text: str, party: Sequence[str]) -> list[str]:
-    """Cut a list of helpers apart, but not within a name in `party`, such as Salt and Pepper."""
-    masked = plain(text)
-    for name in sorted(map(plain, party), key=len, reverse=True):
-        if _BETWEEN_HELPERS.search(name):
-            masked = masked.replace(name, "x" * len(name))
-    helpers = []
-    start = 0
-    for gap in _BETWEEN_HELPERS.finditer(masked):
-        helpers.append(text[start : gap.start()])
-        start = gap.end()
-    helpers.append(text[start:])
-    return [helper for helper in helpers if helper]
 
 
 def parts(options: Options) -> dict[str, Grade | None]:
@@ -239,13 +195,10 @@ def _construction(options: Options) -> Construction | None:
     return None if door.stuck and not options.given.get("stuck") else door
 
 
-def _feat(options: FeatOptions | OddsOptions) -> Feat | None:
-    if options.base is None and options.step is None:
-        return Feat.of(options.kind) if options.kind else None
-    if options.kind not in (None, Task.CUSTOM):
-        raise Refusal(
-            f"`kind:{options.kind}` has its own percentages. For yours, use `kind:custom`."
-        )
-    if options.base is None:
-        return Feat.of(Task.CUSTOM)
-    return Feat.custom(options.base, options.step)
+def _feat(options: Options) -> Feat | None:
+    kind, base, step = map(options.given.get, ("kind", "base", "step"))
+    if base is None and step is None:
+        return Feat.of(kind) if kind else None
+    if kind not in (None, Task.CUSTOM):
+        raise Refusal(f"`kind:{kind}` has its own percentages. For yours, use `kind:custom`.")
+    return Feat.of(Task.CUSTOM) if base is None else Feat.custom(base, step)

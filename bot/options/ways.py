@@ -3,14 +3,13 @@
 import re
 from dataclasses import replace
 
-from bot.model.doors import DoorSpec
 from bot.model.params import AttemptParams
 from bot.model.records import AttemptTerms
 from bot.model.rolls import Level
 from bot.model.searches import FindStatus
 from bot.model.traits import CHANCE, read_chance
 from bot.options import doors, shared
-from bot.options.attempts import AttemptOptions, attempt_params
+from bot.options.attempts import AttemptOptions
 from bot.options.parsing import values
 from bot.options.parsing.option import Option
 from bot.options.parsing.passage import SIGNED, LineContext, Reading, as_guesses, reading_of
@@ -41,7 +40,15 @@ class TryOptions(AttemptOptions):
     hidden = shared.HIDDEN
 
 
-class PickOptions(AttemptOptions):
+class _SkillOptions(AttemptOptions):
+    """The options of a way whose `skill` is a level of its own, and not Forced Entry."""
+
+    def params(self) -> AttemptParams:
+        terms = AttemptTerms(level=self.given.get("skill"), modifier=self.given.get("modifier"))
+        return replace(super().params(), terms=terms)
+
+
+class PickOptions(_SkillOptions):
     """The options of `/pick`."""
 
     example = "skill:14"
@@ -82,13 +89,6 @@ class BashOptions(AttemptOptions):
     hidden = shared.HIDDEN
     st = shared.ST
 
-    def params(self) -> AttemptParams:
-        return replace(
-            attempt_params(self, AttemptTerms(shared.typed_stats(self), blows=self.blows)),
-            description=DoorSpec(dr=self.dr, hp=self.hp),
-            ablative=self.ablative,
-        )
-
 
 class _DoorListenedAt(StoredName):
     """The door in `/listen`, which may follow `at`. A bare number may be Hearing instead."""
@@ -103,7 +103,7 @@ class _DoorListenedAt(StoredName):
         return readings
 
 
-class ListenOptions(AttemptOptions):
+class ListenOptions(_SkillOptions):
     """The options of `/listen`."""
 
     example = "Oak door skill:12"

@@ -151,13 +151,6 @@ class Attempt:
     def target(self) -> int:
         return self.score + self.door.penalty
 
-    @property
-    def roll(self) -> SuccessRoll | None:
-        """None if no dice were thrown, or they were thrown only to keep a door's secret."""
-        if self.faces is None or self.target < LOWEST_TARGET:
-            return None
-        return SuccessRoll(self.target, self.faces)
-
 
 def force(
     approach: Approach,

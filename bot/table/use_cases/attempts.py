@@ -151,7 +151,6 @@ def context_at(
         terms=terms,
         stored_stats=stored_stats,
         stored_spec=stored_spec,
-        pressed=pressed,
     )
 
 

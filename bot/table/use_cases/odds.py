@@ -22,19 +22,37 @@ def usual_system(table: Table, *, at_current_door: bool = False) -> System:
     return system_at(table, current_door(table, table.visibility(hidden=None)))
 
 
-def force_odds(
-    table: Table, params: AttemptParams, *, motivated: bool
+def odds(
+    table: Table, system: System, params: AttemptParams, *, motivated: bool
+) -> ForceOdds | FeatOdds | SecretDoorOdds:
+    """Return the odds at a door, or only the character's own side if its strength is secret.
+
+    The reply is private, so a GM may name any door.
+    """
+    way = WAYS[WayKey.FORCE if system is System.GURPS else WayKey.FEAT]
+    visibility = line_visibility(table, way, params)
+    actor = who_tries(table, params, visibility)
+    door = which_door(table, way, actor, params, visibility)
+    refuse_line_unless_shut(door, way, params)
+    context = context_at(table, way, actor, door, params)
+    if door.name and knows_strength(table, door) and simply_opens(table, door):
+        raise Refusal(f"Nothing holds {escape(door.title)}, so there is no roll. `/open` opens it.")
+    if system is System.GURPS:
+        return _force_odds(table, context, motivated=motivated)
+    return _feat_odds(table, context)
+
+
+def _force_odds(
+    table: Table, context: AttemptContext, *, motivated: bool
 ) -> ForceOdds | SecretDoorOdds:
-    """Return the odds of forcing a door, or only the player's side if its strength is secret."""
-    context = _context(table, WayKey.FORCE, params)
     approach = forcing.approach_of(table, context)
     if not knows_strength(table, context.door):
         return SecretDoorOdds(context.actor.name, context.door.title, approach=approach)
     door = forcing.construction_of(context)
     gives_way = stuck_gives_way(table, context.door)
     asked = None
-    if params.effort:
-        asked = gurps.effort_odds(approach, door, params.effort, stuck_gives_way=gives_way)
+    if effort := context.params.effort:
+        asked = gurps.effort_odds(approach, door, effort, stuck_gives_way=gives_way)
     return ForceOdds(
         who=context.actor.name,
         door=context.door.title,
@@ -46,9 +64,7 @@ def force_odds(
     )
 
 
-def feat_odds(table: Table, params: AttemptParams) -> FeatOdds | SecretDoorOdds:
-    """Return the odds of a feat of strength, or only the player's side at a secret strength."""
-    context = _context(table, WayKey.FEAT, params)
+def _feat_odds(table: Table, context: AttemptContext) -> FeatOdds | SecretDoorOdds:
     strength = feats.strength_of(table, context)
     if not knows_strength(table, context.door):
         return SecretDoorOdds(context.actor.name, context.door.title, strength=strength)
@@ -62,16 +78,3 @@ def feat_odds(table: Table, params: AttemptParams) -> FeatOdds | SecretDoorOdds:
         chance=chance,
         gives_way=feats.gives_way(table, context.door, feat),
     )
-
-
-def _context(table: Table, key: WayKey, params: AttemptParams) -> AttemptContext:
-    """Work out who would try which door. The reply is private, so a GM may name any door."""
-    way = WAYS[key]
-    visibility = line_visibility(table, way, params)
-    actor = who_tries(table, params, visibility)
-    door = which_door(table, way, actor, params, visibility)
-    refuse_line_unless_shut(door, way, params)
-    context = context_at(table, way, actor, door, params)
-    if door.name and knows_strength(table, door) and simply_opens(table, door):
-        raise Refusal(f"Nothing holds {escape(door.title)}, so there is no roll. `/open` opens it.")
-    return context

@@ -286,5 +286,5 @@ class CheckingForTraps(Sensing):
 def _refuse_a_second(context: AttemptContext, has_done: str) -> None:
     """Refuse the attempt if the actor has made one already, which `has_done` puts in words."""
     if context.tries.attempts:
-        another = "" if context.pressed else " For another door, add `new`."
+        another = "" if context.door.name else " For another door, add `new`."
         raise Refusal(f"{escape(context.actor.name)} {has_done}.{another}")

@@ -36,8 +36,6 @@ class AttemptContext:
     """The actor's remembered stats, before anything typed for this attempt."""
     stored_spec: DoorSpec
     """The door's description, before anything typed for this attempt."""
-    pressed: bool
-    """Whether a button began the attempt."""
 
     @property
     def visibility(self) -> Visibility:
