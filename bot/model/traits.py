@@ -142,9 +142,6 @@ class Trait(Struct, frozen=True, gc=False):
         return f"{self.name} (default)" if self.default else self.name
 
 
-NamedLevel = Trait
-
-
 def traits_of(sheet: Sheet) -> list[Trait]:
     return [*_without_attacks(sheet), *_attacks(sheet)]
 

@@ -21,7 +21,7 @@ from bot.model.traits import (
     LOCKPICKING,
     REMOVE_TRAPS,
     DoorSkill,
-    NamedLevel,
+    Trait,
     skill_level,
 )
 from bot.model.ways import (
@@ -78,7 +78,7 @@ class SkillWay(Way):
         """Return the old-school chance that a bare number means."""
         return Chance.die(number, 100)
 
-    def level(self, table: Table, context: AttemptContext) -> NamedLevel | None:
+    def level(self, table: Table, context: AttemptContext) -> Trait | None:
         """Return the level to roll against, or None if the actor has none."""
         typed = context.terms.level
         system = system_at(table, context.door)
@@ -87,7 +87,7 @@ class SkillWay(Way):
             return self.skill.named(typed)
         return skill_level(sheet_of(context.actor), self.skill, system)
 
-    def level_at(self, mechanism: str, table: Table, context: AttemptContext) -> NamedLevel:
+    def level_at(self, mechanism: str, table: Table, context: AttemptContext) -> Trait:
         """Return the level to try a lock or trap with. Refuse a second old-school try."""
         skill = self.level(table, context)
         system = system_at(table, context.door)
