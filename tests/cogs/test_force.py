@@ -9,14 +9,15 @@ from tests.reference import cases
 
 CAUSES = {
     "asks for the level relative to DX": "relative to DX",
-    "suggests heavy": "Did you mean `lock:heavy`",
-    "suggests crowbar": "Did you mean `crowbar`",
+    "suggests heavy": "`hevy`",
+    "suggests crowbar": "`crowbr`",
     "two locks": "two values for `lock`",
     "names st": "`st` takes",
     "names the limit": "limit of 0 to 10,000",
     "asks for will": "Add your will",
     "stuck or locked, not both": "not both",
 }
+SUGGESTED = {"suggests heavy": "Heavy lock", "suggests crowbar": "Crowbar"}
 OTHERS = "Pick the lock", "Bash it", "Leave it"
 BOOKS = "Target", "Attempt", "FP spent"
 
@@ -28,7 +29,9 @@ async def test_the_case_table(game, line, expected, arrival):
     entered = Entered.PASTED if arrival == "pasted" else Entered.TYPED
     action = game.type(game.alice, lines.get(arrival, line), entered=entered)
     if expected.startswith("refused: "):
-        await game.refused(action, CAUSES[expected.removeprefix("refused: ")])
+        cause = expected.removeprefix("refused: ")
+        refusal = await game.refused(action, CAUSES[cause])
+        assert cause not in SUGGESTED or SUGGESTED[cause] in refusal.buttons
         return
     card = await action
     assert not card.private

@@ -130,7 +130,7 @@ async def test_a_trait_may_be_called_anything(game):
         ("Ogres (-1 for waking): 1d6-1", ["Roll 1d6-1"]),
         ("6d10!>=8", ["Count 6d10!>=8"]),
         ("Ogres (-1 for waking) - (1d6-1)", ["Roll 1d6-1"]),
-        ("d20 adv hidden lol", ["Roll 2d20kh1, “lol”, hidden", "Roll 2d20kh1, in the open"]),
+        ("d20 adv hidden lol", ["Roll 2d20kh1, hidden", "Roll 2d20kh1, in the open"]),
     ],
 )
 async def test_only_meanings_that_account_for_the_whole_line_are_offered(game, dice, offered):
@@ -182,6 +182,11 @@ async def test_a_number_is_offered_as_a_doors_name_only_if_there_is_such_a_door(
     assert len(meanings(await gm.type("/listen 12"))) == 1
     await gm.type('/door add name:"12 Steps" stuck:yes')
     assert "Door “12”" in meanings(await gm.type("/listen 12"))
+
+
+async def test_words_after_a_key_are_never_offered_as_a_label(game):
+    refusal = await game.refused(game.type(game.alice, "/roll hidden=yes d20+5"), "`d20+5`")
+    assert not meanings(refusal)
 
 
 async def test_dice_in_quotes_keep_their_label(game):

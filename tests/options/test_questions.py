@@ -14,7 +14,7 @@ LAPSED = "Send the line again"
 
 
 async def test_a_tap_runs_the_command_for_the_table_and_works_once(game):
-    asked = await game.refused(game.type(game.alice, "/force st:20 crowbar heavy"), "`bar:heavy`")
+    asked = await game.refused(game.type(game.alice, "/force st:20 crowbar heavy"))
     assert meanings(asked) == ["Heavy lock", "Heavy metalwork", "Heavy bar"]
     card = await game.press(game.alice, asked, "Heavy lock", dice=faces(12))
     assert (card.private, card.numbers("Target", "Attempt")) == (False, (7, 1))
@@ -40,7 +40,7 @@ async def test_after_a_restart_it_says_what_to_do(game):
 
 async def test_a_meaning_that_is_refused_leaves_the_others_open(game):
     asked = await game.type(game.alice, "/roll 3d ambush hidden")
-    await game.refused(game.press(game.alice, asked, "Roll 3d6, “ambush”, hidden"), "/gm claim")
+    await game.refused(game.press(game.alice, asked, "Roll 3d6, hidden"), "/gm claim")
     assert (
         "ambush hidden"
         in (await game.press(game.alice, asked, "Roll 3d6, in the open")).description
@@ -49,7 +49,7 @@ async def test_a_meaning_that_is_refused_leaves_the_others_open(game):
 
 async def test_the_hidden_meaning_stays_hidden(seated):
     asked = await seated.type(seated.gm, "/roll 3d ambush secret")
-    card = await seated.press(seated.gm, asked, "Roll 3d6, “ambush”, hidden")
+    card = await seated.press(seated.gm, asked, "Roll 3d6, hidden")
     assert (card.public, "ambush" in card.text, "Reveal" in card.buttons) == ([], True, True)
 
 
@@ -108,27 +108,21 @@ async def test_a_word_that_may_hide_a_check_takes_one_tap_either_way(seated, lin
     assert (card.private, card.numbers("Target")) == (False, (target,))
 
 
-async def test_a_stray_name_is_offered_only_to_those_who_know_of_it(seated):
+async def test_a_stray_word_is_refused_alike_whether_or_not_a_door_has_that_name(seated):
     game = seated
+    before = await game.refused(game.type(game.alice, "/force st 14 crypt"), "`crypt`", "`door`")
     await game.type(game.gm, "/door add name:Crypt of Kings lock:light")
-    unknown = await game.refused(game.type(game.alice, "/force st 14 crypt"), "not understood")
-    assert (meanings(unknown), "Kings" in unknown.text) == ([], False)
-    await game.type(game.gm, "/door show crypt")
-    asked = await game.refused(game.type(game.alice, "/force st 14 crypt"))
-    assert "Crypt of Kings" in (await game.press(game.alice, asked, "Door “Crypt of Kings”")).title
+    after = await game.refused(game.type(game.alice, "/force st 14 crypt"))
+    assert (after.text, meanings(after)) == (before.text, [])
 
 
-@pytest.mark.parametrize(
-    "line",
-    ["/force st:20 heavy", "/force st:20 lock:hevy", "/force +2 stuck", "/fp 3"],
-)
-async def test_what_a_question_says_can_be_typed(game, line):
+async def test_what_a_question_says_can_be_typed(game):
     player = await typist(game, "weary")
-    command, asked = line.split()[0], await player.type(line)
-    forms = re.findall("`([^`]+)`", asked.message.content.splitlines()[-1])
+    asked = await player.type("/fp 3")
+    forms = re.findall("`([^`]+)`", asked.message.content)
     assert len(forms) == len(meanings(asked)) > 0
     for form in forms:
-        assert not meanings(await player.type(f"{command} {form}"))
+        assert not meanings(await player.type(f"/fp {form}"))
 
 
 async def test_what_no_button_has_room_for_is_listed_and_chosen_by_number(seated):

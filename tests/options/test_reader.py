@@ -39,8 +39,8 @@ def test_readings(values, given):
 @pytest.mark.parametrize(
     ("values", "cause"),
     [
-        ({"st": "20 heavy"}, "`lock:heavy`, `metal:heavy` or `bar:heavy`"),
-        ({"st": "20 lok:heavy"}, "`lock:heavy`"),
+        ({"st": "20 heavy"}, "more than one way"),
+        ({"st": "20 lok:heavy"}, "`lok`"),
         ({"lock": "avg extra effort"}, "`effort` needs a value"),
         ({"st": "20 21"}, "`21`"),
         ({"st": "20 hidden no crowbar"}, "more than one way"),

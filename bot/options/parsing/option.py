@@ -64,6 +64,8 @@ class Option(Generic[T]):
 
     autocompletes = True
     """Whether Discord offers its suggestions. Any stored names settle doubts either way."""
+    runs_on = False
+    """Whether its text starts with a roll, after which an option is as likely as a label."""
 
     def __post_init__(self) -> None:
         self.needed = self.needed or self.required
@@ -198,8 +200,6 @@ class Verbatim(Option[T]):
     is_name = False
     is_prose = False
     """Whether the text is sentences, in which other options' words are to be expected."""
-    quotable = True
-    """Whether the text may be put in quotes to keep it whole."""
     ends_in_key = False
     """Whether the value may end in the option's name, as `needle trap` does."""
     catches = False

@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from bot.errors import Question, Refusal
-from bot.options.parsing.option import Flag, Option, Unlisted, Verbatim, quoted
+from bot.options.parsing.option import Flag, Option, Unlisted, Verbatim
 from bot.options.parsing.values import Unreadable
 from bot.text import MENTION, nearest, quote
 from rules import RulesError
@@ -226,13 +226,6 @@ class Assignment(NamedTuple):
     text: str
     value: Any
     guessed: bool = False
-
-    def __str__(self) -> str:
-        """The assignment as `option:value`, which could be typed to mean only this."""
-        is_quotable = isinstance(self.option, Verbatim) and self.option.quotable
-        if is_quotable and self.guessed and " " in self.text and not quoted(self.text):
-            return f'{self.option.name}:"{self.text}"'
-        return f"{self.option.name}:{self.text}"
 
 
 class Reading(NamedTuple):

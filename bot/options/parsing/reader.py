@@ -34,7 +34,7 @@ from bot.options.parsing.passage import (
     reading_of,
 )
 from bot.options.parsing.text import FreeText, Label, Prose
-from bot.text import either, key, length, tidy
+from bot.text import key, length, tidy
 from rules import RulesError
 from rules.dice.keyboard import plain
 
@@ -144,40 +144,32 @@ class Options:
 
     def answers(self, question: Question) -> dict[str, Self]:
         """The options that each answer to a use case's question gives, by its button's label."""
-        meanings = question.meanings[: limits.MEANINGS]
-        if option := self.declared.get(question.lacking):
-            answers = self._with_each_value(option, meanings)
-        elif question.typed:
-            answers = self._with_each_in_place_of(question.typed, meanings)
+        if question.typed:
+            answers = self._with_each_in_place_of(question.typed, question.meanings)
         else:
-            answers = self._with_each_added(question.meanings)
+            answers = self._with_each_added(question)
         if answers and question.labels:
             return dict(zip(question.labels, answers.values(), strict=True))
         return answers
 
-    def _with_each_value(self, option: Option[Any], texts: Sequence[str]) -> dict[str, Self]:
-        """The answers that give a value to an option that the line left out."""
+    def _with_each_added(self, question: Question) -> dict[str, Self]:
+        """The answers that add values to the line, of those whose keys this command takes."""
         answers = {}
-        for text in texts:
-            label = _option_label(option, text) if isinstance(option, Flag) else text
-            answers[label] = self._copy()
-            answers[label].given[option.name] = option.read_alone(text)
-        return answers
-
-    def _with_each_added(self, meanings: Sequence[str]) -> dict[str, Self]:
-        """The answers that add `key:value` words, of those whose keys this command takes."""
-        answers = {}
-        for meaning in meanings:
-            pairs = (word.partition(":") for word in meaning.split())
-            additions = {name: text for name, _, text in pairs}
+        for meaning in question.meanings:
+            if question.lacking:
+                additions = {question.lacking: meaning}
+            else:
+                pairs = (word.partition(":") for word in meaning.split())
+                additions = {name: text for name, _, text in pairs}
             if not additions.keys() <= self.declared.keys():
                 continue
             answer = self._copy()
             labels = []
             for name, text in additions.items():
-                answer.given[name] = self.declared[name].read_alone(text)
-                labels.append(_option_label(self.declared[name], text))
-            answers[", ".join(labels)] = answer
+                option = self.declared[name]
+                answer.given[name] = option.read_alone(text)
+                labels.append(_capitalised(option.in_words(answer.given[name], text)))
+            answers[meaning if question.lacking else ", ".join(labels)] = answer
         return answers
 
     def _with_each_in_place_of(self, words: str, meanings: Sequence[str]) -> dict[str, Self]:
@@ -200,7 +192,7 @@ class Options:
         before = self.typed[name][: places[name].start()]
         after = self.typed[name][places[name].end() :]
         answers = {}
-        for meaning in meanings:
+        for meaning in meanings[: limits.MEANINGS]:
             answer = self._copy(without=name)
             text = before + meaning + after
             keyed, _, value = meaning.partition(":")
@@ -288,14 +280,11 @@ class Options:
         if not workable:
             raise Refusal(self._objection_to(best))
         rivals = workable[: limits.MEANINGS]
-        meanings = {
-            label: self._copy()._take(rival)
-            for label, rival in zip(_button_labels(rivals), rivals, strict=True)
-        }
-        question = best.doubt or "That can be read in more than one way."
-        if not any(_what_is_rolled(rival) for rival in rivals):  # Those buttons say it all.
-            question += f"\nDid you mean {either(_typed_forms(rivals))}?"
-        raise Unsure(question, meanings)
+        meanings: dict[str, Options] = {}
+        for rival in rivals:
+            label = _button_label(rival, rivals)
+            meanings.setdefault(label, self._copy()._take(rival))  # Of two alike, the likelier.
+        raise Unsure(best.doubt or "That can be read in more than one way.", meanings)
 
     def _objection_to(self, reading: Reading) -> str:
         """Why a button for `reading` would be refused, or "" if it may be offered."""
@@ -373,42 +362,20 @@ def _why_no_value(option: Option[Any], text: str) -> Exception:
     return option.needs_a_value()
 
 
-def _button_labels(rivals: Sequence[Reading]) -> list[str]:
-    """A different label in plain words for each of `rivals`, such as `Heavy lock`.
-
-    A roll's label is left out if there is no room for it, unless only it tells two apart.
-    """
-    wholes = [_in_words(rival, rivals, with_label=True) for rival in rivals]
-    briefs = [_in_words(rival, rivals, with_label=False) for rival in rivals]
-    labels = []
-    for whole, brief in zip(wholes, briefs, strict=True):
-        brief_will_do = brief and briefs.count(brief) == 1
-        labels.append(brief if len(whole) > limits.BUTTON and brief_will_do else whole)
-    if len(set(labels)) < len(labels):
-        labels = _typed_forms(rivals)
-    return [_capitalised(label) or "Neither" for label in labels]
-
-
-def _in_words(reading: Reading, rivals: Sequence[Reading], *, with_label: bool) -> str:
+def _button_label(reading: Reading, rivals: Sequence[Reading]) -> str:
     """What `reading` rolls, then what sets it apart, and last whether it is hidden."""
-    shown = _what_is_rolled(reading) + _distinguishing(reading, rivals)
-    words = {part.option: part.option.in_words(part.value, part.text) for part in shown}
+    rolled = [part for part in reading.assignments if part.option.runs_on]
+    words = {
+        part.option: part.option.in_words(part.value, part.text)
+        for part in rolled + _distinguishing(reading, rivals)
+        if not isinstance(part.option, Label)  # It changes no result, and a button is small.
+    }
     for option in {part.option for rival in rivals for part in rival.assignments}:
-        if isinstance(option, Label) and not with_label:
-            words.pop(option, None)
-        elif isinstance(option, Flag) and option.hides:
+        if isinstance(option, Flag) and option.hides:
             is_hidden = reading.values.get(option.name, option.by_default)
             words.pop(option, None)  # So that it comes last.
             words[option] = option.in_words(is_hidden, "")
-    return ", ".join(words.values())
-
-
-def _what_is_rolled(reading: Reading) -> list[Assignment]:
-    return [
-        part
-        for part in reading.assignments
-        if isinstance(part.option, FreeText) and part.option.runs_on
-    ]
+    return _capitalised(", ".join(words.values())) or "Neither"
 
 
 def _distinguishing(reading: Reading, rivals: Sequence[Reading]) -> list[Assignment]:
@@ -422,28 +389,7 @@ def _distinguishing(reading: Reading, rivals: Sequence[Reading]) -> list[Assignm
     guessed = [part for part in reading.assignments if part.guessed]
     if apart:
         guessed = [part for part in guessed if not isinstance(part.option, FreeText)]
-    shown = (apart + guessed) or reading.assignments
-    one_for_each_option = {part.option: part for part in shown}
-    return list(one_for_each_option.values())
-
-
-def _typed_forms(rivals: Sequence[Reading]) -> list[str]:
-    """What could be typed to mean each of `rivals` alone, such as `lock:heavy`."""
-    forms = []
-    for rival in rivals:
-        shown = _distinguishing(rival, rivals)
-        if len(shown) == 1 and isinstance(shown[0].option, Flag) and shown[0].value:
-            forms.append(shown[0].option.name)
-        else:
-            # Flags come first, so that a long text cannot hide one.
-            shown.sort(key=lambda part: not isinstance(part.option, Flag))
-            forms.append(" ".join(map(str, shown)) or "nothing")
-    return forms
-
-
-def _option_label(option: Option[Any], typed: str) -> str:
-    """A button's label that says both an option and its value, such as `Heavy lock`."""
-    return _capitalised(option.in_words(option.value(typed), typed))
+    return (apart + guessed) or list(reading.assignments)
 
 
 def _capitalised(text: str) -> str:

@@ -78,9 +78,6 @@ class HidingWord(NamedTuple):
 class FreeText(Verbatim[T]):
     """An option whose text may be followed by other options, which it looks for itself."""
 
-    runs_on = False
-    """Whether its text starts with a roll, after which an option is as likely as a label."""
-
     def readings(self, text: str, line: LineContext) -> list[Reading]:
         """The likeliest readings of `text`, as this option's value and any options after it."""
         if quoted(text) or self.is_stored(text, line):
@@ -259,13 +256,12 @@ class StoredName(Named):
 
 
 class Label(FreeText[str]):
-    """An option for what a roll is for, which catches the words that no other option reads."""
+    """An option for what a roll is for."""
 
     most = limits.LABEL
-    catches = True
 
     def __init__(self, description: str) -> None:
-        super().__init__(description, str, says="{}")
+        super().__init__(description, str)
 
     def tail_is_options(self, tail: Tail, line: LineContext) -> bool:  # noqa: ARG002
         return tail.only_flags and not tail.head

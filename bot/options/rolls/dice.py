@@ -6,7 +6,8 @@ from typing import TypeAlias
 
 from bot.errors import Refusal
 from bot.model import limits
-from bot.model.params import Against, SheetDamage
+from bot.model.params import PURPOSE, Against, SheetDamage
+from bot.model.traits import attribute_called
 from bot.options import shared
 from bot.options.parsing.option import Flag, Suggestions, quoted
 from bot.options.parsing.passage import (
@@ -34,7 +35,6 @@ from bot.options.rolls.targets import (
     RollText,
     Target,
     against,
-    success_roll,
     target_in_words,
     target_readings,
 )
@@ -84,6 +84,10 @@ _ANOTHER_ROLL = re.compile(r"[;:&] ?\d*d\d")
 _BETWEEN_ROLLS = "COMMA AND* (?! SIGN | PLUS_OR_MINUS | REPEATS) (?= [^COMMA]* DICE)"
 _NUMBER_OF_THINGS = """
     ^NUMBER (?! $ | MARK | BRACKET | COMMA | SIGN | MODIFIER | OR_LESS | TO | FOR | AT)
+"""
+_BESIDE_3D6 = """
+    COMMA? ((?P<comparison> AT_MOST | LESS_THAN | UNDER | VERSUS) | AT | FOR | WITH | OVER)?
+    (?P<target> .+?) (VERSUS | WITH | OF)?
 """
 _UNCLEAR_COMPARISON = re.compile(
     r"""
@@ -247,12 +251,32 @@ class _RollReader:
         return self._rolled(rolls)
 
     def _success_roll(self, roll: Roll) -> list[Reading]:
-        """Return the readings of a roll such as `3d6 vs 12`, or none if it is no success roll."""
-        success = success_roll(roll, lambda name: self._option.is_own_trait(name, self._line))
-        if success is None:
+        """Return the readings of 3d6 beside a comparison or the user's own trait, or else none."""
+        before, _, after = roll.words.cut("ROLL")
+        # The target follows the dice, unless nothing does.
+        label = before if after else Words()
+        parts = (after or before).parts(_BESIDE_3D6)
+        is_3d6 = re.fullmatch(r"3d6([-+]\d+)?", roll.notation)
+        if not (parts and is_3d6) or suspect_words(label):
             return []
-        check = self._check(success.target, success.label)
-        if success.is_sure:
+        try:
+            target = against(str(parts["target"]))
+        except Refusal:
+            return []
+        comparison = parts["comparison"]
+        name = PURPOSE.split(target.name)[0].partition(" or ")[0]
+        trait = attribute_called(name) or name
+        if not (comparison or self._option.is_own_trait(trait, self._line)):
+            return []
+        if roll.notation != "3d6" or comparison.has("LESS_THAN"):
+            raise Refusal(
+                f"{quote(f'{roll.notation} {roll.label}')} may be a success roll, which is plain "
+                "3d6 at or under a target, as in `3d6 vs 12-2`. If the words are only a label, "
+                f"type {quote(f'{roll.notation} # {roll.label}')}."
+            )
+        check = self._check(f"vs {target.typed}", str(label).strip(" ,:;"))
+        may_be_for_each_die = target.level is not None and target.level <= 6
+        if comparison and not may_be_for_each_die:
             return check
         just_dice = [] if suspect_beside_dice(roll.words) else self._rolled([roll])
         return as_guesses("Is that a success roll?", check, just_dice)

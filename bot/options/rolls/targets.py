@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
-from bot.errors import Refusal
+from bot.errors import Question, Refusal
 from bot.model import limits
 from bot.model.params import PURPOSE, Against, AgainstBest, AgainstChance
 from bot.model.traits import (
@@ -29,21 +29,18 @@ from bot.options.parsing.passage import (
 )
 from bot.options.parsing.text import FreeText, HidingWord, Tail, find_hiding_word
 from bot.options.rolls.spoken import (
-    Roll,
     Spellings,
     in_plain_words,
     respelled,
     with_dice_in_figures,
     without_comment,
 )
-from bot.text import quote, signed
+from bot.text import quote
 from rules.dice.keyboard import plain
 from rules.dice.labels import Words, folded, suspect_words
 from rules.gurps import LOWEST_TARGET
 
 T = TypeVar("T")
-IsOwnTrait: TypeAlias = Callable[[str], bool]
-"""A function that says whether a name is that of a trait on the user's sheet."""
 
 _LEADING_WORDS = r"vs\.?|versus|against|under|my|his|her|their|every(?:one|body)|rolls?|for"
 _SPELLINGS: Spellings = {
@@ -71,10 +68,6 @@ _JOINED_TO_THE_NUMBER = re.compile(r"(?i)(?<= )(?:by|down|up|off|and|or|x)$")  #
 _ONLY_MARKS = re.compile(r"[!-/:-@\[-`{-~]+")  # The $ of $5
 _MOST_CHOICES = 6
 
-_BESIDE_3D6 = """
-    COMMA? ((?P<comparison> AT_MOST | LESS_THAN | UNDER | VERSUS) | AT | FOR | WITH | OVER)?
-    (?P<target> .+?) (VERSUS | WITH | OF)?
-"""
 _SENTENCE = re.compile(
     r" (?=(?:to|for|past|vs\.?|against|with|from|in|on|at) \S|(?:round|turn|room|the|those|all)$)"
 )
@@ -98,7 +91,6 @@ class RollText(FreeText[T]):
     """An option whose text says what is rolled, perhaps in GURPS Game Aid's notation."""
 
     runs_on = True
-    quotable = False
 
     def readings(self, text: str, line: LineContext) -> list[Reading]:
         return super().readings(in_plain_words(text) or text, line)
@@ -225,14 +217,13 @@ def target_readings(option: RollText[Any], text: str, line: LineContext) -> list
         as_a_name = replace(_as_one_name(roll), words=comment, objection=objection)
         return [Reading((Assignment(option, text, as_a_name),))]
     if len(choices) > 1:
-        doubt = _whose_modifier(choices)
-    else:
-        is_own = partial(option.is_own_trait, line=line)
-        doubt = _whether_a_modifier(choices[0]) or _whether_a_level(choices[0], is_own)
+        return readings
+    is_own = partial(option.is_own_trait, line=line)
+    doubt = _whether_a_modifier(choices[0]) or _whether_a_level(choices[0], is_own)
     if doubt is None:
         return readings
     meanings = [_with_comment(meaning, comment) for meaning in doubt.meanings]
-    return as_guesses(doubt.why, *(reading_of(option, meaning) for meaning in meanings))
+    return as_guesses(str(doubt), *(reading_of(option, meaning) for meaning in meanings))
 
 
 def _with_comment(text: str, comment: str) -> str:
@@ -260,52 +251,13 @@ def _why_no_target(words: Words) -> str | None:
 
 
 def target_in_words(target: Against) -> str:
-    if isinstance(target, AgainstBest):
-        choices = (_as_text(replace(choice, words="")) for choice in target.choices)
-        return f"best of {', '.join(choices)}"
-    if isinstance(target, AgainstChance) or target.level is None:
-        trait = PURPOSE.split(target.name)[0]
-        return f"check {_as_text(replace(target, name=trait, words=''))}"
-    return f"3d6 against {_as_text(replace(target, name='', words=''))}"
-
-
-class SuccessRoll(NamedTuple):
-    """A line such as `3d6 vs 12`, as its target and its label."""
-
-    target: str
-    label: str
-    is_sure: bool
-
-
-def success_roll(roll: Roll, is_own: IsOwnTrait) -> SuccessRoll | None:
-    """Return `roll` as a success roll, if it is 3d6 beside a comparison or the user's own trait."""
-    before, _, after = roll.words.cut("ROLL")
-    # The target follows the dice, unless nothing does.
-    label = before if after else Words()
-    parts = (after or before).parts(_BESIDE_3D6)
-    is_3d6 = re.fullmatch(r"3d6([-+]\d+)?", roll.notation)
-    if not (parts and is_3d6) or suspect_words(label):
-        return None
-    try:
-        target = against(str(parts["target"]))
-    except Refusal:
-        return None
-    comparison = parts["comparison"]
-    trait = PURPOSE.split(target.name)[0].partition(" or ")[0]
-    if not (comparison or is_own(attribute_called(trait) or trait)):
-        return None
-    if roll.notation != "3d6" or comparison.has("LESS_THAN"):
-        raise Refusal(
-            f"{quote(f'{roll.notation} {roll.label}')} may be a success roll, which is plain 3d6 "
-            "at or under a target, as in `3d6 vs 12-2`. If the words are only a label, type "
-            f"{quote(f'{roll.notation} # {roll.label}')}."
-        )
-    may_be_for_each_die = target.level is not None and target.level <= 6
-    return SuccessRoll(
-        target=f"vs {target.typed}",
-        label=str(label).strip(" ,:;"),
-        is_sure=bool(comparison) and not may_be_for_each_die,
-    )
+    modifier = f"{target.modifier:+}" if target.modifier else ""
+    if target.level is not None:
+        return f"3d6 against {target.level}{modifier}"
+    what = PURPOSE.split(target.name)[0]
+    if isinstance(target, AgainstChance):
+        what = f"{what} {chance_text(target.chance)}".strip()
+    return f"check {what}{modifier}"
 
 
 def against(text: str) -> Against:
@@ -336,6 +288,12 @@ def _best_of(text: str) -> AgainstBest:
         raise Refusal(f"The limit is the best of {_MOST_CHOICES}.")
     *firsts, last = (_one_target(choice.strip()) for choice in text.split("|"))
     last_modifiers = _modifiers_in(_target_words(last.typed).parts(_TARGET)["modifiers"])
+    is_the_only_one = len(last_modifiers) == 1 and not any(first.modifier for first in firsts)
+    if is_the_only_one and re.search(r" [-+]\d", last.typed):
+        raise Refusal(
+            f"The modifier in {quote(text)} may be for each of them, or only for the last. "
+            "Join it to each that it is for, as in `Climbing+2|DX+2`."
+        )
     shared = sum(last_modifiers[1:])
     choices = (*firsts, replace(last, modifier=last.modifier - shared))
     words = " ".join(choice.words for choice in choices).strip()
@@ -386,25 +344,7 @@ def _suspect_in_target(target: Against) -> str:
     return suspect_words(Words.read(target.name)) or suspect_words(Words.read(target.words))
 
 
-def _as_text(target: Against) -> str:
-    """Return text that reads back as `target`, and leaves nothing in doubt."""
-    number = chance_text(target.chance) if isinstance(target, AgainstChance) else target.level
-    text = target.name if number is None else f"{target.name} {number}".strip()
-    if target.modifier <= -10 and number is None:  # Not to be taken for Broadsword-14.
-        text += " "
-    if target.modifier:
-        text += f"{target.modifier:+}"
-    return f"{text} # {target.words}" if target.words else text
-
-
-class Doubt(NamedTuple):
-    """Why a line is asked about, and what could be typed for each of its meanings."""
-
-    why: str
-    meanings: list[str]
-
-
-def _whether_a_modifier(target: Against) -> Doubt | None:
+def _whether_a_modifier(target: Against) -> Question | None:
     """Ask about a minus that may be a dash before a measure or a count: `Stealth 14 - 5 feet`."""
     head, dash, words = _target_words(target.typed).cut("(?<=.) DASH NUMBER (?!DASH NUMBER)")
     is_the_last_modifier = str(words).lstrip(",: ") == target.words
@@ -415,10 +355,11 @@ def _whether_a_modifier(target: Against) -> Doubt | None:
     if not (is_a_measure or is_a_count):
         return None
     as_a_label = f"{head} # {dash[1:] + words}"
-    return Doubt(f"Is {quote(str(dash + words))} a modifier?", [as_a_label, target.typed])
+    why = f"Is {quote(str(dash + words))} a modifier?"
+    return Question(why, target.typed, [as_a_label, target.typed])
 
 
-def _whether_a_level(target: Against, is_own: IsOwnTrait) -> Doubt | None:
+def _whether_a_level(target: Against, is_own: Callable[[str], bool]) -> Question | None:
     """Ask about a number that may count things: `Stealth past 3 guards`, `dodge 12 arrows`."""
     if target.level is None or not target.name:
         return None
@@ -436,18 +377,4 @@ def _whether_a_level(target: Against, is_own: IsOwnTrait) -> Doubt | None:
         meanings.insert(0, f"{trait} # {label}")
     elif not is_a_sentence and target.level >= _LEAST_USUAL_LEVEL:
         return None
-    return Doubt(f"Is {target.level} the number to roll against?", meanings)
-
-
-def _whose_modifier(choices: list[Against]) -> Doubt | None:
-    """Ask whether the only modifier in `A|B +2` is for B, or for both."""
-    *firsts, last = choices
-    has_one_modifier = last.modifier and len(_modifiers_in(Words.read(last.typed))) == 1
-    stands_apart = re.search(r" [-+]\d", last.typed)
-    if not (has_one_modifier and stands_apart) or any(choice.modifier for choice in firsts):
-        return None
-    for_each = [replace(choice, modifier=last.modifier) for choice in choices]
-    return Doubt(
-        f"Is {signed(last.modifier)} for each of them, or only for {quote(last.name)}?",
-        ["|".join(map(_as_text, meaning)) for meaning in (for_each, choices)],
-    )
+    return Question(f"Is {target.level} the number to roll against?", target.typed, meanings)
