@@ -7,7 +7,6 @@ import io
 import logging
 import re
 import signal
-import socket
 import ssl
 import sys
 from collections.abc import Sequence
@@ -23,8 +22,8 @@ from bot.client import Crowbar
 from bot.dispatch.dispatcher import Dispatcher
 from bot.dispatch.throttling import RATE_LIMIT
 from bot.errors import SetupError
-from bot.host.config import Config, ask_for_token, no_token_error
-from bot.host.erasing import erase_channel, erase_user
+from bot.host.config import NO_TOKEN, Config, ask_for_token
+from bot.host.erasing import erase
 from bot.store import Database, StorageError, upkeep
 
 log = logging.getLogger(__name__)
@@ -76,9 +75,7 @@ def _why_unreachable(error: Exception) -> str:
             f"This machine does not trust the certificate it got for Discord ({reason}): check its "
             "date, its root certificates, and any proxy or antivirus that inspects HTTPS."
         )
-    if isinstance(getattr(error, "os_error", None), socket.gaierror):
-        return "Cannot reach Discord, as its name was not found: check the network and its DNS."
-    return "Cannot reach Discord: check this machine's network connection."
+    return "Cannot reach Discord: check this machine's network connection and DNS."
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -132,10 +129,9 @@ def _run_command(arguments: argparse.Namespace) -> None:
         case "erase" if arguments.remnants:
             upkeep.erase_remnants(Config.load().database)
             print("Rewrote the database, without any remnant of what was deleted.")
-        case "erase" if arguments.user:
-            erase_user(Config.load().database, arguments.user, confirmed=arguments.yes)
         case "erase":
-            erase_channel(Config.load().database, arguments.channel, confirmed=arguments.yes)
+            path = Config.load().database
+            erase(path, arguments.user, arguments.channel, confirmed=arguments.yes)
         case _:
             _run_bot(Config.load())
 
@@ -155,7 +151,7 @@ def _print_check(config: Config) -> None:
     servers = f"server {config.guild_id}" if config.guild_id else "every server"
     print(f"Commands: for {servers}")
     if not config.token:
-        raise no_token_error()
+        raise SetupError(NO_TOKEN)
     print("Token: set (not tried, since this check does not connect)")
 
 
@@ -163,7 +159,7 @@ def _run_bot(config: Config) -> None:
     """Run the bot until it is stopped, first asking for a token if there is none."""
     if not config.token:
         if not (sys.stdin and sys.stdin.isatty()):
-            raise no_token_error()
+            raise SetupError(NO_TOKEN)
         config = replace(config, token=ask_for_token())
     logging.basicConfig(level=config.log_level, format="%(asctime)s %(levelname)s %(message)s")
     # At DEBUG discord.py logs whole payloads, with secrets and tokens in them.

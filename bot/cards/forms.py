@@ -72,28 +72,18 @@ class Menu(FormInput):
     nothing: str | None = None
     """The text that is shown while nothing is chosen."""
 
-    def control(self) -> ui.Item[Any]:
+    def control(self) -> ui.Select[Any]:
+        options = [
+            discord.SelectOption(label=label, value=value, default=value == self.answer)
+            for value, label in self.choices.items()
+        ]
         return ui.Select(
             custom_id=self.name,
             placeholder=self.nothing,
             required=self.required,
             min_values=1 if self.required else 0,
-            options=self._options(discord.SelectOption),
+            options=options,
         )
-
-    def _options(self, kind: type[Any]) -> list[Any]:
-        return [
-            kind(label=label, value=value, default=value == self.answer)
-            for value, label in self.choices.items()
-        ]
-
-
-class Radios(Menu):
-    """An input that is a group of radio buttons."""
-
-    def control(self) -> ui.Item[Any]:
-        options = self._options(discord.RadioGroupOption)
-        return ui.RadioGroup(custom_id=self.name, required=self.required, options=options)
 
 
 @dataclass(frozen=True, slots=True)

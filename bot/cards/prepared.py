@@ -17,7 +17,7 @@ from bot.cards.card import (
     in_menus,
     in_rows,
 )
-from bot.cards.forms import Checkbox, Form, FormInput, Menu, Radios, TextArea, TextBox
+from bot.cards.forms import Checkbox, Form, FormInput, Menu, TextArea, TextBox
 from bot.cards.words import sentence
 from bot.model.doors import NEW_DOORS, Door, DoorState, describe_for
 from bot.model.plans import door_cells
@@ -222,7 +222,7 @@ def new_door(system: System) -> Form:
 def _made_of(system: System) -> Iterator[FormInput]:
     """Yield the inputs that ask what holds a door shut, in the terms of `system`."""
     if system is System.PERCENTILE:
-        yield Radios("kind", "What is in the way?", _KINDS, required=True, answer="plain")
+        yield Menu("kind", "What is in the way?", _KINDS, required=True, answer="plain")
         return
     for name, label, penalties, hint in _PARTS:
         grades = {

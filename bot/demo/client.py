@@ -15,13 +15,12 @@ Parameters: TypeAlias = Mapping[str, Parameter]
 """A command's options as Discord knows them, in order and by name."""
 Value: TypeAlias = str | bool | list[str]
 """What an input of a form holds: text, a tick, or the values that were chosen."""
-Kind: TypeAlias = Literal["line", "paragraph", "checkbox", "radios", "menu"]
+Kind: TypeAlias = Literal["line", "paragraph", "checkbox", "menu"]
 
 _OPTION_NAME = re.compile(r"(?<!\S)(\w+):")
 _KINDS: dict[ComponentType, Kind] = {
     ComponentType.text_input: "line",
     ComponentType.checkbox: "checkbox",
-    ComponentType.radio_group: "radios",
     ComponentType.string_select: "menu",
 }
 _TICKS = dict.fromkeys(("yes", "y", "true"), True) | dict.fromkeys(("no", "n", "false", ""), False)
@@ -141,7 +140,7 @@ def _advice(line: str, commands: Collection[str]) -> str:
 
 @dataclass(frozen=True, slots=True)
 class ModalChoice:
-    """One choice of a menu, or of a group of radio buttons."""
+    """One choice of a menu."""
 
     value: str
     label: str
@@ -149,7 +148,7 @@ class ModalChoice:
 
 @dataclass(frozen=True, slots=True)
 class ModalInput:
-    """One input of a form: a text box, a checkbox, or a set of choices."""
+    """One input of a form: a text box, a checkbox, or a menu."""
 
     name: str
     kind: Kind
@@ -212,14 +211,10 @@ class Modal:
         """Return the values to submit. An input that is not answered keeps its default."""
         if unknown := answers.keys() - self.inputs.keys():
             raise Mistyped(f"The form has no {min(unknown)}. It has: {', '.join(self.inputs)}.")
-        values = {}
-        for name, field in self.inputs.items():
-            value = field.read(answers.get(name, field.default))
-            if field.kind != "radios":
-                values[name] = value
-            elif isinstance(value, list) and value:
-                values[name] = value[0]
-        return values
+        return {
+            name: field.read(answers.get(name, field.default))
+            for name, field in self.inputs.items()
+        }
 
 
 def _read_row(row: Mapping[str, Any]) -> ModalInput:

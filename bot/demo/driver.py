@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -22,7 +22,6 @@ TABLE = "dungeon"
 GM_ONLY = "gm-only"
 DM = "dm"
 
-_POLL_SECONDS = 0.25
 _SPEAKER = re.compile(r"(\w+)> *(.*)", re.DOTALL)
 
 
@@ -92,8 +91,7 @@ class Driver:
         self.turns = 0
         """How many actions have been taken."""
         self.last_actor: str | None = None
-        self._one_at_a_time = asyncio.Lock()
-        self._acted = asyncio.Event()
+        self._one_at_a_time = asyncio.Condition()
         self._began = 0
         """An id from the start of the present action. Any lower is of an earlier message."""
 
@@ -196,22 +194,10 @@ class Driver:
                 choices = await viewer.person.autocomplete(viewer.channel, command, option, typed)
         return [choice["value"] for choice in choices]
 
-    async def changes(self) -> AsyncIterator[None]:
-        """Yield at once, then after each action, and when the bot calls Discord between them."""
-        seen = None
-        while True:
-            now = self.turns, self._latest_call()
-            if now != seen and not self._one_at_a_time.locked():
-                seen = now
-                yield
-            else:
-                with suppress(TimeoutError):  # simcord has no event for an edit of a private card.
-                    await asyncio.wait_for(self._acted.wait(), _POLL_SECONDS)
-
-    def _latest_call(self) -> int | None:
-        """Identify the bot's latest call to Discord that was not the first reply to an action."""
-        calls = reversed(self.table.env.http_requests)
-        return next((id(call) for call in calls if not call.path.endswith("/callback")), None)
+    async def wait_for_an_action(self, after: int) -> None:
+        """Return once over `after` actions have been taken, and the bot has finished with them."""
+        async with self._one_at_a_time:
+            await self._one_at_a_time.wait_for(lambda: self.turns > after)
 
     @asynccontextmanager
     async def _turn(self, viewer: Viewer) -> AsyncIterator[None]:
@@ -227,8 +213,7 @@ class Driver:
             finally:
                 self.turns += 1
                 self.last_actor = viewer.person.name.lower()
-                self._acted.set()
-                self._acted.clear()
+                self._one_at_a_time.notify_all()
 
     def _attribute(self, result: simcord.InteractionResult, attribution: Attribution) -> None:
         """Record what brought a reply, unless the action only edited an earlier message."""

@@ -180,13 +180,16 @@ class _Site:
         return _json({"suggestions": await suggest(self._driver, viewer, typed.line)})
 
     async def _news(self, request: web.Request) -> web.WebSocketResponse:
-        """Send a snapshot over a WebSocket: at once, and again after each change."""
+        """Send a snapshot over a WebSocket: at once, and again after each action."""
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
 
         async def send_snapshots() -> None:
+            shown = -1
             with suppress(ConnectionError):
-                async for _ in self._driver.changes():
+                while True:
+                    await self._driver.wait_for_an_action(after=shown)
+                    shown = self._driver.turns
                     # A menu's labels may be of a subclass of str, which msgspec does not take.
                     news = msgspec.json.encode(snapshot(self._driver), enc_hook=str)
                     await socket.send_str(news.decode())

@@ -11,7 +11,6 @@ from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime
 from itertools import chain
 from random import Random, SystemRandom
-from typing import NamedTuple, Self
 
 import discord
 from rich.columns import Columns
@@ -34,7 +33,6 @@ from bot.demo.driver import (
 )
 from bot.demo.server import serve
 from bot.demo.table import EXAMPLE
-from bot.text import clip
 
 _WELCOME = """\
 Crowbar on a simulated Discord. Nothing is sent anywhere, and nothing is kept.
@@ -71,28 +69,6 @@ async def play(*, web: bool, port: int | None, seed: int | None) -> None:
         await Terminal(driver).play(page)
 
 
-class _Drawn(NamedTuple):
-    """A message as it was printed, kept to tell when it changes."""
-
-    name: str
-    """Its title or first line."""
-    text: object
-    labels: list[str]
-
-    @classmethod
-    def of(cls, message: discord.Message) -> Self:
-        heading: str | None = message.content
-        if message.embeds:
-            heading = message.embeds[0].title or message.embeds[0].description
-        first_line, _, _ = discord.utils.remove_markdown(heading or "a card").partition("\n")
-        embeds = [embed.to_dict() for embed in message.embeds]
-        return cls(
-            name=clip(first_line, 60),
-            text=(message.content, embeds, message.attachments),
-            labels=[control.label for control in controls(message)],
-        )
-
-
 class Terminal:
     """The prompt, which plays typed lines as one person at a time and prints what they see."""
 
@@ -100,7 +76,7 @@ class Terminal:
         self._driver = driver
         self._console = Console(markup=False, highlight=False, emoji=False)
         self._person = driver.table.alice
-        self._drawn = defaultdict[int, dict[int, _Drawn]](dict)
+        self._drawn = defaultdict[int, dict[int, object]](dict)
         """What each person was last shown of each message, by their id and then its."""
         self._numbers: dict[tuple[int, str, int], int] = {}
         """By message, label and place among like labels, so that a number outlasts an edit."""
@@ -166,24 +142,19 @@ class Terminal:
             raise Mistyped("That one is required, so the form was not sent.")
         return field.default
 
-    def _changes(self) -> list[RenderableType]:
-        """Look as the current person, and render what was deleted, posted or edited since last."""
-        before = self._drawn[self._person.id]
-        now = self._drawn[self._person.id] = {}
-        changes: list[RenderableType] = []
+    def _changes(self) -> list[Panel]:
+        """Look as the current person, and render what was posted or edited since they last did."""
+        drawn = self._drawn[self._person.id]
+        changes = []
         for viewer in self._driver.viewers(self._person).values():
             for message in viewer.messages():
                 numbers = self._number_controls(viewer, message)
-                old = before.get(message.id)
-                new = now[message.id] = _Drawn.of(message)
-                if old == new:
-                    continue
-                if old and old.text == new.text and not numbers:
-                    changes.append(Text(f"The buttons have gone from “{old.name}”.", "dim"))
-                else:
+                embeds = [embed.to_dict() for embed in message.embeds]
+                looks = (message.content, embeds, message.attachments, list(numbers.values()))
+                if drawn.get(message.id) != looks:
+                    drawn[message.id] = looks
                     changes.append(_box(viewer, message, numbers, self._driver.names()))
-        deleted = [old.name for message_id, old in before.items() if message_id not in now]
-        return [*(Text(f"Crowbar deleted “{name}”.", "dim") for name in deleted), *changes]
+        return changes
 
     def _number_controls(self, viewer: Viewer, message: discord.Message) -> dict[Control, int]:
         """Give each of a message's buttons and menu choices the number that presses it."""

@@ -23,8 +23,10 @@ _SETTINGS = ("DISCORD_TOKEN", "CROWBAR_DATABASE", "CROWBAR_GUILD_ID", "CROWBAR_L
 _WRAPPING = " \"'“”‘’"
 # In quotes, dotenv reads the \t of a Windows path as a tab, and the \\ of a share as one backslash.
 _MANGLED_PATH = re.compile(r"[\0-\x1f]|^\\(?!\\)")
-_CTRL_V = "\x16"
-_TOKEN_PROMPTS = 3
+NO_TOKEN = (
+    "No token: set DISCORD_TOKEN in the environment or in .env, "
+    "or try `crowbar demo`, which needs none."
+)
 _HOW_TO_GET_A_TOKEN = """\
 Crowbar needs a Discord bot token. (To try it without one, run: crowbar demo)
 
@@ -63,8 +65,6 @@ class Config:
 def _token(text: str) -> str:
     """Strip what is often pasted along with a token, and refuse what cannot be one."""
     token = text.strip().strip(_WRAPPING).removeprefix("Bot ")
-    if _CTRL_V in token:
-        raise SetupError("Ctrl+V does not paste in this window: right-click to paste instead.")
     if not re.fullmatch(r"[!-~]*", token):
         raise SetupError(
             "DISCORD_TOKEN has spaces or stray characters in it: copy the token again."
@@ -148,22 +148,13 @@ def _refuse_bad_lines(text: str) -> None:
             )
 
 
-def no_token_error() -> SetupError:
-    """Return the error for a missing token, which names a misnamed `.env` if there is one."""
-    # Notepad and TextEdit add an extension, and then the desktop hides it.
-    for name in (".env.txt", ".env.rtf", "env.txt"):
-        if Path(name).is_file():
-            return SetupError(f"No token: {name} must be plain text, and named exactly .env.")
-    return SetupError(
-        "No token: set DISCORD_TOKEN in the environment or in .env, "
-        "or try `crowbar demo`, which needs none."
-    )
-
-
 def ask_for_token() -> str:
     """Explain how to get a token, ask for it, save it in `.env` and return it."""
     print(_HOW_TO_GET_A_TOKEN)
-    token = _prompt_for_token()
+    try:
+        token = _token(getpass("Token: "))
+    except EOFError:
+        token = ""
     if not token:
         raise SetupError("No token was given, so nothing was saved.")
     try:
@@ -174,18 +165,6 @@ def ask_for_token() -> str:
         ) from None
     print(f"Saved in {_ENV_FILE.absolute()}. Starting; open the invite link below.")
     return token
-
-
-def _prompt_for_token() -> str:
-    """Prompt for the token, a few times if it is garbled, since Discord shows it only once."""
-    for _ in range(_TOKEN_PROMPTS):
-        try:
-            return _token(getpass("Token: "))
-        except SetupError as error:
-            print(error)
-        except EOFError:
-            break
-    return ""
 
 
 def _save_token(token: str) -> None:

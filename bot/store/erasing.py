@@ -148,14 +148,11 @@ class Erasing(Repository):
         """Stop a thread from taking its GMs and settings from its channel."""
         self._sql("UPDATE tables SET parent_id = NULL WHERE id = ?", (thread_id,))
 
-    def delete_some(self, table: str, table_id: int) -> int:
-        """Delete a batch of one game's rows from the SQL `table`, and return how many."""
-        some = f"SELECT id FROM {table} WHERE table_id = ? LIMIT {_BATCH}"
-        return self._sql(f"DELETE FROM {table} WHERE id IN ({some})", (table_id,)).rowcount
-
     def delete_all(self, table_id: int, *tables: str) -> Iterator[None]:
+        """Delete one game's rows from each of the SQL `tables`."""
         for table in tables:
-            while self.delete_some(table, table_id):
+            some = f"SELECT id FROM {table} WHERE table_id = ? LIMIT {_BATCH}"
+            while self._sql(f"DELETE FROM {table} WHERE id IN ({some})", (table_id,)).rowcount:
                 yield
 
     def delete_tries(self, table_id: int) -> Iterator[None]:

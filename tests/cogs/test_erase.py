@@ -43,11 +43,7 @@ async def test_a_user(seated, erase):
     await play(game, alice, "/character set name:Vryce st:20", "/force lock:heavy", "/roll 3d")
     status, said = await erase("--user", alice.id, "--yes")
     assert status == 0
-    assert said.splitlines() == [
-        "Deleted 1 saved character.",
-        "Took the user's names and id out of 2 log entries.",
-        "Took the user out of 1 table that others use.",
-    ]
+    assert said == "Erased what that id had at 1 table, and 1 saved character.\n"
     assert traces(game, alice, "Alice", "Vryce") == []
     assert "Someone" in (await game.type(game.gm, "/log")).text
     assert await erase("--user", alice.id, "--yes") == (0, "Nothing is stored under that id.\n")
@@ -61,7 +57,7 @@ async def test_a_channel_goes_with_its_threads_and_no_more(seated, erase):
         await play(game, game.alice, "/force lock:heavy", at=at)
     await play(game, game.bob, "/roll 3d", at=other)
     status, said = await erase("--channel", game.channel.id, typed="erase\n")
-    assert (status, "Deleted 1 GM seat, 2 tables and 2 log entries." in said) == (0, True)
+    assert (status, "at 2 tables, and 0 saved characters." in said) == (0, True)
     assert tables(game) == {other.id}
     assert traces(game, game.channel, "Oubliette") == []
     assert "Vryce" in (await game.type(game.alice, "/character show")).text

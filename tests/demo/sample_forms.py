@@ -26,17 +26,6 @@ class EveryBlank(ui.Modal, title="Every blank"):
         ),
     )
     metal = ui.Label(text="Metal", component=ui.Checkbox(custom_id="metal"))
-    mood = ui.Label(
-        text="Mood",
-        component=ui.RadioGroup(
-            custom_id="mood",
-            required=False,
-            options=[
-                discord.RadioGroupOption(label="Calm", value="calm"),
-                discord.RadioGroupOption(label="Angry", value="angry"),
-            ],
-        ),
-    )
 
 
 async def add_forms(table):

@@ -95,12 +95,10 @@ def test_playing_from_a_pipe(tmp_path):
 
 async def test_the_terminal_asks_for_each_kind_of_blank(game, monkeypatch, capsys):
     submitted = await add_forms(game.table)
-    blanks = ["/blanks", "Crypt", "-", "huge", "heavy", "y", "angry"]
+    blanks = ["/blanks", "Crypt", "-", "huge", "heavy", "y"]
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([*blanks, "/blanks", ""])))
     await Terminal(Driver(game.table)).play(None)
-    assert submitted == [
-        {"name": "Crypt", "note": "", "lock": ["heavy"], "metal": True, "mood": "angry"}
-    ]
+    assert submitted == [{"name": "Crypt", "note": "", "lock": ["heavy"], "metal": True}]
     screen = capsys.readouterr().out
     for said in ("What players call it", "must be one of", "Enter keeps Light", "was not sent"):
         assert said in screen
@@ -140,7 +138,7 @@ def test_a_command_cut_short_is_finished_only_if_one_fits():
     assert {line: finish_command(line, commands) for line in meant} == meant
 
 
-async def test_the_terminal_shows_edits_alerts_menus_and_deletions(game, monkeypatch, capsys):
+async def test_the_terminal_shows_edits_alerts_and_menus(game, monkeypatch, capsys):
     await add_live_cards(game.table)
     steps = {
         "GM> /watch": ["Heard 0", "Ways out", "[1] North arch", "[2] South stair"],
@@ -150,7 +148,7 @@ async def test_the_terminal_shows_edits_alerts_menus_and_deletions(game, monkeyp
         "as gm": ["Heard 2", "2 knocks", "Something wakes"],
         "2": ["Went s"],
         "north": ["Went n"],
-        "[Drop]": ["deleted “Went n”", "buttons have gone from “Tally”", "Silence falls"],
+        "[Drop]": ["2 knocks", "Silence falls"],
         "3  ": ["That button is gone"],
         "/sta": ["Only GM can see this"],
     }

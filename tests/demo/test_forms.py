@@ -3,7 +3,7 @@ import pytest
 from bot.demo.client import Mistyped
 from tests.demo.sample_forms import add_forms
 
-UNTOUCHED = {"name": "Crypt", "note": "Ghouls", "lock": ["light"], "metal": False, "mood": None}
+UNTOUCHED = {"name": "Crypt", "note": "Ghouls", "lock": ["light"], "metal": False}
 
 
 async def test_words_fill_every_kind_of_blank_and_the_rest_keep_their_defaults(game):
@@ -13,7 +13,7 @@ async def test_words_fill_every_kind_of_blank_and_the_rest_keep_their_defaults(g
         ({"lock": "heavy", "metal": "yes"}, {"lock": ["heavy"], "metal": True}),
         ({"lock": "Heavy, with bands"}, {"lock": ["heavy"]}),
         ({"lock": "", "note": "", "metal": False}, {"lock": [], "note": ""}),
-        ({"mood": "ang"}, {"mood": "angry"}),
+        ({"lock": "hea"}, {"lock": ["heavy"]}),
     ]:
         await game.submit(game.gm, await game.type(game.gm, "/blanks"), name="Crypt", **answers)
         assert submitted.pop() == UNTOUCHED | changed

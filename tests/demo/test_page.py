@@ -232,7 +232,7 @@ async def test_markdown_suggestions_forms_pasted_steps_and_dms(game, address):
         await keys.press("Tab")
         await keys.press("Enter")
         await expect(page.get_by_role("dialog")).to_contain_text("What players call it")
-        for key in ("C", "Tab", "Tab", "ArrowDown", "Tab", "Space", "Tab", "ArrowDown", "Enter"):
+        for key in ("C", "Tab", "Tab", "ArrowDown", "Tab", "Space", "Enter"):
             await keys.press(key)
         await you.sees("alice", "Every blank")
 
@@ -241,9 +241,7 @@ async def test_markdown_suggestions_forms_pasted_steps_and_dms(game, address):
         await expect(page.get_by_label("Type as Bob")).to_have_value("/froce")
         await you.press(page.locator("#gm"), "DMs")
         await you.sees("gm", "777")
-    assert submitted == [
-        {"name": "C", "note": "Ghouls", "lock": ["heavy"], "metal": True, "mood": "angry"}
-    ]
+    assert submitted == [{"name": "C", "note": "Ghouls", "lock": ["heavy"], "metal": True}]
 
 
 async def test_a_live_card_stands_beside_a_private_one_that_follows_it(game, address):

@@ -10,7 +10,6 @@ from yarl import URL
 from bot.demo.driver import TABLE
 from bot.demo.server import FOR_PLAYERS, FOR_THE_GM, serve, suggest
 from bot.errors import SetupError
-from tests.demo.live_cards import add_live_cards
 from tests.game import HEAVY
 from tests.sheets.samples import sheet
 
@@ -168,14 +167,11 @@ async def test_the_exported_log_has_the_real_time(client):
     assert before <= datetime.fromisoformat(last_row.split(",")[0]) <= datetime.now(UTC)
 
 
-async def test_an_edit_between_actions_reaches_the_page(game, client):
-    watching = await add_live_cards(game.table)
-    await typed(client, "GM> /watch")
+async def test_the_news_of_a_hidden_roll_has_the_panel_as_it_is_after_it(client):
+    await typed(client, "GM> /gm panel")
     async with asyncio.timeout(60), client.ws_connect("/news") as news:
         await news.receive_json()
-        with game.env.time_context():
-            await watching[0].edit_original_response(content="Much later")
+        await typed(client, "/roll 2d1+775 hidden")
         people = (await news.receive_json())["people"]
-    panel = people["gm"]["places"][TABLE][-1]
-    assert (panel["content"], panel["edited"], panel["private"]) == ("Much later", True, True)
-    assert "Much later" not in str([people["alice"], people["bob"]])
+    (panel,) = (each for each in people["gm"]["places"][TABLE] if "777" in str(each["embeds"]))
+    assert (panel["edited"], panel["private"]) == (True, True)

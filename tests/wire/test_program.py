@@ -97,8 +97,6 @@ async def test_a_first_run_asks_for_the_token_and_keeps_it_private(discord, tmp_
     os.close(theirs)
     try:
         await prompted(ours)
-        os.write(ours, b"\x16\x16\n")  # A terminal passes on one Ctrl+V for two.
-        assert b"right-click to paste instead" in await prompted(ours)
         os.write(ours, f"{TOKEN}\n".encode())
         await until(lambda: discord.logins)
         assert TOKEN.encode() not in os.read(ours, 4096)
@@ -144,11 +142,6 @@ async def test_a_path_that_the_console_cannot_spell_is_still_printed(discord, tm
         discord.port, tmp_path, "check", CROWBAR_DATABASE="двери.db", PYTHONIOENCODING="cp1252"
     )
     assert (done.returncode, "not made yet" in done.stdout) == (0, True)
-
-
-async def test_a_settings_file_that_an_editor_renamed_is_pointed_out(discord, tmp_path):
-    (tmp_path / ".env.txt").write_text(f"DISCORD_TOKEN={TOKEN}")
-    assert ".env.txt must be" in complaint(await run(discord.port, tmp_path, DISCORD_TOKEN=""))
 
 
 @pytest.mark.skipif(not shutil.which("openssl") or sys.platform != "linux", reason="needs OpenSSL")

@@ -52,13 +52,9 @@ function input(field) {
     const properties = { name, placeholder, required, maxLength: most, value: field.default };
     return labelled(el(kind === "line" ? "input" : "textarea", { ...properties, autocomplete: "off" }));
   }
-  if (kind === "menu") {
-    const entry = (each) => el("option", { value: each.value, selected: chosen(each) }, each.label);
-    const none = el("option", { value: "" }, placeholder || "Make a selection");
-    return labelled(el("select", { name, required }, none, choices.map(entry)));
-  }
-  const radio = (each) => option({ type: "radio", name, value: each.value, checked: chosen(each) }, each.label);
-  return el("fieldset.input", {}, el("legend", {}, el("b", {}, title)), hint, choices.map(radio));
+  const entry = (each) => el("option", { value: each.value, selected: chosen(each) }, each.label);
+  const none = el("option", { value: "" }, placeholder || "Make a selection");
+  return labelled(el("select", { name, required }, none, choices.map(entry)));
 }
 
 function option(box, label, description) {

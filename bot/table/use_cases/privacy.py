@@ -81,19 +81,16 @@ def erase_channel(store: Store, channel_id: int, erased: Erased) -> Steps:
     """Erase a channel's table and its threads'. Saved characters are their players', and stay."""
     for table_id in (*store.tables.threads(channel_id), channel_id):
         if store.tables.get(table_id):
-            yield from erase_table(store, table_id, erased)
+            yield from erase_table(store, table_id)
+            erased.tables += 1
 
 
-def erase_table(store: Store, table_id: int, erased: Erased) -> Steps:
+def erase_table(store: Store, table_id: int) -> Steps:
     """Erase one table. The seats go last, so that a half-erased table is no easier to claim."""
-    while deleted := store.erasing.delete_some("ledger", table_id):
-        erased.entries += deleted
-        yield
+    yield from store.erasing.delete_all(table_id, "ledger")
     yield from store.erasing.delete_tries(table_id)
     yield from store.erasing.delete_all(table_id, "discoveries", "searched_rooms")
     yield from store.erasing.delete_all(table_id, "doors", "features", "rooms", "actors")
-    erased.seats += len(store.tables.seats(table_id))
-    erased.tables += 1
     store.tables.erase(table_id)
     yield
 
@@ -119,7 +116,8 @@ def forget(store: Store, user_id: int, erased: Erased) -> Steps:
             store.forgetting.note(user_id, table_id)
         yield
     for table_id in store.forgetting.tables(user_id):
-        yield from _forget_at(store, table_id, user_id, erased)
+        yield from _forget_at(store, table_id, user_id)
+        erased.tables += 1
     for deleted in store.erasing.delete_characters(user_id):
         erased.characters += deleted
         yield
@@ -129,7 +127,7 @@ def forget(store: Store, user_id: int, erased: Erased) -> Steps:
     store.forgetting.done(user_id)
 
 
-def _forget_at(store: Store, table_id: int, user_id: int, erased: Erased) -> Steps:
+def _forget_at(store: Store, table_id: int, user_id: int) -> Steps:
     """Erase a table that is only this user's, or else take their names and id out of it."""
     # A party check or a told find keeps a name with no id, so whose it is has to be learnt.
     names_used: set[tuple[int, str]] = set()
@@ -139,7 +137,7 @@ def _forget_at(store: Store, table_id: int, user_id: int, erased: Erased) -> Ste
         authors.add(entry.user_id)
         yield
     if authors <= {user_id, NOBODY} and _nobody_elses(store, table_id, user_id):
-        yield from erase_table(store, table_id, erased)
+        yield from erase_table(store, table_id)
         return
 
     names_used.update(store.erasing.names_at(table_id))
@@ -155,13 +153,10 @@ def _forget_at(store: Store, table_id: int, user_id: int, erased: Erased) -> Ste
         redacted = redactor.redacted(entry)
         if redacted != entry:
             store.erasing.rewrite(redacted)
-            erased.reworded += 1
         yield
     yield from store.erasing.remove_from(table_id, user_id)
-    erased.places += 1
-    state = store.tables.get(table_id)
-    if state and _unseat(store, state, user_id):
-        erased.seats += 1
+    if state := store.tables.get(table_id):
+        _unseat(store, state, user_id)
     yield
 
 
@@ -182,8 +177,8 @@ def _nobody_elses(store: Store, table_id: int, user_id: int) -> bool:
     return not (state.settings or tables.has_secrets(table_id))
 
 
-def _unseat(store: Store, state: TableState, user_id: int) -> bool:
-    """Take away a user's GM seat at a table, and return whether they had one."""
+def _unseat(store: Store, state: TableState, user_id: int) -> None:
+    """Take away a user's GM seat at a table, if they have one."""
     tables = store.tables
     settings = state.settings
     if settings and user_id in settings.channel_for:  # Nobody is ever seated, so it lapses.
@@ -192,11 +187,10 @@ def _unseat(store: Store, state: TableState, user_id: int) -> bool:
         tables.save(state)
     seats = tables.seats(state.id)
     if Seat(user_id) not in seats:
-        return False
+        return
     tables.set_seats(state.id, (seat for seat in seats if seat != Seat(user_id)))
     if len(seats) == 1:
         _lock_up(store, state)
-    return True
 
 
 def _lock_up(store: Store, state: TableState) -> None:

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from bot.errors import Refusal
 from bot.model.plans import settings_warnings
-from bot.model.results import Erased, SettingsShown
+from bot.model.results import SettingsShown
 from bot.model.settings import Delivery, Reset, Seat, TableSettings, how_to_seat
 from bot.store.people import Actor
 from bot.table.actors import is_member
@@ -212,4 +212,4 @@ def _erase_steps(table: Table) -> Steps:
             thread.state.settings = thread.settings
             store.tables.set_seats(thread.id, thread.seats)
         yield
-    yield from privacy.erase_table(store, table.id, Erased())
+    yield from privacy.erase_table(store, table.id)
