@@ -164,15 +164,14 @@ def _find_field(search: Search, find: Find, number: int) -> Field:
 
 def _how_it_went(search: Search, find: Find) -> str:
     """Who of the party found one thing, or how a lone searcher's roll stood against it."""
-    if search.party:
-        who = f"Found by {escape(listed(search.finders(find)), 200)}" if find.found else "Missed"
-        return f"{who}, at {signed(find.bonus)}" if find.bonus else who
     roll = find.rolls[0]
-    if isinstance(roll, DieRoll):
-        against = chances.against(roll)
+    if search.party:
+        how = f"Found by {escape(listed(search.finders(find)), 200)}" if find.found else "Missed"
+    elif isinstance(roll, DieRoll):
+        how = f"{chances.against(roll)}: {chances.margin(roll)}"
     else:
-        against = f"Against {words.number(roll.target)}"
-    return words.working(f"{against}: {chances.margin(roll)}", _secret_term(find.bonus))
+        how = f"Against {words.number(roll.target)}: {chances.margin(roll)}"
+    return words.working(how, _secret_term(find.bonus))
 
 
 def _working(searcher: SearchRoll) -> str:
