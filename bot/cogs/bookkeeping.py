@@ -5,15 +5,14 @@ import logging
 from contextlib import closing
 
 from bot.cards import history as history_cards
-from bot.cards import notices
 from bot.cards import settings as settings_cards
 from bot.cards.card import Action, PrivateCard
 from bot.cards.history import Export
 from bot.dispatch import posting
 from bot.dispatch.cog import Cog, button, slash
-from bot.dispatch.posting import post_change
+from bot.dispatch.posting import post
 from bot.dispatch.request import Request
-from bot.model.results import Part, UndoneEntry
+from bot.model.results import Outgoing
 from bot.options.commands import FpOptions, LogOptions, RestOptions, UndoOptions
 from bot.options.parsing.reader import Options
 from bot.store import StorageError
@@ -35,22 +34,17 @@ class Bookkeeping(Cog):
     async def rest(self, request: Request, options: RestOptions) -> None:
         """Rest to recover FP."""
         minutes = MINUTES_PER_FP if options.minutes is None else options.minutes
-        request.owes = Part.FATIGUE
-        changes = await request.write(characters.rest, minutes, options.who)
-        await post_change(request, notices.fatigue_changes(changes))
+        await post(request, await request.write(characters.rest, minutes, options.who))
 
     @slash("fp", FpOptions)
     async def fp(self, request: Request, options: FpOptions) -> None:
         """Record FP spent or regained elsewhere."""
         change = options.need(FpOptions.change)
-        request.owes = Part.FATIGUE
-        changes = await request.write(characters.change_fp, change, options.who)
-        await post_change(request, notices.fatigue_changes(changes))
+        await post(request, await request.write(characters.change_fp, change, options.who))
 
     @slash("undo", UndoOptions)
     async def undo(self, request: Request, options: UndoOptions) -> None:
         """Take back your last attempt or change."""
-        request.owes = Part.UNDO
         try:
             undone = await request.write(undo.undo, options.who)
         except undo.CannotUndo as refusal:
@@ -62,7 +56,6 @@ class Bookkeeping(Cog):
     @button(Action.UNDO)
     async def undo_earlier(self, request: Request, ref: int) -> None:
         """Take back the earlier action that `/undo` offered in place of the latest."""
-        request.owes = Part.UNDO
         undone = await request.write(undo.undo_earlier, ref)
         await _show_undone(request, undone)
 
@@ -116,9 +109,9 @@ class Bookkeeping(Cog):
         return settings_cards.forgotten(erased)
 
 
-async def _show_undone(request: Request, undone: list[UndoneEntry]) -> None:
-    await post_change(request, history_cards.undone(undone))
-    await posting.after_an_undo(request, undone[0].ref)
+async def _show_undone(request: Request, outgoing: Outgoing) -> None:
+    await post(request, outgoing)
+    await posting.after_an_undo(request, outgoing.undone[0].ref)
 
 
 async def _export(request: Request) -> PrivateCard:

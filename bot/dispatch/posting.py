@@ -8,7 +8,7 @@ from typing import TypeAlias, TypeVar
 
 import discord
 
-from bot.cards import alerts, entries, finds, notices, panel
+from bot.cards import alerts, entries, finds, history, notices, panel
 from bot.cards.card import Action, Card, PrivateCard, PublicCard
 from bot.dispatch import calls
 from bot.dispatch.calls import Undelivered
@@ -25,7 +25,6 @@ from bot.model.results import (
     Panel,
     Part,
     PublicEntry,
-    Redrawn,
 )
 from bot.store import StorageError, Store
 from bot.store.tables import ANY_GM
@@ -50,11 +49,11 @@ class _NotPosted(Exception):
 
 
 async def post(request: Request, outgoing: Outgoing, *, in_place: bool = False) -> None:
-    """Send all of a use case's cards.
+    """Send all of a use case's cards. If one stays owed, the user is told if they can be.
 
     With `in_place`, the GM's card replaces the one that was pressed.
     """
-    owed = request.owed_for(outgoing)
+    owed = redrawing.owed_for(request.caller, outgoing, request.digest)
     deliveries = [card for card in owed if card.part is Part.DELIVERY]
     cards = {
         card: partial(_send_part, request, outgoing, card.part, in_place=in_place)
@@ -68,19 +67,19 @@ async def post(request: Request, outgoing: Outgoing, *, in_place: bool = False) 
     if not (may_change_a_panel or may_send_an_alert):
         request.refresh_panels()
     try:
-        await _send_or_say_why_not(request, outgoing.table_id, cards)
+        await _send_in_turn(request, cards)
+    except _NotPosted:
+        await request.reply.private(alerts.not_posted(outgoing.table_id))
+    except Undelivered:
+        if request.reply.answered:
+            with suppress(Undelivered):
+                await request.reply.private(alerts.WILL_FOLLOW)
+        raise
     finally:
         if outgoing.push:
             await _push(request, outgoing.push, deliveries)
         if outgoing.table_id != request.caller.table_id:
             request.services.panels.refresh(outgoing.table_id, request.caller)
-
-
-async def post_change(request: Request, card: PublicCard | PrivateCard) -> None:
-    """Send the one card of a change to the table's records, which `request.owes` has named."""
-    (owed,) = request.owed_for(card)
-    cards = {owed: partial(request.reply.send, card)}
-    await _send_or_say_why_not(request, request.caller.table_id, cards)
 
 
 @asynccontextmanager
@@ -97,21 +96,6 @@ async def giving_up_if_refused(request: Request) -> AsyncIterator[None]:
             raise
         await request.reply.private(alerts.CARD_REFUSED)
         log.warning("Discord refused a card, which has been given up: %s.", failure)
-
-
-async def _send_or_say_why_not(
-    request: Request, table_id: int, cards: Mapping[Owed, _Send]
-) -> None:
-    """Send an action's own cards. If one stays owed, the user is told if they can be."""
-    try:
-        await _send_in_turn(request, cards)
-    except _NotPosted:
-        await request.reply.private(alerts.not_posted(table_id))
-    except Undelivered:
-        if request.reply.answered:
-            with suppress(Undelivered):
-                await request.reply.private(alerts.WILL_FOLLOW)
-        raise
 
 
 async def _send_in_turn(request: Request, cards: Mapping[Owed, _Send]) -> None:
@@ -137,6 +121,10 @@ async def _send_part(request: Request, outgoing: Outgoing, part: Part, *, in_pla
             await _show(request, outgoing.table_id, entry)
         case Part.NOTES, Outgoing(notes=tuple() as notes):
             await request.reply.private(finds.my_result(notes))
+        case Part.FATIGUE, _:
+            await request.reply.send(notices.fatigue_changes(outgoing.fatigue))
+        case Part.UNDO, _:
+            await request.reply.send(history.undone(outgoing.undone))
 
 
 async def _to_gm(request: Request, outgoing: Outgoing, *, in_place: bool) -> None:
@@ -259,7 +247,7 @@ async def send_missed(request: Request) -> None:
         taken = await services.database.read(partial(_take_missed, request))
         services.outbox.settle(card for card, redrawn in taken.items() if redrawn is None)
         late = {
-            card: partial(_send_late, request, redrawn)
+            card: partial(_send_late, request, card, redrawn)
             for card, redrawn in taken.items()
             if redrawn
         }
@@ -273,12 +261,12 @@ async def send_missed(request: Request) -> None:
         services.outbox.settle(request.missed)  # Or it would come back with every command.
 
 
-def _take_missed(request: Request, store: Store) -> dict[Owed, Redrawn | None]:
+def _take_missed(request: Request, store: Store) -> dict[Owed, Outgoing | None]:
     """Claim the caller's missed cards, and return what each shows now, if anything."""
     services = request.services
     table = Table(store, request.caller, services.dice)
     request.turn = next(services.turns)
-    taken: dict[Owed, Redrawn | None] = {}
+    taken: dict[Owed, Outgoing | None] = {}
     to_send: list[Owed] = []
     for card in filter(services.outbox.is_unclaimed, owed_to_caller(table)):
         if request.reply.few_follow_ups and len(to_send) == _FEW_LATE_CARDS:
@@ -295,12 +283,12 @@ def _take_missed(request: Request, store: Store) -> dict[Owed, Redrawn | None]:
     return taken
 
 
-async def _send_late(request: Request, redrawn: Redrawn) -> None:
+async def _send_late(request: Request, owed: Owed, redrawn: Outgoing) -> None:
     """Send one missed card as a new message, marked with its time."""
     reply = request.reply
-    asked = redrawn.owed.asked
+    asked = owed.asked
     card: PublicCard | PrivateCard
-    match redrawn.outgoing:
+    match redrawn:
         case Outgoing(private=Panel() as view):
             await request.services.panels.open(reply, request.caller, view)
             return
@@ -315,8 +303,8 @@ async def _send_late(request: Request, redrawn: Redrawn) -> None:
         case Outgoing(notes=tuple() as notes):
             card = finds.my_result(notes)
         case _ if redrawn.fatigue:
-            card = notices.fatigue_changes(list(redrawn.fatigue))
-        case _ if redrawn.owed.part is Part.DELIVERY:
+            card = notices.fatigue_changes(redrawn.fatigue)
+        case _ if owed.part is Part.DELIVERY:
             await reply.send(alerts.UNDELIVERED)
             return
         case _:

@@ -78,9 +78,6 @@ class Request:
         self.reply.keep_pressed = self.on_panel
         self._deadline = Deadline(interaction.id, self.reply, services.clock, services.queues.holds)
 
-        self.owes: Part | None = None
-        """Set this before `write`, if the use case has a card and returns no `Outgoing`."""
-
         self.turn = 0
         """The place of this request's latest transaction among all of this process's."""
         self.waiting: PendingAlerts | None = None
@@ -141,9 +138,10 @@ class Request:
             with table.changing(), redrawing.refusing_repeats(table, self.missed, self.digest):
                 result = use_case(table, *args, **kwargs)
             self.waiting = publishing.pending_alerts(table)
-            owed = self.owed_for(result)
-            store.owed.add(owed)
-            self.claim(owed)
+            if isinstance(result, Outgoing):
+                owed = redrawing.owed_for(self.caller, result, self.digest)
+                store.owed.add(owed)
+                self.claim(owed)
             return result
 
         result = await self._in_turn(lambda: self.services.database.write(work, self._draw_ahead))
@@ -181,16 +179,6 @@ class Request:
         if self._panels_are_stale:
             self._panels_are_stale = False
             self.services.panels.refresh(self.caller.table_id, self.caller)
-
-    def owed_for(self, result: object) -> list[Owed]:
-        caller = self.caller
-        if isinstance(result, Outgoing):
-            return redrawing.owed_for(caller, result, self.digest)
-        if self.owes is None:
-            return []
-        return [
-            Owed(caller.table_id, caller.user_id, caller.ref, self.owes, caller.ref, self.digest)
-        ]
 
     def claim(self, cards: list[Owed], *, late: bool = False) -> None:
         """Take on the sending of these cards, from the transaction that stores or reads them."""

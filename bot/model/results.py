@@ -307,6 +307,9 @@ class Outgoing:
     """The `ref` of an unseen search whose note needs a public card to be read through."""
     notes: tuple[Note, ...] | None = None
     """What the caller's own search found, where they are told at once. Empty is a miss."""
+    fatigue: tuple[PlayerView | GmView, ...] = ()
+    """The changes that a `/rest` or `/fp` made."""
+    undone: tuple[UndoneEntry, ...] = ()
     hides_command: bool = False
     """Whether the first reply must be private, as Discord shows a command above a public one."""
 
@@ -342,15 +345,6 @@ class Owed(NamedTuple):
     """The `ref` of the entry that it shows."""
     digest: int
     """A hash of what was typed or pressed, by which the same again is known."""
-
-
-@dataclass(frozen=True, slots=True)
-class Redrawn:
-    """What a missed card shows now."""
-
-    owed: Owed
-    outgoing: Outgoing | None = None
-    fatigue: tuple[PlayerView | GmView, ...] = ()
 
 
 # Replies to one user

@@ -9,7 +9,7 @@ from bot.model import limits
 from bot.model.matching import attack_names
 from bot.model.params import Name, one_named, unknown
 from bot.model.records import Entry, UndoSnapshot, Visibility
-from bot.model.results import CharacterShown
+from bot.model.results import CharacterShown, Outgoing
 from bot.model.settings import System
 from bot.model.sheet import Imported, Sheet
 from bot.model.sheet_changes import Changes, reimported
@@ -193,17 +193,15 @@ def _shown(table: Table, character: Character) -> CharacterShown:
     return CharacterShown(character.name, sheet_of(actor), active, actor.fatigue)
 
 
-def rest(table: Table, minutes: int, who: Name | None) -> list[PlayerView | GmView]:
-    """Give back the FP for `minutes` of rest, and return a view of each change."""
+def rest(table: Table, minutes: int, who: Name | None) -> Outgoing:
+    """Give back the FP for `minutes` of rest."""
     if minutes < MINUTES_PER_FP:
         raise Refusal(f"Rest gives back 1 FP per {MINUTES_PER_FP} minutes, so that gives nothing.")
     return _change_all(table, who, lambda fatigue: fatigue.rest(minutes), minutes)
 
 
-def change_fp(
-    table: Table, change: int | tuple[int, int] | None, who: Name | None
-) -> list[PlayerView | GmView]:
-    """Spend or recover FP, and return a view of each change.
+def change_fp(table: Table, change: int | tuple[int, int] | None, who: Name | None) -> Outgoing:
+    """Spend or recover FP.
 
     `change` is a signed amount, a pair of FP left and maximum, or None to recover in full.
     """
@@ -229,7 +227,7 @@ def _to_reach(fatigue: Fatigue, left: int, maximum: int) -> int:
 
 def _change_all(
     table: Table, who: Name | None, change: Callable[[Fatigue], Fatigue], minutes: int = 0
-) -> list[PlayerView | GmView]:
+) -> Outgoing:
     """Apply `change` to all in `who`, and return each change as its audience may see it."""
     actors = actors_named(table, who) if who else [own_actor(table)]
     hidden = table.is_gm and any(_is_private(table, actor) for actor in actors)
@@ -241,7 +239,7 @@ def _change_all(
             entry = _write_change(table, actor, after, visibility, minutes)
             views.append(for_players(entry) or for_gms(entry.record))
     if views:
-        return views
+        return Outgoing(table.id, fatigue=tuple(views))
     if len(actors) != 1:
         raise Refusal("Nobody in the party has any FP to change that way.")
     actor = actors[0]

@@ -10,7 +10,7 @@ from bot.model.doors import Door, DoorState
 from bot.model.limits import AN_HOUR_OF_IDS
 from bot.model.params import Name
 from bot.model.records import AttemptRecord, Entry, Record, RoomRecord, Visibility
-from bot.model.results import Outgoing, Owed, Panel, Part, PublicEntry, Redrawn
+from bot.model.results import Outgoing, Owed, Panel, Part, PublicEntry
 from bot.model.views import DoorLeft, DoorMoved, DoorShown, GmView, PlayerView, Revealed, TrapSprung
 from bot.model.ways import WayKey
 from bot.store.tables import ANY_GM
@@ -53,6 +53,10 @@ def owed_for(caller: Caller, outgoing: Outgoing, digest: int) -> list[Owed]:
         refs[Part.TABLE] = caller.ref
     if outgoing.notes is not None:
         refs[Part.NOTES] = caller.ref
+    if outgoing.fatigue:
+        refs[Part.FATIGUE] = caller.ref
+    if outgoing.undone:
+        refs[Part.UNDO] = caller.ref
     cards = [
         Owed(outgoing.table_id, caller.user_id, caller.ref, part, ref, digest)
         for part, ref in refs.items()
@@ -122,18 +126,22 @@ def _left_behind(table: Table, entry: Entry) -> bool:
     return entry.id < state.arrived or at_another_door
 
 
-def redraw(table: Table, missed: Owed) -> Redrawn | None:
-    """Return what a missed card shows now, or None if it is undone, outdated or not for them."""
+def redraw(table: Table, missed: Owed) -> Outgoing | None:
+    """Return what a missed card shows now, or None if it is undone, outdated or not for them.
+
+    It is empty for a delivery or an undo, of which the user is only told.
+    """
+    empty = Outgoing(table.id)
     if missed.part is Part.DELIVERY:
-        return Redrawn(missed) if table.is_gm else None
+        return empty if table.is_gm else None
     if missed.asked < table.state.began:
         return None
     if missed.part is Part.UNDO:
-        return Redrawn(missed)
+        return empty
     made = table.store.ledger.all_by_ref(missed.ref)
     if missed.part is Part.FATIGUE:
         changes = _fatigue_changes(table, made)
-        return Redrawn(missed, fatigue=changes) if changes else None
+        return Outgoing(table.id, fatigue=changes) if changes else None
     if not made or made[0].void:
         return None
     entry = made[0]
@@ -154,8 +162,7 @@ def redraw(table: Table, missed: Owed) -> Redrawn | None:
             outgoing = Outgoing(table.id, notes=notes_in(table, entry))
         case _:
             assert_never(missed.part)
-    is_empty = outgoing == Outgoing(table.id)
-    return None if is_empty else Redrawn(missed, outgoing)
+    return None if outgoing == empty else outgoing
 
 
 def _fatigue_changes(table: Table, entries: list[Entry]) -> tuple[PlayerView | GmView, ...]:

@@ -9,7 +9,7 @@ from bot.errors import Refusal
 from bot.model.doors import Condition, Door, DoorState
 from bot.model.params import Name
 from bot.model.records import DoorSnapshot, Entry, UndoSnapshot, Visibility
-from bot.model.results import LoggedEntry, UndoneEntry
+from bot.model.results import LoggedEntry, Outgoing, UndoneEntry
 from bot.model.views import DoorMoved, DoorShown
 from bot.model.ways import WayKey
 from bot.store.people import Actor
@@ -38,7 +38,7 @@ class CannotUndo(Refusal):
         self.earlier = earlier
 
 
-def undo(table: Table, who: Name | None) -> list[UndoneEntry]:
+def undo(table: Table, who: Name | None) -> Outgoing:
     """Take back the caller's latest action, or that of `who`.
 
     If it cannot be undone, `CannotUndo` says why and names the latest one that can.
@@ -79,7 +79,7 @@ def undo(table: Table, who: Name | None) -> list[UndoneEntry]:
     raise CannotUndo(why, shown, _logged(table, earlier) if earlier else None)
 
 
-def undo_earlier(table: Table, ref: int) -> list[UndoneEntry]:
+def undo_earlier(table: Table, ref: int) -> Outgoing:
     """Take back the earlier action that `/undo` offered, if that can still be done."""
     entry = table.visible_entry(ref)
     if table.is_gm:
@@ -157,15 +157,15 @@ def _obstacle(table: Table, action: _Action) -> str | None:
     return None
 
 
-def _take_back(table: Table, action: _Action) -> list[UndoneEntry]:
+def _take_back(table: Table, action: _Action) -> Outgoing:
     """Undo an action's entries, and strike out any that only told of it, such as a trap's."""
     table.counts_as_action = False
-    undone = [_undo_entry(table, entry) for entry in action]
+    undone = tuple(_undo_entry(table, entry) for entry in action)
     for entry in table.store.ledger.all_by_ref(action[0].ref):
         if not (entry.void or entry.before):
             entry.void = True
             table.store.ledger.save(entry)
-    return undone
+    return Outgoing(table.id, undone=undone)
 
 
 def _undo_entry(table: Table, entry: Entry) -> UndoneEntry:
