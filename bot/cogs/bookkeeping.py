@@ -104,8 +104,6 @@ class Bookkeeping(Cog):
         except StorageError as failure:
             log.error("The database is %s. %s", failure, failure.remedy)
             return PrivateCard(settings_cards.NOT_YET_FORGOTTEN.format(failure))
-        if erased.lingers:
-            log.warning("A forgotten user lingers in the -wal file until Crowbar next stops.")
         return settings_cards.forgotten(erased)
 
 

@@ -71,9 +71,10 @@ class Alerts:
                 for key in newly_taken:
                     self._taken.pop(key, None)
         if sent and refs:
-            await self._database.write_best_effort(
-                lambda store: store.inbox.mark_sent(table_id, user_id, refs)
-            )
+            with suppress(StorageError):  # Its loss is no reason to say that nothing was rolled.
+                await self._database.write(
+                    lambda store: store.inbox.mark_sent(table_id, user_id, refs)
+                )
         return sent
 
     async def send_pending(self, gm: Caller, pending: PendingAlerts, send: FollowUp) -> bool:

@@ -11,8 +11,6 @@ from bot.store.upkeep import have_the_wal_emptied, require_current
 from bot.table.use_cases import privacy
 from bot.text import plural
 
-_TURN_FOR_THE_BOT = 0.02  # Seconds without the lock, after each slice.
-
 
 def erase(path: Path, user_id: int, channel_id: int, *, confirmed: bool) -> None:
     """Erase a user, or if there is no `user_id` a channel, and print what went."""
@@ -24,7 +22,7 @@ def erase(path: Path, user_id: int, channel_id: int, *, confirmed: bool) -> None
         _confirm(f"This erases {what} from {path}, and cannot be undone.")
     with closing(Database(path, beside_the_bot=True)) as database:
         try:
-            erased = asyncio.run(privacy.erase(database, job, target, pause=_TURN_FOR_THE_BOT))
+            erased = asyncio.run(privacy.erase(database, job, target))
         except (StorageError, KeyboardInterrupt):
             print("Stopped part way. Run the same command again to finish.", file=sys.stderr)
             raise

@@ -418,13 +418,5 @@ class Erased:
     """Counts of what was removed when a user was forgotten or a channel erased."""
 
     characters: int = 0
-    seats: int = 0
     tables: int = 0
-    entries: int = 0
-    """Log entries that were deleted with their tables."""
-    reworded: int = 0
-    """Log entries that stay in other people's games, without the user's name."""
-    places: int = 0
-    """Tables that stay, without the user."""
-    lingers: bool = False
-    """Another program was reading the database, so its -wal file could not be emptied."""
+    """Those that were deleted, and those that stay without the user."""

@@ -128,17 +128,14 @@ class Database:
         """
         return await self._submit(work, meanwhile, writing=True)
 
-    async def write_best_effort(self, work: Callable[[Store], None]) -> None:
-        """Commit `work`, and ignore a storage error.
-
-        It is for notes about delivery, whose loss is no reason to say that nothing was rolled.
-        """
-        with suppress(StorageError):
-            await self.write(work)
-
     async def read(self, work: Callable[[Store], T]) -> T:
         """Run `work` in a transaction that is always rolled back."""
         return await self._submit(work, writing=False)
+
+    async def empty_the_wal(self) -> None:
+        """Empty the write-ahead log of old pages: now, or once nobody else is reading it."""
+        if not await self.read(lambda store: store.erasing.empty_the_wal()):
+            self._checkpoint_request.touch()
 
     def close(self) -> None:
         self._bell.put(False)

@@ -1,5 +1,6 @@
 """`/forget`, held to the bytes on disk."""
 
+import asyncio
 import csv
 import io
 import json
@@ -343,3 +344,15 @@ async def test_forgetting_will_leaves_everyones_will_rolls(game):
     await forget(game, game.alice)
     attempt, check = await export(game, game.bob)
     assert (attempt["who"], "Will" in check["action"]) == ("Someone", True)
+
+
+async def test_old_pages_that_a_reader_keeps_alive_go_once_it_has_finished(seated):
+    game, alice = seated, seated.alice
+    await play(game, alice, "/roll 3d")
+    with closing(sqlite3.connect(game.path)) as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM ledger").fetchall()
+        await forget(game, alice)
+    async with asyncio.timeout(30):
+        while Path(f"{game.path}-checkpoint").exists():
+            await asyncio.sleep(0.05)
+    assert traces(game, alice, "Alice") == []

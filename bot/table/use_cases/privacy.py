@@ -29,23 +29,20 @@ Job: TypeAlias = Callable[[Store, int, Erased], Steps]
 
 SECONDS = 0.01
 """The CPU time that one transaction of a long job may take."""
-_TRIES_AT_THE_WAL = 10
+_TURN_FOR_THE_BOT = 0.02  # Seconds without the lock, for which another process can only poll.
 _LABELS = ("label", "purpose")
 _MAY_NAME_ANYONE = (*_LABELS, "sides", "skipped", "trait", "levels")
 _WORD_START = re.compile(r"(?<!\w)(?=\S)")
 _WORD_END = re.compile(r"(?<=\S)(?!\w)")
 
 
-async def erase(database: Database, job: Job, target: int, *, pause: float = 0) -> Erased:
-    """Run `job` to its end and return what it erased.
-
-    A `pause` between transactions lets in another process, which polls for the lock.
-    """
+async def erase(database: Database, job: Job, target: int) -> Erased:
+    """Run `job` to its end and return what it erased."""
     erased = Erased()
     steps = await database.read(lambda store: job(store, target, erased))
-    await finish(database, steps, pause=pause)
+    await finish(database, steps)
     if not database.beside_the_bot:
-        erased.lingers = not await _empty_the_wal(database)
+        await database.empty_the_wal()
     return erased
 
 
@@ -54,27 +51,19 @@ def start(steps: Steps) -> Steps | None:
     return steps if _run_a_while(steps) else None
 
 
-async def finish(database: Database, steps: Steps, *, pause: float = 0) -> None:
+async def finish(database: Database, steps: Steps) -> None:
     """Run the remaining steps, a few to each transaction."""
     more = True
     while more:
         more = await database.write(lambda _: _run_a_while(steps))
-        await asyncio.sleep(pause)
+        if database.beside_the_bot:
+            await asyncio.sleep(_TURN_FOR_THE_BOT)
 
 
 def _run_a_while(steps: Steps) -> bool:
     """Run steps for up to `SECONDS` of CPU time, and return whether more may remain."""
     until = time.thread_time() + SECONDS
     return any(time.thread_time() >= until for _ in steps)
-
-
-async def _empty_the_wal(database: Database) -> bool:
-    """Try to empty the write-ahead log, which still holds erased data. Return whether it worked."""
-    for _ in range(_TRIES_AT_THE_WAL):
-        if await database.read(lambda store: store.erasing.empty_the_wal()):
-            return True
-        await asyncio.sleep(0.1)
-    return False
 
 
 def erase_channel(store: Store, channel_id: int, erased: Erased) -> Steps:
