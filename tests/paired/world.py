@@ -92,8 +92,8 @@ class World:
         async def watched(interaction, what, handler):
             async def handled(request):
                 await handler(request)
-                pressed = pressed_id(interaction)
-                self.reached.add(action_of(pressed) if pressed else what.lstrip("/"))
+                pressed = pressed_id(interaction).action
+                self.reached.add(Action(pressed) if pressed else what.lstrip("/"))
 
             await serve(interaction, what, handled)
 
