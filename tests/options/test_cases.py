@@ -15,7 +15,6 @@ REFUSED = {
     *("/roll 1d20+5 t6", "/roll 6d10 km3", "/roll 5d6 d2l", "/roll 2d6 plus my strength"),
     *("/check d20 >= 14", "/check d20 under 12", "/roll 3d6+2 v12", "/roll 4d6 ie6", "/roll d66"),
     *("/roll 2d6 ! fire damage", "/roll 6 4d6k3", "/roll +d20 + 1"),
-    "/pick -2 for darkness",
 }
 PUBLIC = cases("public") + cases("played") + cases("reported")
 # Crowbar's own notation, in which they mean something else than on their authors' bots.

@@ -108,12 +108,14 @@ async def test_a_word_that_may_hide_a_check_takes_one_tap_either_way(seated, lin
     assert (card.private, card.numbers("Target")) == (False, (target,))
 
 
-async def test_a_stray_word_is_refused_alike_whether_or_not_a_door_has_that_name(seated):
+async def test_a_stray_name_is_offered_only_to_those_who_know_of_it(seated):
     game = seated
-    before = await game.refused(game.type(game.alice, "/force st 14 crypt"), "`crypt`", "`door`")
     await game.type(game.gm, "/door add name:Crypt of Kings lock:light")
-    after = await game.refused(game.type(game.alice, "/force st 14 crypt"))
-    assert (after.text, meanings(after)) == (before.text, [])
+    unknown = await game.refused(game.type(game.alice, "/force st 14 crypt"), "not understood")
+    assert (meanings(unknown), "Kings" in unknown.text) == ([], False)
+    await game.type(game.gm, "/door show crypt")
+    asked = await game.refused(game.type(game.alice, "/force st 14 crypt"))
+    assert "Crypt of Kings" in (await game.press(game.alice, asked, "Door “Crypt of Kings”")).title
 
 
 async def test_what_a_question_says_can_be_typed(game):

@@ -10,7 +10,8 @@
     caught text     the north wall        likewise
     filler          with a, the door
 
-Where those leave words over, the `GUESSES` join in: `heavy` alone, `locked` with no grade, a typo.
+Where those leave words over, the `GUESSES` join in: `heavy` alone, `locked` with no grade, a typo,
+`-2 for bad light`.
 Every word falls in exactly one phrase, and the run of phrases that costs least is the reading.
 """
 
@@ -31,6 +32,7 @@ from bot.options.parsing.passage import (
     SIGNED,
     SLIGHT,
     UNKNOWN,
+    Assignment,
     LineContext,
     Passage,
     Reading,
@@ -39,7 +41,9 @@ from bot.options.parsing.passage import (
     reading_of,
 )
 from bot.options.parsing.values import Unreadable
-from bot.text import listed, quote
+from bot.text import listed, matching, quote
+
+_NAMES_A_STEP = 10
 
 
 class Phrase(NamedTuple):
@@ -363,6 +367,49 @@ def key_alone(passage: Passage, at: int) -> Phrases:
                     yield Phrase(end, reading.doubted(why))
 
 
+def stored_name(passage: Passage, at: int) -> Phrases:
+    """Guesses that words are the beginning of a saved character's or door's name.
+
+    They start only at the first unknown word, since there may be a thousand names to compare.
+    """
+    line = passage.line
+    if not line.names:
+        return
+    unknown = (place for place in range(at + 1) if passage.is_new(place))
+    first_unknown = next((place for place in unknown if passage[place][0].isalpha()), None)
+    if at != first_unknown:
+        return
+    for option in passage.vocabulary.options:
+        if not isinstance(option, Verbatim):
+            continue
+        names = line.names.get(option.name, ())
+        for end in range(at + 1, min(at + LONGEST, len(passage)) + 1):
+            line.spend(len(names) // _NAMES_A_STEP)
+            typed = passage.typed(at, end)
+            fitting = matching(typed, names)
+            if not fitting:
+                break
+            for name in fitting[:LONGEST]:
+                for reading in reading_of(option, name):
+                    yield Phrase(end, reading.doubted(f"{quote(typed)} is a name."))
+
+
+def modifier_and_reason(passage: Passage, at: int) -> Phrases:
+    """Guesses that a modifier is followed by its reason, which is not kept: `-2 for bad light`."""
+    number = passage[at]
+    if not (SIGNED.fullmatch(number) and passage[at + 1] in ("for", "from")):
+        return
+    for end in range(at + 3, min(at + 2 + LONGEST, len(passage)) + 1):
+        word = passage[end - 1]
+        if not word.isalpha() or passage.is_known(end - 1) or passage.typo_for(word):
+            return
+        why = f"{quote(passage.typed(at + 1, end))} may be only the reason for {quote(number)}."
+        for option in passage.vocabulary.keyless:
+            if option.alone is SIGNED and option.reads(number):
+                assignment = Assignment(option, passage.typed(at, end), option.value(number))
+                yield Phrase(end, Reading((assignment,)).doubted(why))
+
+
 def misfit(passage: Passage, at: int) -> Phrases:
     """Refusals of the line that say why. One fits any word, so there is always a reading."""
     if at == 0 and passage.own:
@@ -392,4 +439,4 @@ MARKED: tuple[Rule, ...] = (key_value, value_key, bare_word)
 """The phrases that have one of their option's own words in them."""
 OPTIONS: tuple[Rule, ...] = (*MARKED, value_alone, key_free_text, free_text_key, filler)
 PLAIN: tuple[Rule, ...] = (own_value, *OPTIONS, caught_text)
-GUESSES: tuple[Rule, ...] = (hint, key_alone, misfit)
+GUESSES: tuple[Rule, ...] = (hint, key_alone, stored_name, modifier_and_reason, misfit)
