@@ -30,13 +30,8 @@ _ALERTS_AT_ONCE = 5
 _ALERTS_LISTED = 10
 
 
-def publish(
-    table: Table, entry: Entry, door: Door | None = None, *, discreet: bool = False
-) -> Outgoing:
-    """Sort a new entry into what the table and the GMs are sent. Every roll leaves through here.
-
-    `discreet` is for a GM who typed a secret: a public reply would show it to anyone who asked.
-    """
+def publish(table: Table, entry: Entry, door: Door | None = None) -> Outgoing:
+    """Sort a new entry into what the table and the GMs are sent. Every roll leaves through here."""
     knowledge.record_finds(table, entry, door)
     if may_have_secret(entry) or entry.trap:
         table.state.has_secrets = True
@@ -47,7 +42,6 @@ def publish(
         return Outgoing(table.id, private=gm_entry(table, entry))
 
     public = public_entry(table, entry, view, door)
-    gm_gets_a_card = discreet and table.is_gm and public.gm_view
     if isinstance(entry.record, RoomRecord):
         public = live.room_card(table, entry)
     elif door:
@@ -61,13 +55,13 @@ def publish(
         elif entry.search and entry.search.refereed and not table.is_gm:
             notes = knowledge.notes_in(table, entry)
 
+    may_have_typed_a_secret = door is not None or entry.search is not None
     return Outgoing(
         table.id,
         public=public,
-        private=gm_entry(table, entry) if gm_gets_a_card else None,
         push=_delivery(table, entry, alert),
         notes=notes,
-        hides_command=table.is_gm and door is not None,
+        hides_command=table.is_gm and may_have_typed_a_secret,
     )
 
 

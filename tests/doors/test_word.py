@@ -36,9 +36,10 @@ async def test_a_bar_on_a_secret_door_stays_secret(seated, show):
     for name, bar in ("Crypt", ""), ("Vault", "bar:vault"):
         await show("stuck:yes", name)
         await game.type(game.gm, f"/door open {name}")
-        first, second = (await game.type(game.gm, f"/door shut name:{name} {bar}")).cards
-        assert (first.private, second.private) == (True, False)
-        seen.add(second.text.replace(name, ""))
+        answer = await game.type(game.gm, f"/door shut name:{name} {bar}")
+        assert answer.result.ephemeral
+        (card,) = answer.public
+        seen.add(card.text.replace(name, ""))
     assert len(seen) == 1
     assert (await game.type(game.gm, "/force st:50 hidden:yes")).numbers("Target") == (5,)
 

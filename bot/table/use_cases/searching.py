@@ -65,7 +65,7 @@ def search(
         rolled = judging.old_school_roll(table, actor, stats, method, params.modifier, target)
     made = judging.judge(table, [(actor, rolled)], _unfound(table), target_typed=target is not None)
     entry = table.add_entry(structs.replace(made, purpose=purpose), visibility, actor=actor)
-    return publish(table, entry, discreet=sets_difficulty)
+    return publish(table, entry)
 
 
 def search_from_card(table: Table, ref: int, shown: int) -> Outgoing:

@@ -193,11 +193,7 @@ def open_or_shut(
             return _set_open_or_shut(table, door, Visibility.UNSEEN, opened=opened, bar=bar)
     elif announce is False:
         raise Refusal(f"The party knows of {escape(door.title)}, so it would see it open.")
-    # A bar tells of a secret strength. So would answering privately only when there is one.
-    discreet = door.spec.secret and not opened
-    return _set_open_or_shut(
-        table, door, Visibility.OPEN, opened=opened, bar=bar, discreet=discreet
-    )
+    return _set_open_or_shut(table, door, Visibility.OPEN, opened=opened, bar=bar)
 
 
 def open_or_shut_from_card(table: Table, ref: int, *, opened: bool) -> Outgoing:
@@ -231,13 +227,7 @@ def door_for_gm(table: Table, ref: int) -> tuple[Table, Door]:
 
 
 def _set_open_or_shut(
-    table: Table,
-    door: Door,
-    visibility: Visibility,
-    *,
-    opened: bool,
-    bar: Bar = None,
-    discreet: bool = False,
+    table: Table, door: Door, visibility: Visibility, *, opened: bool, bar: Bar = None
 ) -> Outgoing:
     if door.spec.opening:
         raise Refusal(f"Nothing to do: {escape(door.title)} is an opening, and is always open.")
@@ -262,4 +252,4 @@ def _set_open_or_shut(
         table.store.doors.save_condition(door)
     else:
         make_current(table, door, entry)
-    return publish(table, entry, door, discreet=discreet)
+    return publish(table, entry, door)
