@@ -20,15 +20,8 @@ from bot.options.ways import BashOptions, ListenOptions, PickOptions, TryOptions
 from bot.table.use_cases import attempts, buttons, odds
 from bot.table.ways.way import MissingStat
 
-_BUTTONS = {
-    Action.TRY: WayKey.OPEN,
-    Action.LISTEN: WayKey.LISTEN,
-    Action.TRAPS: WayKey.TRAPS,
-    Action.DISARM_ROLL: WayKey.DISARM,
-    Action.PICK: WayKey.PICK,
-    Action.FORCE: None,  # By GURPS or by a feat, as the door's system requires.
-    Action.BASH: WayKey.BASH,
-}
+_BUTTONS: dict[Action, WayKey | None] = {cards.action: way for way, cards in CARDS.items()}
+_BUTTONS[Action.FORCE] = None  # By GURPS or by a feat, as the door's system requires.
 _FORMS: dict[Action, tuple[WayKey, type[AttemptOptions]]] = {
     Action.LISTEN_FORM: (WayKey.LISTEN, ListenOptions),
     Action.TRAPS_FORM: (WayKey.TRAPS, ListenOptions),
