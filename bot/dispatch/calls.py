@@ -8,12 +8,12 @@ import io
 import logging
 import secrets
 import time
-from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import aiohttp
 import discord
+from cachetools import TTLCache
 
 from bot.cards.card import Card, PrivateCard, PublicCard
 from bot.errors import Refusal
@@ -207,11 +207,6 @@ def _as_message(card: Card) -> dict[str, Any]:
     return parts
 
 
-class _Post(NamedTuple):
-    at: float
-    channel_id: int
-
-
 class PostAllowance:
     """Keeps the posts that could be follow-ups within Discord's rate limits.
 
@@ -224,17 +219,16 @@ class PostAllowance:
     _MOST_IN_ALL = 40
 
     def __init__(self) -> None:
-        self._recent: deque[_Post] = deque()
+        self._recent = TTLCache[object, int](self._MOST_IN_ALL, self._SECONDS, time.monotonic)
+        """The channel of each recent post."""
 
     def take(self, channel_id: int) -> bool:
         """Count a post in a channel, or return False if there have been too many just now."""
-        now = time.monotonic()
-        while self._recent and self._recent[0].at <= now - self._SECONDS:
-            self._recent.popleft()
-        in_channel = [post for post in self._recent if post.channel_id == channel_id]
-        if len(self._recent) >= self._MOST_IN_ALL or len(in_channel) >= self._MOST_IN_A_CHANNEL:
+        with self._recent.timer:  # Time stands still, so that nothing lapses while it is listed.
+            recent = list(self._recent.values())
+        if len(recent) >= self._MOST_IN_ALL or recent.count(channel_id) >= self._MOST_IN_A_CHANNEL:
             return False
-        self._recent.append(_Post(now, channel_id))
+        self._recent[object()] = channel_id
         return True
 
 

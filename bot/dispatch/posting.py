@@ -39,7 +39,6 @@ C = TypeVar("C", bound=Card)
 T = TypeVar("T")
 _Send: TypeAlias = Callable[[], Awaitable[object]]
 
-_FEW_LATE_CARDS = 3  # Where Discord allows only five follow-ups.
 _WITHDRAWN = PublicCard("That was undone.")
 _SETBACKS = Refusal, StorageError, Undelivered  # A read is refused while Crowbar is busy.
 
@@ -266,19 +265,11 @@ def _take_missed(request: Request, store: Store) -> dict[Owed, Outgoing | None]:
     services = request.services
     table = Table(store, request.caller, services.dice)
     request.turn = next(services.turns)
-    taken: dict[Owed, Outgoing | None] = {}
-    to_send: list[Owed] = []
-    for card in filter(services.outbox.is_unclaimed, owed_to_caller(table)):
-        if request.reply.few_follow_ups and len(to_send) == _FEW_LATE_CARDS:
-            break
-        # One notice does for all the deliveries that failed.
-        has_notice = any(earlier.part is Part.DELIVERY for earlier in to_send)
-        if card.part is Part.DELIVERY and has_notice:
-            taken[card] = None
-        else:
-            taken[card] = redraw(table, card)
-        if taken[card]:
-            to_send.append(card)
+    missed = filter(services.outbox.is_unclaimed, owed_to_caller(table))
+    taken = {card: redraw(table, card) for card in missed}
+    deliveries = [card for card in taken if card.part is Part.DELIVERY]
+    for card in deliveries[1:]:  # One notice does for all that failed.
+        taken[card] = None
     request.claim(list(taken), late=True)
     return taken
 

@@ -78,12 +78,6 @@ class Replies:
         self._told_kept_private = False
 
     @property
-    def few_follow_ups(self) -> bool:
-        """Whether Discord allows only five, as it does for an app that only the user has added."""
-        interaction = self._interaction
-        return interaction.is_user_integration() and not interaction.is_guild_integration()
-
-    @property
     def guild(self) -> discord.Guild | None:
         """The interaction's server, if the bot is in it."""
         guild_id = self._interaction.guild_id

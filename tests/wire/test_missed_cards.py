@@ -261,11 +261,11 @@ async def test_a_card_that_fails_again_waits_on_and_only_the_newest_are_kept(tab
 async def test_under_a_user_install_they_come_a_few_at_a_time(table, crowbar):
     for sides in range(100, 107):
         await table.lose(command("roll", {"dice": f"d{sides}"}))
-    for shown in (3, 6, 7):
+    for shown in (5, 7):
         await table.type(ALICE, "status", authorizing_integration_owners={"1": str(ALICE)})
         await until(lambda: len(table.late()) == shown)  # noqa: B023
     await table.brings(ALICE, 7)
-    assert "40094" not in crowbar.log
+    assert crowbar.log.count("40094") == 1
 
 
 async def kill_before_the_card(table, interaction, *, taken=False):
