@@ -239,6 +239,15 @@ async def test_a_note_from_one_searchs_card_leaves_the_other_finder_waiting(game
     assert list(finds_on(game)) == ["1. Passed as a note"]
 
 
+async def test_a_note_on_a_players_own_search_gives_away_no_hidden_one(game):
+    await game.type(game.gm, "/gm secret feature:Rubies")
+    await game.type(game.gm, "/gm party roll:search who:Wren", dice=HIT)
+    wrens = await game.type(game.bob, "/search", dice=HIT)
+    noted = await game.press(game.gm, await game.press(game.gm, wrens, "GM view"), "Pass a note")
+    assert not noted.public
+    assert "Rubies" in await result(game, game.bob, wrens)
+
+
 async def test_how_it_works_from_one_searchs_card_reaches_only_its_finder(game):
     wrens, vryces = await both_search(game)
     await game.press(game.gm, panel(game), "Pass a note")

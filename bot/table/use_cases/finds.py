@@ -37,6 +37,7 @@ class PressedFind:
     """Those whom the pressed card names."""
     words: FindStatus | None
     """What the GM typed that it is, if nothing was prepared."""
+    on_panel: bool
 
     @property
     def undecided(self) -> list[Finder]:
@@ -62,7 +63,7 @@ def decide(
         finders = discovery.standing
         if not finders:
             raise Refusal("That find no longer waits. Its roll's **GM view** can still pass it on.")
-    outgoing = decision(table, PressedFind(ref, discovery, finders, words))
+    outgoing = decision(table, PressedFind(ref, discovery, finders, words, on_panel))
     return replace(outgoing, private=gm_entry(table, search))
 
 
@@ -82,7 +83,9 @@ def pass_note(table: Table, pressed: PressedFind) -> Outgoing:
         raise Refusal("The finder already knows.")
     _settle_words(table, pressed)
 
-    refs = {finder.ref for finder in finders if not is_a_gm(table, finder.user_id)}
+    refs = {pressed.ref}
+    if pressed.on_panel:
+        refs = {finder.ref for finder in finders if not is_a_gm(table, finder.user_id)}
     searches = map(table.entry, sorted(refs))
     without_a_card = next((search for search in searches if _needs_a_card(table, search)), None)
     if without_a_card and without_a_card.search:
