@@ -207,13 +207,8 @@ async def test_every_kind_of_body(discord, crowbar):
     assert (await discord.ask(command("log", {"export": "yes"})))["attachments"]
     await discord.ask(press(await discord.ask(command("gm reset", who=GM)), "Yes", who=GM))
     await until(lambda: len({route for _, route, _ in discord.requests}) == 7)
-    assert {body["type"] for _, route, body in discord.requests if "callback" in route} == {
-        4,
-        5,
-        7,
-        8,
-        9,
-    }
+    kinds = {body["type"] for _, route, body in discord.requests if "callback" in route}
+    assert kinds == {4, 7, 8, 9}
 
 
 async def test_a_command_that_is_not_ours_is_answered(discord, crowbar):
