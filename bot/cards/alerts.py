@@ -118,7 +118,7 @@ def not_posted(table_id: int) -> PrivateCard:
 def for_the_table(entry: PublicEntry) -> PublicCard:
     """The table's card of a missed entry. An attempt that play has passed offers no other."""
     card = entries.public(entry)
-    if entry.live or not isinstance(entry.view.content, AttemptView):
+    if entry.subject or not isinstance(entry.view.content, AttemptView):
         return card
     gm_view = [button for button in card.buttons if button.action is Action.GM_VIEW]
     return replace(card, buttons=gm_view)

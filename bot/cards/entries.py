@@ -163,7 +163,7 @@ def _short_line(view: View) -> str:
 def _retry_note(entry: PublicEntry) -> str:
     """A sentence for a line that was taken for a retry at a typed door, or else ""."""
     view = entry.view.content
-    at_a_typed_door = entry.live and not entry.door
+    at_a_typed_door = entry.subject and not entry.door
     if at_a_typed_door and isinstance(view, AttemptView) and view.verdict.attempts > 1:
         return "That was a retry. For a different door, add new."
     return ""

@@ -175,17 +175,17 @@ def _how_it_went(search: Search, find: Find) -> str:
 
 
 def _working(searcher: SearchRoll) -> str:
-    (name, level), *added = searcher.terms.items()
+    (name, level), *modifiers = searcher.terms.items()
     roll = searcher.roll
     if not isinstance(roll, DieRoll):
-        first = f"{name} {words.number(level)}"
+        base = f"{name} {words.number(level)}"
     elif roll.chance.method is Method.TEST:
-        first = f"Wisdom Test on a d20 · Wisdom {signed(level)}"
+        base = f"Wisdom Test on a d20 · Wisdom {signed(level)}"
     elif name == "base":
-        first = f"Base {level} on a d{roll.chance.sides}"
+        base = f"Base {level} on a d{roll.chance.sides}"
     else:
-        first = f"{name} {chances.level_text(replace(roll.chance, addend=level))}"
-    text = words.working(first, dict(added))
+        base = f"{name} {chances.level_text(replace(roll.chance, addend=level))}"
+    text = words.working(base, dict(modifiers))
     if searcher.unused:
         text += f" · this method does not use {listed(searcher.unused, 'or')}"
     return text

@@ -94,7 +94,7 @@ class Bookkeeping(Cog):
             self.dispatcher.drafts.forget(user_id)
             self.dispatcher.questions.forget(user_id)
             self.dispatcher.panels.forget(user_id)
-            request.waiting = None  # They are about to be no GM.
+            request.pending_alerts = None  # They are about to be no GM.
             await request.reply.private(await self._forget(user_id))
 
     async def _forget(self, user_id: int) -> PrivateCard:

@@ -108,7 +108,7 @@ class Gm(Cog):
         if room:
             shown = await request.write(prepared.set_in_room, room, changes, clear=options.clears)
         else:
-            shown = await request.write(prepared.set_here, changes, clear=options.clears)
+            shown = await request.write(prepared.set_roomless_secret, changes, clear=options.clears)
         await request.reply.private(dungeon_cards.secrets(shown))
 
     @slash("room", RoomOptions, group, gm_only=True)

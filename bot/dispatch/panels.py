@@ -189,7 +189,7 @@ class Panels:
         """If this user has a panel, send their alerts on this interaction's token from now on."""
         panels = self._tables.get(caller.table_id, {})
         live = panels.get(caller.user_id)
-        if live and reply.answered and not reply.asked:
+        if live and reply.answered and not reply.opened_form:
             live.gm = caller
             live.follow_up = reply.follow_up_later()
             live.alerts_lapse = time.monotonic() + LIVE_SECONDS

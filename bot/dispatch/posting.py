@@ -62,7 +62,7 @@ async def post(request: Request, outgoing: Outgoing, *, in_place: bool = False) 
     # A panel need not wait for Discord to take the table's card, unless this request may yet
     # renew or replace it, or has the first claim on an alert.
     may_change_a_panel = outgoing.private or request.on_panel
-    may_send_an_alert = outgoing.push or request.waiting
+    may_send_an_alert = outgoing.delivery or request.pending_alerts
     if not (may_change_a_panel or may_send_an_alert):
         request.refresh_panels()
     try:
@@ -75,8 +75,8 @@ async def post(request: Request, outgoing: Outgoing, *, in_place: bool = False) 
                 await request.reply.private(alerts.WILL_FOLLOW)
         raise
     finally:
-        if outgoing.push:
-            await _push(request, outgoing.push, deliveries)
+        if outgoing.delivery:
+            await _deliver_to_gms(request, outgoing.delivery, deliveries)
         if outgoing.table_id != request.caller.table_id:
             request.services.panels.refresh(outgoing.table_id, request.caller)
 
@@ -149,10 +149,10 @@ async def _to_gm(request: Request, outgoing: Outgoing, *, in_place: bool) -> Non
 async def _show(request: Request, table_id: int, entry: PublicEntry) -> None:
     """Show the table an entry. A press edits its door's or room's card while that is in view."""
     card = request.public_card(entry)
-    if not (entry.live and request.from_a_card):
-        await _post_live(request, table_id, card, entry.live)
+    if not (entry.subject and request.from_a_card):
+        await _post_live(request, table_id, card, entry.subject)
         return
-    drawn = Drawn(table_id, entry.live, request.turn, card)
+    drawn = Drawn(table_id, entry.subject, request.turn, card)
     live_cards = request.services.live_cards
 
     async def retire_pressed() -> None:
@@ -202,26 +202,26 @@ async def _to_table(
         request.services.live_cards.posted(table_id, sent, drawn)
 
 
-async def _push(request: Request, push: GmDelivery, owed: list[Owed]) -> None:
+async def _deliver_to_gms(request: Request, delivery: GmDelivery, owed: list[Owed]) -> None:
     """Send a GM's card by DM or to their channel. It stays owed to those whom it does not reach."""
     sender = request.services.alerts
-    if isinstance(push.card, Alert):
-        card = alerts.delivered(push.card, push.table_id)
+    if isinstance(delivery.card, Alert):
+        card = alerts.delivered(delivery.card, delivery.table_id)
     else:
-        card = entries.private(push.card, delivered=True)
+        card = entries.private(delivery.card, delivered=True)
 
     async def reaches(gm: int) -> bool:
         if gm != ANY_GM:
             return bool(await _deliver(request, calls.deliver_by_dm, gm, card))
-        if push.channel is None:
+        if delivery.channel is None:
             return False
-        return bool(await _deliver(request, calls.deliver_to_channel, push.channel, card))
+        return bool(await _deliver(request, calls.deliver_to_channel, delivery.channel, card))
 
-    refs = [push.card.ref] if push.alerts else []
+    refs = [delivery.card.ref] if delivery.alerts else []
     for copy in owed:
         gm = copy.user_id
-        has_had_it = isinstance(push.card, Alert) and sender.is_taken(gm, push.card.ref)
-        if has_had_it or await sender.send(push.table_id, gm, refs, reaches(gm)):
+        has_had_it = isinstance(delivery.card, Alert) and sender.is_taken(gm, delivery.card.ref)
+        if has_had_it or await sender.send(delivery.table_id, gm, refs, reaches(gm)):
             request.services.outbox.settle([copy])
         request.release([copy])
 
@@ -239,7 +239,7 @@ async def _deliver(
 
 async def send_missed(request: Request) -> None:
     """Show the user's earlier cards that never came, unless a form has been opened."""
-    if not request.missed or request.reply.asked:
+    if not request.missed or request.reply.opened_form:
         return
     services = request.services
     try:
@@ -285,7 +285,7 @@ async def _send_late(request: Request, owed: Owed, redrawn: Outgoing) -> None:
             return
         case Outgoing(public=PublicEntry() as entry):
             card = alerts.late(alerts.for_the_table(entry), asked)
-            await _post_live(request, request.caller.table_id, card, entry.live)
+            await _post_live(request, request.caller.table_id, card, entry.subject)
             return
         case Outgoing(private=GmEntry() as secret):
             card = entries.private(secret)
@@ -305,9 +305,11 @@ async def _send_late(request: Request, owed: Owed, redrawn: Outgoing) -> None:
 
 async def send_pending_alerts(request: Request) -> None:
     """Give a GM the alerts that wait for them. Nothing can follow a form, so then they wait on."""
-    if request.waiting and not request.reply.asked:
+    if request.pending_alerts and not request.reply.opened_form:
         sender = request.services.alerts
-        await sender.send_pending(request.caller, request.waiting, send=request.reply.private)
+        await sender.send_pending(
+            request.caller, request.pending_alerts, send=request.reply.private
+        )
 
 
 async def after_an_undo(request: Request, ref: int) -> None:
@@ -323,7 +325,7 @@ async def after_an_undo(request: Request, ref: int) -> None:
         if await live_cards.redraw(drawn):
             return
         if now.entry and now.entry.offers.ways:
-            await _post_live(request, drawn.table_id, drawn.card, now.entry.live)
+            await _post_live(request, drawn.table_id, drawn.card, now.entry.subject)
 
 
 async def after_a_reset(request: Request, name: Name) -> None:

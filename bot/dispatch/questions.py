@@ -100,7 +100,7 @@ class Questions(_Kept[Sequence[Run]]):
         except Refusal:
             self._put(caller, ref, runs)
             raise
-        if request.reply.asked:
+        if request.reply.opened_form:
             self._put(caller, ref, runs)
 
 
@@ -216,7 +216,7 @@ class Drafts(_Kept[Form]):
 
     def answered(self, request: Request) -> None:
         """Keep a form that this request opened, or drop one that it submitted successfully."""
-        if form := request.reply.asked:
+        if form := request.reply.opened_form:
             self._put(request.caller, _draft_id(form.id), form)
         elif request.answers:
             self._drop(request.caller, _draft_id(request.interaction.custom_id))

@@ -66,7 +66,7 @@ class Replies:
         """Set this to keep the right to edit the pressed message, whatever is sent first."""
         self.answered = False
         """Whether Discord is known to have taken a first reply."""
-        self.asked: Form | None = None
+        self.opened_form: Form | None = None
         """The form that was opened as the first reply, after which nothing can be sent."""
         self.leftover: Sent[PrivateCard] | None = None
         """A placeholder that a public card has made needless, and that is still to be deleted."""
@@ -154,7 +154,7 @@ class Replies:
         if not (self.answered or answers_a_form):
             await self._make_first_reply(lambda: interaction.response.send_modal(form.modal()))
             if self._original is None:  # Any other first reply would have left one.
-                self.asked = form
+                self.opened_form = form
                 return
         await self.private(_NO_FORM)
 

@@ -80,7 +80,7 @@ class Request:
 
         self.turn = 0
         """The place of this request's latest transaction among all of this process's."""
-        self.waiting: PendingAlerts | None = None
+        self.pending_alerts: PendingAlerts | None = None
         """What the user, as a GM here, is to be given once they have been answered."""
         self.missed: list[Owed] = []
         """The user's earlier cards here that have not come."""
@@ -137,7 +137,7 @@ class Request:
             table = self._load_table(store)
             with table.changing(), redrawing.refusing_repeats(table, self.missed, self.digest):
                 result = use_case(table, *args, **kwargs)
-            self.waiting = publishing.pending_alerts(table)
+            self.pending_alerts = publishing.pending_alerts(table)
             if isinstance(result, Outgoing):
                 owed = redrawing.owed_for(self.caller, result, self.digest)
                 store.owed.add(owed)
@@ -229,7 +229,7 @@ class Request:
     def _load_table(self, store: Store) -> Table:
         """Load the caller's table, and note the alerts and missed cards that wait for them."""
         table = Table(store, self.caller, self.services.dice)
-        self.waiting = publishing.pending_alerts(table)  # A refused command brings them too.
+        self.pending_alerts = publishing.pending_alerts(table)  # A refused command brings them too.
         self.turn = next(self.services.turns)
         owed = redrawing.owed_to_caller(table)
         shown = self._shown_by_this_press(table, owed)

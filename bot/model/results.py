@@ -234,7 +234,7 @@ class PublicEntry:
     revealed: bool = False
     stand_in: str | None = None
     offers: Offers = Offers()
-    live: int | None = None
+    subject: int | None = None
     """What the card is about, if it is edited as play goes on. The number is never shown.
 
     It is a door's id, or for a room the negated id of the entry in which the party came in.
@@ -302,7 +302,7 @@ class Outgoing:
     table_id: int
     public: PublicEntry | None = None
     private: GmEntry | Panel | None = None
-    push: GmDelivery | None = None
+    delivery: GmDelivery | None = None
     note_waits: int | None = None
     """The `ref` of an unseen search whose note needs a public card to be read through."""
     notes: tuple[Note, ...] | None = None

@@ -107,8 +107,10 @@ class Characters(Repository):
         row = self._sql(f"SELECT id, name, sheet FROM characters WHERE {where}", values).fetchone()
         if row is None:
             return None
-        character_id, name, stats = row
-        return Character(character_id, name, load(stats, Sheet), partial(self._lists, character_id))
+        character_id, name, sheet_json = row
+        return Character(
+            character_id, name, load(sheet_json, Sheet), partial(self._lists, character_id)
+        )
 
     def _lists(self, character_id: int) -> Sheet:
         """Read the part of a character's sheet that holds its skills and attacks."""

@@ -82,7 +82,7 @@ def in_partys_room(table: Table, door: Door) -> bool:
 # Changing a door
 
 
-def snapshot(table: Table, door: Door) -> UndoSnapshot:
+def undo_snapshot(table: Table, door: Door) -> UndoSnapshot:
     """Capture what `/undo` puts back after a change to a door that no actor made."""
     return UndoSnapshot(Fatigue(), door_snapshot(table, door))
 

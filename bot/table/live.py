@@ -40,7 +40,7 @@ def door_card(
         ways = tuple(way for way in ways if way is not WayKey.OPEN)
     return replace(
         public,
-        live=door.id,
+        subject=door.id,
         earlier=_views(earlier),
         forcers=_forcers(table, door, entry),
         door=view_of_door(table, door) if door.name else None,
@@ -61,7 +61,7 @@ def room_card(table: Table, arrival: Entry) -> PublicEntry:
     return PublicEntry(
         arrival.ref,
         view,
-        live=-arrival.id,
+        subject=-arrival.id,
         offers=Offers(my_result=searched),
         earlier=_views(table.store.ledger.searches_since(arrival, most=LINES)),
         searches=table.store.ledger.count_searches_since(arrival),
@@ -85,12 +85,12 @@ def _seen_to_hold(table: Table, newest_first: list[Entry]) -> bool:
 
 def _forcers(table: Table, door: Door, top: Entry) -> tuple[Tally, ...]:
     """Return the tally of players' characters at a door, unless the entry on `top` gives it all."""
-    tallies = table.store.doors.forcing_tries(door.id, _MOST_FORCERS)
-    if len(tallies) == 1 and _gives_the_count(top, tallies[0].actor_id, tallies[0].way):
+    tried = table.store.doors.forcing_tries(door.id, _MOST_FORCERS)
+    if len(tried) == 1 and _gives_the_count(top, tried[0].actor_id, tried[0].way):
         return ()
-    actors = table.store.actors.by_id([tally.actor_id for tally in tallies])
+    actors = table.store.actors.by_id([each.actor_id for each in tried])
     forcers = []
-    for actor_id, way, tries in tallies:
+    for actor_id, way, tries in tried:
         actor = actors.get(actor_id)
         if actor and not is_npc(table, actor):
             forcers.append(forcer_for_players(table, door, actor, way, tries))

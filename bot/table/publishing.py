@@ -59,7 +59,7 @@ def publish(table: Table, entry: Entry, door: Door | None = None) -> Outgoing:
     return Outgoing(
         table.id,
         public=public,
-        push=_delivery(table, entry, alert),
+        delivery=_delivery(table, entry, alert),
         notes=notes,
         hides_command=table.is_gm and may_have_typed_a_secret,
     )

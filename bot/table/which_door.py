@@ -139,20 +139,20 @@ def defer_to_gms_door(table: Table, actor: Actor, params: AttemptParams) -> Atte
     return replace(params, terms=terms, description=DoorSpec(), ablative=None)
 
 
-def door_of(table: Table, card: Entry) -> Door:
+def door_of(table: Table, card_entry: Entry) -> Door:
     """Return the door on an entry's card, if it can be tried from that card now.
 
     A GM's hidden card reaches any door that still exists.
     """
-    door = table.store.doors.get(card.door_id)
-    if door and is_gms_hidden_card(table, card):
+    door = table.store.doors.get(card_entry.door_id)
+    if door and is_gms_hidden_card(table, card_entry):
         return door
     return require_reach(table, door)
 
 
-def is_gms_hidden_card(table: Table, card: Entry) -> bool:
+def is_gms_hidden_card(table: Table, card_entry: Entry) -> bool:
     """Return whether the caller is a GM, pressing a card that the table has not seen."""
-    return table.is_gm and card.visibility is Visibility.UNSEEN
+    return table.is_gm and card_entry.visibility is Visibility.UNSEEN
 
 
 def refuse_unless_shut(door: Door, way: WayKey | None = None) -> None:

@@ -60,6 +60,7 @@ NUMBER = rf"(?:\d{{1,9}}(?![\w%]|[.,/]\d)|{IN_WORDS})"
 
 
 def to_int(number: str) -> int:
+    """Return the value of a number in figures or in words, such as `twenty-one`."""
     if number.isdecimal():
         return int(number)
     total = 0
@@ -320,6 +321,7 @@ class Words:
         return -self.numbers[0] if self.has("NEGATIVE") else self.numbers[0]
 
     def has(self, pattern: str) -> bool:
+        """Whether some of these words fit `pattern`, a regular expression over their kinds."""
         return bool(_compiled(pattern).search(self.kinds))
 
     def cuts(self, pattern: str) -> Iterator[Cut]:
@@ -439,7 +441,8 @@ def suspect_beside_dice(words: Words) -> str:
 
 def _refuse_suspects(after: Words) -> None:
     """Raise a `NotationError` if the words after some dice could change them."""
-    suspect = suspect_beside_dice(Words.one("ROLL", " ") + after)
+    in_place_of_the_dice = Words.one(kind="ROLL", typed=" ")
+    suspect = suspect_beside_dice(in_place_of_the_dice + after)
     if not suspect:
         return
     if after.has("^DICE"):

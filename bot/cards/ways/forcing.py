@@ -53,7 +53,7 @@ class ForceCards(WayCards[ForceView]):
     action = Action.FORCE
 
     def draw(self, verdict: Verdict, view: ForceView) -> Drawing:
-        seen = _seen(view)
+        seen = _always_seen(view)
         lines, fields = _roll(view)
         if isinstance(view, Forced) and seen.outcome is Outcome.CANNOT:
             title = words.attempt_title(verdict.who, verdict.door, "cannot be tried")
@@ -68,7 +68,7 @@ class ForceCards(WayCards[ForceView]):
         )
 
     def summary(self, verdict: Verdict, view: ForceView) -> Summary:
-        seen = _seen(view)
+        seen = _always_seen(view)
         if seen.outcome is Outcome.CANNOT:
             summary = Summary(verdict.who, f"cannot try {verdict.door}")
         elif seen.outcome is Outcome.COLLAPSES:
@@ -84,7 +84,7 @@ class ForceCards(WayCards[ForceView]):
 
     def buttons(self, verdict: Verdict, view: ForceView, ref: int) -> list[Button]:
         """A retry, and **Extra Effort…** unless that is known to be of no use."""
-        seen = _seen(view)
+        seen = _always_seen(view)
         hopeful = not seen.fatigue.down
         may_strain = hopeful and not seen.fatigue.tireless
         if isinstance(view, Forced):
@@ -110,7 +110,7 @@ class ForceCards(WayCards[ForceView]):
         return Form("Your turn at the door", Action.STATS_FORM, ref, inputs)
 
 
-def _seen(view: ForceView) -> HiddenForce:
+def _always_seen(view: ForceView) -> HiddenForce:
     return view if isinstance(view, HiddenForce) else view.seen
 
 
@@ -170,7 +170,7 @@ def _cost_fields(verdict: Verdict, fatigue: Fatigue) -> list[Field]:
 
 def _outcome(verdict: Verdict, view: ForceView) -> str:
     """The card's first line, with the margin if the viewer may know it."""
-    if _seen(view).outcome is Outcome.COLLAPSES:
+    if _always_seen(view).outcome is Outcome.COLLAPSES:
         return words.outcome("too exhausted to try", success=False)
     if not isinstance(view, Forced):
         return bare_outcome(verdict)

@@ -87,7 +87,7 @@ class _MechanismCards(WayCards[PickView | DisarmView]):
     mechanism: ClassVar[str]
 
     def draw(self, verdict: Verdict, view: PickView | DisarmView) -> Drawing:
-        seen = _seen(view)
+        seen = _always_seen(view)
         at_a_trap = isinstance(seen, HiddenDisarm)
         subject = f"the trap on {verdict.door}" if at_a_trap else verdict.door
         title = words.attempt_title(verdict.who, subject, _RESULTS[seen.result])
@@ -108,7 +108,7 @@ class _MechanismCards(WayCards[PickView | DisarmView]):
         return Drawing(title, lines, fields, verdict_colour(success), footer)
 
     def summary(self, verdict: Verdict, view: PickView | DisarmView) -> Summary:
-        result = _seen(view).result
+        result = _always_seen(view).result
         if result is PickResult.CANNOT:
             return Summary(verdict.who, f"cannot pick {verdict.door}")
         turned = result in (PickResult.OPENS, PickResult.TURNS)
@@ -122,7 +122,7 @@ class _MechanismCards(WayCards[PickView | DisarmView]):
         return summary._replace(roll=str(chances.total(own.roll)), target=target)
 
     def buttons(self, _verdict: Verdict, view: PickView | DisarmView, ref: int) -> list[Button]:
-        seen = _seen(view)
+        seen = _always_seen(view)
         if seen.result not in (*_FAILURES, PickResult.CANNOT):
             return []
         if seen.one_try or seen.result is PickResult.CANNOT:
@@ -162,7 +162,7 @@ class PickCards(_MechanismCards):
         return Form(self.label, Action.PICK_FORM, ref, [box])
 
 
-def _seen(view: PickView | DisarmView) -> HiddenPick | HiddenDisarm:
+def _always_seen(view: PickView | DisarmView) -> HiddenPick | HiddenDisarm:
     own = view.own if isinstance(view, Picked) else view
     return own if isinstance(own, HiddenPick | HiddenDisarm) else own.seen
 

@@ -103,8 +103,9 @@ class FreeText(Verbatim[T]):
         return [rival if rival.fault else rival._replace(cost=GUESS) for rival in rivals]
 
     def _doubt_about(self, tail: Tail) -> str:
-        names = sorted(tail.readings[0].values)
-        as_options = "the option" if names == [tail.typed] else f"for `{'`, `'.join(names)}`"
+        option_names = sorted(tail.readings[0].values)
+        in_backticks = ", ".join(f"`{name}`" for name in option_names)
+        as_options = "the option" if option_names == [tail.typed] else f"for {in_backticks}"
         as_text = "a name" if self.is_name else "the text"
         return f"{quote(tail.typed)} may be {as_options}, or be part of {as_text}. {_IN_QUOTES}"
 

@@ -30,17 +30,20 @@ from bot.table.which_door import defer_to_gms_door, refuse_line_unless_shut, whi
 
 
 def attempt(
-    table: Table, key: WayKey, params: AttemptParams, pressed_by: tuple[Actor, Door] | None = None
+    table: Table,
+    way_key: WayKey,
+    params: AttemptParams,
+    from_button: tuple[Actor, Door] | None = None,
 ) -> Outgoing:
-    """Make an attempt at a door by the way `key`, and return what is to be sent of it.
+    """Make an attempt at a door by one way, and return what is to be sent of it.
 
-    A button knows its actor and door already, and gives them as `pressed_by`.
+    A button knows its actor and door already, and gives them as `from_button`.
     """
-    way = WAYS[key]
+    way = WAYS[way_key]
 
     # Who, and which door. Behind the screen, a GM has actors and a current door of their own.
-    if pressed_by:
-        actor, door = pressed_by
+    if from_button:
+        actor, door = from_button
     else:
         visibility = line_visibility(table, way, params)
         actor = who_tries(table, params, visibility)
@@ -49,17 +52,17 @@ def attempt(
         refuse_line_unless_shut(door, way, params)
 
     # On what terms, and who will see it. A retry takes both from the last attempt.
-    context = context_at(table, way, actor, door, params, pressed=pressed_by is not None)
+    context = context_at(table, way, actor, door, params, pressed=from_button is not None)
     if context.visibility is Visibility.SCREENED:
         table.require_audience()
     context.fatigue.refuse_if_down()
     in_sight = context.visibility is not Visibility.UNSEEN
-    others_could_stop = key.gets_past and in_sight and not is_a_gm(table, actor.user_id)
+    others_could_stop = way_key.gets_past and in_sight and not is_a_gm(table, actor.user_id)
     if others_could_stop and (warning := stop_at_found_trap(table, door)):
         return warning
 
     # Roll, save and publish.
-    if key.gets_past and door.name and simply_opens(table, door):
+    if way_key.gets_past and door.name and simply_opens(table, door):
         entry = _open_without_a_roll(table, context)
     else:
         result, effects = way.attempt(table, context)

@@ -15,7 +15,7 @@ from bot.model.views import DoorLeft
 from bot.model.ways import WayKey
 from bot.store.people import THEMSELF, Actor
 from bot.table.actors import actor_for, public_name, with_character
-from bot.table.doors import change_door, require_reach, snapshot
+from bot.table.doors import change_door, require_reach, undo_snapshot
 from bot.table.knowledge import pressed_note
 from bot.table.publishing import publish
 from bot.table.table import STALE, Table
@@ -28,17 +28,17 @@ from bot.table.which_door import door_of, is_gms_hidden_card, refuse_unless_shut
 
 def take_turn(table: Table, ref: int, way: WayKey | None, params: AttemptParams) -> Outgoing:
     """Make the presser's next attempt at a card's door, by strength if `way` is None."""
-    card = table.entry(ref)
+    card_entry = table.entry(ref)
     if way is WayKey.DISARM and params.note:
         # A note may come of a GM's hidden roll for the party, and its Disarm is still the finder's.
         note = pressed_note(table, ref, params.note)
         door = require_reach(table, table.store.doors.get(note.door_id))
     else:
         door = door_of(table, table.visible_entry(ref))
-    way = way or _way_by_strength(table, card, door)
-    params = _hidden_like(table, card, params)
-    actor = _whose_turn(table, card, door, way, params.hidden)
-    return attempt(table, way, params, pressed_by=(actor, door))
+    way = way or _way_by_strength(table, card_entry, door)
+    params = _hidden_like(table, card_entry, params)
+    actor = _whose_turn(table, card_entry, door, way, params.hidden)
+    return attempt(table, way, params, from_button=(actor, door))
 
 
 def stats_for_turn(table: Table, ref: int, way: WayKey) -> Sheet:
@@ -46,34 +46,36 @@ def stats_for_turn(table: Table, ref: int, way: WayKey) -> Sheet:
 
     They fill in a form, so a card that is out of date is refused before the form is opened.
     """
-    card = table.visible_entry(ref)
-    door = door_of(table, card)
-    params = _hidden_like(table, card, AttemptParams())
-    actor = _whose_turn(table, card, door, way, params.hidden)
+    card_entry = table.visible_entry(ref)
+    door = door_of(table, card_entry)
+    params = _hidden_like(table, card_entry, AttemptParams())
+    actor = _whose_turn(table, card_entry, door, way, params.hidden)
     return context_at(table, WAYS[way], actor, door, params, pressed=True).stats
 
 
-def _way_by_strength(table: Table, card: Entry, door: Door) -> WayKey:
+def _way_by_strength(table: Table, card_entry: Entry, door: Door) -> WayKey:
     """Return which system's forcing a card's button means: the one on top, or else the door's."""
-    record = card.record
+    record = card_entry.record
     if isinstance(record, AttemptRecord) and record.verdict.way in (WayKey.FORCE, WayKey.FEAT):
         return record.verdict.way
     return WayKey.FORCE if system_at(table, door) is System.GURPS else WayKey.FEAT
 
 
-def _hidden_like(table: Table, card: Entry, params: AttemptParams) -> AttemptParams:
+def _hidden_like(table: Table, card_entry: Entry, params: AttemptParams) -> AttemptParams:
     """Return `params`, hidden if the press was on a GM's hidden card."""
-    return replace(params, hidden=True) if is_gms_hidden_card(table, card) else params
+    return replace(params, hidden=True) if is_gms_hidden_card(table, card_entry) else params
 
 
-def _whose_turn(table: Table, card: Entry, door: Door, way: WayKey, hidden: bool | None) -> Actor:
+def _whose_turn(
+    table: Table, card_entry: Entry, door: Door, way: WayKey, hidden: bool | None
+) -> Actor:
     """Return the actor for whom a press rolls, or refuse if the card is out of date for them."""
     if not door.name and WAYS[way].needs(door.spec):
         raise Refusal(STALE)
     refuse_unless_shut(door, way)
 
-    if is_gms_hidden_card(table, card):
-        actor_id = card.actor_id
+    if is_gms_hidden_card(table, card_entry):
+        actor_id = card_entry.actor_id
     else:
         actor_id = table.store.ledger.last_played_at(door.id, table.caller.user_id)
     actor = _still_theirs(table, actor_id)
@@ -81,10 +83,10 @@ def _whose_turn(table: Table, card: Entry, door: Door, way: WayKey, hidden: bool
         actor = actor_for(table, None, first_visibility(table, WAYS[way], hidden))
 
     # This is what makes a double press count once.
-    if _last_try(table, actor, door, way) > card.id:
+    if _last_try(table, actor, door, way) > card_entry.id:
         raise Refusal("Your last try has overtaken that card, so nothing was rolled or spent.")
-    is_public = card.visibility is not Visibility.UNSEEN
-    if way.gets_past and is_public and stopped_since(table, door, card):
+    is_public = card_entry.visibility is not Visibility.UNSEEN
+    if way.gets_past and is_public and stopped_since(table, door, card_entry):
         raise Refusal(WARNED)
     return actor
 
@@ -120,14 +122,14 @@ def _last_try(table: Table, actor: Actor, door: Door, way: WayKey) -> int:
 
 def leave(table: Table, ref: int) -> Outgoing:
     """Walk away from a typed door, so that the same line means another from now on."""
-    card = table.visible_entry(ref)
-    door = door_of(table, card)
+    card_entry = table.visible_entry(ref)
+    door = door_of(table, card_entry)
     if door.name:
         raise Refusal(STALE)
     refuse_unless_shut(door)
 
-    before = snapshot(table, door)
-    unseen = card.visibility is Visibility.UNSEEN
+    before = undo_snapshot(table, door)
+    unseen = card_entry.visibility is Visibility.UNSEEN
     condition = door.condition
     state = table.state
     if state.hidden_door == door.id:

@@ -181,13 +181,13 @@ def stop_at_found_trap(table: Table, door: Door) -> Outgoing | None:
     return None
 
 
-def stopped_since(table: Table, door: Door, card: Entry) -> bool:
+def stopped_since(table: Table, door: Door, card_entry: Entry) -> bool:
     """Return whether the party has been stopped at a door's trap since a card was drawn.
 
     A press on that card was made without the warning, and may be the second half of a double tap.
     """
     return any(
-        entry.id > card.id and isinstance(entry.record, Told) and entry.record.stopped
+        entry.id > card_entry.id and isinstance(entry.record, Told) and entry.record.stopped
         for entry in table.store.ledger.on_card(door.id)
     )
 

@@ -20,7 +20,7 @@ from bot.table.visibility import (
     strength_in_words,
 )
 
-PAGE = 10
+_PAGE_SIZE = 10
 
 # The most of each thing that `/status` lists.
 _DOORS = 12
@@ -33,10 +33,10 @@ _TALLIES = 40  # At one door.
 def page(table: Table, number: int) -> Page[LoggedEntry]:
     if number >= limits.LOG_PAGES:
         raise Refusal(f"The limit is {limits.LOG_PAGES:,} pages. `/log export:yes` has it all.")
-    found = _latest(table, PAGE + 1, number * PAGE)
+    found = _latest(table, _PAGE_SIZE + 1, number * _PAGE_SIZE)
     if not found and number == 0:
         raise Refusal("Nothing has been rolled here yet.")
-    return Page(found[:PAGE], number, more=len(found) > PAGE)
+    return Page(found[:_PAGE_SIZE], number, more=len(found) > _PAGE_SIZE)
 
 
 def batch(table: Table, after: int) -> tuple[tuple[LoggedEntry, ...], int | None]:

@@ -208,22 +208,21 @@ def edit_by_hash(table: Table, number: int, plan: DoorPlan) -> PreparedDoor:
     return save(table, door_by_handle(table, number), plan)
 
 
-def set_here(table: Table, changes: Mapping[str, Any], *, clear: bool) -> SecretsShown:
+def set_roomless_secret(table: Table, changes: Mapping[str, Any], *, clear: bool) -> SecretsShown:
     """Set, amend or clear the secret that has no room. Naming a new one replaces the old."""
     table.require_gm()
-    feature = None if clear else table.state.feature
-    replaced = None
-    if feature and changes and _begins_another(feature, changes):
-        replaced = None if feature.found else feature.what
-        feature = None
-    if feature is None:
+    kept = None if clear else table.state.feature
+    replaced_unfound = None
+    if kept and changes and _begins_another(kept, changes):
+        replaced_unfound = None if kept.found else kept.what
+        kept = None
+    if kept is None:  # What was found of the old secret must not count for the next.
         table.store.discoveries.detach_roomless(table.id, withdrawn=clear)
-    if changes:
-        feature = amended(feature, changes, table.settings)
+    feature = amended(kept, changes, table.settings) if changes else kept
     table.state.feature = feature
 
-    listed = [feature] if feature and (changes or not feature.found) else []
-    return SecretsShown(None, tuple(listed), replaced, _secret_warnings(table, feature))
+    listed = (feature,) if feature and (changes or not feature.found) else ()
+    return SecretsShown(None, listed, replaced_unfound, _secret_warnings(table, feature))
 
 
 def _begins_another(feature: Feature, changes: Mapping[str, Any]) -> bool:

@@ -61,11 +61,11 @@ def owed_for(caller: Caller, outgoing: Outgoing, digest: int) -> list[Owed]:
         Owed(outgoing.table_id, caller.user_id, caller.ref, part, ref, digest)
         for part, ref in refs.items()
     ]
-    push = outgoing.push
-    if push:
+    delivery = outgoing.delivery
+    if delivery:
         cards += [
-            Owed(push.table_id, gm, caller.ref, Part.DELIVERY, push.card.ref, digest)
-            for gm in push.users or [ANY_GM]
+            Owed(delivery.table_id, gm, caller.ref, Part.DELIVERY, delivery.card.ref, digest)
+            for gm in delivery.users or [ANY_GM]
         ]
     return cards
 

@@ -28,7 +28,7 @@ from bot.table.doors import (
     name_is_free,
     party_knows,
     prepared_door,
-    snapshot,
+    undo_snapshot,
 )
 from bot.table.publishing import gm_view, publish
 from bot.table.table import STALE, Table
@@ -209,7 +209,7 @@ def disarm(table: Table, ref: int) -> Outgoing:
     if door.trap is None:
         raise Refusal(f"{escape(door.title)} has no trap that is still set.")
     safe = structs.replace(door.condition, disarmed=True)
-    before = snapshot(table, door)
+    before = undo_snapshot(table, door)
     entry = change_door(table, door, safe, Disarmed(door.title), Visibility.UNSEEN, before)
     table.store.doors.save_condition(door)
     return publish(table, entry, door)
@@ -247,7 +247,7 @@ def _set_open_or_shut(
         raise Refusal(f"Nothing to do: {escape(door.title)} {already}.")
 
     record = DoorMoved(public_name(table), door.title, opened, None if door.spec.secret else grade)
-    entry = change_door(table, door, condition, record, visibility, snapshot(table, door))
+    entry = change_door(table, door, condition, record, visibility, undo_snapshot(table, door))
     if is_elsewhere(table, door):  # The party hears of it, and stays where it is.
         table.store.doors.save_condition(door)
     else:
