@@ -112,7 +112,7 @@ def draw(prepared: PreparedDoor, done: str = "") -> Drawing:
     cells = door_cells(spec)
     fields = [words.passage(title, cells[name]) for name, title in PROSE.items() if name in cells]
     title = words.joined(": ", done, words.name(door.title))
-    return Drawing(title, lines, fields, Colour.SCREEN, footer=_advice(door))
+    return Drawing(title, lines, fields, Colour.SCREEN, footer=_next_step(door))
 
 
 def _rooms_line(door: Door) -> str:
@@ -125,7 +125,7 @@ def _rooms_line(door: Door) -> str:
     return f"In {rooms[0]}" if len(rooms) == 1 else f"Joins {' and '.join(rooms)}"
 
 
-def _advice(door: Door) -> str:
+def _next_step(door: Door) -> str:
     """A sentence on how to mend an improvised door, or on how the party will meet another."""
     if door.spec.improvised:
         return f"A slip? /door edit {door.title} changes it."

@@ -89,7 +89,7 @@ class Terminal:
         if page:
             self._console.print(f"Or play in your browser: {page}\n", style="bold", soft_wrap=True)
             self._console.file.flush()
-        self._changes()  # What setting the table posted is not news.
+        self._take_changes()  # What setting the table posted is not news.
         while (line := await self._ask(f"{self._person.name}> ")) is not None:
             if line.lower().lstrip("/:") in ("quit", "exit", "q"):
                 return
@@ -97,7 +97,7 @@ class Terminal:
                 await self._run_line(line)
             except Mistyped as mistake:
                 self._console.print(str(mistake), style="yellow")
-            for change in self._changes():
+            for change in self._take_changes():
                 self._console.print(change)
         if page:  # With no more input, the page is the only way to play.
             await asyncio.Event().wait()
@@ -142,7 +142,7 @@ class Terminal:
             raise Mistyped("That one is required, so the form was not sent.")
         return field.default
 
-    def _changes(self) -> list[Panel]:
+    def _take_changes(self) -> list[Panel]:
         """Look as the current person, and render what was posted or edited since they last did."""
         drawn = self._drawn[self._person.id]
         changes = []

@@ -54,8 +54,8 @@ _HEADINGS = {
 
 # A spreadsheet set to another separator starts a cell after each semicolon, too.
 _FORMULA = rf"""(?=[\s"']*{FORMULA_SIGN})"""
-_UNGUARDED = re.compile(f"(^|;){_FORMULA}")
-_GUARDED = re.compile(f"(^|;)'{_FORMULA}")
+_UNGUARDED_FORMULA = re.compile(f"(^|;){_FORMULA}")
+_GUARDED_FORMULA = re.compile(f"(^|;)'{_FORMULA}")
 _KEPT_AS_TEXT = re.compile(r'=("[^"]*")')
 _NOTHING = re.compile(r"[-–—−]+|(?i:n/a)|NULL|NaN")
 _TICKS = {"x", "*", "✓", "✔", "✔️", "✅", "☑"}
@@ -114,14 +114,14 @@ def as_typed(cell: str, option: Option[Any]) -> str:
             "with `'` before it if it starts with `=`, `+` or `-`."
         )
     if isinstance(option, Prose):
-        return "" if text.lower() in ("no", "false") else _GUARDED.sub(r"\1", text)
+        return "" if text.lower() in ("no", "false") else _GUARDED_FORMULA.sub(r"\1", text)
     if _DATE.fullmatch(text):
         raise Refusal(
             f"{quote(text)} is a date or a time: spreadsheets make one of `3-7`. "
             "Format the column as text, and type it again. Two rooms are `3, 7`."
         )
     if isinstance(option, FreeText):
-        return _GUARDED.sub(r"\1", text)
+        return _GUARDED_FORMULA.sub(r"\1", text)
     return _as_a_value(text.removeprefix("'"), option)
 
 
@@ -146,14 +146,14 @@ def as_cell(value: str, option: Option[Any]) -> str:
     if _PLAIN.fullmatch(value):
         return value  # Most text is, and reading it all back would hold up other tables.
     spellings = value, f'"{value}"', f"'{value}'"
-    forms = [_UNGUARDED.sub(r"\1'", spelling) for spelling in spellings]
-    usable = forms[1:] if _WOULD_BE_ALTERED.fullmatch(value) else forms
+    bare, *in_quotes = (_UNGUARDED_FORMULA.sub(r"\1'", spelling) for spelling in spellings)
+    usable = in_quotes if _WOULD_BE_ALTERED.fullmatch(value) else [bare, *in_quotes]
     for cell in usable:
         with suppress(Refusal):
             read = option.read_alone(as_typed(cell, option))
             if getattr(read, "text", read) == value:
                 return cell
-    return forms[0]
+    return bare
 
 
 class _Row:

@@ -78,7 +78,7 @@ class Names:
     def among(self, sentence: str) -> list[Trait]:
         """Return the traits that a sentence names, as `make a will roll` names Will."""
         said = words(_FUTURE.sub(r"\1", plain(sentence)))
-        known = {name for name, _ in self._names + self._other_names}
+        known = {name for name, _ in self._names + self._aliases_and_stems}
         found: list[Trait] = []
         start = 0
         while start < len(said):
@@ -95,14 +95,15 @@ class Names:
         wanted = letters(typed)
         if not wanted:
             return
-        same = [trait for name, trait in self._names if name == wanted]
-        at_level = letters(typed, tech_level=True)
-        levels = letters_of_each([trait.name for trait in same], tech_level=True)
-        yield [trait for name, trait in zip(levels, same, strict=True) if name == at_level]
-        yield same
-        with_kind = re.sub("spell$", Kind.SKILL, wanted)  # Spells are saved among the skills.
-        yield [trait for name, trait in self._names if name + trait.kind == with_kind]
-        yield [trait for name, trait in self._other_names if name == wanted]
+        same_letters = [trait for name, trait in self._names if name == wanted]
+        with_tech_level = letters(typed, tech_level=True)
+        full_names = letters_of_each([trait.name for trait in same_letters], tech_level=True)
+        named = zip(full_names, same_letters, strict=True)
+        yield [trait for name, trait in named if name == with_tech_level]
+        yield same_letters
+        name_then_kind = re.sub("spell$", Kind.SKILL, wanted)  # A spell is saved as a skill.
+        yield [trait for name, trait in self._names if name + trait.kind == name_then_kind]
+        yield [trait for name, trait in self._aliases_and_stems if name == wanted]
 
     def _starting_with(self, typed: str) -> list[Trait]:
         wanted = letters(typed)
@@ -112,7 +113,7 @@ class Names:
         """Return up to three traits whose names are spelled nearly like `wanted`."""
         from rapidfuzz import distance, fuzz, process  # Slow to import, and seldom needed.
 
-        spelled = self._names + self._other_names
+        spelled = self._names + self._aliases_and_stems
         names = [name for name, _ in spelled]
         best = process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=100 * _NEAR, limit=3)
         likeness = distance.OSA.normalized_similarity  # Stricter, but slower on long names.
@@ -123,7 +124,7 @@ class Names:
         return [(head + rest, trait) for head, rest, trait in self._halves]
 
     @cached_property
-    def _other_names(self) -> list[tuple[str, Trait]]:
+    def _aliases_and_stems(self) -> list[tuple[str, Trait]]:
         """Each trait with the letters of its aliases, and of its name without the specialty."""
         stems = [(head, trait) for head, rest, trait in self._halves if head and rest]
         weapons = {trait.weapon: stem(trait.weapon) for trait in self._traits if trait.weapon}

@@ -145,7 +145,7 @@ class Doors(Repository):
         ]
         self._sql_for_each(query, rows)
 
-    def face(self, table_id: int, room: str) -> None:
+    def set_partys_side(self, table_id: int, room: str) -> None:
         """Record that the party stands on this room's side of each of its doors."""
         query = f"UPDATE doors SET side = other_room IS ?2 WHERE {_IN_ROOM}"
         self._sql(query, (table_id, key(room)))

@@ -171,12 +171,12 @@ def force(
 
     target = approach.target(door)
     will_target = effort.will_target(approach.strength, will, fatigue) if effort else 0
-    asked = effort.gain(approach.strength) if effort else 0
-    if target + asked < LOWEST_TARGET and not secret:
+    extra_st = effort.gain(approach.strength) if effort else 0
+    if target + extra_st < LOWEST_TARGET and not secret:
         if effort:
             raise RulesError(
-                f"Even with {asked} more ST the target is {target + asked}, and under 3 allows "
-                f"no roll. It would take {LOWEST_TARGET - target} more ST."
+                f"Even with {extra_st} more ST the target is {target + extra_st}, "
+                f"and under 3 allows no roll. It would take {LOWEST_TARGET - target} more ST."
             )
         return Attempt(approach, door, Outcome.CANNOT, fatigue)
 
@@ -191,7 +191,7 @@ def force(
     fp_cost = approach.retry_cost
     effort_roll = None
     if effort:
-        effort_roll = EffortRoll(asked, success_roll(will_target, dice), effort.motivated)
+        effort_roll = EffortRoll(extra_st, success_roll(will_target, dice), effort.motivated)
         fp_cost += effort_roll.fp_cost
         target += effort_roll.gain
     fatigue = fatigue.spend(fp_cost)
@@ -206,7 +206,7 @@ def force(
             outcome = Outcome.OPENS
         elif door.stuck and stuck_gives_way:
             outcome = Outcome.GIVES_WAY
-    elif secret:
+    elif secret:  # With no dice on the card, players would know that it was hopeless.
         faces = throw_3d6(dice)
     return Attempt(approach, door, outcome, fatigue, fp_cost, faces, effort_roll, will_roll)
 

@@ -64,8 +64,8 @@ class Option(Generic[T]):
 
     autocompletes = True
     """Whether Discord offers its suggestions. Any stored names settle doubts either way."""
-    runs_on = False
-    """Whether its text starts with a roll, after which an option is as likely as a label."""
+    starts_with_a_roll = False
+    """If so, what follows the roll is as likely to be an option as a label."""
 
     def __post_init__(self) -> None:
         self.needed = self.needed or self.required

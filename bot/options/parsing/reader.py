@@ -297,7 +297,7 @@ class Options:
 def _read_with_blind_mark(option: Option[Any], text: str, line: LineContext) -> list[Reading]:
     """The readings of one piece of a line, which is asked about if a `!` marks it as blind."""
     hidden = line.vocabulary.hiding
-    is_mere_text = isinstance(option, FreeText) and not option.runs_on
+    is_mere_text = isinstance(option, FreeText) and not option.starts_with_a_roll
     marks = list(_BLIND.finditer(plain(text).partition("#")[0]))
     if hidden is None or is_mere_text or not marks:
         return _read(option, text, line)
@@ -364,7 +364,7 @@ def _why_no_value(option: Option[Any], text: str) -> Exception:
 
 def _button_label(reading: Reading, rivals: Sequence[Reading]) -> str:
     """What `reading` rolls, then what sets it apart, and last whether it is hidden."""
-    rolled = [part for part in reading.assignments if part.option.runs_on]
+    rolled = [part for part in reading.assignments if part.option.starts_with_a_roll]
     words = {
         part.option: part.option.in_words(part.value, part.text)
         for part in rolled + _distinguishing(reading, rivals)

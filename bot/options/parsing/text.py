@@ -127,7 +127,7 @@ class FreeText(Verbatim[T]):
 
     def hiding_word(self, text: str, line: LineContext) -> HidingWord | None:
         """The first word in `text` that may be meant to hide the roll, if there is one."""
-        return find_hiding_word(text, line, runs_on=self.runs_on)
+        return find_hiding_word(text, line, starts_with_a_roll=self.starts_with_a_roll)
 
     def in_the_open(
         self,
@@ -402,7 +402,7 @@ def _head(passage: Passage, at: int) -> str:
 
 
 def find_hiding_word(
-    text: str, line: LineContext, *, runs_on: bool, adjectives_too: bool = False
+    text: str, line: LineContext, *, starts_with_a_roll: bool, adjectives_too: bool = False
 ) -> HidingWord | None:
     """The first word in `text` that may be meant to hide the roll, if there is one.
 
@@ -419,7 +419,9 @@ def find_hiding_word(
         if not found and _is_a_misspelling(word.text, adjectives):
             found = [(at + 1, hidden.name)]
         for end, meant in reversed(found):  # The longest first.
-            is_an_adjective = meant in adjectives and _describes(passage, at, end, runs_on=runs_on)
+            is_an_adjective = meant in adjectives and _describes(
+                passage, at, end, starts_with_a_roll=starts_with_a_roll
+            )
             if adjectives_too or not is_an_adjective:
                 rest = _without(text, word.start, passage.words[end - 1].end)
                 return HidingWord(hidden, passage.typed(at, end), rest)
@@ -433,7 +435,7 @@ def _is_a_misspelling(typed: str, words: set[str]) -> bool:
     return bool(alike) and nearest(typed, alike, 0.82) is not None
 
 
-def _describes(passage: Passage, at: int, end: int, *, runs_on: bool) -> bool:
+def _describes(passage: Passage, at: int, end: int, *, starts_with_a_roll: bool) -> bool:
     """Whether the words from `at` to `end` describe a word beside them, and so not the roll."""
     previous = passage[at - 1] if at > 0 else ""
     following = passage[end]
@@ -441,7 +443,7 @@ def _describes(passage: Passage, at: int, end: int, *, runs_on: bool) -> bool:
         return True
     if following in _AFTERTHOUGHTS or passage.words[end].after_pause or not following[0].isalnum():
         return False
-    if not runs_on:
+    if not starts_with_a_roll:
         return True
     if _has_digit(following):
         return False

@@ -90,7 +90,7 @@ _A_KEY = re.compile(r"\b[a-z]+:[^\s\d]\S*")
 class RollText(FreeText[T]):
     """An option whose text says what is rolled, perhaps in GURPS Game Aid's notation."""
 
-    runs_on = True
+    starts_with_a_roll = True
 
     def readings(self, text: str, line: LineContext) -> list[Reading]:
         return super().readings(in_plain_words(text) or text, line)
@@ -113,7 +113,7 @@ class RollText(FreeText[T]):
         """Any word that may hide the roll. Before a trait, so may an adjective: `a secret roll`."""
         if found := super().hiding_word(text, line):
             return found
-        adjective = find_hiding_word(text, line, runs_on=True, adjectives_too=True)
+        adjective = find_hiding_word(text, line, starts_with_a_roll=True, adjectives_too=True)
         if adjective is None:
             return None
         trait = self._trait_in(self.whole(text, line))

@@ -252,7 +252,7 @@ def _record(
     """Build the attempt's record, rolling for monsters if it brings a check."""
     door = context.door
     tries = context.tries
-    settings = table.settings
+    house_rule_may_add_a_secret = table.settings.noise or table.settings.stuck
     verdict = Verdict(
         way=context.way,
         who=context.actor.name,
@@ -266,7 +266,7 @@ def _record(
         result,
         secret=door.spec.secret,
         note=door.spec.note,
-        watched=settings.noise or settings.stuck,
+        watched=house_rule_may_add_a_secret,
         monsters=check_for_monsters(table) if effects.monster_check else None,
         npc=is_npc(table, context.actor),
     )

@@ -209,13 +209,13 @@ def change_fp(table: Table, change: int | tuple[int, int] | None, who: Name | No
     def changed(fatigue: Fatigue) -> Fatigue:
         if change is None:
             return fatigue.recover(fatigue.lost)
-        by = change if isinstance(change, int) else _to_reach(fatigue, *change)
+        by = change if isinstance(change, int) else _fp_change_to(fatigue, *change)
         return fatigue.recover(by) if by > 0 else fatigue.spend(-by)
 
     return _change_all(table, who, changed)
 
 
-def _to_reach(fatigue: Fatigue, left: int, maximum: int) -> int:
+def _fp_change_to(fatigue: Fatigue, left: int, maximum: int) -> int:
     if fatigue.current is None:
         raise Refusal(f"No maximum FP is known. Save it first, with `/character set fp:{maximum}`.")
     if fatigue.maximum != maximum:

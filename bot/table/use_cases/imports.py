@@ -261,7 +261,7 @@ def apply_import(table: Table, plan: ImportPlan) -> None:
         table.begin_new_game()
         store.discoveries.clear(table.id)
     if state.room:
-        store.doors.face(table.id, state.room)
+        store.doors.set_partys_side(table.id, state.room)
 
 
 def remove_leftovers(table: Table, imported: int, leftovers: Things) -> int:

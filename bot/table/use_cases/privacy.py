@@ -125,7 +125,7 @@ def _forget_at(store: Store, table_id: int, user_id: int) -> Steps:
         names_used.update(_names_in(entry))
         authors.add(entry.user_id)
         yield
-    if authors <= {user_id, NOBODY} and _nobody_elses(store, table_id, user_id):
+    if authors <= {user_id, NOBODY} and _holds_only_their_data(store, table_id, user_id):
         yield from erase_table(store, table_id)
         return
 
@@ -149,7 +149,7 @@ def _forget_at(store: Store, table_id: int, user_id: int) -> Steps:
     yield
 
 
-def _nobody_elses(store: Store, table_id: int, user_id: int) -> bool:
+def _holds_only_their_data(store: Store, table_id: int, user_id: int) -> bool:
     """Return whether a table holds only this user's data, as a DM does.
 
     With no GM seated, it must hold nothing that an earlier one may have left.

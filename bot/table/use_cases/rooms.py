@@ -169,7 +169,7 @@ def choose_door(table: Table, ref: int, which: int) -> Outgoing:
 
 def _enter(table: Table, room: str, through: Door | None = None) -> Outgoing:
     """Put the party in a room, and show it the doors in sight."""
-    table.store.doors.face(table.id, room)
+    table.store.doors.set_partys_side(table.id, room)
     doors = table.store.doors.in_room(table.id, room)
     # A concealed door is plain to see from inside.
     in_sight = [
