@@ -15,6 +15,7 @@ from bot.model.matching import door_damage, st_has_changed
 from bot.model.results import CharacterShown
 from bot.model.settings import System
 from bot.model.sheet import Sheet
+from bot.model.sheet_changes import level_names
 from bot.model.traits import (
     FIND_TRAPS,
     HEARING,
@@ -23,7 +24,7 @@ from bot.model.traits import (
     GurpsLevels,
     letters_of_each,
 )
-from bot.text import escape, quote, signed
+from bot.text import escape, listed, quote, signed
 
 _MOST_ATTACKS = 6
 _ROOM_FOR_SKILLS = 600  # About a dozen lines on a phone.
@@ -46,6 +47,11 @@ def imported(shown: CharacterShown, *, crowbar_stowed: bool) -> PrivateCard:
         buttons = [
             Button("Use the crowbar", Action.TAKE_CROWBAR, shown.handle, ButtonStyle.primary)
         ]
+    kept = [name for name in level_names(sheet) if name not in (sheet.from_file or ())]
+    if kept:
+        removing = quote(f"/character set skills:{kept[0]} none")
+        text = f"{escape(listed(kept), _ROOM_FOR_SKILLS)}. To remove one: {removing}."
+        fields.append(Field("Kept, though the file lacks them", text, inline=False))
     if missing := _not_found(sheet, crowbar_stowed=crowbar_stowed):
         advice = "If the sheet has another name for one, add it with `/character set`:"
         text = "\n".join([advice, *missing])

@@ -23,8 +23,13 @@ from bot.text import escape, key, listed, plural, quote, tidy, with_room
 
 _FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=\n)```\s*\Z")  # As copied from a chat.
 _PADDING = "\0\x1a"  # What some programs end a file with.
+_OTHER_KINDS = {
+    b"\xd0\xcf\x11\xe0": "That is an old Excel file, or one with a password.",
+    b"%PDF": "That is a PDF.",
+    b"\x1f\x8b": "That file is compressed.",
+}
 _UNREADABLE = (
-    "That file is damaged, or is neither an XLSX workbook with no password, nor text in UTF-8, "
+    "That file is damaged, or is neither an XLSX workbook nor text in UTF-8, "
     f"Windows-1252 or UTF-16 with its byte order mark. {SAVE_AS}"
 )
 _JSON = re.compile(
@@ -76,6 +81,9 @@ def _read_book(data: bytes) -> Book:
     """Return a file's sheets as rows of text, or refuse it and say what it seems to be."""
     if data.startswith(b"PK"):
         return read_xlsx(data)
+    for mark, kind in _OTHER_KINDS.items():
+        if data.startswith(mark):
+            raise Refusal(f"{kind} {SAVE_AS}")
     decoded = decode(data)
     if decoded is None or "\0" in decoded.text.rstrip(_PADDING):
         raise Refusal(_UNREADABLE)

@@ -14,10 +14,8 @@ from bot.model import limits
 from bot.model.sheet import Attack
 from bot.text import clip, escape, key, tidy
 
-FOREIGN = (
-    "That is not a GCS or GCA5 character. Upload a `.gcs` or `.gca5` file, or use "
-    "`/character set`. A dungeon goes to `/door import`."
-)
+UPLOAD = "Upload a `.gcs` or `.gca5` file, or use `/character set`."
+FOREIGN = f"That is not a GCS or GCA5 character. {UPLOAD} A dungeon goes to `/door import`."
 CROWBAR = re.compile(r"\b(?:crow|pry)[- ]?bars?\b", re.IGNORECASE)
 _DEFENCE = re.compile(r"\s*(\d{1,9})")
 _NUMERAL = re.compile(r"-?\d+(?:\.\d+)?")

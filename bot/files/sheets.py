@@ -9,7 +9,7 @@ from bot.errors import Refusal
 from bot.files.decoding import damaged, decode, xml_tree
 from bot.files.gca import read_gca
 from bot.files.gcs import TOO_OLD, read_gcs
-from bot.files.sheet_rows import FOREIGN
+from bot.files.sheet_rows import FOREIGN, UPLOAD
 from bot.model import limits
 from bot.model.sheet import Imported
 from bot.text import clip, tidy
@@ -20,6 +20,8 @@ _GCA4 = (
 )
 _GCA5_ROOT = re.compile(r"<(?:\w+:)?gca5\b")
 _OLD_GCS_ROOT = re.compile(r"(?:<[?!][^>]*>\s*)*<character\b")
+_PACKED = "That file is compressed. Unpack it, and upload the `.gcs` or `.gca5` file inside."
+_SIGNATURES = {b"PK\x03\x04": _PACKED, b"\x1f\x8b": _PACKED, b"%PDF": f"That is a PDF. {UPLOAD}"}
 
 
 def read_character(data: bytes, filename: str) -> Imported:
@@ -35,6 +37,9 @@ def read_character(data: bytes, filename: str) -> Imported:
 
 def _read(data: bytes, suffix: str) -> Imported:
     """Hand a file to the reader for its format, or refuse it and say what it seems to be."""
+    for mark, why in _SIGNATURES.items():
+        if data.startswith(mark):
+            raise Refusal(why)
     decoded = decode(data)
     text = decoded.text.lstrip() if decoded else ""
     start = text[:8192]

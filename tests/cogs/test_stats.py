@@ -141,18 +141,19 @@ async def test_an_attack_says_that_its_damage_is_from_before_st_changed(game):
     assert "ST changed" not in (await game.type(game.alice, "/bash new:yes")).text
 
 
-async def test_importing_again_keeps_what_was_added_by_hand(game):
+async def test_importing_again_keeps_and_names_what_was_added_by_hand(game):
     await upload(game, sheet(skills=[skill("Stealth", 13), skill("Knife", 9)]))
     await game.type(game.alice, "/character set skill:+1 skills:Cooking 9, Stealth 15")
     for _ in range(2):
         card = await upload(game, sheet(skills=[skill("Stealth", 14)]))
         assert card.fields["Skills (3)"] == "Cooking 9, Forced Entry 13, Stealth 14"
+        assert card.fields["Kept, though the file lacks them"].startswith("Cooking.")
 
 
 async def test_forced_entry_goes_when_it_goes_from_the_file(game):
     assert "Forced Entry DX+2" in (await upload(game, sheet())).text
     card = await upload(game, sheet(skills=[]))
-    assert "Forced Entry DX" not in card.text
+    assert ("Forced Entry DX" in card.text, "Kept" in card.text) == (False, False)
 
 
 @pytest.mark.parametrize("typed", ["wisdom", "wis", "Wisdom Test"])
