@@ -1,6 +1,7 @@
 """The options of `/force`, `/feat` and `/odds`, which their forms share."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.errors import Refusal
@@ -13,6 +14,7 @@ from bot.model.ways import FeatTerms
 from bot.options import shared
 from bot.options.parsing import values
 from bot.options.parsing.option import Flag, Option
+from bot.options.parsing.passage import LineContext, Reading
 from bot.options.parsing.reader import Options
 from bot.options.parsing.text import Named
 from bot.table.actors import member_names
@@ -38,6 +40,15 @@ _PERCENTILE_ONLY = {"strength", "base", "step", "target", "method"}
 _HEAVING = ("kick", "shoulder", "shove", "push", "pull", "heave", "break", "down", "in")
 
 
+class _HelperList(Named):
+    """The helpers in `/force`. Only the party's names tell Salt and Pepper from two people."""
+
+    def whole(self, text: str, line: LineContext) -> list[Reading]:
+        if _BETWEEN_HELPERS.search(plain(text)):
+            line.wants_names = True
+        return super().whole(text, line)
+
+
 class AttemptOptions(Options):
     """The options of a way past a door, whether they were typed or given in its form."""
 
@@ -59,7 +70,7 @@ class AttemptOptions(Options):
             terms=terms,
             character=given("character"),
             hidden=given("hidden"),
-            helpers=_helpers(given("helpers")),
+            helpers=_helpers(given("helpers"), self.names.get("helpers", ())),
             effort=replace(effort, motivated=bool(given("motivated"))) if effort else None,
             door=given("door"),
             new=given("new"),
@@ -93,7 +104,7 @@ class ForceOptions(AttemptOptions):
     modifier = shared.MODIFIER
     character = shared.CHARACTER
     hidden = shared.HIDDEN
-    helpers = Named(
+    helpers = _HelperList(
         "Others heaving: their ST, or their names, with commas between",
         member_names,
         most=limits.LABEL,
@@ -165,19 +176,34 @@ class OddsOptions(ForceOptions):
         return self._at(door, None)
 
 
-def _helpers(typed: Name | None) -> tuple[int | Name, ...]:
+def _helpers(typed: Name | None, party: Sequence[str]) -> tuple[int | Name, ...]:
     if typed is None:
         return ()
     if typed.key in ("no", "none", "nobody"):
         return (0,)
-    texts = [text for text in _BETWEEN_HELPERS.split(plain(typed.text)) if text]
+    texts = _split_helpers(typed.text, party)
     if len(texts) > _MOST_HELPERS:
         raise Refusal(f"The limit is {_MOST_HELPERS} helpers.")
     helpers: list[int | Name] = []
     for text in texts:
-        number = re.fullmatch(r"(?:st ?)?(-?\d+)", text)
+        number = re.fullmatch(r"(?:st ?)?(-?\d+)", plain(text))
         helpers.append(shared.ST.read_alone(number[1]) if number else Name(text))
     return tuple(helpers)
+
+
+def _split_helpers(text: str, party: Sequence[str]) -> list[str]:
+    """Cut a list of helpers apart, but not within a name in `party`, such as Salt and Pepper."""
+    masked = plain(text)
+    for name in sorted(map(plain, party), key=len, reverse=True):
+        if _BETWEEN_HELPERS.search(name):
+            masked = masked.replace(name, "x" * len(name))
+    helpers = []
+    start = 0
+    for gap in _BETWEEN_HELPERS.finditer(masked):
+        helpers.append(text[start : gap.start()])
+        start = gap.end()
+    helpers.append(text[start:])
+    return [helper for helper in helpers if helper]
 
 
 def parts(options: Options) -> dict[str, Grade | None]:

@@ -219,10 +219,10 @@ async def test_a_stat_that_is_not_kept_is_named_and_no_name_is_made_of_the_line(
     assert not meanings(await game.refused(game.type(game.alice, line), "`HP`"))
 
 
-async def test_a_helper_with_and_in_their_name_is_never_counted_twice(game):
+@pytest.mark.parametrize("helpers", ["Salt and Pepper and 9", "9, salt and pepper"])
+async def test_a_helper_may_have_and_in_their_name(game, helpers):
     await game.type(game.bob, "/character set name:Salt and Pepper st:16")
-    await game.refused(game.type(game.alice, "/odds st:12 stuck:yes helpers:Salt and Pepper and 9"))
-    named = await game.type(game.alice, "/odds st:12 stuck:yes helpers:Salt AND 9")
+    named = await game.type(game.alice, f"/odds st:12 stuck:yes helpers:{helpers}")
     assert named.text == (await game.type(game.alice, "/odds st:12 stuck:yes helpers:16, 9")).text
 
 
