@@ -225,21 +225,25 @@ class Lookup:
 
     def _best(self, choices: Iterable[Against]) -> CheckTarget:
         """Return the highest of the targets that the sheet has. A likely typo is asked about."""
-        found = []
-        lacking = []
+        found: dict[str, CheckTarget] = {}
+        lacking: dict[str, Refusal] = {}
         for against in choices:
             try:
-                found.append(self.level(against))
-            except Question:
-                raise
+                found[against.typed] = self.level(against)
             except Refusal as refusal:
-                lacking.append(refusal)
+                lacking[against.typed] = refusal
         if not found:
-            raise lacking[0]
-        dice = {level.chance.sides if level.chance else "3d6" for level in found}
+            raise next(iter(lacking.values()))
+        dice = {level.chance.sides if level.chance else "3d6" for level in found.values()}
         if len(dice) > 1:
             raise Refusal("Those are rolled on different dice, so neither is the best. Give one.")
-        return max(found, key=CheckTarget.target)
+        best = max(found, key=lambda typed: found[typed].target())
+        for choice, asked in lacking.items():
+            if isinstance(asked, Question):
+                # It may be no slip, but a skill that they lack, so the best of the rest is offered.
+                meant = [choice.replace(asked.typed, meaning) for meaning in asked.meanings]
+                raise Question(str(asked), choice, [*meant[: limits.MEANINGS - 1], best])
+        return found[best]
 
     def _ask_if_a_penalty(self, against: Against) -> None:
         """Ask about `Stealth-10` if the sheet has Stealth at another level."""

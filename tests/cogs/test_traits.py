@@ -60,6 +60,13 @@ async def test_a_trait_is_found_however_it_is_spelled(game):
         assert (typed, card.private, card.numbers("Target")) == (typed, False, (target,))
 
 
+async def test_a_best_of_can_go_on_without_a_skill_that_only_looks_like_one_saved(game):
+    await game.type(game.alice, "/character set dx:13 skills:Aerobatics 15")
+    for meaning, target in ("Aerobatics", 15), ("DX-4", 9):
+        asked = await game.refused(check(game, "Acrobatics|DX-4"), "Aerobatics")
+        assert (await game.press(game.alice, asked, meaning)).numbers("Target") == (target,)
+
+
 async def test_what_may_be_another_trait_is_asked_about(game):
     await upload(game, armed())
     for typed, meanings in {
