@@ -39,10 +39,10 @@ async def test_numbers_that_look_wrong_explain_themselves(seated):
         assert card.fields["Score"] == "19 (before any hidden penalty)"
 
 
-async def test_someone_who_is_very_tired_is_told_that_rest_may_be_enough(game):
+async def test_someone_who_is_very_tired_is_told_to_rest_only_if_that_is_enough(game):
     await game.type(game.alice, "/character set st:16 fp:10")
-    assert "/rest" not in (await game.type(game.alice, "/force lock:x-heavy")).text
     await game.type(game.alice, "/fp change:-9")
+    assert "/rest" not in (await game.type(game.alice, "/force lock:x-heavy")).text
     assert "`/rest`" in (await game.type(game.alice, "/force lock:average")).description
     await game.type(game.alice, "/rest minutes:30")
     assert (await game.type(game.alice, "/force")).numbers("Target", "Attempt") == (6, 1)

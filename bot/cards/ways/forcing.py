@@ -240,8 +240,9 @@ def out_of_reach(approach: Approach, door: Construction, penalty: int) -> Iterat
         "Under 3 allows no roll, so nothing is spent. It would take a score of "
         f"**{words.number(LOWEST_TARGET - penalty)}**, and this is {words.number(approach.score)}."
     )
-    if approach.fatigue.very_tired:
-        yield "- You are very tired, so `/rest` may be enough."
+    rested = replace(approach, fatigue=approach.fatigue.recover(approach.fatigue.lost))
+    if rested.score + penalty >= LOWEST_TARGET:
+        yield "- You are very tired, and `/rest` would give you the strength to try."
     worth_picking = door.lock and door.unlocked() != door
     yield f"- Such a door is better {'picked or ' if worth_picking else ''}battered down."
     yield "- Others can heave with you: add `helpers`."
