@@ -102,7 +102,8 @@ async def test_prose_has_true_minus_signs_and_fields_start_with_plain_numbers(se
 async def test_the_gm_alone_sees_what_a_new_bar_comes_to(seated):
     for line in ("/door add name:Gate stuck:yes", "/door show Gate"):
         await seated.type(seated.gm, line)
-    behind, table = (await seated.type(seated.gm, "/door shut name:Gate bar:heavy")).cards
+    (table,) = (await seated.type(seated.gm, "/door shut name:Gate bar:heavy")).public
+    behind = await seated.press(seated.gm, table, "GM view")
     assert ("heavy bar (−20)" in behind.text, "heavy" in table.raw) == (True, False)
 
 
