@@ -149,7 +149,7 @@ async def test_what_is_kept_is_bounded_and_lapses():
 
     async def waits(ref, user):
         caller = SimpleNamespace(user_id=user, table_id=1)
-        press = SimpleNamespace(caller=caller, which=0, reply=SimpleNamespace(asked=None))
+        press = SimpleNamespace(caller=caller, which=0, reply=SimpleNamespace(opened_form=False))
         try:
             await kept.answer(press, ref)
         except Refusal:
