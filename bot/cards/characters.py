@@ -79,7 +79,7 @@ def _drawing(shown: CharacterShown, done: str, typed: str = "") -> Drawing:
         "Attacks": "\n".join(_attacks(sheet)),
         "Forcing": " · ".join(_forcing(sheet)),
         "Bashing": _bashing(sheet),
-        "At doors": " · ".join(_at_doors(sheet)),
+        "At doors": " · ".join(_door_skills(sheet)),
         "Old-school": " · ".join(_old_school(sheet)),
         "Old-school skills": _listing(dict(sorted(chances.items())), typed),
         f"Skills ({len(skills):,})": _listing(dict(sorted(skills.items())), typed),
@@ -100,7 +100,7 @@ def _drawing(shown: CharacterShown, done: str, typed: str = "") -> Drawing:
     return Drawing(words.name(shown.name), lines, fields, heading=done.rstrip("."))
 
 
-def _at_doors(sheet: Sheet) -> list[str]:
+def _door_skills(sheet: Sheet) -> list[str]:
     levels = GurpsLevels(sheet)
     skills = HEARING, FIND_TRAPS, REMOVE_TRAPS, LOCKPICKING
     found = (levels.of(skill.name, skill.on) for skill in skills)

@@ -54,7 +54,7 @@ class Names:
                     return _distinct(found)
         return []
 
-    def begun(self, typed: str) -> list[Trait]:
+    def abbreviated_as(self, typed: str) -> list[Trait]:
         """Return the one trait that `typed` is short for, or an empty list.
 
         `lockp` finds Lockpicking, but `Karate` does not find Karate Art.
@@ -250,7 +250,7 @@ def attack_called(sheet: Sheet, typed: str) -> Weapon | None:
         # Its place stands for a level, since `Names` would merge a weapon's usages of one level.
         weapons[Trait(weapon.name, place, Kind.ATTACK, aliases, attack.weapon)] = weapon
     names = Names(list(weapons))
-    found = names.called(typed) or names.begun(typed)
+    found = names.called(typed) or names.abbreviated_as(typed)
     if len(found) == 1:
         return weapons[found[0]]
     if candidates := found or names.like(typed):

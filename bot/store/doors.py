@@ -42,7 +42,7 @@ class Tried(NamedTuple):
 class Doors(Repository):
     """The repository of doors, and of each character's tries at them."""
 
-    def _from(self, source: str, *values: object) -> list[Door]:
+    def _select_from(self, source: str, *values: object) -> list[Door]:
         query = f"SELECT table_id, spec, name, condition, met, id, side FROM {source}"
         return [
             Door(
@@ -58,17 +58,17 @@ class Doors(Repository):
         ]
 
     def get(self, door_id: int | None) -> Door | None:
-        return first(self._from("doors WHERE id = ?", door_id)) if door_id else None
+        return first(self._select_from("doors WHERE id = ?", door_id)) if door_id else None
 
     def named(self, table_id: int, name: str) -> list[Door]:
         """Return the table's prepared doors that have this name on either side."""
         source = f"""doors WHERE id IN (SELECT id FROM {PREPARED} AND key = ?2 UNION
             SELECT id FROM doors WHERE table_id = ?1 AND back_key = ?2 AND other_room NOT NULL)"""
-        return self._from(source, table_id, key(name))
+        return self._select_from(source, table_id, key(name))
 
     def improvised(self, table_id: int, name: str) -> Door | None:
         source = "doors WHERE table_id = ? AND name = ? AND key IS NULL"
-        return first(self._from(source, table_id, name))
+        return first(self._select_from(source, table_id, name))
 
     def sides(self, table_id: int, *, unmet: bool) -> list[DoorSide]:
         """Return each side of the prepared doors that players have met, or with `unmet` of all."""
@@ -94,7 +94,7 @@ class Doors(Repository):
         return self._count(PREPARED, table_id)
 
     def prepared(self, table_id: int) -> list[Door]:
-        return self._from(f"{PREPARED} ORDER BY key, id", table_id)
+        return self._select_from(f"{PREPARED} ORDER BY key, id", table_id)
 
     def by_keys(self, table_id: int) -> dict[DoorKeys, Door]:
         query = f"SELECT key, back_key, room, other_room FROM {PREPARED} ORDER BY key, id"
@@ -103,18 +103,18 @@ class Doors(Repository):
 
     def in_room(self, table_id: int, room: str) -> list[Door]:
         """Return the doors in a room, concealed ones included."""
-        return self._from(f"doors WHERE {_IN_ROOM} ORDER BY key", table_id, key(room))
+        return self._select_from(f"doors WHERE {_IN_ROOM} ORDER BY key", table_id, key(room))
 
     def last_met(self, table_id: int, most: int) -> list[Door]:
         """Return up to `most` doors that players have met, the latest first."""
         source = "doors WHERE table_id = ? AND met IS NOT NULL ORDER BY met DESC LIMIT ?"
-        return self._from(source, table_id, most)
+        return self._select_from(source, table_id, most)
 
     def tried_unseen(self, table_id: int, most: int) -> list[Door]:
         """Return up to `most` doors that a GM has tried in secret and players have not met."""
         source = """doors WHERE table_id = ? AND met IS NULL
             AND EXISTS (SELECT 1 FROM tries WHERE door_id = doors.id) ORDER BY id DESC LIMIT ?"""
-        return self._from(source, table_id, most)
+        return self._select_from(source, table_id, most)
 
     def save_spec(self, door: Door) -> None:
         """Save a door's name and spec. A new door is inserted, and given its id."""

@@ -152,7 +152,7 @@ def trait_names(table: Table) -> list[str]:
 
 def names_on(sheets: Iterable[Sheet]) -> list[str]:
     """Return the trait names on some sheets, as many as autocomplete has time to search."""
-    names: dict[str, str] = {}
+    names: dict[str, KeyedName] = {}  # Keyed once here, and not again by each search.
     letters_left = limits.SUGGESTED_LETTERS
     for name in (trait.name for sheet in sheets for trait in traits.traits_of(sheet)):
         if name in names:
@@ -283,7 +283,7 @@ class Lookup:
             if based and (attribute := traits.attribute_called(based["on"])):
                 skill_as_typed = typed[based.start("skill") : based.end("skill")]
                 return self._on_attribute(typed, skill_as_typed, attribute)
-        if found := self._names.begun(typed):
+        if found := self._names.abbreviated_as(typed):
             return found[0]
         return self._unlisted(typed, typed)
 
@@ -301,7 +301,7 @@ class Lookup:
         form = traits.based("{}", on)
         if saved := self._names.exactly(form.format(skill)):
             return saved[0]
-        found = self._names.called(skill) or self._names.begun(skill)
+        found = self._names.called(skill) or self._names.abbreviated_as(skill)
         if not found:
             return self._unlisted(typed, skill, on)
         trait = _only(typed, found, form)

@@ -40,7 +40,7 @@ _MOVED = "The party has moved since that card was drawn. Use the latest one."
 _NO_WAY_THROUGH = "That card is out of date: the door is shut, or leads elsewhere now."
 _PASSAGE = re.compile(r"\b(?:passage|passageway|corridor)\b")
 _NUMBER = re.compile(r"\d+[a-z]?\b")
-_PAGE = 15
+_PAGE_SIZE = 15
 
 
 def enter(table: Table, name: Name, *, as_typed: bool = False) -> Outgoing:
@@ -266,9 +266,9 @@ def _page(table: Table, number: int, room: str | None) -> Page[KeyLine]:
     headings = table.store.outline.headings(table.id)
     if room:
         headings = [heading for heading in headings if heading.room_key == key(room)]
-    from_here = sorted(headings, key=_sort_key)[number * _PAGE :]
-    lines = tuple(_key_line(table, heading) for heading in from_here[:_PAGE])
-    more = len(from_here) > _PAGE
+    from_here = sorted(headings, key=_sort_key)[number * _PAGE_SIZE :]
+    lines = tuple(_key_line(table, heading) for heading in from_here[:_PAGE_SIZE])
+    more = len(from_here) > _PAGE_SIZE
     return Page(lines, number, more, room_handle(table, room) if room else None)
 
 
