@@ -39,9 +39,11 @@ async def spreadsheet(world):
 
 async def housekeeping(world, player):
     asked = await world.act(player, "/character set")
-    saved = await world.game.submit(player, asked, **BLANKS[Action.CHARACTER_FORM])
+    # The form comes filled in with the player's stats, and `/feat` asks only for one they lack.
+    emptied = dict.fromkeys(asked.form.inputs.keys() & {"strength"}, "")
+    saved = await world.game.submit(player, asked, name="Novice", **emptied)
     await world.record(saved, player, "a character's form")
-    for line in ("set st:15", "list", "show", "use Spare"):
+    for line in ("set st:15", "list", "show", "use Novice"):
         await world.act(player, f"/character {line}")
     gate = await afresh(world, "Gate")
     await world.press(player, gate, Action.LISTEN, sensing_luck(world, player, hidden=True))
@@ -56,7 +58,7 @@ async def housekeeping(world, player):
     for line in ("/fp -1", "/character set iq:11"):
         await world.act(player, line)
     await world.press(player, await world.act(player, "/undo"), Action.UNDO)
-    await world.act(player, "/character delete Spare")
+    await world.act(player, "/character delete Novice")
     await world.act(player, f"/character use {'Mara' if player is world.game.alice else 'Orm'}")
     await world.press(player, await world.act(player, "/help"), Action.HELP)
 

@@ -128,7 +128,8 @@ async def pick_a_new_door(world, player):
     _, *shut_fast = panel.new_doors
     (card,) = (await world.choose(world.gm, panel, world.secret.choice(shut_fast))).public
     await world.press(player, card, Action.TRY)
-    await world.press(world.gm, await world.behind("/door reset Gate"), Action.SHOW)
+    reset = await world.act(world.gm, "/door reset Gate")  # It may redraw the table's card too.
+    await world.press(world.gm, reset, Action.SHOW)
 
 
 FINDS = [tell_a_find, pass_a_note]
