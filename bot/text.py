@@ -92,6 +92,10 @@ def _utf16(text: str) -> bytes:
 
 def escape(text: str, most: int = 4000) -> str:
     """Return `text` as Markdown that renders literally, in at most `most` characters."""
+    return _recent_escape(text, most) if len(text) <= _LONGEST_CACHED else _escape(text, most)
+
+
+def _escape(text: str, most: int) -> str:
     start = text[: most + 4]  # A long text is slow to tidy, and most of it will be cut.
     shown = tidy(start)
     shrank_to_fit = len(shown) <= most + 1
@@ -107,6 +111,9 @@ def escape(text: str, most: int = 4000) -> str:
     if trailing_backslashes % 2:  # The cut fell inside an escape.
         kept = kept[:-1]
     return kept + "…"
+
+
+_recent_escape = lru_cache(maxsize=512)(_escape)  # A door's card repeats its earlier lines.
 
 
 def with_mentions(text: str) -> str:

@@ -51,6 +51,7 @@ class Store(Repository):
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__(connection)
+        self._connection = connection
         self.tables = Tables(connection)
         self.characters = Characters(connection)
         self.players = Players(connection)
@@ -68,7 +69,7 @@ class Store(Repository):
 
     def changes(self) -> int:
         """Return a count that grows with every row that is written."""
-        return int(self._value("SELECT total_changes()"))
+        return self._connection.total_changes
 
     def mark_applied(self, interaction_id: int) -> bool:
         """Record that an interaction has been applied, and return False if it already was.
@@ -108,6 +109,7 @@ class Database:
         if beside_the_bot:
             self._connection.execute("PRAGMA wal_autocheckpoint=0")
         self._connection.execute(f"PRAGMA cache_size=-{_CACHE_KIB}")
+        self._connection.execute("PRAGMA temp_store=MEMORY")  # Or savepoints spill into a file.
         files = filter(Path.exists, (path.absolute(), sidecar(path, "-wal")))
         self._files = {file: file.stat() for file in files}
         self._store = Store(self._connection)

@@ -15,7 +15,7 @@ _IN_ROOM = """id IN (
     SELECT id FROM doors INDEXED BY doors_by_room WHERE table_id = ?1 AND room = ?2 UNION ALL
     SELECT id FROM doors INDEXED BY doors_by_other_room WHERE table_id = ?1 AND other_room = ?2)"""
 # This filter is in the SQL so that hidden tries cannot use up the limit on the players' list.
-_KNOWN = """EXISTS (SELECT 1 FROM ledger WHERE before IS NOT NULL AND known = 1
+KNOWN_TRIES = """EXISTS (SELECT 1 FROM ledger WHERE before IS NOT NULL AND known = 1
     AND ledger.actor_id = tries.actor_id AND ledger.door_id = tries.door_id
     AND ledger.way = tries.way AND id >= json_extract(tries.tries, '$.first_entry'))"""
 _DROPPED = 3  # How many old doors one roll may delete, so that no roll waits long.
@@ -197,17 +197,9 @@ class Doors(Repository):
         Tries that only a GM knows of are left out, unless `unseen` is true.
         """
         theirs = "door_id = ? AND actor_id IN (SELECT value FROM json_each(?))"
-        where = theirs if unseen else f"{theirs} AND {_KNOWN}"
-        return self._tried(where, door_id, dump(actor_ids), most=most)
-
-    def forcing_tries(self, door_id: int, most: int) -> list[Tried]:
-        """Return up to `most` characters' tries at forcing a door, of those that players know."""
-        where = f"door_id = ? AND way IN (?, ?) AND {_KNOWN}"
-        return self._tried(where, door_id, WayKey.FORCE, WayKey.FEAT, most=most)
-
-    def _tried(self, where: str, *values: object, most: int) -> list[Tried]:
+        where = theirs if unseen else f"{theirs} AND {KNOWN_TRIES}"
         query = f"SELECT actor_id, way, tries FROM tries WHERE {where} ORDER BY 1, 2 LIMIT ?"
-        rows = self._sql(query, (*values, most))
+        rows = self._sql(query, (door_id, dump(actor_ids), most))
         return [Tried(actor_id, WayKey(way), load(tries, Tries)) for actor_id, way, tries in rows]
 
     def was_tried(self, door_id: int, after: int = -1) -> bool:

@@ -1,12 +1,15 @@
 """Stored characters, who plays which at each table, and how each stands there."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from bot.model import limits
+from bot.model.records import Tries
 from bot.model.sheet import LISTS, Sheet
+from bot.model.ways import WayKey
+from bot.store.doors import KNOWN_TRIES
 from bot.store.ledger import last_undoable
 from bot.store.sql import Repository, dump, first, load
 from bot.text import KeyedName, key
@@ -17,7 +20,7 @@ _COLUMNS = (
     "key", "name", "met", "stats", "fatigue", "last_door", "last_hidden_door",
     "character_id", "in_party",
 )  # fmt: skip
-_SELECT = f"SELECT id, table_id, user_id, {', '.join(_COLUMNS)} FROM actors"
+_FIELDS = f"id, table_id, user_id, {', '.join(_COLUMNS)}"
 _IS_A_GM = """user_id IS NOT ?3 AND (user_id IN (SELECT value FROM json_each(?2)) OR EXISTS (
     SELECT 1 FROM players WHERE table_id = ?1 AND players.user_id = actors.user_id
     AND gm_role IN (SELECT value FROM json_each(?2))))"""
@@ -98,6 +101,14 @@ class Actor:
     def renamed(self) -> bool:
         """Whether a character has just taken over this actor from its user in person."""
         return self.stored.get("key", self.key) != self.key
+
+
+class Forcer(NamedTuple):
+    """An actor, with their tries at forcing one door in one system."""
+
+    actor: Actor
+    way: WayKey
+    tries: Tries
 
 
 class Characters(Repository):
@@ -191,14 +202,20 @@ class Actors(Repository):
     """The actors of every table. With `unmet`, a method includes those unknown to players."""
 
     def _where(self, where: str, *values: object) -> list[Actor]:
-        return [_actor(row) for row in self._sql(f"{_SELECT} WHERE {where}", values)]
+        rows = self._sql(f"SELECT {_FIELDS} FROM actors WHERE {where}", values)
+        return [_actor(row) for row in rows]
 
     def get(self, actor_id: int | None) -> Actor | None:
         return first(self._where("id = ?", actor_id))
 
-    def by_id(self, actor_ids: list[int]) -> dict[int, Actor]:
-        found = self._where("id IN (SELECT value FROM json_each(?))", dump(actor_ids))
-        return {actor.id: actor for actor in found}
+    def forcing(self, door_id: int, most: int) -> list[Forcer]:
+        """Return up to `most` of those whom players know to have tried to force a door."""
+        query = f"""SELECT way, tries, {_FIELDS} FROM tries JOIN actors ON id = actor_id
+            WHERE door_id = ? AND way IN (?, ?) AND {KNOWN_TRIES} ORDER BY actor_id, way LIMIT ?"""
+        rows = self._sql(query, (door_id, WayKey.FORCE, WayKey.FEAT, most))
+        return [
+            Forcer(_actor(actor), WayKey(way), load(tries, Tries)) for way, tries, *actor in rows
+        ]
 
     def find(self, table_id: int, user_id: int, name_key: str) -> Actor | None:
         where = "table_id = ? AND user_id = ? AND key = ?"
@@ -273,7 +290,7 @@ class Actors(Repository):
         return filter(None, map(self.get, actor_ids))
 
 
-def _actor(row: tuple[Any, ...]) -> Actor:
+def _actor(row: Sequence[Any]) -> Actor:
     actor_id, table_id, user_id, name_key, name, met, typed, fatigue = row[:8]
     last_door, last_hidden_door, character_id, in_party = row[8:]
     return Actor(

@@ -162,7 +162,8 @@ def save_actor(table: Table, actor: Actor, visibility: Visibility) -> None:
     if actor.user_id != table.caller.user_id:
         return
     # The first character to be played at a table stays active there, whatever is played elsewhere.
-    save_player(table, None if _chosen_character_id(table) else active_character(table))
+    may_be_the_first = actor.key != THEMSELF and not _chosen_character_id(table)
+    save_player(table, active_character(table) if may_be_the_first else None)
     if actor.character:
         table.store.characters.mark_used(actor.character.id, table.caller.ref, as_gm=table.is_gm)
 

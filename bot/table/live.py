@@ -85,16 +85,15 @@ def _seen_to_hold(table: Table, newest_first: list[Entry]) -> bool:
 
 def _forcers(table: Table, door: Door, top: Entry) -> tuple[Tally, ...]:
     """Return the tally of players' characters at a door, unless the entry on `top` gives it all."""
-    tried = table.store.doors.forcing_tries(door.id, _MOST_FORCERS)
-    if len(tried) == 1 and _gives_the_count(top, tried[0].actor_id, tried[0].way):
+    forcers = table.store.actors.forcing(door.id, _MOST_FORCERS)
+    if len(forcers) == 1 and _gives_the_count(top, forcers[0].actor.id, forcers[0].way):
         return ()
-    actors = table.store.actors.by_id([each.actor_id for each in tried])
-    forcers = []
-    for actor_id, way, tries in tried:
-        actor = actors.get(actor_id)
-        if actor and not is_npc(table, actor):
-            forcers.append(forcer_for_players(table, door, actor, way, tries))
-    return tuple(forcer for forcer in forcers if forcer.attempts)
+    tallies = [
+        forcer_for_players(table, door, actor, way, tries)
+        for actor, way, tries in forcers
+        if not is_npc(table, actor)
+    ]
+    return tuple(tally for tally in tallies if tally.attempts)
 
 
 def _gives_the_count(entry: Entry, actor_id: int, way: WayKey) -> bool:
