@@ -93,7 +93,7 @@ async def compare(what, release, measure, *, size, rounds):
         )
 
 
-async def run(revision=LAST_RELEASE, turns=600, burst=500, bursts=12):
+async def run(revision=LAST_RELEASE, turns=600, burst=500, bursts=30):
     with exported(revision) as release:
         await compare("/force", release, one_by_one, size=TURN, rounds=turns)
         await compare(f"{burst} at once", release, all_at_once, size=burst, rounds=bursts)

@@ -56,8 +56,10 @@ class NameTaken(Question):
 def choices(table: Table) -> tuple[System, dict[int, str]]:
     """Return the system and each door's label by its handle, those in the party's room first."""
     table.require_gm()
+    room = table.state.room
+    here = {door.id for door in table.store.doors.in_room(table.id, room)} if room else set()
     doors = [door for door in table.store.doors.prepared(table.id) if _can_be_shown(door)]
-    doors.sort(key=lambda door: (not in_partys_room(table, door), natural_sort_key(door.title)))
+    doors.sort(key=lambda door: (door.id not in here, natural_sort_key(door.title)))
     labels = {
         door_for_gms(table, door).handle: labels_of(door)[door.side]
         for door in doors[: limits.DOORS_IN_MENUS + 1]
