@@ -159,7 +159,7 @@ def _workable(table: Table, meanings: Mapping[str, Options]) -> dict[str, Option
     for label, options in meanings.items():
         try:
             with suppress(Question):  # That button leads to others.
-                options.look_up(table)
+                options.check(table)
         except (Refusal, RulesError) as refusal:
             refusals.append(refusal)
         else:

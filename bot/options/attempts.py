@@ -18,6 +18,7 @@ from bot.options.parsing.passage import LineContext, Reading
 from bot.options.parsing.reader import Options
 from bot.options.parsing.text import Named
 from bot.table.actors import member_names
+from bot.table.table import Table
 from rules.dice.keyboard import plain
 from rules.gurps import Construction, Grade
 from rules.oldschool import Feat, Task
@@ -54,6 +55,9 @@ class AttemptOptions(Options):
 
     def params(self) -> AttemptParams:
         return self._at(_construction(self), _feat(self))
+
+    def check(self, _table: Table) -> None:
+        self.params()
 
     def _at(self, door: Construction | None, feat: Feat | None) -> AttemptParams:
         """The attempt at a door of this construction or feat. None means that none was typed."""
@@ -162,6 +166,9 @@ class OddsOptions(ForceOptions):
     def names_a_door(self) -> bool:
         """Whether the options name a prepared door or describe another."""
         return bool(self.door or self.kind or _construction(self))
+
+    def check(self, table: Table) -> None:
+        self.params_in(self.system or table.settings.system)
 
     def params_in(self, system: System) -> AttemptParams:
         """The attempt in one system's terms, whichever system's words described the door."""

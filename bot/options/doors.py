@@ -28,9 +28,10 @@ from bot.options.parsing.passage import (
 from bot.options.parsing.reader import Options
 from bot.options.parsing.text import Named, Prose
 from bot.options.parsing.values import Unreadable
-from bot.table.doors import door_names
+from bot.table.doors import door_names, prepared_door
+from bot.table.table import Table
 from bot.table.use_cases.rooms import room_names
-from bot.table.use_cases.showing import Bar, NameTaken
+from bot.table.use_cases.showing import Bar, NameTaken, door_to_move
 from bot.text import key, matching, quote
 from rules.dice.keyboard import plain
 from rules.gurps import Construction, Grade
@@ -224,6 +225,10 @@ class DoorOptions(Options):
             return DoorPlan(Construction(), {}, fields)
         bar = parts if barred_as_well else {}
         return DoorPlan(CONSTRUCTIONS[kind], bar, fields)
+
+    def check(self, table: Table) -> None:
+        table.require_gm()
+        self.plan()
 
     def _fields(self) -> dict[str, Any]:
         """The values that were given for the fields of a `DoorSpec`. None clears one."""
@@ -488,6 +493,10 @@ class EditOptions(DoorOptions):
     name = DoorNameOptions.name
     rename = Named("A new name")
 
+    def check(self, table: Table) -> None:
+        super().check(table)
+        prepared_door(table, self.need(EditOptions.name))
+
 
 class ListOptions(Options):
     """The option of `/door list`."""
@@ -495,19 +504,26 @@ class ListOptions(Options):
     room = Named("The room", room_names)
 
 
-class OpenOptions(Options):
+class _MoveOptions(Options):
+    """The option that `/door open` and `/door shut` share."""
+
+    name = Named("The door; the current one if not given", door_names, most=limits.NAME_AND_ROOM)
+
+    def check(self, table: Table) -> None:
+        door_to_move(table, self.name)
+
+
+class OpenOptions(_MoveOptions):
     """The options of `/door open`."""
 
     example = "Crypt"
-    name = Named("The door; the current one if not given", door_names, most=limits.NAME_AND_ROOM)
     announce = Flag("Whether to tell the table of a door that it has not been shown")
 
 
-class ShutOptions(Options):
+class ShutOptions(_MoveOptions):
     """The options of `/door shut`."""
 
     example = "Crypt bar:heavy"
-    name = OpenOptions.name
     bar = Option(
         "The grade of a bar, wedge or spike that is put on it; none takes it off",
         _bar,

@@ -151,6 +151,36 @@ async def test_every_button_on_a_question_works(game, who, line):
         paths += [(*path, label) for label in further]
 
 
+@pytest.mark.parametrize(
+    ("line", "meant", "unworkable"),
+    [
+        ("/door show heavy lok", "Heavy lock", "Heavy lock, kind lock"),
+        ("/door edit Vault lgiht lock", "Name “Vault”, light lock", "Name “Vault lgiht lock”"),
+        ("/door shut Vault haevy bar", "Name “Vault”, bar heavy", "Name “Vault haevy bar”"),
+        ("/odds 14 heavy lok", "Heavy lock", "Heavy metalwork, lock"),
+    ],
+)
+async def test_a_reading_that_would_be_refused_gets_no_button(seated, line, meant, unworkable):
+    await seated.type(seated.gm, "/door add name:Vault lock:vault")
+    offered = meanings(await seated.type(seated.gm, line))
+    assert offered[0] == meant
+    assert unworkable not in offered
+
+
+async def test_a_line_with_no_workable_reading_is_refused_and_not_asked_about(game):
+    answer = await game.refused(game.type(game.alice, "/force 14 bar stuck"), "not both")
+    assert not answer.buttons
+
+
+async def test_a_players_typo_tells_nothing_of_the_gms_doors(seated):
+    await seated.type(seated.gm, "/door add Crypt heavy lock")
+    for command in ("edit", "shut"):
+        real = await seated.type(seated.alice, f"/door {command} Crypt haevy bar")
+        made_up = await seated.type(seated.alice, f"/door {command} Attic haevy bar")
+        assert real.text.replace("Crypt", "Attic") == made_up.text
+        assert "Only this table's GM" in real.text
+
+
 async def test_every_button_fits_a_phone_and_has_no_option_syntax(game):
     player = await typist(game, "armed")
     table = cases("casual") + cases("thumbed") + cases("said")

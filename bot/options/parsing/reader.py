@@ -133,8 +133,11 @@ class Options:
     def reconcile(self) -> None:
         """Settle any value that depends on another's, once a reading has been taken."""
 
-    def look_up(self, table: Any) -> None:
-        """Look up what these options name at the caller's table, and refuse if it is not there."""
+    def check(self, table: Any) -> None:
+        """Refuse options that contradict each other, or name what the caller's table lacks.
+
+        A reading that is refused here gets no button on a question.
+        """
 
     def with_form(self, blanks: Mapping[str, str]) -> Self:
         """A copy that also has the values of a form, which asked for what the line left out."""

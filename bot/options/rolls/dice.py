@@ -381,7 +381,7 @@ class RollOptions(Options):
     label = shared.LABEL
     hidden = shared.HIDDEN
 
-    def look_up(self, table: Table) -> None:
+    def check(self, table: Table) -> None:
         if isinstance(self.dice, Against):
             require_traits(table, None, self.dice)
         elif isinstance(self.dice, SheetDamage):
@@ -400,7 +400,7 @@ class CheckOptions(Options):
     defence = Flag("An active defence, which may be rolled under 3", aliases=["defense"])
     hidden = shared.HIDDEN
 
-    def look_up(self, table: Table) -> None:
+    def check(self, table: Table) -> None:
         require_traits(table, self.character, self.need(CheckOptions.target))
 
 
@@ -416,7 +416,7 @@ class ContestOptions(Options):
     label = shared.LABEL
     hidden = shared.HIDDEN
 
-    def look_up(self, table: Table) -> None:
+    def check(self, table: Table) -> None:
         first = self.need(ContestOptions.first)
         second = self.need(ContestOptions.second)
         require_traits(table, None, first, second)

@@ -182,11 +182,7 @@ def open_or_shut(
     A door that the party does not know of is shut privately. Before one is opened, the GM is asked
     whether to `announce` it.
     """
-    if table.seats:
-        table.require_gm()
-    door = prepared_door(table, name) if name else current_door(table, Visibility.OPEN)
-    if door is None:
-        raise Refusal("Which door? The party is at none, so give its `name`.")
+    door = door_to_move(table, name)
     if not party_knows(door):
         keeps_it_quiet = announce is False or table.caller.shows is False
         if announce:
@@ -196,6 +192,16 @@ def open_or_shut(
     elif announce is False:
         raise Refusal(f"The party knows of {escape(door.title)}, so it would see it open.")
     return _set_open_or_shut(table, door, Visibility.OPEN, opened=opened, bar=bar)
+
+
+def door_to_move(table: Table, name: Name | None) -> Door:
+    """Return the door called `name`, or the current one, if the caller may open or shut it."""
+    if table.seats:
+        table.require_gm()
+    door = prepared_door(table, name) if name else current_door(table, Visibility.OPEN)
+    if door is None:
+        raise Refusal("Which door? The party is at none, so give its `name`.")
+    return door
 
 
 def open_or_shut_from_card(table: Table, ref: int, *, opened: bool) -> Outgoing:
