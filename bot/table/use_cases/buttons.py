@@ -28,13 +28,14 @@ from bot.table.which_door import door_of, is_gms_hidden_card, refuse_unless_shut
 
 def take_turn(table: Table, ref: int, way: WayKey | None, params: AttemptParams) -> Outgoing:
     """Make the presser's next attempt at a card's door, by strength if `way` is None."""
-    card_entry = table.entry(ref)
     if way is WayKey.DISARM and params.note:
         # A note may come of a GM's hidden roll for the party, and its Disarm is still the finder's.
+        card_entry = table.entry(ref)
         note = pressed_note(table, ref, params.note)
         door = require_reach(table, table.store.doors.get(note.door_id))
     else:
-        door = door_of(table, table.visible_entry(ref))
+        card_entry = table.visible_entry(ref)
+        door = door_of(table, card_entry)
     way = way or _way_by_strength(table, card_entry, door)
     params = _hidden_like(table, card_entry, params)
     actor = _whose_turn(table, card_entry, door, way, params.hidden)
