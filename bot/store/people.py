@@ -103,7 +103,7 @@ class Actor:
         return self.stored.get("key", self.key) != self.key
 
 
-class Forcer(NamedTuple):
+class ForcingTries(NamedTuple):
     """An actor, with their tries at forcing one door in one system."""
 
     actor: Actor
@@ -208,13 +208,13 @@ class Actors(Repository):
     def get(self, actor_id: int | None) -> Actor | None:
         return first(self._where("id = ?", actor_id))
 
-    def forcing(self, door_id: int, most: int) -> list[Forcer]:
+    def forcing(self, door_id: int, most: int) -> list[ForcingTries]:
         """Return up to `most` of those whom players know to have tried to force a door."""
         query = f"""SELECT way, tries, {_FIELDS} FROM tries JOIN actors ON id = actor_id
             WHERE door_id = ? AND way IN (?, ?) AND {KNOWN_TRIES} ORDER BY actor_id, way LIMIT ?"""
         rows = self._sql(query, (door_id, WayKey.FORCE, WayKey.FEAT, most))
         return [
-            Forcer(_actor(actor), WayKey(way), load(tries, Tries)) for way, tries, *actor in rows
+            ForcingTries(_actor(actor), WayKey(way), load(tries, Tries)) for way, tries, *actor in rows
         ]
 
     def find(self, table_id: int, user_id: int, name_key: str) -> Actor | None:
