@@ -79,6 +79,12 @@ def in_partys_room(table: Table, door: Door) -> bool:
     return room is not None and key(room) in map(key, door.spec.room)
 
 
+def partys_side(table: Table, door: Door) -> int:
+    """Return which of a door's rooms the party is in, 0 or 1. It must be in one of them."""
+    rooms = [key(room) for room in door.spec.room]
+    return rooms.index(key(table.state.room or ""))
+
+
 # Changing a door
 
 
@@ -251,6 +257,11 @@ def _labelled(table: Table, label: str) -> Door | None:
             if key(label) in map(key, labels_of(door)):
                 return door
     return None
+
+
+def door_handle(table: Table, door_id: int) -> int:
+    """Return the number by which a GM's button names a door. It lapses at the next import."""
+    return stamped(door_id, table.state.imported)
 
 
 def door_by_handle(table: Table, handle: int) -> Door:

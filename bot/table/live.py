@@ -9,12 +9,11 @@ from bot.model.results import Offers, PublicEntry, Tally
 from bot.model.views import DoorLeft, DoorMoved, DoorShown, PlayerView
 from bot.model.ways import Forced, WayKey
 from bot.table.actors import is_npc
-from bot.table.doors import in_partys_room, in_reach, is_elsewhere
+from bot.table.doors import in_partys_room, in_reach, is_elsewhere, partys_side
 from bot.table.table import Table
 from bot.table.visibility import for_players, forcer_for_players, view_of_door
 from bot.table.ways import WAYS
 from bot.table.ways.way import simply_opens, system_at
-from bot.text import key
 from rules.gurps import Outcome
 
 LINES = 8
@@ -141,12 +140,11 @@ def exit_from(table: Table, door: Door) -> int | None:
 
     It is None if the door is shut, is in no room, or is not where the party is.
     """
-    rooms = [key(room) for room in door.spec.room]
+    rooms = door.spec.room
     if door.state is not DoorState.OPEN or not rooms:
         return None
     if in_partys_room(table, door):
-        partys_side = rooms.index(key(table.state.room or ""))
-        return 1 - partys_side
+        return 1 - partys_side(table, door)
     in_no_room = table.state.room is None
     could_be_at_it = in_no_room and not is_elsewhere(table, door)
     if len(rooms) == 1:  # The party is outside that room, and would go in.

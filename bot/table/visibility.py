@@ -50,8 +50,8 @@ from bot.model.ways import (
     WayKey,
 )
 from bot.store.people import Actor
+from bot.table.doors import door_handle
 from bot.table.table import Table
-from bot.text import stamped
 from rules.gurps import Fatigue
 
 
@@ -293,7 +293,7 @@ def view_of_door(table: Table, door: Door) -> PlayerView:
 
 def door_for_gms(table: Table, door: Door) -> PreparedDoor:
     description = strength_in_words(table, door) if door.belongs_to_gm else ""
-    return PreparedDoor(door, description, handle=stamped(door.id, table.state.imported))
+    return PreparedDoor(door, description, handle=door_handle(table, door.id))
 
 
 # An actor's fatigue and tries, which would give away a GM's hidden rolls

@@ -10,7 +10,7 @@ from bot.model.searches import FindState, Source
 from bot.model.views import Monsters, Notice
 from bot.store.discoveries import Discovery
 from bot.table import knowledge, publishing
-from bot.table.doors import party_knows
+from bot.table.doors import door_handle, party_knows
 from bot.table.live import exit_from, room_beyond
 from bot.table.table import Table
 from bot.table.use_cases import history
@@ -127,7 +127,7 @@ def _exits(table: Table, doors: list[Door]) -> tuple[Exit, ...]:
             beyond = None
             if side is not None:
                 beyond = room_beyond(door, side) or "outside"
-            exits.append(Exit(door.title, door_for_gms(table, door).handle, beyond))
+            exits.append(Exit(door.title, door_handle(table, door.id), beyond))
     return tuple(exits)
 
 
@@ -139,7 +139,7 @@ def _outer_doors(table: Table) -> tuple[Exit, ...]:
     # A GM finds the door on the map by its room.
     sides.sort(key=lambda side: (natural_sort_key(side.room or ""), natural_sort_key(side.name)))
     return tuple(
-        Exit(with_room(side.name, side.room), stamped(side.door_id, table.state.imported))
+        Exit(with_room(side.name, side.room), door_handle(table, side.door_id))
         for side in sides[: _PLACES + 1]
     )
 

@@ -28,6 +28,7 @@ from bot.table.doors import (
     in_partys_room,
     labels_of,
     party_knows,
+    partys_side,
     prepared_door,
     refuse_if_taken,
 )
@@ -173,8 +174,7 @@ def save(table: Table, door: Door, plan: DoorPlan) -> PreparedDoor:
     elif door.spec.room:
         raise Refusal("Only a door with a name can have a `room`, since that puts it in your key.")
     if in_partys_room(table, door):
-        rooms = [key(room) for room in door.spec.room]
-        door.side = rooms.index(key(table.state.room or ""))
+        door.side = partys_side(table, door)
     with within_bounds(table):
         table.store.doors.save_spec(door)
     table.store.doors.save_condition(door)

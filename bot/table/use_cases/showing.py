@@ -20,6 +20,7 @@ from bot.table.doors import (
     change_door,
     could_mean_a_door,
     door_by_handle,
+    door_handle,
     improvised_name,
     in_partys_room,
     is_elsewhere,
@@ -34,7 +35,7 @@ from bot.table.publishing import gm_view, publish
 from bot.table.table import STALE, Table
 from bot.table.use_cases import prepared
 from bot.table.use_cases.panel import panel
-from bot.table.visibility import door_for_gms, door_for_players
+from bot.table.visibility import door_for_players
 from bot.table.which_door import current_door
 from bot.text import agreeing, escape, natural_sort_key, quote
 from rules.gurps import Grade
@@ -61,7 +62,7 @@ def choices(table: Table) -> tuple[System, dict[int, str]]:
     doors = [door for door in table.store.doors.prepared(table.id) if _can_be_shown(door)]
     doors.sort(key=lambda door: (door.id not in here, natural_sort_key(door.title)))
     labels = {
-        door_for_gms(table, door).handle: labels_of(door)[door.side]
+        door_handle(table, door.id): labels_of(door)[door.side]
         for door in doors[: limits.DOORS_IN_MENUS + 1]
     }
     return table.settings.system, labels
