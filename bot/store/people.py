@@ -214,7 +214,8 @@ class Actors(Repository):
             WHERE door_id = ? AND way IN (?, ?) AND {KNOWN_TRIES} ORDER BY actor_id, way LIMIT ?"""
         rows = self._sql(query, (door_id, WayKey.FORCE, WayKey.FEAT, most))
         return [
-            ForcingTries(_actor(actor), WayKey(way), load(tries, Tries)) for way, tries, *actor in rows
+            ForcingTries(_actor(actor), WayKey(way), load(tries, Tries))
+            for way, tries, *actor in rows
         ]
 
     def find(self, table_id: int, user_id: int, name_key: str) -> Actor | None:
